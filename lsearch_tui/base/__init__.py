@@ -1,0 +1,1 @@
+"""Small parts that every layer uses: errors, deadlines, text, URLs and files."""

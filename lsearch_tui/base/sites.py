@@ -1,0 +1,106 @@
+"""Site patterns, and the rules that say where lsearch's tabs may go."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from lsearch_tui.base import urls
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+
+_PATTERN = re.compile(
+    r"(?:(?:https?|wss?)://)?(?:[^/@\s]*@)?(?P<wild>\*\.)?(?P<host>\[[^\]]+\]|[^/:*?#@\s\\]+)"
+    r"(?::(?P<port>[0-9]{1,5}|\*))?(?P<path>/[^?#\s]*)?",
+    re.IGNORECASE,
+)
+_MAPPED_IPV4 = re.compile(r"\[::ffff:([0-9a-f]{1,4}):([0-9a-f]{1,4})\]")
+
+
+def _plain_host(host: str) -> str:
+    if mapped := _MAPPED_IPV4.fullmatch(host):
+        return ".".join(str(n) for half in mapped.groups() for n in divmod(int(half, 16), 256))
+    return host
+
+
+def _plain_path(path: str) -> str:
+    """Servers differ on case, escapes and doubled slashes, so a rule ignores all three."""
+    return re.sub("/+", "/", unquote(path).lower()).rstrip("/")
+
+
+@dataclass(frozen=True)
+class Site:
+    """`host` (with its subdomains) or `*.host` (those alone), then `:port` and `/path`."""
+
+    host: str
+    subdomains_only: bool = False
+    port: int | None = None
+    path: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Site":
+        found = _PATTERN.fullmatch(text.strip())
+        path = (found["path"] or "").removesuffix("*") if found else ""
+        address = found and urls.parse(f"http://{found['host']}{path}")
+        port = int(found["port"]) if found and found["port"] not in (None, "*") else None
+        if not found or not address or "*" in address.href or not 0 < (port or 1) < 65536:
+            address = None
+        if not found or not address or "" in address.host.split(".") or port == 0:
+            raise LsearchError(
+                "invalid_argument",
+                f"Not a site: {one_line(text, 100)!r}.",
+                "Write host, *.host, host:port, host:* or host/path.",
+            )
+        return cls(_plain_host(address.host), bool(found["wild"]), port, address.path.rstrip("/"))
+
+    def __str__(self) -> str:
+        wild, port = "*." * self.subdomains_only, f":{self.port}" if self.port else ""
+        return f"{wild}{self.host}{port}{self.path}"
+
+    def matches(self, address: urls.Address) -> bool:
+        host = _plain_host(address.host)
+        if not (host.endswith("." + self.host) or (host == self.host and not self.subdomains_only)):
+            return False
+        within = (_plain_path(address.path) + "/").startswith(_plain_path(self.path) + "/")
+        return within and self.port in (None, address.port)
+
+
+@dataclass(frozen=True)
+class SiteRules:
+    """Blocks bind every request. Allow lists bind documents, so allowed pages keep their assets.
+
+    There can be several allow lists (the person's and a project's); a page must be on each.
+    """
+
+    block: tuple[Site, ...] = ()
+    allow: tuple[tuple[Site, ...], ...] = ()
+    files: bool = False
+
+    @property
+    def restrictive(self) -> bool:
+        """Whether any request over the network could be refused."""
+        return bool(self.block or self.allow)
+
+    def allows_request(self, url: str) -> bool:
+        address = urls.parse(url)
+        return address is not None and not any(site.matches(address) for site in self.block)
+
+    def refusal(self, url: str) -> str | None:
+        """Why a tab may not show this document, or None if it may."""
+        address = urls.parse(url.removeprefix("blob:") or "about:blank")
+        if address is None:
+            return "That address cannot be checked against the site policy."
+        if address.scheme == "about" and address.path in ("blank", "srcdoc"):
+            return None
+        if address.scheme == "file":
+            return None if self.files else "Local files may not be opened."
+        if address.scheme not in ("http", "https"):
+            return f"Only http and https pages may be opened, not {address.scheme}: ones."
+        if rule := next((site for site in self.block if site.matches(address)), None):
+            return f"{urls.site_of(address.href)} is blocked by the rule {rule}."
+        if not all(any(site.matches(address) for site in sites) for sites in self.allow):
+            return f"{urls.site_of(address.href)} is not among the allowed sites."
+        return None
+
+    def check(self, url: str) -> None:
+        if reason := self.refusal(url):
+            raise LsearchError("site_blocked", reason)

@@ -1,0 +1,1 @@
+"""The driver interface, its drivers, and the scripts that run in pages."""

@@ -1,0 +1,269 @@
+"""One tab and its frames, as every driver presents them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser import scripts
+
+Button = Literal["left", "middle", "right"]
+Modifier = Literal["Alt", "Control", "Meta", "Shift"]
+Point = tuple[float, float]  # CSS pixels from the top left of the tab's viewport
+
+
+def unsupported(ability: str) -> LsearchError:
+    return LsearchError(
+        "unsupported", f"This browser cannot {ability}.", "Chrome and Chromium can."
+    )
+
+
+class DocumentGone(LsearchError):
+    """The frame navigated or was removed during a script call, which may or may not have run."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "protocol_error", "The page changed while it was being read.", "Try again."
+        )
+
+
+@dataclass(frozen=True)
+class TabInfo:
+    id: str
+    title: str
+    url: str
+    attached: bool = False
+    context: str | None = None  # set only for contexts that `Browser.new_context` made
+
+
+@dataclass(frozen=True)
+class Box:
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Key:
+    key: str  # as in KeyboardEvent: "Enter", "a"
+    code: str = ""
+    key_code: int = 0
+    text: str = ""  # what it types
+
+
+@dataclass(frozen=True)
+class Dialog:
+    type: str  # "alert", "confirm", "prompt" or "beforeunload"
+    message: str
+    default: str = ""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The document that a navigation ended on. `status` is None where HTTP had no part."""
+
+    url: str
+    status: int | None = None
+    mime_type: str = ""
+    # The address is a file to save. The tab stayed where it was, and nothing was saved.
+    is_download: bool = False
+
+
+@dataclass(frozen=True)
+class Response:
+    url: str
+    status: int
+    status_text: str
+    headers: Mapping[str, str]  # lower-case names
+    body: bytes
+
+
+@dataclass
+class Followed:
+    """What some input set off."""
+
+    navigated_to: str | None = None  # a new document, or a new address for the same one
+    navigation_error: LsearchError | None = None  # it began, then failed or was blocked
+    new_tabs: list[TabInfo] = field(default_factory=list)
+    dialog: Dialog | None = None
+    download: File | None = None  # `data` is filled only when the watch keeps downloads
+
+
+class Watch(ABC):
+    @abstractmethod
+    def settle(self, deadline: Deadline) -> Followed:
+        """Return at once if the input set nothing off; otherwise once that has shown its result.
+
+        A navigation that is still loading at the deadline is reported, not raised.
+        """
+
+    def download(self, deadline: Deadline) -> File:
+        """Wait for the whole file. Only for a watch that keeps downloads."""
+        raise unsupported("hand over downloads")
+
+
+class Frame(ABC):
+    id: str
+    url: str
+    parent: "Frame | None"
+
+    @abstractmethod
+    def run(self, source: str, argument: str, deadline: Deadline) -> str:
+        """Call a function, given as source, in the isolated world, and await its string.
+
+        Raises `dialog_open` as soon as a dialog blocks the page, and `DocumentGone`.
+        """
+
+    def call(self, function: str, *args: Any, deadline: Deadline) -> Any:
+        """Call `module.function` from js/ with JSON arguments, and return its JSON result."""
+        return scripts.call(self.run, function, args, deadline)
+
+    @abstractmethod
+    def introduce(self, child: "Frame", deadline: Deadline) -> None:
+        """Record the element that holds `child` in this frame's `revealed.frames`."""
+
+    def reveal(self, deadline: Deadline, *, listeners: bool) -> None:  # noqa: B027
+        """Record what scripts cannot find alone (see js/revealed.js), as far as the driver can."""
+
+    def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
+        """Give files to the input that a script left in `revealed.handle`."""
+        raise unsupported("upload files")
+
+
+class Page(ABC):
+    """Input methods return when the page has handled the input, or as soon as a dialog opens."""
+
+    id: str
+    url: str  # the top document's, kept current without asking the page
+    dialog: Dialog | None = None
+
+    @property
+    @abstractmethod
+    def main(self) -> Frame: ...
+
+    @abstractmethod
+    def frames(self, deadline: Deadline) -> list[Frame]:
+        """Every frame, cross-site ones too, each after its parent."""
+
+    @abstractmethod
+    def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
+        """Load a page. A parsed page whose images or frames hang is returned, not timed out.
+
+        `until_parsed` does not wait for those at all. A network failure is `protocol_error` with
+        `details["netError"]`; a redirect that the rules refuse is `site_blocked`.
+        """
+
+    @abstractmethod
+    def traverse(self, steps: int, deadline: Deadline) -> None:
+        """Go back (-1) or forward (1) and wait as `navigate` does; at the end, do nothing."""
+
+    @abstractmethod
+    def reload(self, deadline: Deadline) -> None: ...
+
+    @abstractmethod
+    def evaluate(self, expression: str, deadline: Deadline) -> Any:
+        """Run the caller's script in the page's own world; undefined is {"type": "undefined"}."""
+
+    @contextmanager
+    def awake(self, deadline: Deadline) -> Iterator[None]:
+        """Within this, a background tab paints, animates and takes input like the front one."""
+        yield
+
+    @abstractmethod
+    def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
+        """Note what follows the input sent within this block."""
+
+    @abstractmethod
+    def move_mouse(self, point: Point, deadline: Deadline) -> None: ...
+
+    @abstractmethod
+    def click(
+        self,
+        point: Point,
+        deadline: Deadline,
+        *,
+        button: Button = "left",
+        count: int = 1,
+        modifiers: Sequence[Modifier] = (),
+    ) -> None:
+        """Press and release where `move_mouse` has already put the pointer."""
+
+    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        """Press at the first point and release at the last, for HTML5 and pointer drags alike."""
+        raise unsupported("drag")
+
+    @abstractmethod
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
+        """Press and release a key in whichever frame has the focus."""
+
+    @abstractmethod
+    def insert_text(self, text: str, deadline: Deadline) -> None:
+        """Replace the selection with trusted input, as an input method would."""
+
+    @abstractmethod
+    def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None: ...
+
+    @abstractmethod
+    def screenshot(
+        self,
+        deadline: Deadline,
+        *,
+        area: Box | None = None,
+        full_page: bool = False,
+        jpeg_quality: int | None = None,
+    ) -> bytes:
+        """A PNG, or a JPEG given a quality. `area` is in the viewport's coordinates."""
+
+    def pdf(self, deadline: Deadline) -> bytes:
+        raise unsupported("print to PDF")
+
+    def mhtml(self, deadline: Deadline) -> bytes:
+        raise unsupported("save MHTML")
+
+    @abstractmethod
+    def fetch(
+        self,
+        url: str,
+        deadline: Deadline,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        body: str | None = None,
+        max_bytes: int = 50_000_000,
+    ) -> Response:
+        """Request a URL with the browser's cookies, as a page of that URL's origin would.
+
+        A tab on another origin is first moved to it, so pass a temporary tab unless it is there.
+        A longer body gives `too_large`, and a failed request `javascript_error`.
+        """
+
+    def redirect_of(self, url: str, deadline: Deadline) -> str | None:
+        """Where a same-origin URL redirects, without requesting the destination. Thread-safe."""
+        return None
+
+    @abstractmethod
+    def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
+        """The cookies that a request to `url` would carry, with the DevTools protocol's keys."""
+
+    @abstractmethod
+    def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None: ...
+
+    @abstractmethod
+    def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None: ...
+
+    def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
+        """Hold this tab, and all that it opens, to the rules from now on. Free when unchanged."""
+        if rules.restrictive:
+            raise unsupported("enforce site rules")

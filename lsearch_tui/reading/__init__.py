@@ -1,0 +1,1 @@
+"""Documents in, markdown and data out. Nothing here touches a browser."""

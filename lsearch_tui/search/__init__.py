@@ -1,0 +1,1 @@
+"""Search engines, and choosing among their answers."""
