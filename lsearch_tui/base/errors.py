@@ -9,7 +9,6 @@ HINTS = {
     "url_error": "Give a full http(s) address, such as https://example.com/.",
     "json_error": "Correct the malformed data and try again.",
     "io_error": "Check the path, its permissions and the free disk space.",
-    "config_error": "Correct or move the file named in the message. It was left as it is.",
     "too_large": "Ask for less at a time.",
     "unsupported": "Use another command or browser for this.",
     "timeout": "Try again, or allow longer with --timeout MS.",
@@ -99,3 +98,8 @@ class LsearchError(Exception):
     def from_json(cls, error: dict[str, Any]) -> "LsearchError":
         details = {k: v for k, v in error.items() if k not in ("code", "message", "hint")}
         return cls(error["code"], error["message"], error["hint"], details)
+
+
+def config_error(message: str) -> LsearchError:
+    """A stored file that cannot be used. Local-Search's code for that is `json_error`."""
+    return LsearchError("json_error", message, "Correct or move that file. It was left as it is.")

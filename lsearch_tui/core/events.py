@@ -1,0 +1,69 @@
+"""Telling watchers what happens, without ever waiting for one."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from lsearch_tui.base.deadline import Deadline
+
+Event = dict[str, Any]
+# Parts of the picture that are sent whole, and only once however often they changed meanwhile.
+Topic = Literal["state", "tabs"]
+BACKLOG = 500
+BACKLOG_WITH_RESULTS = 8
+
+
+class Subscription:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._events: deque[Event] = deque(maxlen=BACKLOG)
+        self._topics: set[Topic] = {"state", "tabs"}
+        self._lagged = False
+
+    def put(self, event: Event) -> None:
+        with self._changed:
+            self._lagged |= len(self._events) == BACKLOG
+            if len(self._events) >= BACKLOG_WITH_RESULTS:
+                event = {key: value for key, value in event.items() if key != "result"}
+            self._events.append(event)
+            self._changed.notify()
+
+    def mark(self, topics: tuple[Topic, ...]) -> None:
+        with self._changed:
+            self._topics.update(topics)
+            self._changed.notify()
+
+    def take(self, deadline: Deadline) -> tuple[list[Event], list[Topic]]:
+        """Wait for news. A `lagged` event stands where some were dropped."""
+        with self._changed:
+            deadline.wait_for(self._changed, lambda: self._events or self._topics, "watching")
+            events = [{"type": "lagged"}] * self._lagged + list(self._events)
+            topics = sorted(self._topics)
+            self._events.clear()
+            self._topics.clear()
+            self._lagged = False
+        return events, topics
+
+
+class Events:
+    def __init__(self) -> None:
+        self._subscriptions: list[Subscription] = []
+
+    @contextmanager
+    def subscribed(self) -> Iterator[Subscription]:
+        subscription = Subscription()
+        self._subscriptions.append(subscription)
+        try:
+            yield subscription
+        finally:
+            self._subscriptions.remove(subscription)
+
+    def publish(self, event: Event) -> None:
+        for subscription in list(self._subscriptions):
+            subscription.put(event)
+
+    def changed(self, *topics: Topic) -> None:
+        for subscription in list(self._subscriptions):
+            subscription.mark(topics)

@@ -1,0 +1,110 @@
+"""One live browser connection, and who holds which of its tabs."""
+
+import threading
+import uuid
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.driver import Browser, Driver, Endpoint, Listener
+from lsearch_tui.browser.page import Page
+from lsearch_tui.core.events import Events
+from lsearch_tui.core.sessions import WORKBENCH, Session
+
+
+class Locks:
+    """A lock for each key, which its holder may take again and a deadline can give up on."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._holders: dict[Hashable, object] = {}
+
+    @contextmanager
+    def held(self, key: Hashable, holder: object, deadline: Deadline) -> Iterator[None]:
+        with self._changed:
+            nested = self._holders.get(key) is holder
+            if not nested:
+                self._wait(key, deadline)
+                self._holders[key] = holder
+        try:
+            yield
+        finally:
+            if not nested:
+                with self._changed:
+                    del self._holders[key]
+                    self._changed.notify_all()
+
+    def _wait(self, key: Hashable, deadline: Deadline) -> None:
+        try:
+            deadline.wait_for(self._changed, lambda: key not in self._holders, "waiting")
+        except LsearchError as error:
+            if error.code != "timeout":
+                raise
+            raise LsearchError("browser_busy", "Another command is using that tab.") from None
+
+
+class Link:
+    browser: Browser
+
+    def __init__(self, driver: Driver, endpoint: Endpoint, events: Events) -> None:
+        self.driver, self.endpoint, self._events = driver, endpoint, events
+        self.locks = Locks()
+        self.owners: dict[str, str] = {}  # tab → the session that opened it
+        self.work_tabs: dict[tuple[str, bool], str] = {}  # (session, through --cdp) → tab
+        self.granted: set[str] = set()  # the person's tabs that agents may use
+        self.admitted: set[tuple[str, str]] = set()  # (session, tab), allowed on being asked
+        self._contexts: dict[str, str] = {}  # isolated session → its browser context
+        self._run = uuid.uuid4().hex
+
+    def listener(self) -> Listener:
+        return Listener(
+            tabs_changed=lambda: self._events.changed("tabs"),
+            tab_opened=self._adopt,
+            tab_closed=self._forget,
+            dialog_changed=lambda tab: self._events.changed("tabs"),
+        )
+
+    def _adopt(self, tab: str, opener: str) -> None:
+        if owner := self.owners.get(opener):
+            self.owners[tab] = owner
+
+    def _forget(self, tab: str) -> None:
+        self.owners.pop(tab, None)
+        self.granted.discard(tab)
+        self.admitted -= {pair for pair in list(self.admitted) if pair[1] == tab}
+
+    def is_agents(self, tab: str) -> bool:
+        return self.owners.get(tab, WORKBENCH) != WORKBENCH
+
+    def context_of(self, session: Session) -> str | None:
+        """None for the profile's own; for an isolated session with no tab yet, a name of none."""
+        return self._contexts.get(session.name, "") if session.isolated else None
+
+    def scope(self, session: Session) -> str:
+        return self._run + (session.identity if session.isolated else "")
+
+    def connect(self, listener: Listener, deadline: Deadline) -> None:
+        self.browser = self.driver.connect(self.endpoint, listener, deadline)
+
+    def open_tab(self, session: Session, deadline: Deadline) -> Page:
+        if session.isolated:
+            with self.locks.held(("context", session.name), object(), deadline):
+                if session.name not in self._contexts:
+                    self._contexts[session.name] = self.browser.new_context(deadline)
+        page = self.browser.new_tab(deadline, self.context_of(session))
+        self.owners[page.id] = session.name
+        return page
+
+    def clear_out(self, session: str, deadline: Deadline) -> int:
+        """Close the tabs that a session opened, and its context. Returns how many tabs."""
+        tabs = [tab for tab, owner in list(self.owners.items()) if owner == session]
+        for tab in tabs:
+            with suppress(LsearchError):  # It may have closed by itself.
+                self.browser.close_tab(tab, deadline)
+        for through_cdp in (False, True):
+            self.work_tabs.pop((session, through_cdp), None)
+        self.admitted -= {pair for pair in list(self.admitted) if pair[0] == session}
+        if context := self._contexts.pop(session, None):
+            self.browser.close_context(context, deadline)
+        return len(tabs)

@@ -1,0 +1,113 @@
+"""Which tab a call gets, and whether it may have it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.page import Page, TabInfo
+from lsearch_tui.core.catalogue import Effect
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.call import Call
+
+
+def new_tab(call: "Call") -> Page:
+    call.browser.check_enforceable(call.rules)
+    page = call.link.open_tab(call.session, call.deadline)
+    try:
+        _fence(call, page)
+    except LsearchError:
+        call.discard(page)
+        raise
+    return page
+
+
+def _fence(call: "Call", page: Page) -> None:
+    if call.link.is_agents(page.id):
+        page.restrict(call.policy.rules, call.deadline)
+
+
+def find_tab(call: "Call", tab: str) -> TabInfo:
+    for info in call.browser.tabs(call.deadline):
+        if info.id == tab and not _is_in_another_context(call, info):
+            return info
+    raise LsearchError("target_not_found", f"There is no tab {one_line(tab, 64)}.")
+
+
+def _is_in_another_context(call: "Call", tab: TabInfo) -> bool:
+    return not call.caller.is_person and tab.context != call.link.context_of(call.session)
+
+
+def _is_personal(call: "Call", tab: str) -> bool:
+    """Whether this is an agent reaching for a tab that the person has not handed over."""
+    return not (call.caller.is_person or call.link.is_agents(tab) or tab in call.link.granted)
+
+
+def is_listed(call: "Call", tab: TabInfo) -> bool:
+    if _is_in_another_context(call, tab):
+        return False
+    if _is_personal(call, tab.id):
+        blocked = tab.url.startswith("http") and call.rules.refusal(tab.url)
+        return call.policy.tabs == "all" and not blocked
+    return True
+
+
+def admit(call: "Call", tab: str) -> None:
+    """Refuse, or ask about, a tab of the person's. This comes before attaching to it."""
+    if call.caller.is_person or call.link.owners.get(tab) == call.session.name:
+        return
+    info = find_tab(call, tab)
+    if not _is_personal(call, tab):
+        return
+    if call.policy.tabs == "own":
+        raise LsearchError("tab_not_allowed", "That tab is the person's own.")
+    if info.url.startswith("http"):
+        call.rules.check(info.url)
+    if call.policy.mode == "read-only" and call.effect is Effect.NAVIGATES:
+        raise LsearchError("read_only", "That would move one of the person's own tabs.")
+    if call.policy.mode == "ask" and (call.session.name, tab) not in call.link.admitted:
+        call.hub.approvals.ask_for_tab(call, info)
+        call.link.admitted.add((call.session.name, tab))
+
+
+def _choose(call: "Call") -> Page:
+    if tab := call.named_tab:
+        admit(call, tab)
+        return call.browser.page(tab, call.deadline)
+    seat = (call.session.name, bool(call.options.cdp))
+    with call.link.locks.held(seat, call, call.deadline):
+        if tab := call.link.work_tabs.get(seat):
+            try:
+                admit(call, tab)
+                return call.browser.page(tab, call.deadline)
+            except LsearchError as error:
+                if error.code not in ("target_not_found", "tab_not_allowed"):
+                    raise
+                call.link.work_tabs.pop(seat, None)
+                if error.code == "tab_not_allowed":
+                    raise
+        page = new_tab(call)
+        call.link.work_tabs[seat] = page.id
+        call.hub.events.changed("state", "tabs")
+        return page
+
+
+def _check_site(call: "Call", page: Page) -> None:
+    if not page.url.startswith("chrome-error:"):
+        call.rules.check(page.url)
+
+
+@contextmanager
+def work_tab(call: "Call", leaving: bool, exclusive: bool) -> Iterator[Page]:
+    page = _choose(call)
+    with call.link.locks.held(page.id, call, call.deadline) if exclusive else nullcontext():
+        _fence(call, page)
+        before = call.page_url = page.url
+        if not leaving:
+            _check_site(call, page)
+        yield page
+        # The person's tabs are not intercepted, so one may have been redirected meanwhile.
+        if page.url != before and not call.effect.needs_consent:
+            _check_site(call, page)
