@@ -146,8 +146,15 @@ class Page(ABC):
     """Input methods return when the page has handled the input, or as soon as a dialog opens."""
 
     id: str
-    url: str  # the top document's, kept current without asking the page
-    dialog: Dialog | None = None
+
+    @property
+    @abstractmethod
+    def url(self) -> str:
+        """The top document's address, kept current without asking the page."""
+
+    @property
+    @abstractmethod
+    def dialog(self) -> Dialog | None: ...
 
     @property
     @abstractmethod

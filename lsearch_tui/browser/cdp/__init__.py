@@ -1,0 +1,1 @@
+"""The driver for Chrome and its relatives. Nothing outside this package knows CDP."""

@@ -1,0 +1,214 @@
+"""A connected browser: its tabs and its isolated contexts."""
+
+import threading
+from contextlib import suppress
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.cdp.connection import Connection, Params, Refused
+from lsearch_tui.browser.cdp.page import CdpPage
+from lsearch_tui.browser.cdp.tab import Tab
+from lsearch_tui.browser.driver import Browser, Endpoint, Listener
+from lsearch_tui.browser.page import TabInfo
+
+_CLOSE_AGAIN_AFTER = 1.5  # Chrome forgets a request to close that crosses a navigation.
+
+
+def _no_such_tab(tab: str) -> LsearchError:
+    return LsearchError("target_not_found", f"There is no tab {one_line(tab, 80)}.")
+
+
+def _is_tab(target: Params) -> bool:
+    return target["type"] == "page" and not target.get("subtype")
+
+
+class CdpBrowser(Browser):
+    def __init__(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> None:
+        self._listener = Listener()  # The caller hears nothing until it has a browser.
+        self._changed = threading.Condition()
+        self._targets: dict[str, TabInfo] = {}
+        self._pages: dict[str, CdpPage] = {}
+        self._contexts: set[str] = set()
+        self.connection = connection = Connection(endpoint)
+        connection.listen(None, self._on_event)
+        connection.on_close = self._on_close
+        connection.open(deadline)
+        try:
+            version = connection.send("Browser.getVersion", {})
+            discovering = connection.send(
+                "Target.setDiscoverTargets", {"discover": True, "filter": [{"type": "page"}]}
+            )
+            answer = deadline.result(version, "waiting for the browser to answer")
+            deadline.result(discovering, "waiting for the browser to list its tabs")
+        except LsearchError as error:
+            connection.stop()
+            if error.code == "cancelled":
+                raise
+            code = "browser_connection_failed" if endpoint.asks_consent else "websocket_error"
+            raise LsearchError(code, f"The endpoint is not a working browser. {error}") from None
+        self.product = str(answer.get("product", "Chromium"))
+        self.is_mac = "Macintosh" in answer.get("userAgent", "")
+        self._listener = listener
+
+    def _describe(self, target: Params) -> TabInfo:
+        context = target.get("browserContextId")
+        return TabInfo(
+            target["targetId"],
+            target.get("title", ""),
+            target.get("url", ""),
+            target.get("attached", False),
+            context if context in self._contexts else None,
+        )
+
+    def _on_event(self, method: str, params: Params) -> None:
+        if method in ("Target.targetCreated", "Target.targetInfoChanged"):
+            if _is_tab(target := params["targetInfo"]):
+                self._on_target(target, created=method == "Target.targetCreated")
+        elif method == "Target.targetDestroyed":
+            self._on_destroyed(params["targetId"])
+        elif method == "Target.detachedFromTarget":
+            page = self._pages.get(params.get("targetId", ""))
+            if page and page.tab.session.id == params["sessionId"]:
+                self._drop_page(page.id)
+
+    def _on_target(self, target: Params, *, created: bool) -> None:
+        info = self._describe(target)
+        with self._changed:
+            known = self._targets.get(info.id)
+            if not known and not created:
+                return
+            self._targets[info.id] = info
+        if not known and (opener := target.get("openerId")):
+            self._listener.tab_opened(info.id, opener)
+            if page := self._pages.get(opener):
+                page.tab.emit("popup", {"id": info.id})
+        if info != known:
+            self._listener.tabs_changed()
+
+    def _on_destroyed(self, tab: str) -> None:
+        self._drop_page(tab)
+        if tab in self._targets:
+            self._listener.tab_closed(tab)
+            with self._changed:
+                del self._targets[tab]
+                self._changed.notify_all()
+            self._listener.tabs_changed()
+
+    def _drop_page(self, tab: str) -> None:
+        with self._changed:
+            page = self._pages.pop(tab, None)
+        if page:
+            page.tab.end(LsearchError("target_not_found", f"Tab {tab} was closed."))
+
+    def _on_close(self, error: LsearchError) -> None:
+        with self._changed:
+            pages, self._pages = self._pages, {}
+            self._changed.notify_all()
+        for page in pages.values():
+            page.tab.end(error)
+        self._listener.closed(error)
+
+    def known_tab(self, tab: str) -> TabInfo | None:
+        return self._targets.get(tab)
+
+    def tabs(self, deadline: Deadline) -> list[TabInfo]:
+        # Events do not report every change of title, but they do give the order of opening.
+        targets = self.connection.call("Target.getTargets", deadline)["targetInfos"]
+        with self._changed:
+            order = {tab: position for position, tab in enumerate(self._targets)}
+        tabs = [self._describe(target) for target in targets if _is_tab(target)]
+        return sorted(tabs, key=lambda tab: order.get(tab.id, len(order)))
+
+    def new_tab(self, deadline: Deadline, context: str | None = None) -> CdpPage:
+        params: Params = {"url": "about:blank", "background": True}
+        if context:
+            params["browserContextId"] = context
+        created = self.connection.send("Target.createTarget", params)
+        try:
+            tab = deadline.result(created, "waiting for the browser to open a tab")["targetId"]
+            page = self.page(tab, deadline)
+        except LsearchError:
+            # Nobody else knows of the tab, whenever it comes.
+            created.add_done_callback(
+                lambda it: it.exception() or self.connection.send("Target.closeTarget", it.result())
+            )
+            raise
+        page.adopt()
+        return page
+
+    def page(self, tab: str, deadline: Deadline) -> CdpPage:
+        if page := self._pages.get(tab):
+            return page
+        self._check_exists(tab, deadline)
+        attaching = self.connection.send(
+            "Target.attachToTarget", {"targetId": tab, "flatten": True}
+        )
+        try:
+            session = deadline.result(attaching, f"waiting for tab {tab} to answer")["sessionId"]
+        except Refused:
+            raise _no_such_tab(tab) from None
+        with self._changed:
+            if tab in self._pages:
+                self.connection.send("Target.detachFromTarget", {"sessionId": session})
+            elif info := self._targets.get(tab):
+                state = Tab(self.connection, info, session)
+                self._pages[tab] = CdpPage(self, state, self._listener.dialog_changed)
+            else:
+                raise _no_such_tab(tab)
+            return self._pages[tab]
+
+    def _check_exists(self, tab: str, deadline: Deadline) -> None:
+        """Only tabs count: workers and the browser itself have target ids too."""
+        if tab not in self._targets:
+            targets = self.connection.call("Target.getTargets", deadline)["targetInfos"]
+            found = next((it for it in targets if it["targetId"] == tab and _is_tab(it)), None)
+            if not found:
+                raise _no_such_tab(tab)
+            self._on_target(found, created=True)
+
+    def close_tab(self, tab: str, deadline: Deadline) -> None:
+        self._check_exists(tab, deadline)
+        what = f"waiting for tab {tab} to close"
+        while tab in self._targets:
+            with suppress(Refused):
+                self.connection.call("Target.closeTarget", deadline, targetId=tab)
+            with self._changed, suppress(LsearchError):
+                deadline.within(_CLOSE_AGAIN_AFTER).wait_for(
+                    self._changed, lambda: tab not in self._targets or self.connection.failure, what
+                )
+                if tab not in self._targets:
+                    return
+            deadline.check(what)
+
+    def focus_tab(self, tab: str, deadline: Deadline) -> None:
+        self._check_exists(tab, deadline)
+        self.connection.call("Target.activateTarget", deadline, targetId=tab)
+
+    def ping(self, deadline: Deadline) -> None:
+        self.connection.call("Browser.getVersion", deadline)
+
+    def new_context(self, deadline: Deadline) -> str:
+        made = self.connection.call("Target.createBrowserContext", deadline, disposeOnDetach=True)
+        context: str = made["browserContextId"]
+        self._contexts.add(context)
+        return context
+
+    def close_context(self, context: str, deadline: Deadline) -> None:
+        if context in self._contexts:
+            self.connection.call("Target.disposeBrowserContext", deadline, browserContextId=context)
+            self._contexts.discard(context)
+
+    def check_enforceable(self, rules: SiteRules) -> None:
+        """Every kind of rule is."""
+
+    def disconnect(self) -> None:
+        self.connection.stop("The browser was disconnected.")
+
+    def quit(self, deadline: Deadline) -> None:
+        self.connection.send("Browser.close", {})
+        with self._changed:
+            deadline.wait_for(
+                self._changed, lambda: self.connection.failure, "waiting for the browser to exit"
+            )

@@ -1,0 +1,86 @@
+"""Pictures and archives of a page."""
+
+import base64
+import math
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.cdp.connection import Params
+from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.page import Box
+
+MAX_PIXELS = 150_000_000
+MAX_JPEG_SIDE = 65_500
+MAX_FILE_BYTES = 500_000_000
+_CHUNK_BYTES = 4_000_000
+
+
+def screenshot(
+    tab: Tab, deadline: Deadline, area: Box | None, full_page: bool, jpeg_quality: int | None
+) -> bytes:
+    params: Params = {"format": "png", "optimizeForSpeed": True}
+    if jpeg_quality is not None:
+        params |= {"format": "jpeg", "quality": jpeg_quality}
+    if area or full_page:
+        params |= _clip(tab.call("Page.getLayoutMetrics", deadline), area, jpeg_quality is not None)
+    return base64.b64decode(tab.call("Page.captureScreenshot", deadline, **params)["data"])
+
+
+def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:
+    view, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
+    if area:
+        x, y, width, height = (
+            area.x + view["pageX"],
+            area.y + view["pageY"],
+            area.width,
+            area.height,
+        )
+    else:
+        x, y, width, height = 0, 0, content["width"], content["height"]
+    left, top = math.floor(x), math.floor(y)
+    width, height = max(1, math.ceil(x + width) - left), max(1, math.ceil(y + height) - top)
+    if width * height > MAX_PIXELS or (jpeg and max(width, height) > MAX_JPEG_SIDE):
+        raise LsearchError(
+            "too_large",
+            f"A picture of {width:,} × {height:,} pixels is too large.",
+            "Capture the viewport or one element, or save a PDF.",
+        )
+    in_view = (
+        left >= view["pageX"] - 1
+        and top >= view["pageY"] - 1
+        and left + width <= view["pageX"] + view["clientWidth"] + 1
+        and top + height <= view["pageY"] + view["clientHeight"] + 1
+    )
+    clip = {"x": left, "y": top, "width": width, "height": height, "scale": 1}
+    return {"clip": clip, "captureBeyondViewport": not in_view}
+
+
+def pdf(tab: Tab, deadline: Deadline) -> bytes:
+    printed = tab.call(
+        "Page.printToPDF",
+        deadline,
+        printBackground=True,
+        preferCSSPageSize=True,
+        transferMode="ReturnAsStream",
+    )
+    return read_stream(tab.session, printed["stream"], deadline)
+
+
+def mhtml(tab: Tab, deadline: Deadline) -> bytes:
+    return str(tab.call("Page.captureSnapshot", deadline, format="mhtml")["data"]).encode()
+
+
+def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:
+    data = bytearray()
+    try:
+        while True:
+            reading = session.send("IO.read", handle=handle, size=_CHUNK_BYTES)
+            chunk = deadline.result(reading, "waiting for the rest of the file")
+            encoded = chunk.get("base64Encoded")
+            data += base64.b64decode(chunk["data"]) if encoded else chunk["data"].encode()
+            if len(data) > MAX_FILE_BYTES:
+                raise LsearchError("too_large", f"The file is over {MAX_FILE_BYTES:,} bytes.")
+            if chunk["eof"]:
+                return bytes(data)
+    finally:
+        session.send("IO.close", handle=handle)

@@ -1,0 +1,109 @@
+"""Finding, starting and connecting to Chrome, Chromium, Edge and Brave."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import HINTS, LsearchError
+from lsearch_tui.browser import processes
+from lsearch_tui.browser.cdp import installs, transport
+from lsearch_tui.browser.driver import (
+    Browser,
+    Driver,
+    Endpoint,
+    Installed,
+    LaunchPlan,
+    Listener,
+    Started,
+)
+
+_ANNOUNCEMENT = re.compile(r"DevTools listening on (ws://\S+)\s")
+_ACTIVE_PORT = re.compile(r"([0-9]{1,5})\s+(/devtools/browser[\w/-]*)\s*")
+
+
+class ChromiumDriver(Driver):
+    family = "chromium"
+    brands = tuple(installs.BRANDS)
+    note = "Chrome, Chromium, Edge and Brave, over the DevTools protocol."
+    default_port = 9322
+    profile_markers = ("SingletonLock", "SingletonSocket", "SingletonCookie", "DevToolsActivePort")
+
+    def installed(self, env: Mapping[str, str]) -> list[Installed]:
+        return installs.installed(env)
+
+    def everyday_profiles(self, brand: str | None, env: Mapping[str, str]) -> list[str]:
+        return installs.everyday_profiles(brand, env)
+
+    def start(self, plan: LaunchPlan, deadline: Deadline) -> Started:
+        executable = self._executable(plan)
+        headless = plan.headless or not processes.has_display(os.environ)
+        # Given port 0 itself, Chrome would tell every page that it is automated.
+        port = processes.claim_port(plan.port)
+        profile = os.path.abspath(plan.profile)
+        command = [
+            executable,
+            f"--remote-debugging-port={port}",
+            f"--user-data-dir={profile}",
+            "--no-first-run",
+            "--no-default-browser-check",
+            *(["--headless=new", "--window-size=1280,900"] if headless else []),
+            *(["--no-sandbox"] if processes.is_root() else []),
+            plan.url.lstrip("-"),  # Never a flag.
+        ]
+
+        def listening(output: str) -> str | None:
+            if announced := _ANNOUNCEMENT.search(output):
+                return announced[1]
+            try:  # A wrapper may have swallowed the announcement.
+                return self.locate(str(port), {}, deadline.within(1)).url
+            except LsearchError:
+                return None
+
+        pid, url = processes.start_detached(command, profile, listening, deadline)
+        return Started(pid, url, executable, headless)
+
+    def _executable(self, plan: LaunchPlan) -> str:
+        any_brand = installs.matches("", plan.brand)
+        if named := plan.executable or (any_brand and installs.named_executable(os.environ)):
+            path, missing = processes.find_executable(named, os.environ), named
+        else:
+            found = (
+                it for it in self.installed(os.environ) if installs.matches(it.brand, plan.brand)
+            )
+            path = next((it.path for it in found), None)
+            missing = "Chrome, Chromium, Edge or Brave" if any_brand else str(plan.brand).title()
+        if not path:
+            raise LsearchError(
+                "invalid_argument",
+                f"Cannot find a browser to run: {missing}.",
+                "Install one, or name its executable with --browser-path or LOCAL_SEARCH_CHROME.",
+            )
+        return path
+
+    def locate(self, address: str, headers: Mapping[str, str], deadline: Deadline) -> Endpoint:
+        url = transport.normalise(address)
+        if url.startswith("http"):
+            url = transport.discover(url, headers, deadline)
+        return Endpoint(url, dict(headers))
+
+    def locate_in_profile(self, profile: str, deadline: Deadline) -> Endpoint:
+        try:
+            text = Path(profile, "DevToolsActivePort").read_text("utf-8", errors="replace")
+        except (FileNotFoundError, NotADirectoryError):
+            text = ""
+        except OSError as error:
+            raise LsearchError("io_error", f"Cannot read the profile {profile}: {error}") from None
+        if (found := _ACTIVE_PORT.fullmatch(text)) and 0 < int(found[1]) < 65536:
+            return Endpoint(f"ws://127.0.0.1:{found[1]}{found[2]}", asks_consent=True)
+        raise LsearchError(
+            "browser_not_found",
+            f"No browser offers remote debugging on the profile {profile}.",
+            HINTS["browser_connection_failed"],
+        )
+
+    def connect(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> Browser:
+        from lsearch_tui.browser.cdp.browser import CdpBrowser
+
+        return CdpBrowser(endpoint, listener, deadline)

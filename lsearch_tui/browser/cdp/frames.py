@@ -1,0 +1,200 @@
+"""A tab's frames, kept current from events, and the isolated world in each."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser.cdp import reveal
+from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
+from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.world import World, is_gone, never_ran
+from lsearch_tui.browser.page import DocumentGone, Frame
+
+_FRAME_PATIENCE = 1.0  # for a new frame's process, which may be stuck, to list its own frames
+
+
+class CdpFrame(Frame):
+    parent: "CdpFrame | None"
+
+    def __init__(self, tab: Tab, frame: str, parent: "CdpFrame | None", session: Session) -> None:
+        self.id, self.parent, self.url = frame, parent, "about:blank"
+        self.tab, self.session = tab, session
+        self.children: dict[str, CdpFrame] = {}
+        self.documents = 0  # counts up whenever the frame's document is replaced
+        self.removed = False
+        self._world: World | None = None
+
+    def forget_document(self) -> None:
+        self.documents += 1
+        self._world = None
+
+    def _current_world(self, deadline: Deadline) -> World:
+        self.tab.check_usable()
+        while not (world := self._world):
+            if self.removed:
+                raise DocumentGone()
+            documents = self.documents
+            try:
+                world = World(self.tab, self.session, self.id, deadline)
+            except (Refused, DocumentGone):
+                self.tab.check_alive()
+                if documents == self.documents:
+                    raise DocumentGone() from None
+            with self.tab.changed:
+                if documents == self.documents:
+                    self._world = self._world or world
+        return world
+
+    @contextmanager
+    def world(self, deadline: Deadline) -> Iterator[World]:
+        try:
+            yield self._current_world(deadline)
+        except Refused as error:
+            if not is_gone(error):
+                raise
+            self._world = None
+            raise DocumentGone() from error
+
+    def run(self, source: str, argument: str, deadline: Deadline) -> str:
+        try:
+            with self.world(deadline) as world:
+                return str(world.call(source, [{"value": argument}], deadline))
+        except DocumentGone as error:
+            if not never_ran(error.__cause__):
+                raise
+        with self.world(deadline) as world:
+            return str(world.call(source, [{"value": argument}], deadline))
+
+    def introduce(self, child: Frame, deadline: Deadline) -> None:
+        with self.world(deadline) as world:
+            reveal.frame_owner(world, child.id, deadline)
+
+    def reveal(self, deadline: Deadline, *, listeners: bool) -> None:
+        with self.world(deadline) as world:
+            reveal.hidden_parts(world, deadline, listeners=listeners)
+
+
+class FrameTree:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self.main = CdpFrame(tab, tab.id, None, tab.session)
+        self.main.url = tab.info.url or "about:blank"
+        self._by_id = {tab.id: self.main}
+        self._listings: set[Reply] = set()
+        tab.subscribe(
+            {
+                "attached": self._on_session,
+                "detached": self._on_session_gone,
+                "Page.frameAttached": self._on_frame,
+                "Page.frameNavigated": self._on_navigated,
+                "Page.navigatedWithinDocument": self._on_moved,
+                "Page.frameDetached": self._on_removed,
+                "Inspector.targetCrashed": self._on_crashed,
+            }
+        )
+
+    def get(self, frame: str) -> CdpFrame | None:
+        return self._by_id.get(frame)
+
+    def known(self) -> list[CdpFrame]:
+        with self._tab.changed:
+            found, pending = [], [self.main]
+            while pending:
+                found.append(frame := pending.pop())
+                pending.extend(reversed(frame.children.values()))
+            return found
+
+    def all(self, deadline: Deadline) -> list[CdpFrame]:
+        self._tab.check_usable()
+        self._tab.wait_briefly(lambda: not self._listings, deadline.within(_FRAME_PATIENCE))
+        with self._tab.changed:
+            self._listings.clear()
+        return self.known()
+
+    def _list(self, session: Session) -> None:
+        def listed(reply: Reply) -> None:
+            with self._tab.changed:
+                self._listings.discard(reply)
+                if succeeded(reply) and "frameTree" in reply.result():
+                    self._merge(session, reply.result()["frameTree"])
+                self._tab.changed.notify_all()
+
+        self._listings.add(listing := session.send("Page.getFrameTree"))
+        listing.add_done_callback(listed)
+
+    def _merge(self, session: Session, tree: Params) -> None:
+        if frame := self._place(session, tree["frame"]["id"], tree["frame"].get("parentId")):
+            frame.url = _address(tree["frame"]) or frame.url
+            for child in tree.get("childFrames", ()):
+                self._merge(session, child)
+
+    def _place(self, session: Session, frame_id: str, parent_id: str | None) -> CdpFrame | None:
+        if not (frame := self._by_id.get(frame_id)):
+            if not (parent := self._by_id.get(parent_id or "")):
+                return None
+            frame = CdpFrame(self._tab, frame_id, parent, session)
+            self._by_id[frame_id] = parent.children[frame_id] = frame
+        if frame.session is not session:
+            frame.session = session
+            frame.forget_document()
+        return frame
+
+    def _empty(self, frame: CdpFrame) -> None:
+        frame.forget_document()
+        for child in list(frame.children.values()):
+            self._remove(child)
+
+    def _remove(self, frame: CdpFrame) -> None:
+        self._empty(frame)
+        frame.removed = True
+        self._by_id.pop(frame.id, None)
+        if frame.parent:
+            frame.parent.children.pop(frame.id, None)
+
+    def _on_session(self, session: Session, target: Params) -> None:
+        if session.has_frames:
+            self._place(session, session.target, target.get("parentFrameId"))
+            self._list(session)
+
+    def _on_session_gone(self, session: Session, _: Params) -> None:
+        frame = self._by_id.get(session.target)
+        if frame and frame.parent and frame.session is session:
+            self._remove(frame)
+
+    def _on_frame(self, session: Session, params: Params) -> None:
+        self._place(session, params["frameId"], params["parentFrameId"])
+
+    def _on_navigated(self, session: Session, params: Params) -> None:
+        described = params["frame"]
+        if frame := self._place(session, described["id"], described.get("parentId")):
+            frame.url = _address(described)
+            restored = params.get("type") == "BackForwardCacheRestore"
+            # A restored page's frames from other processes are attached before it is announced.
+            kept = [it for it in frame.children.values() if restored and it.session is not session]
+            frame.forget_document()
+            for child in [it for it in frame.children.values() if it not in kept]:
+                self._remove(child)
+            if restored:
+                for other in self._tab.sessions.values():
+                    if other.has_frames:
+                        self._list(other)
+
+    def _on_moved(self, _: Session, params: Params) -> None:
+        if frame := self._by_id.get(params["frameId"]):
+            frame.url = params["url"]
+
+    def _on_removed(self, session: Session, params: Params) -> None:
+        frame = self._by_id.get(params["frameId"])
+        if frame and frame.parent and params.get("reason") != "swap":
+            self._remove(frame)
+        elif frame and frame.session is session:
+            self._empty(frame)
+
+    def _on_crashed(self, session: Session, _: Params) -> None:
+        if frame := self._by_id.get(session.target):
+            self._empty(frame)
+
+
+def _address(frame: Params) -> str:
+    """An error page stands for the address that failed."""
+    return str(frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", ""))

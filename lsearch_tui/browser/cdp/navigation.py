@@ -1,0 +1,270 @@
+"""Where a tab's top frame is in loading, and taking it somewhere else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import redact_urls
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.cdp import downloads, recovery
+from lsearch_tui.browser.cdp.connection import Params, Reply, copy_of, succeeded
+from lsearch_tui.browser.cdp.frames import FrameTree
+from lsearch_tui.browser.cdp.interception import Hook, Interceptor, abort, is_redirect
+from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.page import Loaded
+
+LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
+MAX_DOCUMENTS = 20  # in one chain of redirects by script
+
+
+def net_error(url: str, name: str) -> LsearchError:
+    return LsearchError(
+        "protocol_error",
+        f"Cannot load {one_line(redact_urls(url), 200)}: {name}.",
+        "Check the address and the network, then try again.",
+        {"netError": name},
+    )
+
+
+@dataclass
+class _Request:
+    """What the network has said about one of the top frame's navigations."""
+
+    loader: str = ""
+    url: str = ""
+    from_history: bool = False
+    status: int | None = None
+    error: str = ""
+
+
+@dataclass
+class _Document:
+    request: _Request = field(default_factory=_Request)
+    mime_type: str = ""
+    failed: bool = False
+    parsed: bool = True
+    loaded: bool = True
+
+
+class Navigator:
+    def __init__(self, tab: Tab, frames: FrameTree, interceptor: Interceptor) -> None:
+        self._tab, self._frames, self._interceptor = tab, frames, interceptor
+        self._request = _Request()
+        self._scheduled = False  # The page has said that it is about to leave.
+        self._started = False  # The browser is fetching the next document.
+        self._asking_to_stay = False
+        self.document = _Document()
+        self.commits = 0  # new documents
+        self.moves = 0  # new documents, and new addresses for the same one
+        self.refusal: LsearchError | None = None  # why the site rules stopped the last navigation
+        of_top_frame: dict[str, Callable[[Params], None]] = {
+            "Page.frameScheduledNavigation": self._on_scheduled,
+            "Page.frameRequestedNavigation": self._on_requested,
+            "Page.frameClearedScheduledNavigation": self._on_cleared,
+            "Page.frameStartedNavigating": self._on_started,
+            "Page.navigatedWithinDocument": self._on_moved,
+            "Page.frameStoppedLoading": self._on_stopped,
+            "Page.downloadWillBegin": self._on_download,
+            "Network.responseReceived": self._on_response,
+        }
+        tab.subscribe({event: self._if_top(handle) for event, handle in of_top_frame.items()})
+        tab.subscribe(
+            {
+                "Page.frameNavigated": self._on_committed,
+                "Page.domContentEventFired": self._on_parsed,
+                "Page.loadEventFired": self._on_loaded,
+                "Page.javascriptDialogOpening": self._on_dialog,
+                "Page.javascriptDialogClosed": self._on_dialog_closed,
+                "Network.loadingFailed": self._on_failed,
+            }
+        )
+
+    def _if_top(self, handle: Callable[[Params], None]) -> Callable[[Session, Params], None]:
+        return lambda _, params: handle(params) if params.get("frameId") == self._tab.id else None
+
+    @property
+    def leaving(self) -> bool:
+        return self._scheduled or self._started
+
+    def _on_scheduled(self, params: Params) -> None:
+        if not params["delay"] and not params["url"].startswith("javascript:"):
+            self._scheduled = True
+
+    def _on_requested(self, params: Params) -> None:
+        if params["disposition"] == "currentTab" and not params["url"].startswith("javascript:"):
+            self._scheduled = True
+
+    def _on_cleared(self, _: Params) -> None:
+        self._scheduled = False
+
+    def _on_started(self, params: Params) -> None:
+        if "samedocument" not in params["navigationType"].lower():
+            self._started = True
+            from_history = params["navigationType"].startswith("history")
+            self._request = _Request(params["loaderId"], params["url"], from_history)
+
+    def _on_response(self, params: Params) -> None:
+        if params["requestId"] == self._request.loader:
+            response = params["response"]
+            self._request.status = response["status"] if response["url"][:4] == "http" else None
+
+    def _on_failed(self, _: Session, params: Params) -> None:
+        if params["requestId"] == self._request.loader:
+            self._request.error = params["errorText"]
+            if params.get("canceled"):
+                self._started = self._scheduled = False
+
+    def _on_download(self, _: Params) -> None:
+        self._scheduled = False
+
+    def _on_committed(self, _: Session, params: Params) -> None:
+        frame = params["frame"]
+        if frame["id"] == self._tab.id:
+            whole = params.get("type") == "BackForwardCacheRestore"
+            expected = whole or frame["loaderId"] == self._request.loader
+            request = self._request if expected else _Request()
+            failed = "unreachableUrl" in frame
+            self.document = _Document(request, frame["mimeType"], failed, whole, whole)
+            self._scheduled = False
+            self._started = self._started and not expected
+            self.commits += 1
+            self.moves += 1
+
+    def _on_moved(self, _: Params) -> None:
+        self._scheduled = False
+        self.moves += 1
+
+    def _on_parsed(self, session: Session, _: Params) -> None:
+        if session is self._tab.session:
+            self.document.parsed = True
+
+    def _on_loaded(self, session: Session, _: Params) -> None:
+        if session is self._tab.session:
+            self.document.parsed = self.document.loaded = True
+
+    def _on_stopped(self, _: Params) -> None:
+        self.document.parsed = self.document.loaded = True
+        # A page restored from memory stops loading before it is announced.
+        self._started = self._started and self._request.from_history
+
+    def _on_dialog(self, _: Session, params: Params) -> None:
+        self._asking_to_stay = params["type"] == "beforeunload"
+
+    def _on_dialog_closed(self, _: Session, params: Params) -> None:
+        if self._asking_to_stay and not params["result"]:
+            self._scheduled = self._started = False
+
+    def failure(self) -> LsearchError | None:
+        """Why the tab shows an error page, if it does and no server chose the status."""
+        request = self.document.request
+        if not self.document.failed or (request.status or 0) >= 400:
+            return None
+        return net_error(self._frames.main.url, request.error or "net::ERR_FAILED")
+
+    def wait_until_loaded(self, deadline: Deadline, *, until_parsed: bool = False) -> None:
+        """Follow the tab until it rests on a document, or a dialog stops it."""
+        tab, first = self._tab, self.commits
+
+        def interrupted() -> bool:
+            return bool(tab.dialog) or tab.session.crashed or self.commits - first > MAX_DOCUMENTS
+
+        def parsed() -> bool:
+            return interrupted() or (self.document.parsed and not self.leaving)
+
+        while True:
+            tab.wait(parsed, deadline, f"waiting for the page in tab {tab.id} to load")
+            if not until_parsed:
+                tab.wait_briefly(
+                    lambda: self.document.loaded or not parsed() or interrupted(),
+                    deadline.within(min(LOAD_GRACE, deadline.remaining() / 2)),
+                )
+            with tab.changed:
+                if parsed():
+                    break
+        if tab.session.crashed:
+            raise tab.crash_error()
+        if self.commits - first > MAX_DOCUMENTS:
+            tab.session.send("Page.navigate", url="about:blank")
+            raise net_error(self._frames.main.url, "net::ERR_TOO_MANY_REDIRECTS")
+
+    def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
+        return self._go("Page.navigate", {"url": url}, url, deadline, until_parsed)
+
+    def reload(self, deadline: Deadline) -> None:
+        self._go("Page.reload", {}, self._frames.main.url, deadline)
+
+    def traverse(self, steps: int, deadline: Deadline) -> None:
+        history = self._tab.ask_browser("Page.getNavigationHistory", deadline)
+        if 0 <= (index := history["currentIndex"] + steps) < len(history["entries"]):
+            entry = history["entries"][index]
+            self._go(
+                "Page.navigateToHistoryEntry", {"entryId": entry["id"]}, entry["url"], deadline
+            )
+
+    def _go(
+        self, method: str, params: Params, url: str, deadline: Deadline, until_parsed: bool = False
+    ) -> Loaded:
+        tab = self._tab
+        file: Loaded | None = None
+
+        def refuse_files(session: Session, paused: Params) -> bool:
+            nonlocal file
+            if paused.get("frameId") != tab.id or is_redirect(paused):
+                return False
+            if downloads.is_download(paused):
+                status, kind = paused["responseStatusCode"], downloads.mime_type(paused)
+                file = Loaded(paused["request"]["url"], status, kind, is_download=True)
+                abort(session, paused)
+            else:
+                session.send("Fetch.continueRequest", requestId=paused["requestId"])
+            # Left on, it would send all that the page loads through the browser's main thread.
+            self._interceptor.remove(hook)
+            return True
+
+        hook = Hook("Response", refuse_files, "Document")
+        if self.leaving:
+            tab.session.send("Page.stopLoading")
+        with recovery.freed(tab, deadline), self._interceptor.hooked(hook):
+            with tab.changed:
+                self.refusal, moves, earlier = None, self.moves, self._request
+                reply = tab.session.send(method, **params)
+            self._wait_until_answered(reply, moves, earlier, deadline)
+        if file:
+            return file
+        if self.moves == moves:
+            tab.check_usable()
+            if self.refusal:
+                raise copy_of(self.refusal)
+            error = reply.result().get("errorText") or self._request.error
+            if reply.result().get("isDownload"):
+                return Loaded(url, self._request.status, is_download=True)
+            if error or method != "Page.navigateToHistoryEntry":
+                raise net_error(url, error or "net::ERR_ABORTED")
+        self.wait_until_loaded(deadline, until_parsed=until_parsed)
+        if failure := self.refusal or self.failure():
+            raise copy_of(failure)
+        return Loaded(self._frames.main.url, self.document.request.status, self.document.mime_type)
+
+    def _wait_until_answered(
+        self, reply: Reply, moves: int, earlier: _Request, deadline: Deadline
+    ) -> None:
+        """Wait until the tab has moved, or it is clear that it will not."""
+        tab = self._tab
+
+        def answered() -> object:
+            if self.moves != moves or (tab.dialog and tab.dialog.type == "beforeunload"):
+                return True
+            if not succeeded(reply):
+                return reply.done()
+            aborted = reply.result().get("errorText") == "net::ERR_ABORTED"
+            return aborted or (self._request is not earlier and not self._started)
+
+        reply.add_done_callback(tab.wake)
+        try:
+            tab.wait(answered, deadline, f"waiting for the page in tab {tab.id} to load")
+        except LsearchError:
+            tab.session.send("Page.stopLoading")  # The tab answers nothing while it waits.
+            raise
+        if reply.done() and self.moves == moves:
+            reply.result()

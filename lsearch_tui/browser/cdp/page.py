@@ -1,0 +1,227 @@
+"""A tab, as the driver interface presents it. The work is done by the parts assembled here."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser.cdp import capture, evaluation, requests
+from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser.cdp.frames import CdpFrame, FrameTree
+from lsearch_tui.browser.cdp.input import Input
+from lsearch_tui.browser.cdp.interception import Interceptor
+from lsearch_tui.browser.cdp.navigation import Navigator
+from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.watch import CdpWatch
+from lsearch_tui.browser.page import (
+    Box,
+    Button,
+    Dialog,
+    Frame,
+    Key,
+    Loaded,
+    Modifier,
+    Page,
+    Point,
+    Response,
+    Watch,
+)
+
+if TYPE_CHECKING:
+    from lsearch_tui.browser.cdp.browser import CdpBrowser
+
+_CLOSING_SECONDS = 5
+
+
+class CdpPage(Page):
+    def __init__(
+        self, browser: "CdpBrowser", tab: Tab, dialog_changed: Callable[[str], None]
+    ) -> None:
+        self.id, self.browser, self.tab = tab.id, browser, tab
+        self.rules = SiteRules()
+        self.tree = FrameTree(tab)
+        self.interceptor = Interceptor(tab)
+        self.navigator = Navigator(tab, self.tree, self.interceptor)
+        self._input = Input(tab, is_mac=browser.is_mac)
+        self._focused = False
+        self._awake = 0
+        tab.subscribe(
+            {
+                "attached": self._on_session,
+                "Page.javascriptDialogOpening": lambda *_: dialog_changed(self.id),
+                "Page.javascriptDialogClosed": lambda *_: dialog_changed(self.id),
+            }
+        )
+        tab.start()
+
+    def _on_session(self, session: Session, _: Params) -> None:
+        session.send("Network.enable")
+        session.send(
+            "Target.setAutoAttach",
+            autoAttach=True,
+            waitForDebuggerOnStart=False,
+            flatten=True,
+            filter=[{"type": "iframe"}],
+        )
+
+    def adopt(self) -> None:
+        """From now on lsearch works in this tab."""
+        self._emulate_focus()
+
+    def _emulate_focus(self) -> None:
+        # It stays on: a blur between two commands would close the menu that the first opened.
+        if not self._focused:
+            self._focused = True
+            self.tab.session.send("Emulation.setFocusEmulationEnabled", enabled=True)
+
+    @contextmanager
+    def sibling(self, deadline: Deadline) -> Iterator["CdpPage"]:
+        """A temporary tab with the same cookies and rules."""
+        page = self.browser.new_tab(deadline, self.tab.info.context)
+        try:
+            page.restrict(self.rules, deadline)
+            yield page
+        finally:
+            with suppress(LsearchError):
+                self.browser.close_tab(page.id, Deadline(_CLOSING_SECONDS))
+
+    @property
+    def url(self) -> str:
+        return self.tree.main.url
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self.tab.dialog
+
+    @property
+    def main(self) -> CdpFrame:
+        return self.tree.main
+
+    def frames(self, deadline: Deadline) -> list[Frame]:
+        return list(self.tree.all(deadline))
+
+    def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
+        self.adopt()
+        return self.navigator.navigate(url, deadline, until_parsed=until_parsed)
+
+    def traverse(self, steps: int, deadline: Deadline) -> None:
+        self.navigator.traverse(steps, deadline)
+
+    def reload(self, deadline: Deadline) -> None:
+        self.adopt()
+        self.navigator.reload(deadline)
+
+    def evaluate(self, expression: str, deadline: Deadline) -> Any:
+        return evaluation.evaluate(self.tab, expression, deadline)
+
+    @contextmanager
+    def awake(self, deadline: Deadline) -> Iterator[None]:
+        with self.tab.changed:
+            self._emulate_focus()
+            self._awake += 1
+            if self._awake == 1:  # A tab that is being filmed is given frames.
+                self.tab.session.send(
+                    "Page.startScreencast", format="jpeg", quality=0, maxWidth=16, maxHeight=16
+                )
+        try:
+            yield
+        finally:
+            with self.tab.changed:
+                self._awake -= 1
+                if not self._awake:
+                    self.tab.session.send("Page.stopScreencast")
+
+    def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
+        return CdpWatch(self).watching()
+
+    def move_mouse(self, point: Point, deadline: Deadline) -> None:
+        self._input.move(point, deadline)
+
+    def click(
+        self,
+        point: Point,
+        deadline: Deadline,
+        *,
+        button: Button = "left",
+        count: int = 1,
+        modifiers: Sequence[Modifier] = (),
+    ) -> None:
+        self._input.click(point, deadline, button, count, modifiers)
+
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
+        self._input.press(key, deadline, modifiers)
+
+    def insert_text(self, text: str, deadline: Deadline) -> None:
+        self._input.insert_text(text, deadline)
+
+    def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:
+        dialog = self.dialog
+        typed = text if text is not None else dialog.default if dialog else ""
+        try:
+            self.tab.ask_browser(
+                "Page.handleJavaScriptDialog", deadline, accept=accept, promptText=typed
+            )
+        except Refused:
+            raise LsearchError("no_dialog", "The page shows no dialog.") from None
+        self.tab.wait(
+            lambda: not dialog or self.dialog is not dialog, deadline, "closing the dialog"
+        )
+
+    def screenshot(
+        self,
+        deadline: Deadline,
+        *,
+        area: Box | None = None,
+        full_page: bool = False,
+        jpeg_quality: int | None = None,
+    ) -> bytes:
+        with self.awake(deadline):
+            return capture.screenshot(self.tab, deadline, area, full_page, jpeg_quality)
+
+    def pdf(self, deadline: Deadline) -> bytes:
+        return capture.pdf(self.tab, deadline)
+
+    def mhtml(self, deadline: Deadline) -> bytes:
+        return capture.mhtml(self.tab, deadline)
+
+    def fetch(
+        self,
+        url: str,
+        deadline: Deadline,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        body: str | None = None,
+        max_bytes: int = 50_000_000,
+    ) -> Response:
+        request = requests.Request(url, method.upper(), headers or {}, body, max_bytes)
+        return requests.fetch(self, request, deadline)
+
+    def redirect_of(self, url: str, deadline: Deadline) -> str | None:
+        try:
+            return requests.send(self, requests.Request(url, "GET", {}, None, None), deadline)[1]
+        except LsearchError as error:
+            if error.code != "javascript_error":
+                raise
+            return None
+
+    def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
+        return list(self.tab.ask_browser("Network.getCookies", deadline, urls=[url])["cookies"])
+
+    def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None:
+        done = self.tab.ask_browser("Network.setCookie", deadline, name=name, value=value, url=url)
+        if not done.get("success", True):
+            raise LsearchError("protocol_error", "The browser refused that cookie.")
+
+    def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None:
+        for cookie in self.cookies(url, deadline):
+            if cookie["name"] == name:
+                keys = ("name", "domain", "path", "partitionKey")
+                which = {key: cookie[key] for key in keys if key in cookie}
+                self.tab.ask_browser("Network.deleteCookies", deadline, **which)
+
+    def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
+        super().restrict(rules, deadline)
+        self.rules = rules

@@ -1,0 +1,120 @@
+"""Telling js/revealed.js what only the debugger sees: closed shadow roots, listeners, frames."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser import scripts
+from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser.cdp.world import World
+from lsearch_tui.browser.page import DocumentGone
+
+_EVENTS = frozenset(
+    (
+        *("click", "dblclick", "auxclick", "contextmenu", "touchstart", "touchend"),
+        *("mousedown", "mouseup", "mouseover", "mouseenter"),
+        *("pointerdown", "pointerup", "pointerover", "pointerenter"),
+        *("dragstart", "dragenter", "dragover", "drop"),
+    )
+)
+_CLOSED_ROOT = '<template shadowrootmode="closed"'
+_DEPTH_AT_ONCE = 40  # The protocol refuses to nest a reply much deeper.
+_NODES_AT_ONCE = 2000
+_groups = itertools.count()
+
+
+def frame_owner(world: World, frame: str, deadline: Deadline) -> None:
+    if frame not in world.owners:
+        try:
+            owner = world.ask("DOM.getFrameOwner", deadline, frameId=frame)["backendNodeId"]
+        except Refused:
+            raise DocumentGone() from None
+        _hand_over(world, "addFrames", {owner: frame}, deadline)
+        world.owners.add(frame)
+
+
+def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> None:
+    # Markup is by far the cheapest thing to ask for that shows whether closed roots exist.
+    markup = world.session.send("DOM.getOuterHTML", objectId=world.document, includeShadowDOM=True)
+    if listeners:
+        _reveal_listeners(world, deadline)
+    closed = world.tab.result(markup, deadline)["outerHTML"].count(_CLOSED_ROOT)
+    if closed and closed != _tell(world, "countClosedRoots", [], deadline):
+        roots = {
+            node["backendNodeId"]
+            for node in _nodes(world, deadline)
+            if node.get("shadowRootType") == "closed"
+        }
+        _hand_over(world, "addRoots", dict.fromkeys(roots - world.closed_roots), deadline)
+        world.closed_roots = roots
+
+
+def _reveal_listeners(world: World, deadline: Deadline) -> None:
+    found = world.ask(
+        "DOMDebugger.getEventListeners", deadline, objectId=world.document, depth=-1, pierce=True
+    )
+    types: defaultdict[int, set[str]] = defaultdict(set)
+    for listener in found["listeners"]:
+        if listener["type"] in _EVENTS and "backendNodeId" in listener:
+            types[listener["backendNodeId"]].add(listener["type"])
+    now = {node: frozenset(names) for node, names in types.items()}
+    changed = {
+        node: sorted(now.get(node, ()))
+        for node in now.keys() | world.listeners.keys()
+        if now.get(node) != world.listeners.get(node)
+    }
+    _hand_over(world, "addListeners", changed, deadline)
+    world.listeners = now
+
+
+def _nodes(world: World, deadline: Deadline) -> Iterator[Params]:
+    """Every node of the document and its shadow trees, but not of its frames."""
+    starts: list[Params] = [{"objectId": world.document}]
+    while starts:
+        replies = [
+            world.session.send("DOM.describeNode", depth=_DEPTH_AT_ONCE, pierce=True, **start)
+            for start in starts
+        ]
+        starts, pending = [], []
+        for reply in replies:
+            with suppress(Refused):
+                pending.append(world.tab.result(reply, deadline)["node"])
+        while pending:
+            yield (node := pending.pop())
+            if node.get("childNodeCount") and "children" not in node:
+                starts.append({"backendNodeId": node["backendNodeId"]})
+            else:
+                pending += node.get("children", ())
+                pending += node.get("shadowRoots", ())
+
+
+def _tell(world: World, function: str, arguments: list[Params], deadline: Deadline) -> Any:
+    source = scripts.with_module("revealed", "(revealed, name, ...rest) => revealed[name](...rest)")
+    return world.call(source, [{"value": function}, *arguments], deadline)
+
+
+def _hand_over(world: World, function: str, facts: Mapping[int, Any], deadline: Deadline) -> None:
+    """Call `revealed.function(facts, …nodes)` with each node that still exists, and its fact."""
+    items = list(facts.items())
+    for start in range(0, len(items), _NODES_AT_ONCE):
+        group = f"lsearch-{next(_groups)}"
+        where = {"executionContextId": world.context, "objectGroup": group}
+        replies = [
+            (world.session.send("DOM.resolveNode", backendNodeId=node, **where), fact)
+            for node, fact in items[start : start + _NODES_AT_ONCE]
+        ]
+        try:
+            with suppress(Refused):  # Waiting for the last first saves waking for each.
+                world.tab.result(replies[-1][0], deadline)
+            nodes, kept = [], []
+            for reply, fact in replies:
+                with suppress(Refused, KeyError):
+                    found = world.tab.result(reply, deadline)["object"]
+                    nodes.append({"objectId": found["objectId"]})
+                    kept.append(fact)
+            _tell(world, function, [{"value": kept}, *nodes], deadline)
+        finally:
+            world.session.send("Runtime.releaseObjectGroup", objectGroup=group)

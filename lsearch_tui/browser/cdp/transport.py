@@ -1,0 +1,127 @@
+"""Reaching a debugging endpoint: its address, its socket, and discovery over HTTP.
+
+An endpoint's path, query, userinfo and headers may hold a token, so errors name only its host.
+"""
+
+import base64
+import http.client
+import json
+import re
+import socket
+import ssl
+from collections.abc import Mapping
+from urllib.parse import unquote, urlsplit, urlunsplit
+
+from lsearch_tui.base import urls
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+
+_MAX_DISCOVERY_BYTES = 1_000_000
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+
+
+def normalise(address: str) -> str:
+    """A full http(s) or ws(s) URL for a port, `host:port` or URL."""
+    text = address.strip()
+    if text.isdecimal():
+        text = f"127.0.0.1:{text}"
+    parsed = urls.parse(text if "://" in text else f"http://{text}")
+    if not parsed or parsed.scheme not in ("http", "https", "ws", "wss") or not parsed.port:
+        raise LsearchError(
+            "url_error",
+            "That is not the address of a debugging endpoint.",
+            "Give a port from 1 to 65535, or an http(s):// or ws(s):// URL.",
+        )
+    return parsed.href.partition("#")[0]
+
+
+def is_secure(url: str) -> bool:
+    return url.startswith(("https:", "wss:"))
+
+
+def request_headers(url: str, headers: Mapping[str, str]) -> dict[str, str]:
+    """The caller's headers, with the URL's userinfo as basic authorization."""
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name) or not (value.isascii() and value.isprintable()):
+            raise LsearchError("invalid_argument", "A header must be one line of plain ASCII.")
+    parts = urlsplit(url)
+    if not parts.username or "authorization" in map(str.lower, headers):
+        return dict(headers)
+    login = unquote(f"{parts.username}:{parts.password or ''}").encode()
+    return {**headers, "Authorization": f"Basic {base64.b64encode(login).decode()}"}
+
+
+def open_socket(url: str, seconds: float) -> socket.socket:
+    """A direct connection, whatever proxy the environment names, with its certificate verified."""
+    parts = urlsplit(url)
+    port = parts.port or (443 if is_secure(url) else 80)
+    plain = socket.create_connection((parts.hostname, port), max(seconds, 0.001))
+    plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    plain.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if not is_secure(url):
+        return plain
+    return ssl.create_default_context().wrap_socket(plain, server_hostname=parts.hostname)
+
+
+def reason_for(error: BaseException) -> str:
+    """Why a connection failed, in words that cannot quote the request or the reply."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message})"
+    if isinstance(error, ssl.SSLError):
+        return "it does not speak TLS"
+    if isinstance(error, TimeoutError):
+        return "it did not answer in time"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return "it closed the connection or answered in another protocol"
+
+
+def discover(url: str, headers: Mapping[str, str], deadline: Deadline) -> str:
+    """The websocket that an http(s) endpoint advertises, at the address that reached it."""
+    site = urls.site_of(url)
+    parts = urlsplit(url)
+    prefix = parts.path.rstrip("/").removesuffix("/json/version")
+    target = urlunsplit(("", "", f"{prefix}/json/version", parts.query, ""))
+    sent = {"Host": parts.netloc.rpartition("@")[2], **request_headers(url, headers)}
+
+    def get() -> tuple[int, bytes]:
+        client = http.client.HTTPConnection(site)
+        try:
+            client.sock = open_socket(url, deadline.remaining())
+            client.request("GET", target, headers=sent)
+            response = client.getresponse()
+            return response.status, response.read(_MAX_DISCOVERY_BYTES)
+        finally:
+            client.close()
+
+    try:
+        status, body = deadline.run(get, f"waiting for {site} to answer")
+    except ConnectionRefusedError:
+        raise LsearchError("browser_not_found", f"No browser is listening at {site}.") from None
+    except TimeoutError:
+        raise LsearchError("timeout", f"Timed out waiting for {site} to answer.") from None
+    except (OSError, http.client.HTTPException, ValueError) as error:
+        raise LsearchError("http_error", f"Cannot reach {site}: {reason_for(error)}.") from None
+    if status != 200:
+        raise LsearchError("http_error", f"{site} answered HTTP {status}.", status_hint(status))
+    try:
+        advertised = urlsplit(json.loads(body)["webSocketDebuggerUrl"])
+        if advertised.scheme not in ("ws", "wss"):
+            raise ValueError(advertised.scheme)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise LsearchError("http_error", f"{site} is not a debugging endpoint.") from None
+    # Behind a proxy a browser knows only its inner address, and our token belongs to this one.
+    path = advertised.path
+    if not f"{path}/".startswith(f"{prefix}/"):
+        path = prefix + path
+    pairs = dict.fromkeys(filter(None, f"{advertised.query}&{parts.query}".split("&")))
+    scheme = "wss" if is_secure(url) else "ws"
+    return normalise(urlunsplit((scheme, parts.netloc, path, "&".join(pairs), "")))
+
+
+def status_hint(status: int) -> str | None:
+    if status in (401, 403):
+        return "Check the endpoint's token, in its URL or in --header."
+    if status == 404:
+        return "Check the path. Everyday Chrome has no such endpoint; the person connects that."
+    return None

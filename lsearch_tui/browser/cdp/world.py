@@ -1,0 +1,68 @@
+"""The isolated world of one document, where the page can neither see nor alter our scripts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser.cdp.tab import Session, Tab
+
+_NEVER_RAN = ("Cannot find context", "Could not find object", "Session with given id not found")
+_GONE = (*_NEVER_RAN, "context was destroyed", "navigated or closed", "Promise was collected")
+
+
+def never_ran(error: BaseException | None) -> bool:
+    return isinstance(error, Refused) and any(sign in error.reason for sign in _NEVER_RAN)
+
+
+def is_gone(error: Refused) -> bool:
+    return any(sign in error.reason for sign in _GONE)
+
+
+def result_of(reply: Params) -> Params:
+    """The remote object that a script returned. What it threw becomes a `javascript_error`."""
+    if not (details := reply.get("exceptionDetails")):
+        return dict(reply["result"])
+    thrown = details.get("exception", {})
+    text = str(thrown.get("description") or thrown.get("value") or details["text"])
+    raise LsearchError("javascript_error", one_line(text[:4000].split("\n    at ")[0], 2000))
+
+
+class World:
+    """Calls go through the document's object id, which no other document can have.
+
+    Context numbers repeat between processes, so after a navigation one could name a page's own.
+    """
+
+    def __init__(self, tab: Tab, session: Session, frame: str, deadline: Deadline) -> None:
+        self.tab, self.session = tab, session
+        made = self.ask("Page.createIsolatedWorld", deadline, frameId=frame, worldName="lsearch")
+        self.context: int = made["executionContextId"]
+        found = self.ask(
+            "Runtime.evaluate", deadline, expression="document", contextId=self.context
+        )
+        self.document: str = result_of(found)["objectId"]
+        # What js/revealed.js has been told already, by node id and by frame id.
+        self.closed_roots: set[int] = set()
+        self.listeners: dict[int, frozenset[str]] = {}
+        self.owners: set[str] = set()
+
+    def ask(self, method: str, deadline: Deadline, **params: Any) -> Params:
+        deadline.check_cancelled()
+        if self.session.crashed:
+            raise self.tab.crash_error()
+        return self.tab.result(self.session.send(method, **params), deadline)
+
+    def call(self, source: str, arguments: Sequence[Params], deadline: Deadline) -> Any:
+        reply = self.ask(
+            "Runtime.callFunctionOn",
+            deadline,
+            objectId=self.document,
+            functionDeclaration=source,
+            arguments=arguments,
+            awaitPromise=True,
+            returnByValue=True,
+        )
+        return result_of(reply).get("value")
