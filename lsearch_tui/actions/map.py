@@ -1,0 +1,220 @@
+"""`map`: a site's pages and their links, breadth first."""
+
+import re
+from collections import deque
+from concurrent.futures import Future
+from functools import partial
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from lsearch_tui.actions.tab_pool import WIDTH, TabPool
+from lsearch_tui.base import urls
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import DocumentGone, Page
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+from lsearch_tui.search.ask import costs_only_this_page
+from lsearch_tui.search.robots import Robots
+from lsearch_tui.search.spacing import Spacing
+
+MAX_LINKS = 5000  # of one page
+MAX_SKIPPED = 200
+LINK_TEXT_CHARS = 160
+PAGE_SECONDS = 15.0
+# The crawl carries the person's cookies, so following such a link would end their session.
+_SIGNS_OUT = re.compile(
+    r"[/=_?.-](?:log|sign)[-_]?(?:out|off)(?:\.\w+)?/?(?:[?&]|$)", re.IGNORECASE
+)
+_FILE = re.compile(
+    r"\.(?:zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|iso|deb|rpm|apk|whl|jar|pdf|docx?|xlsx?|pptx?|epub"
+    r"|png|jpe?g|gif|webp|avif|ico|mp[34]|mov|webm|ogg|wav|woff2?)$",
+    re.IGNORECASE,
+)
+Reason = Literal["robots", "robots_unreadable", "site_blocked", "signs_out", "file"]
+
+
+class Link(TypedDict):
+    url: str
+    text: str
+
+
+class MappedPage(TypedDict):
+    url: str
+    title: str
+    links: list[Link]
+    redirectedFrom: NotRequired[str]
+    linksTruncated: NotRequired[bool]
+    error: NotRequired[dict[str, Any]]
+
+
+class Skipped(TypedDict):
+    url: str
+    reason: Reason
+
+
+class SiteMap(TypedDict):
+    url: str
+    origin: str
+    pages: list[MappedPage]
+    blockedPages: int  # by the site policy
+    skipped: NotRequired[list[Skipped]]  # the first MAX_SKIPPED
+    skippedCount: NotRequired[int]
+    truncated: NotRequired[Literal["limit", "timeout"]]  # why pages in reach were left out
+
+
+@action(
+    "map",
+    effect=Effect.NAVIGATES,
+    group="Read",
+    example="map example.com --depth 1",
+    timeout_ms=60_000,
+)
+def map_site(
+    call: Call,
+    url: Annotated[str, Param("The page to start from", url=True)],
+    *,
+    depth: Annotated[int, Param("How many links deep to go; 0 is the start page alone")] = 1,
+    limit: Annotated[int, Param("Most pages to visit")] = 100,
+    ignore_robots: Annotated[bool, Param("Also visit what robots.txt disallows")] = False,
+) -> SiteMap:
+    """List a site's pages and their links, breadth first, within one origin.
+
+    A page that fails carries its own error. When time runs out, the pages so far are returned.
+    """
+    start = url.partition("#")[0]
+    if not start.startswith(("http:", "https:")):
+        raise LsearchError("url_error", "Only http and https sites can be mapped.")
+    with TabPool(call) as pool:
+        return _Crawl(call, pool, start, depth, limit, obeys_robots=not ignore_robots).run()
+
+
+def _origin(url: str) -> str:
+    address = urls.parse(url)
+    return address.origin if address else ""
+
+
+class _Crawl:
+    """Pages load side by side but are taken in order, so the map does not depend on timing."""
+
+    def __init__(
+        self, call: Call, pool: TabPool, start: str, depth: int, limit: int, *, obeys_robots: bool
+    ) -> None:
+        self.call, self.pool, self.depth, self.limit = call, pool, depth, limit
+        self.obeys_robots = obeys_robots
+        self.map = SiteMap(url=start, origin=_origin(start), pages=[], blockedPages=0)
+        self.page_seconds = min(PAGE_SECONDS, call.deadline.remaining() / 2)
+        self.robots = Robots()
+        self.spacing = Spacing()
+        self.seen: set[str] = set()
+        self.requested: set[str] = set()
+        self.listed: set[str] = set()
+        self.waiting: deque[tuple[str, int]] = deque()
+        self.loading: deque[tuple[str, int, Future[MappedPage]]] = deque()
+
+    def run(self) -> SiteMap:
+        pages = self.map["pages"]
+        self._read_robots(spare_tabs=min(WIDTH, self.limit) - 1 if self.depth else 0)
+        self._consider(self.map["url"], 0)
+        while self.loading or (self.waiting and len(pages) < self.limit):
+            while self.waiting and len(pages) + len(self.loading) < self.limit:
+                url, depth = self.waiting.popleft()
+                self.loading.append(
+                    (url, depth, self.pool.submit(partial(self._visit, url, depth)))
+                )
+            self.call.progress("Mapping", len(pages), len(pages) + len(self.loading))
+            self._take(*self.loading.popleft())
+        if self.waiting:
+            self.map.setdefault("truncated", "limit")
+        return self.map
+
+    def _read_robots(self, spare_tabs: int = 0) -> None:
+        deadline = self.call.deadline.within(self.page_seconds)
+        fetch = partial(Robots.fetch, origin=self.map["origin"], deadline=deadline)
+        fetched = self.pool.submit(fetch) if self.obeys_robots else None
+        self.pool.prepare(spare_tabs)
+        if fetched:
+            self.robots = fetched.result()
+
+    def _consider(self, url: str, depth: int) -> None:
+        address = urls.parse(url)
+        if url in self.seen or not address or address.origin != self.map["origin"]:
+            return
+        self.seen.add(url)
+        if self.call.rules.refusal(url):
+            self._skip(url, "site_blocked")
+        elif not self.robots.allows(url):
+            self._skip(url, "robots")
+        elif depth and self.robots.unreadable:
+            self._skip(url, "robots_unreadable")
+        elif depth and _SIGNS_OUT.search(url):
+            self._skip(url, "signs_out")
+        elif depth and _FILE.search(address.path):
+            self._skip(url, "file")
+        else:
+            self.waiting.append((url, depth))
+
+    def _skip(self, url: str, reason: Reason) -> None:
+        self.map["blockedPages"] += reason == "site_blocked"
+        self.map["skippedCount"] = self.map.get("skippedCount", 0) + 1
+        if self.map["skippedCount"] <= MAX_SKIPPED:
+            self.map.setdefault("skipped", []).append(Skipped(url=url, reason=reason))
+
+    def _take(self, url: str, depth: int, future: Future[MappedPage]) -> None:
+        try:
+            page = future.result()
+        except LsearchError as error:
+            if depth == 0 or not costs_only_this_page(error, self.call.deadline):
+                raise
+            if error.code == "site_blocked":
+                return self._skip(url, "site_blocked")
+            if error.code == "timeout" and url not in self.requested:
+                self.map["truncated"] = "timeout"
+                return None
+            if not self.call.deadline.remaining():
+                self.map["truncated"] = "timeout"
+            page = MappedPage(url=url, title="", links=[], error=error.to_json())
+        if depth == 0 and _origin(page["url"]) != self.map["origin"]:  # as from example.com to www.
+            self.map["origin"] = _origin(page["url"])
+            self._read_robots()
+        if page["url"] in self.listed:
+            return None
+        self.listed.add(page["url"])
+        self.seen.add(page["url"])
+        self.map["pages"].append(page)
+        if depth < self.depth:
+            for link in page["links"]:
+                self._consider(link["url"], depth + 1)
+        return None
+
+    def _visit(self, url: str, depth: int, page: Page) -> MappedPage:
+        self.spacing.wait(self.map["origin"], self.robots.delay, self.call.deadline)
+        self.requested.add(url)
+        deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
+        loaded = page.navigate(url, deadline)
+        if loaded.is_download:
+            raise LsearchError(
+                "unsupported", "This is a file, not a page.", "Use `lsearch read URL`."
+            )
+        while True:
+            try:
+                found = page.main.call("site-links.list", MAX_LINKS, deadline=deadline)
+                break
+            except DocumentGone:
+                deadline.check("waiting for the page to stop redirecting")
+        final = found["url"].partition("#")[0]
+        self.call.rules.check(final)
+        links = [Link(url=link, text=text[:LINK_TEXT_CHARS]) for link, text in found["links"]]
+        mapped = MappedPage(url=final, title=found["title"], links=links)
+        if final != url:
+            mapped["redirectedFrom"] = url
+        if found["truncated"]:
+            mapped["linksTruncated"] = True
+        if depth and _origin(final) != self.map["origin"]:
+            mapped["links"] = []
+        if (loaded.status or 200) >= 400:
+            message = f"The server answered with HTTP {loaded.status}."
+            error = LsearchError(
+                "protocol_error", message, "Check the link.", {"status": loaded.status}
+            )
+            mapped |= {"links": [], "error": error.to_json()}
+        return mapped

@@ -1,0 +1,47 @@
+// A page's title and the distinct web addresses that it links to.
+(use) => {
+  const { shadowOf } = use("revealed");
+
+  function* anchors(root) {
+    for (const element of root.querySelectorAll("*")) {
+      if (element.matches("a[href], area[href]")) yield element;
+      const shadow = shadowOf(element);
+      if (shadow) yield* anchors(shadow);
+    }
+  }
+
+  function address(anchor) {
+    try {
+      const url = new URL(anchor.getAttribute("href"), anchor.baseURI);
+      url.hash = "";
+      return /^https?:$/.test(url.protocol) ? url.href : null;
+    } catch {
+      return null;
+    }
+  }
+
+  function label(anchor) {
+    const text =
+      (anchor.innerText || anchor.textContent).trim() ||
+      anchor.getAttribute("aria-label") ||
+      anchor.querySelector("img[alt]")?.alt ||
+      anchor.getAttribute("alt") ||
+      "";
+    return text.replace(/\s+/g, " ").slice(0, 400);
+  }
+
+  function list(limit) {
+    const links = new Map();
+    let truncated = false;
+    for (const anchor of anchors(document)) {
+      const url = address(anchor);
+      if (!url || links.get(url)) continue;
+      truncated = links.size === limit && !links.has(url);
+      if (truncated) break;
+      links.set(url, label(anchor));
+    }
+    return { url: location.href, title: document.title.slice(0, 2000), links: [...links], truncated };
+  }
+
+  return { list };
+};

@@ -1,0 +1,37 @@
+"""What a site's robots.txt lets a crawler do."""
+
+from typing import Self
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import Page
+from lsearch_tui.search.ask import costs_only_this_page
+
+AGENT = "lsearch"
+MAX_BYTES = 512 * 1024  # RFC 9309 lets a crawler stop here
+
+
+class Robots:
+    def __init__(self, text: str = "", *, unreadable: bool = False) -> None:
+        from protego import Protego
+
+        self._rules = Protego.parse(text)
+        self.unreadable = unreadable  # which the standard takes as a ban on crawling
+
+    @classmethod
+    def fetch(cls, page: Page, origin: str, deadline: Deadline) -> Self:
+        try:
+            response = page.fetch(f"{origin}/robots.txt", deadline)
+        except LsearchError as error:
+            if not costs_only_this_page(error, deadline):
+                raise
+            return cls(unreadable=True)
+        text = response.body[:MAX_BYTES].decode("utf-8-sig", errors="replace")
+        return cls(text if response.status < 300 else "", unreadable=response.status >= 500)
+
+    def allows(self, url: str) -> bool:
+        return bool(self._rules.can_fetch(url, AGENT))
+
+    @property
+    def delay(self) -> float:
+        return float(self._rules.crawl_delay(AGENT) or 0)
