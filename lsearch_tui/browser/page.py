@@ -99,6 +99,8 @@ class Followed:
     new_tabs: list[TabInfo] = field(default_factory=list)
     dialog: Dialog | None = None
     download: File | None = None  # `data` is filled only when the watch keeps downloads
+    # The page asked for files (no dialog is shown). The input is this frame's `revealed.handle`.
+    file_chooser: "Frame | None" = None
 
 
 class Watch(ABC):

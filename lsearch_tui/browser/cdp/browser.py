@@ -7,8 +7,9 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.cdp.connection import Connection, Params, Refused
+from lsearch_tui.browser.cdp.connection import Connection, Params, Refused, Reply, succeeded
 from lsearch_tui.browser.cdp.page import CdpPage
+from lsearch_tui.browser.cdp.popups import PopupGate
 from lsearch_tui.browser.cdp.tab import Tab
 from lsearch_tui.browser.driver import Browser, Endpoint, Listener
 from lsearch_tui.browser.page import TabInfo
@@ -32,6 +33,7 @@ class CdpBrowser(Browser):
         self._pages: dict[str, CdpPage] = {}
         self._contexts: set[str] = set()
         self.connection = connection = Connection(endpoint)
+        self.gate = PopupGate(connection)
         connection.listen(None, self._on_event)
         connection.on_close = self._on_close
         connection.open(deadline)
@@ -80,12 +82,28 @@ class CdpBrowser(Browser):
             if not known and not created:
                 return
             self._targets[info.id] = info
-        if not known and (opener := target.get("openerId")):
-            self._listener.tab_opened(info.id, opener)
-            if page := self._pages.get(opener):
-                page.tab.emit("popup", {"id": info.id})
+        if not known:
+            claimants = (page.id for page in list(self._pages.values()) if page.claims(info.url))
+            self._on_new_tab(info.id, target.get("openerId") or next(claimants, None))
         if info != known:
             self._listener.tabs_changed()
+
+    def _on_new_tab(self, tab: str, opener: str | None) -> None:
+        page = self._pages.get(opener or "")
+        if opener:
+            self._listener.tab_opened(tab, opener)
+        if not page or not self.gate.holds(page.id):
+            self.gate.release(tab)
+            if page:
+                page.tab.emit("popup", {"id": tab})
+            return
+
+        def attached(reply: Reply) -> None:
+            popup = succeeded(reply) and self._register(tab, reply.result()["sessionId"])
+            page.tab.emit("popup", {"id": tab, "page": popup})
+            self.gate.release(tab)
+
+        self._attach(tab).add_done_callback(attached)
 
     def _on_destroyed(self, tab: str) -> None:
         self._drop_page(tab)
@@ -100,6 +118,7 @@ class CdpBrowser(Browser):
         with self._changed:
             page = self._pages.pop(tab, None)
         if page:
+            self.gate.remove(tab, wholly=True)
             page.tab.end(LsearchError("target_not_found", f"Tab {tab} was closed."))
 
     def _on_close(self, error: LsearchError) -> None:
@@ -142,22 +161,25 @@ class CdpBrowser(Browser):
         if page := self._pages.get(tab):
             return page
         self._check_exists(tab, deadline)
-        attaching = self.connection.send(
-            "Target.attachToTarget", {"targetId": tab, "flatten": True}
-        )
         try:
-            session = deadline.result(attaching, f"waiting for tab {tab} to answer")["sessionId"]
+            attached = deadline.result(self._attach(tab), f"waiting for tab {tab} to answer")
         except Refused:
             raise _no_such_tab(tab) from None
+        if not (page := self._register(tab, attached["sessionId"])):
+            raise _no_such_tab(tab)
+        return page
+
+    def _attach(self, tab: str) -> Reply:
+        return self.connection.send("Target.attachToTarget", {"targetId": tab, "flatten": True})
+
+    def _register(self, tab: str, session: str) -> CdpPage | None:
         with self._changed:
             if tab in self._pages:
                 self.connection.send("Target.detachFromTarget", {"sessionId": session})
-            elif info := self._targets.get(tab):
+            elif (info := self._targets.get(tab)) and not self.connection.failure:
                 state = Tab(self.connection, info, session)
                 self._pages[tab] = CdpPage(self, state, self._listener.dialog_changed)
-            else:
-                raise _no_such_tab(tab)
-            return self._pages[tab]
+            return self._pages.get(tab)
 
     def _check_exists(self, tab: str, deadline: Deadline) -> None:
         """Only tabs count: workers and the browser itself have target ids too."""
@@ -181,6 +203,14 @@ class CdpBrowser(Browser):
                 if tab not in self._targets:
                     return
             deadline.check(what)
+
+    def discard_tab(self, tab: str) -> None:
+        """Close a tab without waiting."""
+        self.connection.send("Target.closeTarget", {"targetId": tab})
+
+    def cancel_download(self, download: str, context: str | None) -> None:
+        where = {"browserContextId": context} if context else {}
+        self.connection.send("Browser.cancelDownload", {"guid": download, **where})
 
     def focus_tab(self, tab: str, deadline: Deadline) -> None:
         self._check_exists(tab, deadline)

@@ -70,6 +70,10 @@ def mhtml(tab: Tab, deadline: Deadline) -> bytes:
     return str(tab.call("Page.captureSnapshot", deadline, format="mhtml")["data"]).encode()
 
 
+def too_large_a_file() -> LsearchError:
+    return LsearchError("too_large", f"The file is over {MAX_FILE_BYTES:,} bytes.")
+
+
 def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:
     data = bytearray()
     try:
@@ -79,7 +83,7 @@ def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:
             encoded = chunk.get("base64Encoded")
             data += base64.b64decode(chunk["data"]) if encoded else chunk["data"].encode()
             if len(data) > MAX_FILE_BYTES:
-                raise LsearchError("too_large", f"The file is over {MAX_FILE_BYTES:,} bytes.")
+                raise too_large_a_file()
             if chunk["eof"]:
                 return bytes(data)
     finally:

@@ -1,7 +1,13 @@
 """Files that a tab would save."""
 
+import mimetypes
 import re
+from collections.abc import Mapping
+from email.message import Message
+from email.utils import collapse_rfc2231_value
+from urllib.parse import unquote, urlsplit
 
+from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.cdp.connection import Params
 from lsearch_tui.browser.cdp.interception import is_redirect, response_headers
 
@@ -29,3 +35,23 @@ def is_download(paused: Params) -> bool:
     kind = disposition.partition(";")[0].strip().lower()
     attached = kind not in ("", "inline") and "=" not in kind
     return attached or not _SHOWN.fullmatch(mime_type(paused))
+
+
+def is_viewed_file(paused: Params) -> bool:
+    """Whether Chrome would show this response, though it is a file rather than a page."""
+    kind = mime_type(paused)
+    return paused.get("responseStatusCode") == 200 and bool(kind) and "html" not in kind
+
+
+def file_name(url: str, headers: Mapping[str, str], from_link: str = "") -> str:
+    """The name that the server, the link or the address suggests, with no folder in it."""
+    message = Message()
+    message["content-disposition"] = headers.get("content-disposition", "")
+    # Of `filename` and `filename*`, the second is the one that can spell any name.
+    given = [it for key, it in message.get_params([], "content-disposition") if key == "filename"]
+    given.sort(key=lambda value: isinstance(value, str))
+    name = collapse_rfc2231_value(given[0]) if given else from_link or unquote(urlsplit(url).path)
+    if name := one_line(re.split(r"[/\\]", name)[-1], 200).strip(". "):
+        return name
+    kind = headers.get("content-type", "").partition(";")[0]
+    return "download" + (mimetypes.guess_extension(kind) or "")

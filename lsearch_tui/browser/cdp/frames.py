@@ -1,14 +1,15 @@
 """A tab's frames, kept current from events, and the isolated world in each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp import reveal
 from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
 from lsearch_tui.browser.cdp.tab import Session, Tab
-from lsearch_tui.browser.cdp.world import World, is_gone, never_ran
-from lsearch_tui.browser.page import DocumentGone, Frame
+from lsearch_tui.browser.cdp.uploads import Uploader
+from lsearch_tui.browser.cdp.world import World, is_gone, module_function, never_ran
+from lsearch_tui.browser.page import DocumentGone, File, Frame
 
 _FRAME_PATIENCE = 1.0  # for a new frame's process, which may be stuck, to list its own frames
 
@@ -16,9 +17,11 @@ _FRAME_PATIENCE = 1.0  # for a new frame's process, which may be stuck, to list 
 class CdpFrame(Frame):
     parent: "CdpFrame | None"
 
-    def __init__(self, tab: Tab, frame: str, parent: "CdpFrame | None", session: Session) -> None:
+    def __init__(
+        self, frame: str, parent: "CdpFrame | None", session: Session, tab: Tab, uploader: Uploader
+    ) -> None:
         self.id, self.parent, self.url = frame, parent, "about:blank"
-        self.tab, self.session = tab, session
+        self.tab, self.session, self._uploader = tab, session, uploader
         self.children: dict[str, CdpFrame] = {}
         self.documents = 0  # counts up whenever the frame's document is replaced
         self.removed = False
@@ -27,6 +30,11 @@ class CdpFrame(Frame):
     def forget_document(self) -> None:
         self.documents += 1
         self._world = None
+
+    def begin(self, function: str) -> Reply | None:
+        """Call `module.function` without waiting, if scripts have been here before."""
+        world = self._world
+        return world.begin(module_function(function), []) if world else None
 
     def _current_world(self, deadline: Deadline) -> World:
         self.tab.check_usable()
@@ -69,6 +77,10 @@ class CdpFrame(Frame):
         with self.world(deadline) as world:
             reveal.frame_owner(world, child.id, deadline)
 
+    def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
+        with self.world(deadline) as world:
+            self._uploader.set_files(world, files, deadline)
+
     def reveal(self, deadline: Deadline, *, listeners: bool) -> None:
         with self.world(deadline) as world:
             reveal.hidden_parts(world, deadline, listeners=listeners)
@@ -77,7 +89,8 @@ class CdpFrame(Frame):
 class FrameTree:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self.main = CdpFrame(tab, tab.id, None, tab.session)
+        self._uploader = Uploader(tab)
+        self.main = CdpFrame(tab.id, None, tab.session, tab, self._uploader)
         self.main.url = tab.info.url or "about:blank"
         self._by_id = {tab.id: self.main}
         self._listings: set[Reply] = set()
@@ -132,7 +145,7 @@ class FrameTree:
         if not (frame := self._by_id.get(frame_id)):
             if not (parent := self._by_id.get(parent_id or "")):
                 return None
-            frame = CdpFrame(self._tab, frame_id, parent, session)
+            frame = CdpFrame(frame_id, parent, session, self._tab, self._uploader)
             self._by_id[frame_id] = parent.children[frame_id] = frame
         if frame.session is not session:
             frame.session = session

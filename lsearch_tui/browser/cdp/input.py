@@ -1,10 +1,11 @@
 """Trusted mouse and keyboard input."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.cdp.connection import Params
+from lsearch_tui.browser.cdp.connection import Params, Reply
 from lsearch_tui.browser.cdp.tab import Tab
 from lsearch_tui.browser.page import Button, Key, Modifier, Point
 
@@ -13,6 +14,7 @@ Event = tuple[str, Params]
 _MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 _MODIFIER_CODES = {"Alt": 18, "Control": 17, "Meta": 91, "Shift": 16}
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
+_DRAG_MOVES = 6
 # On macOS the menu bar, not the page, turns these chords into editing commands.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo"}
 
@@ -45,6 +47,14 @@ def _holding(modifiers: Sequence[Modifier], events: list[Event]) -> list[Event]:
     return events
 
 
+def _in_steps(path: Sequence[Point]) -> Iterator[Point]:
+    """Pages tell a drag from a click by several moves, so a short path gets points in between."""
+    steps = max(1, _DRAG_MOVES // max(1, len(path) - 1))
+    for (x0, y0), (x1, y1) in pairwise(path):
+        for step in range(1, steps + 1):
+            yield x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
+
+
 class Input:
     def __init__(self, tab: Tab, *, is_mac: bool) -> None:
         self._tab, self._is_mac = tab, is_mac
@@ -54,6 +64,9 @@ class Input:
         self._tab.check_usable()
         deadline.check("before the input was sent")
         replies = [self._tab.session.send(method, **params) for method, params in events]
+        self._await(replies, deadline)
+
+    def _await(self, replies: Sequence[Reply], deadline: Deadline) -> None:
         try:
             for reply in reversed(replies):
                 self._tab.result(reply, deadline, "waiting for the page to handle the input")
@@ -81,6 +94,25 @@ class Input:
                 _mouse("mouseReleased", point, buttons=0, **common),
             ]
         self._dispatch(_holding(modifiers, events), deadline)
+
+    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        """Chrome turns these into drag events itself, once the page begins an HTML5 drag."""
+        held = {"button": "left", "buttons": 1, "force": 0.5}
+        point = path[0]
+        self.move(point, deadline)
+        try:
+            self._dispatch([_mouse("mousePressed", point, clickCount=1, **held)], deadline)
+            # A target accepts a drop only after a dragover, which takes a move within it.
+            for point in (*_in_steps(path), path[-1]):
+                if not self._tab.dialog:
+                    self._dispatch([_mouse("mouseMoved", point, **held)], deadline)
+        except LsearchError:
+            self._tab.session.send("Input.cancelDragging")
+            raise
+        finally:
+            method, params = _mouse("mouseReleased", point, button="left", buttons=0, clickCount=1)
+            released = self._tab.session.send(method, **params)
+        self._await([released], deadline)
 
     def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier]) -> None:
         text = key.text if set(modifiers) <= {"Shift"} else ""

@@ -162,12 +162,28 @@ class Navigator:
             return None
         return net_error(self._frames.main.url, request.error or "net::ERR_FAILED")
 
-    def wait_until_loaded(self, deadline: Deadline, *, until_parsed: bool = False) -> None:
+    @property
+    def ended_in_file(self) -> bool:
+        """Whether the last navigation got a body but no document."""
+        request = self._request
+        return request is not self.document.request and request.status not in (None, 204, 205)
+
+    def wait_until_loaded(
+        self,
+        deadline: Deadline,
+        *,
+        until_parsed: bool = False,
+        unless: Callable[[], object] = lambda: False,
+    ) -> None:
         """Follow the tab until it rests on a document, or a dialog stops it."""
         tab, first = self._tab, self.commits
 
         def interrupted() -> bool:
-            return bool(tab.dialog) or tab.session.crashed or self.commits - first > MAX_DOCUMENTS
+            return (
+                bool(tab.dialog or unless())
+                or tab.session.crashed
+                or self.commits - first > MAX_DOCUMENTS
+            )
 
         def parsed() -> bool:
             return interrupted() or (self.document.parsed and not self.leaving)

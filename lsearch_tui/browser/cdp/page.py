@@ -1,5 +1,7 @@
 """A tab, as the driver interface presents it. The work is done by the parts assembled here."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -14,7 +16,7 @@ from lsearch_tui.browser.cdp.input import Input
 from lsearch_tui.browser.cdp.interception import Interceptor
 from lsearch_tui.browser.cdp.navigation import Navigator
 from lsearch_tui.browser.cdp.tab import Session, Tab
-from lsearch_tui.browser.cdp.watch import CdpWatch
+from lsearch_tui.browser.cdp.watch import watching
 from lsearch_tui.browser.page import (
     Box,
     Button,
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from lsearch_tui.browser.cdp.browser import CdpBrowser
 
 _CLOSING_SECONDS = 5
+_CLAIM_SECONDS = 5
 
 
 class CdpPage(Page):
@@ -54,7 +57,27 @@ class CdpPage(Page):
                 "Page.javascriptDialogClosed": lambda *_: dialog_changed(self.id),
             }
         )
+        self._unopened: deque[tuple[float, str]] = deque(maxlen=20)
+        tab.subscribe(
+            {
+                "Page.frameRequestedNavigation": self._on_requested,
+                "Page.windowOpen": lambda _, params: tab.emit("window", params),
+            }
+        )
         tab.start()
+
+    def _on_requested(self, _: Session, params: Params) -> None:
+        if params["disposition"] in ("newTab", "newWindow"):
+            self._unopened.append((time.monotonic(), params["url"]))
+            self.tab.emit("window", params)
+
+    def claims(self, url: str) -> bool:
+        """Whether a new tab with no opener is one that a middle click here has just asked for."""
+        for asked in list(self._unopened):
+            if asked[1] == url and time.monotonic() - asked[0] < _CLAIM_SECONDS:
+                self._unopened.remove(asked)
+                return True
+        return False
 
     def _on_session(self, session: Session, _: Params) -> None:
         session.send("Network.enable")
@@ -134,7 +157,7 @@ class CdpPage(Page):
                     self.tab.session.send("Page.stopScreencast")
 
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
-        return CdpWatch(self).watching()
+        return watching(self, keep_download=keep_download)
 
     def move_mouse(self, point: Point, deadline: Deadline) -> None:
         self._input.move(point, deadline)
@@ -149,6 +172,9 @@ class CdpPage(Page):
         modifiers: Sequence[Modifier] = (),
     ) -> None:
         self._input.click(point, deadline, button, count, modifiers)
+
+    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        self._input.drag(path, deadline)
 
     def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
         self._input.press(key, deadline, modifiers)

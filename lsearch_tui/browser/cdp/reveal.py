@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser import scripts
 from lsearch_tui.browser.cdp.connection import Params, Refused
 from lsearch_tui.browser.cdp.world import World
 from lsearch_tui.browser.page import DocumentGone
@@ -36,13 +35,17 @@ def frame_owner(world: World, frame: str, deadline: Deadline) -> None:
         world.owners.add(frame)
 
 
+def as_handle(world: World, node: int, deadline: Deadline) -> None:
+    _hand_over(world, "setHandle", {node: None}, deadline)
+
+
 def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> None:
     # Markup is by far the cheapest thing to ask for that shows whether closed roots exist.
     markup = world.session.send("DOM.getOuterHTML", objectId=world.document, includeShadowDOM=True)
     if listeners:
         _reveal_listeners(world, deadline)
     closed = world.tab.result(markup, deadline)["outerHTML"].count(_CLOSED_ROOT)
-    if closed and closed != _tell(world, "countClosedRoots", [], deadline):
+    if closed and closed != world.use("revealed.countClosedRoots", [], deadline):
         roots = {
             node["backendNodeId"]
             for node in _nodes(world, deadline)
@@ -91,11 +94,6 @@ def _nodes(world: World, deadline: Deadline) -> Iterator[Params]:
                 pending += node.get("shadowRoots", ())
 
 
-def _tell(world: World, function: str, arguments: list[Params], deadline: Deadline) -> Any:
-    source = scripts.with_module("revealed", "(revealed, name, ...rest) => revealed[name](...rest)")
-    return world.call(source, [{"value": function}, *arguments], deadline)
-
-
 def _hand_over(world: World, function: str, facts: Mapping[int, Any], deadline: Deadline) -> None:
     """Call `revealed.function(facts, …nodes)` with each node that still exists, and its fact."""
     items = list(facts.items())
@@ -115,6 +113,6 @@ def _hand_over(world: World, function: str, facts: Mapping[int, Any], deadline: 
                     found = world.tab.result(reply, deadline)["object"]
                     nodes.append({"objectId": found["objectId"]})
                     kept.append(fact)
-            _tell(world, function, [{"value": kept}, *nodes], deadline)
+            world.use(f"revealed.{function}", [{"value": kept}, *nodes], deadline)
         finally:
             world.session.send("Runtime.releaseObjectGroup", objectGroup=group)

@@ -121,6 +121,11 @@ class Tab:
             self._handlers.clear()
             self.changed.notify_all()
 
+    def frame_sessions(self) -> list[Session]:
+        """The tab's own session, then those of its frames in other processes."""
+        with self.changed:
+            return [it for it in self.sessions.values() if it.has_frames and not it.crashed]
+
     def crash_error(self) -> LsearchError:
         return LsearchError("page_crashed", f"The page in tab {self.id} crashed.")
 

@@ -6,8 +6,10 @@ from typing import Any
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser import scripts
+from lsearch_tui.browser.cdp.connection import Params, Refused, Reply
 from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.page import DocumentGone
 
 _NEVER_RAN = ("Cannot find context", "Could not find object", "Session with given id not found")
 _GONE = (*_NEVER_RAN, "context was destroyed", "navigated or closed", "Promise was collected")
@@ -30,6 +32,12 @@ def result_of(reply: Params) -> Params:
     raise LsearchError("javascript_error", one_line(text[:4000].split("\n    at ")[0], 2000))
 
 
+def module_function(function: str) -> str:
+    """Source that calls `module.function` from js/ with objects, where `Frame.call` takes JSON."""
+    module, name = function.split(".")
+    return scripts.with_module(module, f"(module, ...rest) => module.{name}(...rest)")
+
+
 class World:
     """Calls go through the document's object id, which no other document can have.
 
@@ -38,7 +46,13 @@ class World:
 
     def __init__(self, tab: Tab, session: Session, frame: str, deadline: Deadline) -> None:
         self.tab, self.session = tab, session
-        made = self.ask("Page.createIsolatedWorld", deadline, frameId=frame, worldName="lsearch")
+        made = self.ask(
+            "Page.createIsolatedWorld",
+            deadline,
+            frameId=frame,
+            worldName="lsearch",
+            contentSecurityPolicy="object-src 'none'",  # Having one frees it from the page's.
+        )
         self.context: int = made["executionContextId"]
         found = self.ask(
             "Runtime.evaluate", deadline, expression="document", contextId=self.context
@@ -49,20 +63,35 @@ class World:
         self.listeners: dict[int, frozenset[str]] = {}
         self.owners: set[str] = set()
 
-    def ask(self, method: str, deadline: Deadline, **params: Any) -> Params:
+    def _check(self, deadline: Deadline) -> None:
         deadline.check_cancelled()
         if self.session.crashed:
             raise self.tab.crash_error()
+
+    def ask(self, method: str, deadline: Deadline, **params: Any) -> Params:
+        self._check(deadline)
         return self.tab.result(self.session.send(method, **params), deadline)
 
-    def call(self, source: str, arguments: Sequence[Params], deadline: Deadline) -> Any:
-        reply = self.ask(
+    def begin(self, source: str, arguments: Sequence[Params], *, by_value: bool = True) -> Reply:
+        return self.session.send(
             "Runtime.callFunctionOn",
-            deadline,
             objectId=self.document,
             functionDeclaration=source,
             arguments=arguments,
             awaitPromise=True,
-            returnByValue=True,
+            returnByValue=by_value,
         )
-        return result_of(reply).get("value")
+
+    def call(self, source: str, arguments: Sequence[Params], deadline: Deadline) -> Any:
+        self._check(deadline)
+        return result_of(self.tab.result(self.begin(source, arguments), deadline)).get("value")
+
+    def use(self, function: str, arguments: Sequence[Params], deadline: Deadline) -> Any:
+        return self.call(module_function(function), arguments, deadline)
+
+    def object_from(self, function: str, deadline: Deadline) -> str:
+        self._check(deadline)
+        reply = self.begin(module_function(function), [], by_value=False)
+        if not (found := result_of(self.tab.result(reply, deadline)).get("objectId")):
+            raise DocumentGone()
+        return str(found)

@@ -26,6 +26,7 @@
       nodes.forEach((node, i) =>
         types[i].length ? revealed.listeners.set(node, new Set(types[i])) : revealed.listeners.delete(node),
       ),
+    setHandle: (_, element) => void (revealed.handle = element),
     countClosedRoots,
   };
   return revealed;

@@ -1,0 +1,166 @@
+"""Taking a download from one tab, before the browser's own download manager sees it.
+
+The browser's download settings belong to a whole profile, so they are never touched.
+"""
+
+import base64
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.cdp import downloads
+from lsearch_tui.browser.cdp.capture import MAX_FILE_BYTES, read_stream, too_large_a_file
+from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, copy_of, succeeded
+from lsearch_tui.browser.cdp.frames import CdpFrame
+from lsearch_tui.browser.cdp.interception import Hook, abort, is_redirect, response_headers
+from lsearch_tui.browser.cdp.tab import Session
+from lsearch_tui.browser.cdp.world import module_function
+from lsearch_tui.browser.page import File
+
+if TYPE_CHECKING:
+    from lsearch_tui.browser.cdp.page import CdpPage
+
+_ARMING_SECONDS = 5.0
+_ARMED_MS = 3_600_000
+_CHUNK_BYTES = 4_000_000
+
+
+class Catcher:
+    """`caught` is the first file to appear, as a function that reads it."""
+
+    def __init__(self, page: "CdpPage") -> None:
+        self._page, self._tab = page, page.tab
+        self._cleanup = ExitStack()
+        self._link_name = ""
+        self.caught: Callable[[Deadline], File] | None = None
+        self.announced: File | None = None
+
+    @contextmanager
+    def armed(self) -> Iterator["Catcher"]:
+        page, deadline = self._page, Deadline(_ARMING_SECONDS)
+        with self._cleanup as cleanup:
+            gate = page.browser.gate
+            gate.add(page.id)
+            cleanup.callback(gate.remove, page.id)
+            with suppress(LsearchError):  # Without it a popup's file is saved as well as caught.
+                gate.ensure(deadline)
+            self._intercept(page)
+            handlers = {"popup": self._on_popup, "Page.windowOpen": self._on_window}
+            cleanup.enter_context(self._tab.subscribed(handlers))
+            for frame in page.tree.known():
+                with suppress(LsearchError):
+                    self._listen_in(frame, deadline.within(1) if frame.parent else deadline)
+            yield self
+
+    def _catch(self, name: str, url: str, read: Callable[[Deadline], File]) -> None:
+        with self._tab.changed:
+            if not self.caught:
+                self.caught, self.announced = read, File(name, b"", url)
+                self._tab.changed.notify_all()
+
+    def _intercept(self, page: "CdpPage") -> None:
+        def on_response(session: Session, paused: Params) -> bool:
+            return self._on_response(page, session, paused)
+
+        def on_missed(_: Session, params: Params) -> None:
+            page.browser.cancel_download(params["guid"], page.tab.info.context)
+            self._catch_by_address(params["url"], params["suggestedFilename"])
+
+        hook = Hook("Response", on_response, everywhere=True)
+        self._cleanup.enter_context(page.interceptor.hooked(hook))
+        self._cleanup.enter_context(page.tab.subscribed({"Page.downloadWillBegin": on_missed}))
+
+    def _on_popup(self, _: Session, params: Params) -> None:
+        if popup := params.get("page"):
+            self._intercept(popup)
+
+    def _on_window(self, _: Session, params: Params) -> None:
+        if params["url"].startswith("blob:"):
+            self._catch_by_address(params["url"], "")
+
+    def _on_response(self, page: "CdpPage", session: Session, paused: Params) -> bool:
+        # A link with `download` is fetched by the browser, so no page gives its request an id.
+        linked = "networkId" not in paused and paused["resourceType"] != "Document"
+        opened = paused["resourceType"] == "Document" and (
+            downloads.is_download(paused) or downloads.is_viewed_file(paused)
+        )
+        if self.caught or is_redirect(paused) or not (linked or opened):
+            return False
+        url, headers = paused["request"]["url"], response_headers(paused)
+        if linked and not url.startswith("http"):
+            return False
+        status = paused.get("responseStatusCode") or paused["responseErrorReason"]
+        self._cleanup.callback(abort, session, paused)
+        if page is not self._page:
+            self._cleanup.callback(page.browser.discard_tab, page.id)
+
+        def read(deadline: Deadline) -> File:
+            if not (isinstance(status, int) and 200 <= status < 300):
+                raise LsearchError("download_failed", f"The download failed ({status}).")
+            size = headers.get("content-length", "")
+            if size.isdecimal() and int(size) > MAX_FILE_BYTES:
+                raise too_large_a_file()
+            try:
+                taking = session.send(
+                    "Fetch.takeResponseBodyAsStream", requestId=paused["requestId"]
+                )
+                stream = deadline.result(taking, "waiting for the download")["stream"]
+                data = read_stream(session, stream, deadline)
+            except Refused as error:
+                raise LsearchError("download_failed", f"It broke off: {error.reason}") from None
+            if size.isdecimal() and "content-encoding" not in headers and len(data) < int(size):
+                raise LsearchError("download_failed", f"Only {len(data)} of {size} bytes came.")
+            return File(downloads.file_name(url, headers, self._link_name), data, url)
+
+        self._catch(downloads.file_name(url, headers, self._link_name), url, read)
+        return True
+
+    def _listen_in(self, frame: CdpFrame, deadline: Deadline) -> None:
+        def on_file(reply: Reply) -> None:
+            if not (found := succeeded(reply) and reply.result()["result"].get("value")):
+                return
+            if "size" in found:
+                self._catch(found["name"], found["url"], lambda it: _read_blob(frame, found, it))
+            else:
+                self._link_name = found["name"]
+
+        with frame.world(deadline) as world:
+            self._cleanup.callback(world.begin, module_function("download.stop"), [])
+            waiting = world.begin(module_function("download.next"), [{"value": _ARMED_MS}])
+            waiting.add_done_callback(on_file)
+            world.call("() => {}", [], deadline)  # Input could overtake the call before this.
+
+    def _catch_by_address(self, url: str, name: str) -> None:
+        def read(deadline: Deadline) -> File:
+            if url.startswith("http"):
+                response = self._page.fetch(url, deadline)
+                if response.status >= 400:
+                    raise LsearchError("download_failed", f"It failed ({response.status}).")
+                return File(name, response.body, url)
+            found = self._page.main.call("download.open", url, deadline=deadline)
+            return _read_blob(self._page.main, found | {"name": name}, deadline)
+
+        self._catch(name, url[:200], read)
+
+    def file(self, deadline: Deadline) -> File:
+        tab, navigator = self._tab, self._page.navigator
+        tab.wait_briefly(lambda: self.caught or tab.dialog or navigator.refusal, deadline)
+        if self.caught:
+            return self.caught(deadline)
+        tab.check_usable()
+        if navigator.refusal:
+            raise copy_of(navigator.refusal)
+        raise LsearchError("download_failed", "No download began.")
+
+
+def _read_blob(frame: CdpFrame, found: Params, deadline: Deadline) -> File:
+    if found["size"] > MAX_FILE_BYTES:
+        raise too_large_a_file()
+    data = b"".join(
+        base64.b64decode(frame.call("download.read", start, _CHUNK_BYTES, deadline=deadline))
+        for start in range(0, found["size"], _CHUNK_BYTES)
+    )
+    name = downloads.file_name("", {"content-type": found["type"]}, found["name"])
+    return File(name, data, found["url"])

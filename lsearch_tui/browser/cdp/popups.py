@@ -1,0 +1,109 @@
+"""Holding a tab's popups at birth, so that they are intercepted from their first request.
+
+Chrome can only hold every new tab or none. Were lsearch the one to let them go, freezing it would
+freeze the person's new tabs, so a script in a hidden page does that (js/gate.js). The page exists
+only while some tab's popups must be held, and dies with the connection.
+"""
+
+import threading
+from collections import Counter
+from typing import Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.cdp.connection import Connection, Refused, Reply
+from lsearch_tui.browser.cdp.tab import Session
+from lsearch_tui.browser.cdp.world import module_function, result_of
+from lsearch_tui.browser.page import unsupported
+
+_WHAT = "preparing to hold popups"
+
+
+class PopupGate:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._openers: Counter[str] = Counter()
+        self._changed = threading.Condition()
+        self._starting = False
+        self._page: Session | None = None
+        self._handle = ""
+
+    @property
+    def target(self) -> str | None:
+        return self._page.target if self._page else None
+
+    def holds(self, tab: str) -> bool:
+        return tab in self._openers
+
+    def add(self, tab: str) -> None:
+        """Hold this tab's popups until as many `remove`s. Follow with `ensure` to be sure of it."""
+        with self._changed:
+            self._openers[tab] += 1
+            self._tell_openers()
+
+    def remove(self, tab: str, *, wholly: bool = False) -> None:
+        with self._changed:
+            if tab in self._openers:
+                self._openers -= Counter({tab: self._openers[tab] if wholly else 1})
+                self._tell_openers()
+                if not self._openers and not self._starting:
+                    self.close()
+
+    def release(self, tab: str) -> None:
+        self._call("release", tab)
+
+    def close(self) -> None:
+        with self._changed:
+            page, self._page, self._handle = self._page, None, ""
+        if page:
+            self._connection.send("Target.closeTarget", {"targetId": page.target})
+
+    def ensure(self, deadline: Deadline) -> None:
+        with self._changed:
+            deadline.wait_for(self._changed, lambda: not self._starting, _WHAT)
+            if self._page:
+                return
+            self._starting = True
+        try:
+            self._start(deadline)
+        except LsearchError as error:
+            self.close()
+            if isinstance(error, Refused) or error.code == "javascript_error":
+                raise unsupported(f"hold popups to site rules ({error.message})") from None
+            raise
+        finally:
+            with self._changed:
+                self._starting = False
+                self._changed.notify_all()
+
+    def _start(self, deadline: Deadline) -> None:
+        call = self._connection.call
+        made = call(
+            "Target.createTarget", deadline, url="about:blank", hidden=True, background=True
+        )
+        attached = call("Target.attachToTarget", deadline, flatten=True, **made)
+        self._page = page = Session(
+            self._connection, attached["sessionId"], made["targetId"], "gate"
+        )
+        found = deadline.result(page.send("Runtime.evaluate", expression="document"), _WHAT)
+        call("Target.exposeDevToolsProtocol", deadline, bindingName="cdp", **made)
+        self._handle = result_of(found)["objectId"]
+        self._tell_openers()
+        if started := self._call("start"):
+            result_of(deadline.result(started, _WHAT))
+
+    def _tell_openers(self) -> None:
+        with self._changed:
+            self._call("setOpeners", list(self._openers))
+
+    def _call(self, function: str, *values: Any) -> Reply | None:
+        page, handle = self._page, self._handle
+        if not page or not handle:
+            return None
+        return page.send(
+            "Runtime.callFunctionOn",
+            objectId=handle,
+            functionDeclaration=module_function(f"gate.{function}"),
+            arguments=[{"value": value} for value in values],
+            awaitPromise=True,
+        )

@@ -1,0 +1,58 @@
+// Runs in a hidden page of our own, which the browser asks before any new tab starts to load.
+// It lives in the browser so that the person's tabs start even while lsearch is frozen.
+() => {
+  const UNCLAIMED_MS = 400;
+  const openers = new Set();
+  const held = new Map();
+  const releasedEarly = new Set();
+  const replies = new Map();
+
+  let calls = 0;
+  const send = (method, params, sessionId) =>
+    new Promise((resolve) => {
+      replies.set(++calls, resolve);
+      cdp.send(JSON.stringify({ id: calls, method, params, sessionId }));
+    });
+
+  const letGo = (tab) => {
+    const sessionId = held.get(tab);
+    if (!held.delete(tab)) return false;
+    cdp.send(JSON.stringify({ id: ++calls, method: "Runtime.runIfWaitingForDebugger", sessionId }));
+    send("Target.detachFromTarget", { sessionId });
+    return true;
+  };
+
+  const onTab = ({ sessionId, waitingForDebugger, targetInfo: { targetId, openerId } }) => {
+    held.set(targetId, sessionId);
+    if (releasedEarly.delete(targetId) || !waitingForDebugger) letGo(targetId);
+    // A tab opened by a middle click has no opener, so lsearch gets a moment to claim it.
+    else if (!openerId) setTimeout(letGo, UNCLAIMED_MS, targetId);
+    else if (!openers.has(openerId)) letGo(targetId);
+  };
+
+  cdp.onmessage = (text) => {
+    const message = JSON.parse(text);
+    if (message.method === "Target.attachedToTarget") onTab(message.params);
+    replies.get(message.id)?.(message);
+    replies.delete(message.id);
+  };
+
+  const release = (tab) => {
+    if (letGo(tab)) return;
+    releasedEarly.add(tab);
+    setTimeout(() => releasedEarly.delete(tab), 60_000);
+  };
+
+  const start = async () => {
+    const params = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
+    const { error } = await send("Target.setAutoAttach", { ...params, filter: [{ type: "page" }] });
+    if (error) throw new Error(error.message);
+  };
+
+  const setOpeners = (tabs) => {
+    openers.clear();
+    tabs.forEach((tab) => openers.add(tab));
+  };
+
+  return { start, release, setOpeners };
+};
