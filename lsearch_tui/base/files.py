@@ -30,3 +30,9 @@ def write_whole(path: "str | os.PathLike[str]", data: bytes, *, private: bool = 
     except BaseException:
         os.unlink(draft)
         raise
+
+
+def decode(data: bytes) -> str:
+    """Text as editors save it: UTF-8 or UTF-16, with or without a mark, any line ending."""
+    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")

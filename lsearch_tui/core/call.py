@@ -14,7 +14,7 @@ from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.elements import Refs
 from lsearch_tui.browser.page import Page
-from lsearch_tui.core import tab_access
+from lsearch_tui.core import routing, tab_access
 from lsearch_tui.core.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.core.catalogue import Action, Effect
 from lsearch_tui.core.link import Link
@@ -37,6 +37,7 @@ class Call:
         self.params = action.check(given, lambda key: self.settings[key])
         self.effect = Effect.INSPECTS  # until the gate has worked it out
         self.deadline = Deadline(self._timeout_ms() / 1000, caller.cancellation)
+        self.link_in_use: Link | None = None
         # For the journal:
         self.page_url: str | None = None
         self.subjects: dict[str, str] = {}
@@ -55,6 +56,9 @@ class Call:
     def settings(self) -> Settings:
         """The config, under any project file of the caller's: `settings["search.engine"]`."""
         return self.hub.settings(self.caller.cwd)
+
+    def reload_settings(self) -> None:
+        self.settings = self.hub.settings(self.caller.cwd)
 
     @property
     def policy(self) -> Policy:
@@ -88,13 +92,23 @@ class Call:
     def session(self) -> Session:
         return self.hub.sessions.for_caller(self.options.session, self.caller)
 
-    @cached_property
+    @property
     def link(self) -> Link:
-        return self.hub.link_for(self)
+        self.link_in_use = self.link_in_use or routing.link_for(self)
+        return self.link_in_use
 
     @property
     def browser(self) -> Browser:
         return self.link.browser
+
+    @property
+    def seat(self) -> tuple[str, bool]:
+        """What a work tab is kept under. --cdp has its own, and leaves the saved one alone."""
+        return self.session.name, bool(self.options.cdp)
+
+    @property
+    def work_tab_id(self) -> str | None:
+        return self.named_tab or self.link.work_tabs.get(self.seat)
 
     @property
     def refs(self) -> Refs:

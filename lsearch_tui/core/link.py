@@ -54,6 +54,7 @@ class Link:
         self.work_tabs: dict[tuple[str, bool], str] = {}  # (session, through --cdp) → tab
         self.granted: set[str] = set()  # the person's tabs that agents may use
         self.admitted: set[tuple[str, str]] = set()  # (session, tab), allowed on being asked
+        self.pages: dict[str, Page] = {}  # the tabs that commands have used
         self._contexts: dict[str, str] = {}  # isolated session → its browser context
         self._run = uuid.uuid4().hex
 
@@ -71,6 +72,10 @@ class Link:
 
     def _forget(self, tab: str) -> None:
         self.owners.pop(tab, None)
+        self.pages.pop(tab, None)
+        self.take_back(tab)
+
+    def take_back(self, tab: str) -> None:
         self.granted.discard(tab)
         self.admitted -= {pair for pair in list(self.admitted) if pair[1] == tab}
 

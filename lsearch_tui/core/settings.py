@@ -32,7 +32,7 @@ SETTINGS = {
     "theme": Setting(str, "The workbench's theme", "dark", in_project=False),
     "search.engine": Setting(str, "Default engine, or a chain such as bing,duckduckgo"),
     "search.limit": Setting(int, "Default number of results", minimum=1),
-    "search.spacing_ms": Setting(int, "Least time between requests to one engine", 1000),
+    "search.spacing_ms": Setting(int, "Least time between requests to one engine", 500),
     "read.publisher_markdown": Setting(bool, "Prefer markdown that the site publishes", True),
     "read.max_tokens": Setting(int, "Default token budget for `read`", minimum=1),
     "policy.mode": Setting(str, "What agents may change", choices=MODES),

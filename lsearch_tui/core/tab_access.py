@@ -76,7 +76,7 @@ def _choose(call: "Call") -> Page:
     if tab := call.named_tab:
         admit(call, tab)
         return call.browser.page(tab, call.deadline)
-    seat = (call.session.name, bool(call.options.cdp))
+    seat = call.seat
     with call.link.locks.held(seat, call, call.deadline):
         if tab := call.link.work_tabs.get(seat):
             try:
@@ -102,6 +102,7 @@ def _check_site(call: "Call", page: Page) -> None:
 @contextmanager
 def work_tab(call: "Call", leaving: bool, exclusive: bool) -> Iterator[Page]:
     page = _choose(call)
+    call.link.pages[page.id] = page
     with call.link.locks.held(page.id, call, call.deadline) if exclusive else nullcontext():
         _fence(call, page)
         before = call.page_url = page.url

@@ -1,6 +1,5 @@
 """A versioned TOML file: read as people save it, cached until it changes, written whole."""
 
-import codecs
 import os
 import re
 import threading
@@ -13,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import tomli_w
 
 from lsearch_tui.base.errors import LsearchError, config_error
-from lsearch_tui.base.files import write_whole
+from lsearch_tui.base.files import decode, write_whole
 
 T = TypeVar("T")
 Table = dict[str, Any]
@@ -26,12 +25,6 @@ class Mistake(Exception):
 
     def __init__(self, key: tuple[str, ...], message: str) -> None:
         self.key, self.message = key, message
-
-
-def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8 or UTF-16, with or without a mark, any line ending."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _line_of(key: tuple[str, ...], text: str) -> int:

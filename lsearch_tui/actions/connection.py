@@ -1,0 +1,355 @@
+"""Choosing a browser, and letting it go."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated, Any, NotRequired, TypedDict, cast
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.files import write_whole
+from lsearch_tui.browser.driver import Driver, Endpoint, LaunchPlan
+from lsearch_tui.browser.drivers import driver_for
+from lsearch_tui.core import managed, overview, remote, routing
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice, Mode
+
+CONSENT_SECONDS = 60.0
+START_TIMEOUT_MS = 30_000
+SHORTEST_TOKEN = 8  # Shorter values in an address are options such as `true`, and not worth hiding.
+
+
+class EndpointView(TypedDict):
+    backend: str
+    websocket_url: str
+    source: str
+
+
+class Connected(TypedDict, total=False):
+    """`connect --managed` answers as `launch` does."""
+
+    endpoint: EndpointView
+    connection: dict[str, Any] | None
+    config: str
+    alreadyRunning: bool
+    pid: int
+    profile: str
+    persisted: bool
+    mode: str
+    headless: bool
+    note: str
+
+
+class Launched(TypedDict):
+    alreadyRunning: bool
+    pid: int
+    profile: str
+    endpoint: EndpointView
+    persisted: bool
+    mode: str
+    headless: bool
+    note: NotRequired[str]
+
+
+class Disconnected(TypedDict):
+    disconnected: bool
+    browserClosed: bool
+
+
+class StatusResult(TypedDict):
+    status: overview.Status
+
+
+def endpoint_view(driver: Driver, url: str, source: str) -> EndpointView:
+    return {"backend": driver.family, "websocket_url": remote.without_tokens(url), "source": source}
+
+
+def connection_view(choice: Choice) -> dict[str, Any]:
+    if choice.mode == "endpoint":
+        return {"mode": "endpoint"}
+    extra = {"port": choice.port, "browser_path": choice.browser_path}
+    return {
+        "mode": choice.mode,
+        "profile": choice.folder,
+        **(extra if choice.mode == "managed" else {}),
+    }
+
+
+def callers_path(call: Call, path: str) -> str:
+    return os.path.abspath(os.path.join(call.caller.cwd, os.path.expanduser(path)))
+
+
+def executable_path(call: Call, path: str | None) -> str | None:
+    """A bare name is left for the caller's PATH to find."""
+    return callers_path(call, path) if path and os.sep in path else path
+
+
+def _saved(call: Call, mode: Mode) -> tuple[str, Choice]:
+    """The profile that a choice of this kind belongs to, and what is remembered of it."""
+    call.hub.carry_over()
+    state, wanted = call.hub.state.read(), call.options.browser
+    name = state.active if state.choice and state.choice.mode == mode else None
+    name = name if name and wanted == "auto" else BUILT_IN_PROFILES[mode]
+    choice = state.profiles.get(name)
+    if choice is None or (
+        wanted != "auto" and driver_for(wanted) is not driver_for(choice.browser)
+    ):
+        return name, Choice(mode, wanted)
+    if wanted in ("auto", choice.browser):
+        return name, choice
+    folder = choice.folder if mode == "managed" else None
+    return name, replace(choice, browser=wanted, browser_path=None, folder=folder)
+
+
+def _brand(driver: Driver, browser: str) -> str | None:
+    return None if browser in ("auto", driver.family) else browser
+
+
+def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Choice) -> None:
+    from lsearch_tui.reading import worker
+
+    link = call.hub.connection.dial(driver, endpoint, call.deadline)
+    try:
+        link.browser.check_enforceable(call.hub.config.read().policy_for(name).rules)
+    except LsearchError:
+        if link not in call.hub.connection.links():
+            link.browser.disconnect()
+        raise
+    call.hub.connection.choose(link, name, choice)
+    call.hub.enforce_policy(call.deadline)
+    worker.warm()
+
+
+def _connected(call: Call, driver: Driver, endpoint: Endpoint, choice: Choice) -> Connected:
+    return {
+        "endpoint": endpoint_view(driver, endpoint.url, choice.mode),
+        "connection": connection_view(choice),
+        "config": str(call.hub.state.path),
+    }
+
+
+def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
+    driver = driver_for(choice.browser)
+    folders = [choice.folder] if choice.folder else []
+    folders = folders or driver.everyday_profiles(_brand(driver, choice.browser), call.caller.env)
+    call.allow(max(0.0, CONSENT_SECONDS - call.deadline.remaining()))
+    failure = None
+    for folder in folders:
+        try:
+            endpoint = driver.locate_in_profile(folder, call.deadline)
+        except LsearchError as error:
+            failure = failure or error
+            continue
+        call.progress("Choose Allow in the browser's dialog")
+        choice = replace(choice, folder=folder)
+        _adopt(call, driver, endpoint, name, choice)
+        return _connected(call, driver, endpoint, choice)
+    raise failure or LsearchError(
+        "browser_not_found",
+        "No everyday profile of that browser was found.",
+        "Name its user-data folder with --profile DIR.",
+    )
+
+
+def _connect_endpoint(
+    call: Call, name: str, choice: Choice, address: str, headers: Mapping[str, str]
+) -> Connected:
+    driver, vault = driver_for(choice.browser), call.hub.vault
+    tokens = remote.tokens(address, headers)
+    for token in tokens:
+        if len(token) >= SHORTEST_TOKEN:
+            vault.conceal(token)
+    endpoint = driver.locate(address, headers, call.deadline)
+    choice = replace(choice, address=remote.without_tokens(address), has_token=bool(tokens))
+    _adopt(call, driver, endpoint, name, choice)
+    result = _connected(call, driver, endpoint, choice)
+    if tokens:
+        try:
+            vault.keyring.set(f"endpoint:{name}", [address, dict(headers)], call.deadline)
+        except LsearchError as error:
+            result["note"] = f"{error.message} The token was not saved: give it again to reconnect."
+    return result
+
+
+def _saved_address(call: Call, name: str, choice: Choice) -> tuple[str, Mapping[str, str]]:
+    if not choice.has_token:
+        return choice.address or "", {}
+    stored = call.hub.vault.keyring.get(f"endpoint:{name}", call.deadline)
+    if not stored or remote.without_tokens(stored[0]) != choice.address:
+        raise LsearchError(
+            "keyring_unavailable",
+            "The endpoint's token is not in the keyring.",
+            "Ask the person to give the whole address again.",
+        )
+    return stored[0], stored[1]
+
+
+def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> Launched:
+    driver = driver_for(choice.browser)
+    folder = choice.folder or str(managed.default_folder(call.hub.folder, driver))
+    port = driver.default_port if choice.port is None else choice.port or managed.free_port()
+    note, pid, headless = None, 0, choice.headless
+    if running := managed.processes(folder, port):
+        endpoint = driver.locate(str(port), {}, call.deadline)
+        headless = "headless" in " ".join(running[0].cmdline())
+    else:
+        call.progress("Starting the browser")
+        brand = _brand(driver, choice.browser)
+        plan = LaunchPlan(folder, port, brand, choice.browser_path, choice.headless, url)
+        started = managed.start(call, driver, plan)
+        endpoint, pid, headless = Endpoint(started.url), started.pid, started.headless
+        with suppress(OSError):
+            write_whole(managed.pid_file(call.hub.folder, port), b"%d\n" % pid, private=True)
+        if headless and not choice.headless:
+            note = "There is no display, so the browser was started headless."
+    if persist:
+        _adopt(call, driver, endpoint, name, replace(choice, folder=folder, port=port))
+    result: Launched = {
+        "alreadyRunning": bool(running),
+        "pid": pid,
+        "profile": folder,
+        "endpoint": endpoint_view(driver, endpoint.url, "managed"),
+        "persisted": persist,
+        "mode": "managed",
+        "headless": headless,
+    }
+    if note:
+        result["note"] = note
+    return result
+
+
+def reconnect(call: Call, name: str, choice: Choice) -> Connected:
+    """Connect a profile as it was saved, and make it the chosen one."""
+
+    def work() -> Connected:
+        if choice.mode == "existing":
+            return _connect_existing(call, name, choice)
+        if choice.mode == "endpoint":
+            return _connect_endpoint(call, name, choice, *_saved_address(call, name, choice))
+        launched = _launch(call, name, choice, "about:blank", True)
+        view = connection_view(call.hub.state.read().profiles[name])
+        return cast(Connected, {**launched, "connection": view, "config": str(call.hub.state.path)})
+
+    return call.hub.connection.attempt((name, choice), work, call.deadline)
+
+
+def _connecting(params: Mapping[str, Any]) -> str:
+    kinds = {"existing": "your everyday browser", "managed": "the separate profile"}
+    named = [words for flag, words in kinds.items() if params[flag]]
+    return "connect to " + (
+        named[0] if named else "an endpoint" if params["endpoint"] else "the chosen browser"
+    )
+
+
+@action(
+    "connect",
+    effect=Effect.LOOSENS,
+    group="Connect",
+    example="connect --existing",
+    says=_connecting,
+    timeout_ms=START_TIMEOUT_MS,
+    needs_helper=True,
+)
+def connect(
+    call: Call,
+    endpoint: Annotated[
+        str | None,
+        Param("A debugging port, or an http(s) or ws(s) address", "PORT|URL", private=True),
+    ] = None,
+    *,
+    existing: Annotated[bool, Param("Your everyday Chrome, which asks for your consent")] = False,
+    managed: Annotated[bool, Param("A separate profile that keeps its own logins")] = False,
+    profile: Annotated[str | None, Param("The browser's user-data folder", "DIR")] = None,
+    header: Annotated[
+        Sequence[str], Param("Send this to the endpoint", "'NAME: VALUE'", private=True)
+    ] = (),
+) -> Connected:
+    """Choose a browser, or with no argument reconnect the chosen one.
+
+    For --existing, first switch on chrome://inspect/#remote-debugging. Chrome asks once, and the
+    helper then holds the connection. A failure leaves the earlier choice as it was.
+    """
+    if sum([endpoint is not None, existing, managed]) > 1:
+        raise LsearchError("usage_error", "Give only one of an endpoint, --existing and --managed.")
+    if profile and not (existing or managed):
+        raise LsearchError("usage_error", "--profile goes with --existing or --managed.")
+    if not (existing or managed) and (address := endpoint or call.options.cdp):
+        name, headers = BUILT_IN_PROFILES["endpoint"], remote.parse_headers(header)
+        choice = Choice("endpoint", call.options.browser)
+        return call.hub.connection.attempt(
+            (address, tuple(header)),
+            lambda: _connect_endpoint(call, name, choice, address, headers),
+            call.deadline,
+        )
+    if header:
+        raise LsearchError("usage_error", "--header goes with an endpoint.")
+    if existing or managed:
+        name, choice = _saved(call, "existing" if existing else "managed")
+        if profile:
+            name = BUILT_IN_PROFILES[choice.mode]
+            choice = replace(choice, folder=callers_path(call, profile), created_folder=False)
+        return reconnect(call, name, replace(choice, headless=False))
+    driver_for(call.options.browser)
+    call.hub.carry_over()
+    state = call.hub.state.read()
+    if not (state.active and state.choice):
+        raise routing.not_connected(call)
+    return reconnect(call, state.active, state.choice)
+
+
+@action(
+    "launch",
+    effect=Effect.LOOSENS,
+    group="Connect",
+    example="launch --headless",
+    says="start the separate profile",
+    timeout_ms=START_TIMEOUT_MS,
+    needs_helper=True,
+)
+def launch(
+    call: Call,
+    *,
+    port: Annotated[
+        int | None, Param("Its debugging port (9322 unless saved; 0 for any)", maximum=65535)
+    ] = None,
+    profile: Annotated[str | None, Param("Its user-data folder", "DIR")] = None,
+    browser_path: Annotated[str | None, Param("The browser's executable", "PATH")] = None,
+    headless: Annotated[bool, Param("Open no window")] = False,
+    url: Annotated[str, Param("The first page", url=True)] = "about:blank",
+    no_persist: Annotated[bool, Param("Start it without choosing it")] = False,
+) -> Launched:
+    """Start a browser on a separate profile that keeps its own logins, and choose it."""
+    name, saved = _saved(call, "managed")
+    if profile:
+        name = BUILT_IN_PROFILES["managed"]
+        saved = replace(saved, folder=callers_path(call, profile), created_folder=False)
+    choice = replace(
+        saved,
+        port=saved.port if port is None else port,
+        browser_path=executable_path(call, browser_path) or saved.browser_path,
+        headless=headless,
+    )
+    return call.hub.connection.attempt(
+        (name, choice, no_persist),
+        lambda: _launch(call, name, choice, url, not no_persist),
+        call.deadline,
+    )
+
+
+@action("disconnect", effect=Effect.TIGHTENS, group="Connect", example="disconnect")
+def disconnect(call: Call) -> Disconnected:
+    """Let the browser go at once, failing whatever runs. It stays open, and stays the choice."""
+    call.hub.connection.drop_all()
+    with suppress(LsearchError):  # Damaged files must not stand in the way of this.
+        if call.hub.state.read().denied:
+            with call.hub.state.editing() as state:
+                state.denied = False
+    return {"disconnected": True, "browserClosed": False}
+
+
+@action("status", effect=Effect.INSPECTS, group="Connect", example="status")
+def status(call: Call) -> StatusResult:
+    """Say whether a browser is connected. Starts nothing, and never raises a dialog."""
+    return {"status": overview.status(call.hub)}

@@ -1,0 +1,77 @@
+"""Cookies. Their values are redacted unless they are asked for."""
+
+from typing import Annotated, Any, TypedDict
+
+from lsearch_tui.base.redact import REDACTED
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+Name = Annotated[str, Param("The cookie's name")]
+Url = Annotated[str, Param("A page that the cookie is for", url=True)]
+
+
+class Jar(TypedDict):
+    cookies: list[dict[str, Any]]
+
+
+class Cookies(TypedDict):
+    cookies: Jar
+
+
+class Done(TypedDict):
+    result: dict[str, bool]
+
+
+@action(
+    "cookies list",
+    effect=lambda call: Effect.REVEALS if call.params["show_values"] else Effect.READS,
+    group="Tabs",
+    example="cookies list --url https://example.com",
+    says=lambda params: (
+        "show the values of cookies {url}" if params["show_values"] else "list cookies {url}"
+    ),
+)
+def list_cookies(
+    call: Call,
+    *,
+    url: Annotated[str | None, Param("Whose cookies; else the current page's", url=True)] = None,
+    show_values: Annotated[bool, Param("Show the values, which can sign anyone in")] = False,
+) -> Cookies:
+    """List a page's cookies."""
+    with call.tab(exclusive=False) as page:
+        url = url or page.url
+        cookies = page.cookies(url, call.deadline) if url.startswith("http") else []
+    return {
+        "cookies": {"cookies": [c if show_values else {**c, "value": REDACTED} for c in cookies]}
+    }
+
+
+@action(
+    "cookies set",
+    effect=Effect.CHANGES,
+    group="Tabs",
+    example="cookies set theme dark --url https://example.com",
+    says="set the cookie {name} for {url}",
+)
+def set_cookie(
+    call: Call, name: Name, value: Annotated[str, Param("Its value", private=True)], *, url: Url
+) -> Done:
+    """Set a cookie."""
+    with call.tab(exclusive=False) as page:
+        page.set_cookie(name, value, url, call.deadline)
+    return {"result": {"success": True}}
+
+
+@action(
+    "cookies delete",
+    effect=Effect.CHANGES,
+    group="Tabs",
+    example="cookies delete theme --url https://example.com",
+    says="delete the cookie {name} for {url}",
+)
+def delete_cookie(call: Call, name: Name, *, url: Url) -> Done:
+    """Delete a cookie."""
+    with call.tab(exclusive=False) as page:
+        page.delete_cookie(name, url, call.deadline)
+    return {"result": {}}

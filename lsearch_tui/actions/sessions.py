@@ -1,0 +1,64 @@
+"""Sessions, which let agents work side by side."""
+
+from typing import Annotated, TypedDict
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.core import overview
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.overview import SessionView
+from lsearch_tui.core.params import Param
+from lsearch_tui.core.sessions import DEFAULT, WORKBENCH
+
+Name = Annotated[str, Param("The session's name")]
+
+
+class SessionList(TypedDict):
+    sessions: list[SessionView]
+
+
+class NewSession(TypedDict):
+    session: SessionView
+
+
+class ClosedSession(TypedDict):
+    session: str
+    closedTabs: int
+
+
+@action("sessions list", effect=Effect.INSPECTS, group="Tabs", example="sessions list")
+def list_sessions(call: Call) -> SessionList:
+    """List the sessions. Naming one with --session is enough to start it."""
+    return {"sessions": [overview.session_view(call.hub, s) for s in call.hub.sessions.all()]}
+
+
+@action(
+    "sessions new",
+    effect=Effect.TIGHTENS,
+    group="Tabs",
+    example="sessions new research --isolated",
+    says="start the session {name}",
+)
+def new_session(
+    call: Call,
+    name: Name,
+    *,
+    isolated: Annotated[bool, Param("Give it empty cookies and storage, which go with it")] = False,
+) -> NewSession:
+    """Start a session, which has its own tab and refs."""
+    return {"session": overview.session_view(call.hub, call.hub.sessions.create(name, isolated))}
+
+
+@action(
+    "sessions close",
+    effect=lambda call: Effect.LOOSENS if call.params["name"] == WORKBENCH else Effect.TIGHTENS,
+    group="Tabs",
+    example="sessions close research",
+    says="close the session {name}",
+)
+def close_session(call: Call, name: Name) -> ClosedSession:
+    """Close a session and the tabs that it opened."""
+    if name != DEFAULT and all(session.name != name for session in call.hub.sessions.all()):
+        raise LsearchError("session_not_found", f"There is no session {one_line(name, 64)!r}.")
+    return {"session": name, "closedTabs": call.hub.close_session(name, call.deadline)}

@@ -1,0 +1,157 @@
+"""Listing, opening, choosing and closing tabs, and handing the person's to agents."""
+
+from typing import Annotated, TypedDict
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.core import overview, tab_access
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.overview import Tab
+from lsearch_tui.core.params import Param
+
+TabId = Annotated[str, Param("The tab's targetId", tab=True)]
+
+
+class Tabs(TypedDict):
+    tabs: list[Tab]
+    current: str | None
+    hiddenTabs: int
+    profile: str | None
+
+
+class NewTab(TypedDict):
+    tab: Tab
+
+
+class Target(TypedDict):
+    targetId: str
+
+
+class Success(TypedDict):
+    success: bool
+
+
+class Closed(TypedDict):
+    result: Success
+
+
+@action("tabs list", effect=Effect.READS, group="Tabs", example="tabs list", says="list the tabs")
+def list_tabs(call: Call) -> Tabs:
+    """List the open tabs. `current` is the work tab."""
+    every = call.browser.tabs(call.deadline)
+    listed = [overview.tab_view(call.link, t) for t in every if tab_access.is_listed(call, t)]
+    current = call.link.work_tabs.get(call.seat)
+    return {
+        "tabs": listed,
+        "current": current if any(tab["targetId"] == current for tab in listed) else None,
+        "hiddenTabs": len(every) - len(listed),
+        "profile": None if call.options.cdp else call.hub.state.read().active,
+    }
+
+
+@action(
+    "tabs new",
+    effect=Effect.NAVIGATES,
+    group="Tabs",
+    example="tabs new https://example.com",
+    says="open a new tab {url}",
+)
+def new_tab(
+    call: Call, url: Annotated[str | None, Param("The page to load in it", url=True)] = None
+) -> NewTab:
+    """Open a tab in the background. The work tab stays what it was."""
+    page = call.new_tab()
+    try:
+        if url:
+            page.navigate(url, call.deadline)
+        return {"tab": overview.tab_view(call.link, tab_access.find_tab(call, page.id))}
+    except LsearchError:
+        call.discard(page)
+        raise
+
+
+def _admitted(call: Call, tab: str) -> None:
+    info = tab_access.find_tab(call, tab)
+    tab_access.admit(call, tab)
+    call.touched("id", "tab", info.title)
+
+
+@action("tabs use", effect=Effect.READS, group="Tabs", example="tabs use ID", says="work in {id}")
+def use_tab(call: Call, id: TabId) -> Target:
+    """Make a tab the work tab."""
+    if call.options.cdp:
+        raise LsearchError(
+            "invalid_argument", "--cdp saves no work tab.", "Pass --target ID to each command."
+        )
+    _admitted(call, id)
+    call.link.work_tabs[call.seat] = id
+    call.hub.events.changed("state")
+    return {"targetId": id}
+
+
+@action(
+    "tabs focus",
+    effect=Effect.READS,
+    group="Tabs",
+    example="tabs focus ID",
+    says="bring {id} forward",
+)
+def focus_tab(call: Call, id: TabId) -> Target:
+    """Bring a tab to the front, for the person to see."""
+    _admitted(call, id)
+    call.browser.focus_tab(id, call.deadline)
+    return {"targetId": id}
+
+
+def _effect_of_closing(call: Call) -> Effect:
+    tab = call.work_tab_id
+    return Effect.NAVIGATES if tab is None or call.link.is_agents(tab) else Effect.CHANGES
+
+
+@action(
+    "tabs close",
+    effect=_effect_of_closing,
+    group="Tabs",
+    example="tabs close ID",
+    says="close {id}",
+)
+def close_tab(
+    call: Call,
+    id: Annotated[str | None, Param("The tab's targetId; else the work tab", tab=True)] = None,
+) -> Closed:
+    """Close a tab."""
+    if (tab := call.work_tab_id) is None:
+        raise LsearchError("invalid_argument", "There is no work tab.", "Give the tab's id.")
+    _admitted(call, tab)
+    call.browser.close_tab(tab, call.deadline)
+    if call.link.work_tabs.get(call.seat) == tab:
+        del call.link.work_tabs[call.seat]
+    return {"result": {"success": True}}
+
+
+@action(
+    "tabs grant",
+    effect=Effect.LOOSENS,
+    group="Supervise",
+    example="tabs grant ID",
+    says="let agents use {id}",
+)
+def grant_tab(call: Call, id: TabId) -> Target:
+    """Let agents use one of your own tabs, whatever `policy tabs` says."""
+    call.touched("id", "tab", tab_access.find_tab(call, id).title)
+    call.link.granted.add(id)
+    return {"targetId": id}
+
+
+@action(
+    "tabs revoke",
+    effect=Effect.TIGHTENS,
+    group="Supervise",
+    example="tabs revoke ID",
+    says="take back {id}",
+)
+def revoke_tab(call: Call, id: TabId) -> Target:
+    """Take back a tab that agents were granted or allowed."""
+    call.touched("id", "tab", tab_access.find_tab(call, id).title)
+    call.link.take_back(id)
+    return {"targetId": id}

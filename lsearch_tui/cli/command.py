@@ -1,0 +1,147 @@
+"""From words to output. The same code runs in the helper and, with none, in the caller's process."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lsearch_tui import __version__
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line, printable, to_json
+from lsearch_tui.cli import help_text
+from lsearch_tui.cli.invocation import Invocation
+from lsearch_tui.cli.program import commands
+from lsearch_tui.cli.view import views
+from lsearch_tui.core import command_line, gate
+from lsearch_tui.core.caller import Caller, options_from
+from lsearch_tui.core.command_line import Parsed
+from lsearch_tui.core.hub import Hub
+
+FAILED, MISUSED = 1, 2
+_CLEAR_LINE = "\r\x1b[2K"
+
+
+def run(invocation: Invocation, proceed: Callable[[Parsed], int]) -> int:
+    """Answer what needs no more than the words, and pass any real command to `proceed`."""
+    try:
+        parsed = command_line.parse(invocation.argv, commands())
+        if parsed.switches.get("version"):
+            return _say(invocation, "version", __version__, f"lsearch {__version__}\n")
+        if parsed.switches.get("help"):
+            topic = parsed.command.name if parsed.command else " ".join(parsed.words[:1])
+            return show_help(invocation, topic)
+        if parsed.command is None:
+            interactive = invocation.is_terminal(0) and invocation.is_terminal(1)
+            if invocation.argv or not interactive or invocation.env.get("TERM") == "dumb":
+                return _say(invocation, "help", help_text.WELCOME, help_text.WELCOME)
+            parsed.command = commands()["ui"]
+        for option in ("cdp", "session"):
+            if value := invocation.env.get(f"LOCAL_SEARCH_{option.upper()}"):
+                parsed.options.setdefault(option, value)
+        options_from(parsed.options)
+        return proceed(parsed)
+    except LsearchError as error:
+        return report(invocation, error)
+
+
+def show_help(invocation: Invocation, topic: str) -> int:
+    text = help_text.about(topic, commands())
+    return _say(invocation, "help", text, text)
+
+
+def _say(invocation: Invocation, key: str, value: str, text: str) -> int:
+    invocation.out(
+        _json(invocation, {"ok": True, key: value}) if invocation.terminal.json else text
+    )
+    return 0
+
+
+def _json(invocation: Invocation, value: Any) -> str:
+    return to_json(value, pretty=invocation.has_switch("--pretty")) + "\n"
+
+
+def report(invocation: Invocation, error: LsearchError) -> int:
+    misused = error.code == "usage_error"
+    if misused and not invocation.terminal.json:
+        invocation.err(printable(f"lsearch: {error.message}\n{error.hint}\n"))
+    else:
+        invocation.err(_json(invocation, {"ok": False, "error": error.to_json()}))
+    return MISUSED if misused else FAILED
+
+
+class _Printer:
+    """Prints an action's results on stdout, and its progress on a terminal's stderr."""
+
+    def __init__(self, invocation: Invocation, parsed: Parsed) -> None:
+        assert parsed.command
+        self._invocation, self._parsed, self._command = invocation, parsed, parsed.command
+        self._view = views().get(parsed.command.name)
+        self._progress_shown = False
+        if self._view and self._view.prepare:
+            self._view.prepare(parsed.params, invocation.terminal)
+
+    def notice(self, notice: dict[str, Any]) -> None:
+        if notice["type"] == "partial":
+            self.result(gate.Outcome(notice["result"], to_json(notice["result"])))
+        elif notice["type"] == "approval":
+            self._progress(f"Waiting for the person's approval ({notice['approval']['id']})")
+        elif notice["type"] == "progress":
+            count = f" ({notice['done']}/{notice['total']})" if notice["total"] else ""
+            self._progress(notice["message"] + count)
+        elif notice["type"] == "advice" and self._is_watched:
+            self.clear_progress()
+            self._invocation.err(printable(notice["message"]) + "\n")
+
+    @property
+    def _is_watched(self) -> bool:
+        return self._invocation.is_terminal(2) and not self._invocation.terminal.json
+
+    def _progress(self, message: str) -> None:
+        if self._is_watched and self._invocation.plain:
+            self._invocation.err(one_line(message) + "\n")
+        elif self._is_watched:
+            self._progress_shown = True
+            width = self._invocation.terminal.width
+            self._invocation.err(f"{_CLEAR_LINE}{one_line(message, width - 4)} …")
+
+    def clear_progress(self) -> None:
+        if self._progress_shown:
+            self._progress_shown = False
+            self._invocation.err(_CLEAR_LINE)
+
+    def result(self, outcome: gate.Outcome) -> None:
+        self.clear_progress()
+        invocation, text = self._invocation, None
+        if self._view and not invocation.terminal.json:
+            params = self._command.check(self._parsed.params)
+            text = self._view.render(outcome.result, params, invocation.terminal)
+        if text is None:
+            pretty = invocation.has_switch("--pretty")
+            text = to_json(outcome.result, pretty=True) if pretty else outcome.json
+        invocation.out(text if text.endswith("\n") else text + "\n")
+
+
+def _passphrase(invocation: Invocation) -> str | None:
+    at_keyboard = invocation.is_terminal(0) and not invocation.terminal.json
+    if at_keyboard or invocation.has_switch("--passphrase-stdin"):
+        return invocation.errand("prompt", "Passphrase: ", b"").decode(errors="replace")
+    return None
+
+
+def run_action(invocation: Invocation, parsed: Parsed, hub: Hub) -> int:
+    assert parsed.command
+    printer = _Printer(invocation, parsed)
+    caller = Caller(
+        source="cli",
+        cwd=invocation.cwd,
+        env=invocation.env,
+        errand=invocation.errand,
+        notify=printer.notice,
+        expect=invocation.expect,
+        passphrase=lambda: _passphrase(invocation),
+        cancellation=invocation.cancellation,
+    )
+    try:
+        options = options_from(parsed.options)
+        printer.result(gate.run(hub, caller, parsed.command.name, parsed.params, options))
+    finally:
+        printer.clear_progress()
+    return 0

@@ -1,0 +1,77 @@
+"""The helper process: the server, with the command line to run what the thin command relays."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.cli import command
+from lsearch_tui.cli.invocation import Invocation
+from lsearch_tui.cli.program import commands
+from lsearch_tui.cli.view import views
+from lsearch_tui.core.catalogue import Action
+from lsearch_tui.core.command_line import Parsed
+from lsearch_tui.core.hub import Hub
+from lsearch_tui.helper import lifecycle, requests, wire
+from lsearch_tui.helper.peer import Peer
+from lsearch_tui.helper.server import Server
+
+_NOT_OURS = -1
+
+
+def _serve_command_line(hub: Hub, peer: Peer, payload: bytes) -> None:
+    cwd, terminals, count, *rest = os.fsdecode(payload).split("\0")
+    env = dict(variable.split("=", 1) for variable in rest[: int(count)])
+    invocation = Invocation(
+        rest[int(count) :],
+        cwd,
+        env,
+        terminals,
+        peer.send,
+        peer.errand,
+        peer.expect,
+        peer.cancellation,
+    )
+
+    def proceed(parsed: Parsed) -> int:
+        is_action = isinstance(parsed.command, Action)
+        return command.run_action(invocation, parsed, hub) if is_action else _NOT_OURS
+
+    if (status := command.run(invocation, proceed)) == _NOT_OURS:
+        peer.send(wire.RUN_IT_YOURSELF)
+    else:
+        peer.send(wire.EXIT, b"%d" % status)
+
+
+def _announce_ready() -> None:
+    """Tell the starter, and let go of its pipe."""
+    os.write(1, b"ready")
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+
+
+def main(folder: str) -> None:
+    if hasattr(os, "fork") and os.fork():  # Whoever started it need never wait for it.
+        os._exit(0)
+    with lifecycle.lock(folder, "helper", lifecycle.EXIT_SECONDS):
+        hub = Hub(Path(folder), is_helper=True)
+        with suppress(LsearchError, OSError):  # The first command to need the disk reports it.
+            Path(folder, "helper.pid").write_text(str(os.getpid()))
+            hub.store.mark_interrupted()
+        commands()
+        views()
+        server = Server(
+            hub, {wire.COMMAND_LINE: _serve_command_line, wire.REQUEST: requests.handle}
+        )
+        gc.freeze()
+        _announce_ready()
+        server.run()
+        hub.store.close()
+        os._exit(0)  # A thread that waits on a stuck keyring must not keep it alive.
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

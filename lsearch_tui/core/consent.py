@@ -1,0 +1,133 @@
+"""The `ask` mode: show the person what would happen, and hold the action to exactly that."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import elements
+from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.core import tab_access, wording
+from lsearch_tui.core.approvals import Question
+from lsearch_tui.core.call import Call
+
+PICTURE_SECONDS = 3.0
+PICTURE_SIZE = (800, 600)
+# Each of these can do anything at all, so none is ever allowed in advance.
+_ONE_AT_A_TIME = ("eval", "upload", "request", "tabs close", "dialog accept")
+_CANNOT_SUBMIT = ("fill", "hover", "select", "check", "uncheck")
+
+
+@dataclass(frozen=True)
+class _Sight:
+    """What the action would touch. Two are equal when one approval covers both."""
+
+    url: str
+    identity: tuple[object, ...]
+
+
+def _look(call: Call, page: Page, *, scroll: bool) -> tuple[_Sight, list[elements.Described]]:
+    if dialog := page.dialog:
+        call.subjects["dialog"] = f'{dialog.type} "{dialog.message}"'
+        return _Sight(page.url, (page.id, dialog)), []
+    described = []
+    for parameter in call.action.parameters:
+        if parameter.spec.element:
+            target = call.params[parameter.name]
+            one = elements.describe(page, call.refs, target, call.deadline, scroll=scroll)
+            call.touched(parameter.name, one.role, one.name)
+            described.append(one)
+    document = page.main.call("document-mark.identity", deadline=call.deadline)
+    identity = (page.id, document, *(one.fingerprint for one in described))
+    return _Sight(page.url, identity), described
+
+
+def _picture(call: Call, page: Page, boxes: list[Box]) -> bytes | None:
+    from PIL import Image, ImageDraw
+
+    if page.dialog or not call.hub.supervision.workbench_is_open:
+        return None
+    with suppress(LsearchError):  # The card is still worth showing without one.
+        deadline = call.deadline.within(PICTURE_SECONDS)
+        width = page.main.call("document-mark.width", deadline=deadline)
+        with page.awake(deadline):
+            image = Image.open(io.BytesIO(page.screenshot(deadline, jpeg_quality=80)))
+        scale = image.width / (width or image.width)
+        for box in boxes:
+            corners = (box.x - 6, box.y - 6, box.x + box.width + 6, box.y + box.height + 6)
+            outline = [round(edge * scale) for edge in corners]
+            ImageDraw.Draw(image).rectangle(outline, outline="#ff0066", width=round(6 * scale))
+        image.thumbnail(PICTURE_SIZE)
+        image.save(encoded := io.BytesIO(), "JPEG", quality=80)
+        return encoded.getvalue()
+    return None
+
+
+def _can_stand(call: Call, described: list[elements.Described]) -> bool:
+    name = call.action.name
+    if name in _ONE_AT_A_TIME or call.params.get("secret"):
+        return False
+    if name == "type":
+        return not any(end in (call.params.get("value") or "") for end in "\r\n")
+    return name in _CANNOT_SUBMIT or not any(one.submits for one in described)
+
+
+def _question(
+    call: Call, url: str, described: list[elements.Described], picture: bytes | None = None
+) -> Question:
+    secret = call.action.name.startswith("cookies") or any(one.is_password for one in described)
+    named = " → ".join(call.subjects.values())
+    context = described[0].context if described else None
+    return Question(
+        summary=wording.summary(call, url),
+        url=url,
+        element=f"{named} in “{context}”" if context else named or None,
+        value=wording.payload(call, hidden=secret),
+        can_stand=_can_stand(call, described),
+        picture=picture,
+    )
+
+
+@contextmanager
+def approved(call: Call) -> Iterator[None]:
+    """Run the block only once the person has allowed it, on the page as they were shown it."""
+    approvals = call.hub.approvals
+    if url := call.destination:
+        if not (_can_stand(call, []) and approvals.stands(call, url)):
+            approvals.ask(call, _question(call, url, []))
+        yield
+        return
+    if call.action.name == "tabs close":  # The tab may be stuck, so it is not attached to.
+        tab = tab_access.find_tab(call, call.work_tab_id or "")
+        call.touched("id", "your tab", tab.title)
+        approvals.ask(call, _question(call, tab.url, []))
+        if tab_access.find_tab(call, tab.id).url != tab.url:
+            raise LsearchError("approval_stale", "The tab moved on after it was shown.")
+        yield
+        return
+
+    with call.tab() as page:
+        shown, described = _look(call, page, scroll=True)
+        site = described[0].url if described and described[0].url.startswith("http") else page.url
+        if _can_stand(call, described) and approvals.stands(call, site):
+            yield
+            return
+        question = _question(
+            call, site, described, _picture(call, page, [d.box for d in described])
+        )
+    # The tab is free meanwhile, so that the person can look at it or work in it.
+    approvals.ask(call, question)
+    call.hub.supervision.wait_while_paused(call.deadline)
+    with call.tab() as page:
+        try:
+            unchanged = _look(call, page, scroll=False)[0] == shown
+        except LsearchError as error:
+            if not error.code.startswith(("element_", "stale_")):
+                raise
+            unchanged = False
+        if not unchanged:
+            raise LsearchError(
+                "approval_stale", "The page changed after it was shown for approval."
+            )
+        yield

@@ -1,0 +1,211 @@
+"""The hub as a watcher sees it: status, supervision, tabs, and a live picture of a tab."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any, NotRequired, TypedDict
+
+from lsearch_tui.base.deadline import Cancellation, Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import TabInfo
+from lsearch_tui.core.approvals import Approval, Standing
+from lsearch_tui.core.connection import ConnectionState
+from lsearch_tui.core.events import Event
+from lsearch_tui.core.hub import Hub
+from lsearch_tui.core.link import Link
+from lsearch_tui.core.policy import Policy, PolicyMode, TabsPolicy
+from lsearch_tui.core.sessions import Session
+from lsearch_tui.core.state import Mode
+
+FOR_EVER = 1e9
+LOOK_SECONDS = 3.0
+SECONDS_BETWEEN_PICTURES = 0.5
+
+
+class Status(TypedDict):
+    state: ConnectionState
+    mode: Mode | None
+    browser: str | None
+    helperPid: int | None
+    profile: str | None
+    paused: bool
+    workbench: bool
+    approvalEndsAt: NotRequired[float]  # Unix time, while the browser's dialog is up
+    error: NotRequired[dict[str, Any]]  # a stored file cannot be read
+
+
+class PolicyView(TypedDict):
+    mode: PolicyMode
+    modeChosen: bool
+    tabs: TabsPolicy
+    block: list[str]
+    allow: list[str]
+    actionsPerDay: int | None
+    tokensPerDay: int | None
+    locked: bool
+
+
+class SessionView(TypedDict):
+    name: str
+    number: int
+    isolated: bool
+    targetId: str | None
+    tabs: int
+
+
+class HandoffView(TypedDict):
+    session: str
+    message: str
+    targetId: str
+
+
+class Overview(TypedDict):
+    """The `state` event's content. `policy` is None while the config cannot be read."""
+
+    status: Status
+    policy: PolicyView | None
+    sessions: list[SessionView]
+    approvals: list[Approval]
+    standing: list[Standing]
+    handoffs: list[HandoffView]
+
+
+class Tab(TypedDict):
+    targetId: str
+    type: str
+    title: str
+    url: str
+    attached: bool
+    session: str | None  # who opened it; None for the person's own
+    granted: bool
+    dialog: NotRequired[dict[str, str]]
+
+
+def status(hub: Hub) -> Status:
+    link = hub.connection.chosen
+    found: Status = {
+        "state": "connected" if link else "disconnected",
+        "mode": None,
+        "browser": link.browser.product if link else None,
+        "helperPid": hub.helper_pid,
+        "profile": None,
+        "paused": False,
+        "workbench": hub.supervision.workbench_is_open,
+    }
+    if ends := hub.connection.consent_ends:
+        found["approvalEndsAt"] = ends
+    try:
+        hub.carry_over()
+        state = hub.state.read()
+        found["state"], found["paused"] = hub.connection.status, hub.supervision.paused
+        found["mode"] = "existing" if ends else state.choice.mode if state.choice else None
+        found["profile"] = state.active
+        hub.config.read()
+    except LsearchError as error:
+        found["error"] = error.to_json()
+    return found
+
+
+def policy_view(hub: Hub, policy: Policy) -> PolicyView:
+    return {
+        "mode": policy.mode,
+        "modeChosen": policy.chosen_mode is not None,
+        "tabs": policy.tabs,
+        "block": [str(site) for site in policy.rules.block],
+        "allow": list(dict.fromkeys(str(site) for sites in policy.rules.allow for site in sites)),
+        "actionsPerDay": policy.actions_per_day,
+        "tokensPerDay": policy.tokens_per_day,
+        "locked": hub.supervision.locked,
+    }
+
+
+def session_view(hub: Hub, session: Session) -> SessionView:
+    link = hub.connection.chosen
+    owners = dict(link.owners) if link else {}
+    return {
+        "name": session.name,
+        "number": session.number,
+        "isolated": session.isolated,
+        "targetId": link.work_tabs.get((session.name, False)) if link else None,
+        "tabs": list(owners.values()).count(session.name),
+    }
+
+
+def tab_view(link: Link, tab: TabInfo) -> Tab:
+    view: Tab = {
+        "targetId": tab.id,
+        "type": "page",
+        "title": tab.title,
+        "url": tab.url,
+        "attached": tab.attached,
+        "session": link.owners.get(tab.id),
+        "granted": tab.id in link.granted,
+    }
+    if (page := link.pages.get(tab.id)) and (dialog := page.dialog):
+        view["dialog"] = asdict(dialog)
+    return view
+
+
+def _overview(hub: Hub) -> Overview:
+    overview: Overview = {
+        "status": status(hub),
+        "policy": None,
+        "sessions": [],
+        "approvals": hub.approvals.pending(pictures=True),
+        "standing": hub.approvals.standing(),
+        "handoffs": [
+            {"session": one.session, "message": one.message, "targetId": one.tab}
+            for one in list(hub.supervision.handoffs)
+        ],
+    }
+    with suppress(LsearchError):  # The status carries the reason.
+        overview["sessions"] = [session_view(hub, session) for session in hub.sessions.all()]
+        overview["policy"] = policy_view(hub, hub.settings().policy)
+    return overview
+
+
+def _tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
+    tabs = []
+    for link in hub.connection.links():
+        # A silent browser must not hold up the approvals behind it in the stream.
+        with suppress(LsearchError):
+            listed = link.browser.tabs(Deadline(1.0, cancellation))
+            tabs += [tab_view(link, tab) for tab in listed]
+    return hub.vault.scrub(tabs)
+
+
+def follow(hub: Hub, cancellation: Cancellation) -> Iterator[Event]:
+    """Every event until cancelled, beginning with the present `state` and `tabs`.
+
+    `entry` comes when an action starts and again when it ends, then with its `result` if it
+    searched, read or took a snapshot. `lagged` means that some entries were missed.
+    """
+    with hub.events.subscribed() as subscription:
+        while True:
+            events, topics = subscription.take(Deadline(FOR_EVER, cancellation))
+            yield from events
+            if "state" in topics:
+                yield {"type": "state", "state": _overview(hub)}
+            if "tabs" in topics:
+                yield {"type": "tabs", "tabs": _tabs(hub, cancellation)}
+
+
+def pictures(hub: Hub, tab: str, cancellation: Cancellation) -> Iterator[bytes]:
+    """JPEGs of a tab as it changes, until cancelled. Takes no lock, so it holds no agent up."""
+    last = b""
+    while True:
+        deadline = Deadline(LOOK_SECONDS, cancellation)
+        owning = (link for link in hub.connection.links() if tab in link.owners)
+        if (link := next(owning, hub.connection.chosen)) is None:
+            raise LsearchError("browser_disconnected", "No browser is connected.")
+        page = link.browser.page(tab, deadline)
+        try:
+            with page.awake(deadline):
+                picture = page.screenshot(deadline, jpeg_quality=60)
+        except LsearchError as error:
+            if error.code not in ("timeout", "dialog_open", "protocol_error"):
+                raise
+        else:
+            if picture != last:
+                yield (last := picture)
+        Deadline(FOR_EVER, cancellation).pause(SECONDS_BETWEEN_PICTURES, "watching")

@@ -1,0 +1,189 @@
+"""The helper as the workbench, the MCP server and the Python API reach it. Thread-safe."""
+
+import json
+import os
+import threading
+from _socket import SHUT_RDWR, socket
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, Literal
+
+from lsearch_tui.base import places
+from lsearch_tui.base.deadline import Cancellation
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.helper import conversation, lifecycle, wire
+from lsearch_tui.helper.environment import relevant
+from lsearch_tui.helper.errands import Errands
+
+Json = dict[str, Any]
+Hear = Callable[[Json], object]
+ACCEPT_SECONDS = 15.0
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _strings(item)
+
+
+class Stream:
+    """A standing request, served by a thread of its own. `ended` gets why, unless it was closed."""
+
+    def __init__(
+        self,
+        converse: Callable[[Cancellation, Callable[[], None]], object],
+        ended: Callable[[LsearchError], object],
+    ) -> None:
+        self._cancellation, self._ended = Cancellation(), ended
+        self._opened: Future[None] = Future()
+        self._thread = threading.Thread(target=self._run, args=(converse,), daemon=True)
+        self._thread.start()
+        self._opened.result()
+
+    def _run(self, converse: Callable[[Cancellation, Callable[[], None]], object]) -> None:
+        try:
+            converse(self._cancellation, lambda: self._opened.set_result(None))
+        except Exception as error:
+            if not self._opened.done():
+                self._opened.set_exception(error)
+            elif not self._cancellation.error:
+                known = isinstance(error, LsearchError)
+                self._ended(error if known else LsearchError("internal_error", repr(error)))  # type: ignore[arg-type]
+
+    def close(self) -> None:
+        self._cancellation.cancel(LsearchError("cancelled", "Closed."))
+
+
+class HelperClient:
+    """Starts the helper when there is none. `options` are the global ones, such as `session`."""
+
+    def __init__(
+        self,
+        source: Literal["workbench", "mcp", "python"],
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        passphrase: str | None = None,
+        throwaway: bool = False,
+    ) -> None:
+        env = os.environ if env is None else env
+        self.folder = places.config_folder(env)
+        self.options = dict(options or {})
+        self.passphrase = passphrase
+        self._cwd = cwd
+        self._identity = {
+            "source": source,
+            "env": relevant(env),
+            "throwaway": throwaway,
+            "token": "",
+        }
+
+    def call(
+        self,
+        action: str,
+        params: Mapping[str, Any] | None = None,
+        options: Mapping[str, Any] | None = None,
+        *,
+        on_notice: Hear = lambda notice: None,
+        cancellation: Cancellation | None = None,
+        can_ask: bool = False,
+    ) -> Json:
+        """Run an action and return its result, or raise its `LsearchError`.
+
+        Notices have a `type`: progress, approval, partial, or one that the action announces.
+        """
+        request = {
+            "do": "call",
+            "action": action,
+            "params": dict(params or {}),
+            "options": {**self.options, **(options or {})},
+            "canAsk": can_ask,
+        }
+        reply = self._ask(request, lambda _, notice: on_notice(json.loads(notice)), cancellation)
+        result: Json = json.loads(reply)
+        return result
+
+    def hold(self, session: str | None, ended: Callable[[LsearchError], object]) -> Stream:
+        """Keep the helper running. When the stream or this process ends, the session is closed."""
+        return self._stream({"do": "hold", "session": session}, lambda event: None, ended)
+
+    def supervise(self, hear: Hear, ended: Callable[[LsearchError], object]) -> Stream:
+        """Be an open workbench, hearing the events of `core.overview.follow`.
+
+        From now on this client's calls are the person's. A locked policy needs `passphrase`.
+        """
+        return self._stream({"do": "supervise"}, hear, ended)
+
+    def view(
+        self, tab: str, see: Callable[[bytes], object], ended: Callable[[LsearchError], object]
+    ) -> Stream:
+        """JPEGs of a tab as it changes. For a workbench only."""
+
+        def converse(cancellation: Cancellation, opened: Callable[[], None]) -> None:
+            opened()
+            self._ask({"do": "view", "tab": tab}, lambda _, picture: see(picture), cancellation)
+
+        return Stream(converse, ended)
+
+    def _stream(self, request: Json, hear: Hear, ended: Callable[[LsearchError], object]) -> Stream:
+        def converse(cancellation: Cancellation, opened: Callable[[], None]) -> None:
+            def heard(_: bytes, payload: bytes) -> None:
+                event = json.loads(payload)
+                if event["type"] != "opened":
+                    hear(event)
+                    return
+                self._identity["token"] = event.get("token", self._identity["token"])
+                opened()
+
+            self._ask(request, heard, cancellation)
+
+        return Stream(converse, ended)
+
+    def _ask(
+        self,
+        request: Json,
+        hear: Callable[[bytes, bytes], object],
+        cancellation: Cancellation | None,
+    ) -> bytes:
+        cancellation = cancellation or Cancellation()
+        cwd = self._cwd or os.getcwd()
+        try:
+            payload = json.dumps(
+                {**request, **self._identity, "cwd": cwd, "passphrase": self.passphrase}
+            ).encode()
+        except (TypeError, ValueError) as error:
+            raise LsearchError("usage_error", f"A parameter cannot be sent: {error}.") from None
+        if len(payload) > wire.MAX_PAYLOAD:
+            raise LsearchError("too_large", f"A request may have {wire.MAX_PAYLOAD >> 20} MiB.")
+        timeout = request.get("options", {}).get("timeout")
+        seconds = min(timeout / 1000, ACCEPT_SECONDS) if type(timeout) is int else ACCEPT_SECONDS
+
+        def errands() -> Errands:
+            params = request.get("params", {})
+            runner = Errands(list(_strings(list(params.values()))), cwd, has_stdin=False)
+            if steps := request.get("action") == "batch" and params.get("steps"):
+                runner.name_steps(steps.encode())
+            return runner
+
+        def converse(connection: socket) -> tuple[bytes, bytes]:
+            def hang_up() -> None:
+                with suppress(OSError):
+                    connection.shutdown(SHUT_RDWR)
+
+            with cancellation.waking(hang_up):
+                if not cancellation.error:
+                    end = conversation.converse(
+                        connection, wire.REQUEST, payload, seconds, errands, hear
+                    )
+            if cancellation.error:
+                raise cancellation.error
+            return end
+
+        kind, reply = lifecycle.ask(self.folder, request.get("action", ""), converse)
+        if kind == wire.FAILURE:
+            raise LsearchError.from_json(json.loads(reply))
+        return reply

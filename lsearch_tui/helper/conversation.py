@@ -1,0 +1,70 @@
+"""A client's side of one request. The thin command uses this module, so it imports little."""
+
+import os
+import time
+
+from lsearch_tui.helper import wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _socket import socket
+    from collections.abc import Callable
+
+    from lsearch_tui.helper.errands import Errands
+
+# How a conversation can end, besides with the helper's last word:
+NOT_ACCEPTED = b"-"  # it closed before taking the request, so nothing ran
+FROZEN = b"z"  # it never took the request
+SILENT = b"s"  # it took the request, then overran its deadline
+DIED = b"d"
+GRACE_SECONDS = 3.0
+_ONGOING = (wire.STDOUT, wire.STDERR, wire.NOTICE, wire.PICTURE)
+
+
+def converse(
+    connection: "socket",
+    kind: bytes,
+    payload: bytes,
+    seconds: float,
+    errands: "Callable[[], Errands]",
+    hear: "Callable[[bytes, bytes], object]",
+) -> tuple[bytes, bytes]:
+    """Send a request and serve it to its end, passing output and notices to `hear`."""
+    give_up, accepted = time.monotonic() + seconds, False
+    outgoing: tuple[bytes, bytes] | None = (kind, wire.VERSION + b"\0" + payload)
+    runner = None
+    while True:
+        try:
+            connection.settimeout(min(max(give_up - time.monotonic(), 0.0) + GRACE_SECONDS, 1e8))
+            if outgoing:
+                wire.send(connection, *outgoing)
+            kind, payload = wire.receive(connection)
+        except TimeoutError:
+            return SILENT if accepted else FROZEN, b""
+        except OSError:
+            return DIED if accepted else NOT_ACCEPTED, b""
+        outgoing, heard = None, time.monotonic()
+        if kind == wire.PATIENCE:
+            give_up, accepted = heard + float(payload), True
+            continue
+        if kind == wire.ERRAND:
+            runner = runner or errands()
+            outgoing = _run_errand(runner, payload)
+        elif kind in _ONGOING:
+            hear(kind, payload)
+        else:
+            return kind, payload
+        give_up += time.monotonic() - heard
+
+
+def _run_errand(errands: "Errands", payload: bytes) -> tuple[bytes, bytes]:
+    name, argument, data = payload.split(b"\0", 2)
+    try:
+        return wire.ERRAND_DONE, errands.perform(name.decode(), os.fsdecode(argument), data)
+    except Exception as error:
+        from lsearch_tui.base.errors import LsearchError
+        from lsearch_tui.base.text import to_json
+
+        if not isinstance(error, LsearchError):
+            error = LsearchError("internal_error", f"Unexpected {type(error).__name__}: {error}")
+        return wire.FAILURE, to_json(error.to_json()).encode()

@@ -1,0 +1,127 @@
+"""Finding, starting and replacing the one helper of a config folder."""
+
+import os
+import subprocess
+import sys
+from _socket import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.helper import address, conversation, wire
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+HOST_MODULE = "lsearch_tui.cli.host"
+START_SECONDS = 30.0
+EXIT_SECONDS = 5.0
+# These replace a helper that is frozen or out of date, since no other command could.
+RECOVERING = ("connect", "launch", "disconnect")
+
+
+def lock(folder: str, name: str, seconds: float) -> "BaseFileLock":
+    from filelock import FileLock
+
+    return FileLock(Path(folder, f"{name}.lock"), timeout=seconds, mode=0o600, thread_local=False)
+
+
+@contextmanager
+def _barriers_explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:  # A lock that stays held is one of these too.
+        reason = error.strerror or error
+        raise LsearchError("helper_unreachable", f"Cannot reach the helper: {reason}.") from None
+
+
+def find(folder: str, *, start: bool) -> socket | None:
+    """A connection to the helper. None only if there really is none and `start` is off."""
+    with _barriers_explained():
+        if connection := address.reach(folder):
+            return connection
+        if not start and not Path(folder, "helper.lock").exists():
+            return None
+        Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+        with lock(folder, "start", START_SECONDS):
+            if connection := address.reach(folder):
+                return connection
+            # A helper that is leaving lets go of this. One that is hidden from us does not.
+            with lock(folder, "helper", EXIT_SECONDS):
+                pass
+            if start:
+                _spawn(folder)
+            return address.reach(folder)
+
+
+def _spawn(folder: str) -> None:
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
+        detached = {"creationflags": flags}
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", HOST_MODULE, folder],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        cwd=Path(folder).anchor,
+        **detached,
+    )
+    assert process.stdout
+    # It closes this pipe once it listens.
+    said = Deadline(START_SECONDS).run(process.stdout.read, "starting the helper")
+    process.stdout.close()
+    if sys.platform != "win32":
+        process.wait()
+    if not said.endswith(b"ready"):
+        reason = said.decode(errors="replace").strip().rpartition("\n")[2]
+        raise LsearchError("helper_unreachable", f"The helper did not start: {reason}")
+
+
+def stop(folder: str) -> None:
+    """End a helper that cannot be asked to. The browser is not its child, and keeps running."""
+    import psutil
+
+    with _barriers_explained(), suppress(psutil.Error, ValueError, FileNotFoundError):
+        process = psutil.Process(int(Path(folder, "helper.pid").read_text()))
+        *_, module, served = process.cmdline()
+        if module == HOST_MODULE and os.path.samefile(served, folder):
+            process.kill()
+            with lock(folder, "helper", EXIT_SECONDS):
+                pass
+
+
+def ask(
+    folder: str, action: str, converse: Callable[[socket], tuple[bytes, bytes]]
+) -> tuple[bytes, bytes]:
+    """Put a request to the helper, starting one if need be. It is resent only if it never ran."""
+    for _ in range(3):
+        if (connection := find(folder, start=True)) is None:
+            continue
+        try:
+            kind, payload = converse(connection)
+        finally:
+            connection.close()
+        if kind in (conversation.FROZEN, wire.OTHER_VERSION) and action in RECOVERING:
+            stop(folder)
+        elif kind != conversation.NOT_ACCEPTED:
+            if error := failure(kind, payload):
+                raise error
+            return kind, payload
+    raise LsearchError("helper_unreachable", "The helper keeps closing the connection.")
+
+
+def failure(kind: bytes, payload: bytes) -> LsearchError | None:
+    """The error for a conversation that ended badly."""
+    if kind == conversation.DIED:
+        return LsearchError("browser_disconnected", "The helper that held the browser has gone.")
+    if kind in (conversation.FROZEN, conversation.SILENT):
+        hint = "Try again. If it stays silent, ask the person to reconnect."
+        return LsearchError("timeout", "The helper is not answering.", hint)
+    if kind == wire.OTHER_VERSION:
+        versions = f"{payload.decode(errors='replace')}, and this is {wire.VERSION.decode()}"
+        return LsearchError("helper_version_mismatch", f"The running helper is {versions}.")
+    return None

@@ -1,0 +1,70 @@
+"""The helper's side of one request."""
+
+import os
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+
+from lsearch_tui.base.deadline import Cancellation, Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import from_json, to_json
+from lsearch_tui.helper import wire
+
+ERRAND_SECONDS = 3600.0  # A person may be typing at a prompt.
+
+
+class Peer:
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._sending, self._on_errand = threading.Lock(), threading.Lock()
+        self._reply: Future[bytes] = Future()
+        self.cancellation = Cancellation()
+
+    def serve(self, handle: Callable[[], None]) -> None:
+        listening = threading.Thread(target=self._listen, daemon=True)
+        listening.start()
+        try:
+            handle()
+        except LsearchError as error:
+            self.send(wire.FAILURE, to_json(error.to_json()).encode())
+        except (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError):
+            malformed = LsearchError("json_error", "The helper did not understand the request.")
+            self.send(wire.FAILURE, to_json(malformed.to_json()).encode())
+        finally:
+            with suppress(OSError):
+                self._connection.shutdown(socket.SHUT_RDWR)
+            listening.join()
+
+    def _listen(self) -> None:
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, InvalidStateError):
+            while True:
+                kind, payload = wire.receive(self._connection)
+                if kind == wire.ERRAND_DONE:
+                    self._reply.set_result(payload)
+                else:
+                    self._reply.set_exception(LsearchError.from_json(from_json(payload)))
+        self.cancellation.cancel(LsearchError("cancelled", "The caller went away."))
+
+    def send(self, kind: bytes, payload: bytes = b"") -> None:
+        """A client that has gone is noticed by the listening thread, which cancels the work."""
+        if len(payload) > wire.MAX_PAYLOAD:
+            raise LsearchError(
+                "too_large", f"A reply may have {wire.MAX_PAYLOAD >> 20} MiB at most."
+            )
+        with self._sending, suppress(OSError):
+            wire.send(self._connection, kind, payload)
+
+    def expect(self, seconds: float) -> None:
+        self.send(wire.PATIENCE, b"%f" % seconds)
+
+    def errand(self, name: str, argument: str, data: bytes) -> bytes:
+        if "\0" in argument:
+            raise LsearchError("invalid_argument", "A path cannot contain a NUL character.")
+        with self._on_errand:
+            self._reply = reply = Future()
+            self.send(wire.ERRAND, b"\0".join([name.encode(), os.fsencode(argument), data]))
+            return Deadline(ERRAND_SECONDS, self.cancellation).result(
+                reply, "waiting for the caller"
+            )

@@ -1,0 +1,110 @@
+"""The helper's socket: accepting this user's clients, and leaving when nothing needs it."""
+
+import hmac
+import os
+import socket
+import stat
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from lsearch_tui.base.files import write_whole
+from lsearch_tui.core.hub import Hub
+from lsearch_tui.helper import address, wire
+from lsearch_tui.helper.peer import Peer
+
+Handler = Callable[[Hub, Peer, bytes], None]
+FIRST_CLIENT_SECONDS = 15.0
+REQUEST_SECONDS = 30.0
+
+
+def _private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, exist_ok=True)
+    info = folder.lstat()
+    if not address.USES_TCP:
+        if not stat.S_ISDIR(info.st_mode) or info.st_uid != os.geteuid():
+            raise PermissionError(f"{folder} belongs to another user")
+        folder.chmod(0o700)
+
+
+class Server:
+    def __init__(self, hub: Hub, handlers: dict[bytes, Handler]) -> None:
+        self._hub, self._handlers = hub, handlers
+        self._path = Path(address.socket_path(str(hub.folder)))
+        self._token = os.urandom(16).hex().encode()
+        self._changed = threading.Condition()
+        self._clients = 0
+        self._served = self._closing = False
+        self._listener = self._listen()
+        hub.connection.on_idle = self._notify
+
+    def _listen(self) -> socket.socket:
+        _private_folder(self._path.parent)
+        self._path.unlink(missing_ok=True)
+        if address.USES_TCP:
+            listener = socket.create_server(("127.0.0.1", 0))
+            note = b"%d %s" % (listener.getsockname()[1], self._token)
+            write_whole(self._path, note, private=True)
+        else:
+            listener = socket.socket(socket.AF_UNIX)
+            listener.bind(str(self._path))
+            self._path.chmod(0o600)
+        listener.listen(1024)
+        return listener
+
+    def _notify(self) -> None:
+        with self._changed:
+            self._changed.notify()
+
+    def run(self) -> None:
+        """Serve until there is neither a browser nor a client."""
+        threading.Thread(target=self._accept, daemon=True).start()
+        with self._changed:
+            self._changed.wait_for(lambda: self._served, FIRST_CLIENT_SECONDS)
+            self._changed.wait_for(lambda: not (self._clients or self._hub.connection.links()))
+            self._closing = True
+            self._path.unlink(missing_ok=True)
+
+    def _accept(self) -> None:
+        while True:
+            with suppress(OSError, RuntimeError):  # Out of descriptors or threads, for now.
+                connection, _ = self._listener.accept()
+                threading.Thread(target=self._attend, args=(connection,), daemon=True).start()
+
+    def _is_trusted(self, connection: socket.socket) -> bool:
+        if address.USES_TCP:
+            given = connection.recv(len(self._token), socket.MSG_WAITALL)
+            return hmac.compare_digest(given, self._token)
+        return address.is_same_user(connection)
+
+    def _attend(self, connection: socket.socket) -> None:
+        with connection:
+            with self._changed:
+                if self._closing:
+                    return
+                self._clients += 1
+            try:
+                with suppress(OSError):
+                    self._converse(connection)
+            finally:
+                with self._changed:
+                    self._clients -= 1
+                    if not self._served or not self._hub.connection.chosen:
+                        self._served = True
+                        self._changed.notify()
+
+    def _converse(self, connection: socket.socket) -> None:
+        connection.settimeout(REQUEST_SECONDS)
+        if not self._is_trusted(connection):
+            return
+        kind, payload = wire.receive(connection)
+        connection.settimeout(None)
+        version, _, request = payload.partition(b"\0")
+        if version != wire.VERSION or kind not in self._handlers:
+            wire.send(connection, wire.OTHER_VERSION, wire.VERSION)
+            return
+        # This fails if the client has given up, so a request that waited too long never runs.
+        wire.send(connection, wire.PATIENCE, b"%f" % REQUEST_SECONDS)
+        peer = Peer(connection)
+        peer.serve(lambda: self._handlers[kind](self._hub, peer, request))

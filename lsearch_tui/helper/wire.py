@@ -1,0 +1,54 @@
+"""The wire format: frames of a kind byte, a four-byte length and a payload.
+
+A connection carries one request, and closing it cancels that request. The thin command uses
+this module, so it imports nothing.
+"""
+
+from lsearch_tui import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _socket import socket
+
+VERSION = f"{__version__}/1".encode()
+MAX_PAYLOAD = 256 * 1024 * 1024
+
+# From a client. A request's payload begins with VERSION and a NUL.
+COMMAND_LINE = b"C"  # NUL-separated: folder, terminals, number of variables, variables, arguments
+REQUEST = b"R"  # JSON
+ERRAND_DONE = b"k"
+# From the helper:
+PATIENCE = b"a"  # seconds to wait for it; the first also says that the request was accepted
+ERRAND = b"q"  # NUL-separated: name, argument, data
+STDOUT = b"o"
+STDERR = b"e"
+NOTICE = b"n"  # JSON
+PICTURE = b"p"
+# The helper's last word:
+EXIT = b"x"
+RUN_IT_YOURSELF = b"l"
+RESULT = b"r"  # JSON
+OTHER_VERSION = b"v"
+# From either: an error, as JSON.
+FAILURE = b"f"
+
+
+def send(connection: "socket", kind: bytes, payload: bytes = b"") -> None:
+    connection.sendall(kind + len(payload).to_bytes(4, "big") + payload)
+
+
+def _exactly(connection: "socket", size: int) -> bytes:
+    parts = []
+    while size:
+        if not (part := connection.recv(min(size, 1 << 20))):
+            raise ConnectionResetError("closed")
+        parts.append(part)
+        size -= len(part)
+    return b"".join(parts)
+
+
+def receive(connection: "socket") -> tuple[bytes, bytes]:
+    head = _exactly(connection, 5)
+    if (size := int.from_bytes(head[1:], "big")) > MAX_PAYLOAD:
+        raise ConnectionAbortedError("frame too long")
+    return head[:1], _exactly(connection, size)

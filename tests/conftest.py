@@ -1,0 +1,92 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.browsers import confined_chromium, start_chrome
+from tests.support.program import Lsearch
+from tests.support.site import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+QUICK_SEARCHES = "[search]\nspacing_ms = 0\n"
+
+
+@pytest.fixture(scope="session")
+def lasting_site():
+    site = Site()
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def site(lasting_site):
+    """The loopback site, with no routes and no requests yet."""
+    lasting_site.reset()
+    yield lasting_site
+    lasting_site.reset()
+
+
+@pytest.fixture(scope="session")
+def chrome_program(tmp_path_factory, lasting_site):
+    return confined_chromium(tmp_path_factory.mktemp("bin"), lasting_site.tls_port)
+
+
+@pytest.fixture(scope="session")
+def chrome(chrome_program, tmp_path_factory):
+    """A headless Chromium that tests share, so none may kill it or count on it being empty."""
+    browser = start_chrome(chrome_program, tmp_path_factory.mktemp("profile"))
+    yield browser
+    browser.kill()
+
+
+@pytest.fixture
+def own_chrome(chrome_program, tmp_path):
+    """A headless Chromium for this test alone."""
+    browser = start_chrome(chrome_program, tmp_path / "own-profile")
+    yield browser
+    browser.kill()
+
+
+@pytest.fixture
+def fresh(tmp_path, chrome_program):
+    """The installed program with nothing configured."""
+    program = Lsearch(tmp_path / "home", chrome_program)
+    yield program
+    program.close()
+
+
+@pytest.fixture(scope="session")
+def lasting_lsearch(tmp_path_factory, chrome_program):
+    program = Lsearch(tmp_path_factory.mktemp("lsearch") / "home", chrome_program)
+    yield program
+    program.close()
+
+
+@pytest.fixture
+def lsearch(lasting_lsearch, chrome, site):
+    """The installed program, connected to the shared browser.
+
+    Its helper is shared too. Each test starts with the default config, no tabs and new refs.
+    """
+    program = lasting_lsearch
+    program.configure(QUICK_SEARCHES)
+    status = program("status")["status"]
+    if status["paused"]:
+        program("resume")
+    if status["state"] != "connected":
+        program("connect", chrome.port, "--timeout", 90_000)
+    yield program
+    program.configure(QUICK_SEARCHES)
+    for session in program("sessions", "list")["sessions"]:
+        program.run("sessions", "close", session["name"])
+    for leftover in (*program.cwd.iterdir(), program.home / "cache"):
+        shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Real parts for the tests: a loopback site, browsers, and the installed program."""

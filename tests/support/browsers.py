@@ -1,0 +1,68 @@
+"""Real browsers that can reach nothing but loopback."""
+
+import contextlib
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser.driver import LaunchPlan
+from lsearch_tui.browser.drivers import driver_for
+
+QUIET = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--password-store=basic",
+)
+
+
+def confined_chromium(folder, tls_port=None):
+    """An executable that starts Chromium on loopback only, with every https host at `tls_port`."""
+    rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    flags = [*QUIET, f"--host-resolver-rules={rules}"]
+    if tls_port:
+        flags[-1] = f"--host-resolver-rules=MAP *:443 127.0.0.1:{tls_port}, {rules}"
+        flags.append("--ignore-certificate-errors")
+    real = driver_for("chromium").installed({"PATH": os.environ["PATH"]})[0].path
+    wrapper = Path(folder) / "confined-chromium"
+    wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([real, *flags])} "$@"\n')
+    wrapper.chmod(0o755)
+    return str(wrapper)
+
+
+def end_process(pid):
+    """Kill a process that a test started, with its children."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+@dataclass
+class Chrome:
+    pid: int
+    url: str  # its websocket
+    profile: Path
+
+    @property
+    def port(self):
+        return urlsplit(self.url).port
+
+    def kill(self):
+        end_process(self.pid)
+
+
+def start_chrome(executable, profile):
+    plan = LaunchPlan(str(profile), 0, executable=executable, headless=True)
+    started = driver_for("chromium").start(plan, Deadline(90))
+    return Chrome(started.pid, started.url, Path(profile))

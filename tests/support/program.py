@@ -1,0 +1,128 @@
+"""The installed program, with a config folder of its own."""
+
+import contextlib
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+
+from tests.support.browsers import end_process
+
+PROGRAM = str(Path(sys.executable).with_name("lsearch"))
+_INHERITED = ("PATH", "LANG", "LC_ALL", "SSL_CERT_FILE")
+
+
+class Running:
+    """A command in the background."""
+
+    def __init__(self, process):
+        self.process = process
+
+    def finish(self):
+        out, err = self.process.communicate(timeout=120)
+        return subprocess.CompletedProcess(self.process.args, self.process.returncode, out, err)
+
+    def result(self):
+        return result_of(self.finish())
+
+    def error(self):
+        return error_of(self.finish())
+
+
+def result_of(done):
+    assert done.returncode == 0, f"{done.args[1:]}: {done.stderr}"
+    result = json.loads(done.stdout)
+    assert result["ok"] is True
+    return result
+
+
+def error_of(done):
+    assert done.returncode in (1, 2), f"{done.args[1:]}: {done.stdout}{done.stderr}"
+    assert done.stdout == ""
+    reply = json.loads(done.stderr)
+    assert reply["ok"] is False
+    return reply["error"]
+
+
+class Lsearch:
+    """`lsearch("open", url)` is the JSON result, and `lsearch.fails(…)` the error."""
+
+    def __init__(self, home, browser=None):
+        self.home = Path(home)
+        self.config = self.home / "config"
+        self.cwd = self.home / "work"
+        self.cwd.mkdir(parents=True)
+        self.env = {
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            "HOME": str(self.home),
+            "TERM": "xterm-256color",
+            "LOCAL_SEARCH_CONFIG_DIR": str(self.config),
+            "LOCAL_SEARCH_CACHE_DIR": str(self.home / "cache"),
+            "LOCAL_SEARCH_NO_UPDATE_CHECK": "1",
+            **({"LOCAL_SEARCH_CHROME": browser} if browser else {}),
+        }
+        self._started = []
+
+    def __call__(self, *args, **how):
+        return result_of(self.run("--json", *args, **how))
+
+    def fails(self, *args, **how):
+        return error_of(self.run("--json", *args, **how))
+
+    def _how(self, args, env):
+        return {
+            "args": [PROGRAM, *map(str, args)],
+            "env": {**self.env, **(env or {})},
+            "cwd": self.cwd,
+            "encoding": "utf-8",
+        }
+
+    def run(self, *args, stdin="", env=None):
+        """The finished process, with nothing added to its arguments."""
+        return subprocess.run(**self._how(args, env), input=stdin, capture_output=True, timeout=150)
+
+    def start(self, *args, env=None):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self._started.append(subprocess.Popen(**self._how(("--json", *args), env), **pipes))
+        return Running(self._started[-1])
+
+    def on_terminal(self, *args, env=None):
+        """All that it writes to a terminal, escapes included."""
+        ours, theirs = pty.openpty()
+        with subprocess.Popen(**self._how(args, env), stdin=theirs, stdout=theirs, stderr=theirs):
+            os.close(theirs)
+            shown = b""
+            with contextlib.suppress(OSError):  # Linux reports the end as an error.
+                while chunk := os.read(ours, 65536):
+                    shown += chunk
+        os.close(ours)
+        return shown.decode().replace("\r\n", "\n")
+
+    def configure(self, toml):
+        self.config.mkdir(exist_ok=True)
+        (self.config / "config.toml").write_text(toml)
+
+    def helper(self):
+        """This folder's helper process, if one is running."""
+        with contextlib.suppress(OSError, ValueError, psutil.Error):
+            process = psutil.Process(int((self.config / "helper.pid").read_text()))
+            if str(self.config) in process.cmdline():
+                return process
+        return None
+
+    def close(self):
+        """End what it started: background commands, its helper and any managed browser."""
+        for process in self._started:
+            process.kill()
+            process.communicate()
+        if helper := self.helper():
+            end_process(helper.pid)
+        for pid_file in self.config.glob("managed-*.pid"):
+            with contextlib.suppress(psutil.Error):
+                process = psutil.Process(int(pid_file.read_text()))
+                if str(self.home.parent) in " ".join(process.cmdline()):
+                    end_process(process.pid)
