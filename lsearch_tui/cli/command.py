@@ -1,4 +1,4 @@
-"""From words to output. The same code runs in the helper and, with none, in the caller's process."""
+"""From words to output. This runs in the helper or, with none, in the caller's process."""
 
 from collections.abc import Callable
 from typing import Any

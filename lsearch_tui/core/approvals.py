@@ -7,7 +7,7 @@ import time
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
@@ -114,20 +114,23 @@ class Approvals:
             )
         choices = (call.options.approval_timeout, call.settings["approval_timeout"])
         seconds = next((ms for ms in choices if ms is not None), DEFAULT_APPROVAL_TIMEOUT_MS) / 1000
-        approval: Approval = call.hub.vault.scrub(
-            {
-                "id": next(self._numbers),
-                "session": call.session.name,
-                "source": caller.source,
-                "action": call.action.name,
-                "summary": question.summary,
-                "url": question.url and redact_urls(question.url),
-                "site": question.url and urls.site_of(question.url),
-                "element": question.element,
-                "value": question.value,
-                "canStand": question.can_stand and _origin(question.url) != "null",
-                "expiresAt": time.time() + seconds,
-            }
+        approval = call.hub.vault.scrub(
+            cast(
+                Approval,
+                {
+                    "id": next(self._numbers),
+                    "session": call.session.name,
+                    "source": caller.source,
+                    "action": call.action.name,
+                    "summary": question.summary,
+                    "url": question.url and redact_urls(question.url),
+                    "site": question.url and urls.site_of(question.url),
+                    "element": question.element,
+                    "value": question.value,
+                    "canStand": question.can_stand and _origin(question.url) != "null",
+                    "expiresAt": time.time() + seconds,
+                },
+            )
         )
         shown = approval.copy()
         if question.picture:

@@ -81,9 +81,9 @@ def _find_command(
         index += 2 if argv[index] in taking_values else 1
     words = [argv[place] for place in places]
     for length in (2, 1):
-        if len(words) >= length and " " not in words[0]:
-            if found := commands.get(" ".join(words[:length])):
-                return found, places[:length]
+        found = commands.get(" ".join(words[:length]))
+        if found and found.name.split() == words[:length]:
+            return found, places[:length]
     if not words:
         return commands["search"] if forced else None, []
     if family := [name for name in commands if name.startswith(words[0] + " ")]:
@@ -205,7 +205,8 @@ def render(
         if parameter.positional and value is None:
             skipped += [] if parameter.default in (None, ()) else [str(parameter.default)]
         elif parameter.positional:
-            positionals += [*skipped, *map(str, value if parameter.many else [value])]
+            given: Any = value if parameter.many else [value]
+            positionals += [*skipped, *map(str, given)]
             skipped = []
     flags = _flag_words(command, params) + _flag_words(OPTIONS, options or {})
     if any(word == "--" or _FLAG.fullmatch(word) for word in positionals):

@@ -1,5 +1,7 @@
 """The `ask` mode: show the person what would happen, and hold the action to exactly that."""
 
+from __future__ import annotations
+
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -46,7 +46,7 @@ def _load(path: Path) -> Json:
 
 def _choice(saved: Json) -> Choice | None:
     connection = saved.get("connection") or {}
-    mode = connection.get("mode") or "endpoint"
+    mode: Any = connection.get("mode") or "endpoint"
     if mode == "endpoint":
         return Choice(mode, address=saved["endpoint"]) if saved.get("endpoint") else None
     return Choice(

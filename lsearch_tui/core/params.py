@@ -79,7 +79,7 @@ class Parameter:
         else:
             # A path keeps its undecodable bytes, so that it still names the caller's file.
             is_text = isinstance(value, str) and self.metavar not in ("PATH", "FILE", "DIR")
-            return well_formed(value) if is_text else value
+            return well_formed(str(value)) if is_text else value
         shown = "" if self.spec.private else f", not {one_line(repr(value), 60)}"
         raise LsearchError("usage_error", f"{self.label} takes {wanted}{shown}.")
 

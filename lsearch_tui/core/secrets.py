@@ -160,7 +160,7 @@ class Vault:
             return False
 
     def scrub(self, value: T) -> T:
-        return self._scrub(value) if self._scrubbed else value  # type: ignore[no-any-return]
+        return self._scrub(value) if self._scrubbed else value
 
     def _scrub(self, value: Any) -> Any:
         if isinstance(value, str):

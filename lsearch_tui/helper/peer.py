@@ -63,7 +63,7 @@ class Peer:
         if "\0" in argument:
             raise LsearchError("invalid_argument", "A path cannot contain a NUL character.")
         with self._on_errand:
-            self._reply = reply = Future()
+            self._reply = reply = Future[bytes]()
             self.send(wire.ERRAND, b"\0".join([name.encode(), os.fsencode(argument), data]))
             return Deadline(ERRAND_SECONDS, self.cancellation).result(
                 reply, "waiting for the caller"

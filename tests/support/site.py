@@ -68,7 +68,7 @@ class Site:
         return f"http://localhost:{self.port}{path}"
 
     def serve(self, route, answer):
-        """Route "/path" or "host/path" to HTML, a Reply, or a function of the Request for either."""
+        """Route "/path" or "host/path" to HTML, a Reply, or a function from Request to those."""
         self._routes[route] = answer
         return self.url(route) if route.startswith("/") else f"https://{route}"
 
