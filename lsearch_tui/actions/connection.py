@@ -108,7 +108,6 @@ def _brand(driver: Driver, browser: str) -> str | None:
 
 
 def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Choice) -> None:
-    from lsearch_tui.reading import worker
 
     link = call.hub.connection.dial(driver, endpoint, call.deadline)
     try:
@@ -119,7 +118,6 @@ def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Ch
         raise
     call.hub.connection.choose(link, name, choice)
     call.hub.enforce_policy(call.deadline)
-    worker.warm()
 
 
 def _connected(call: Call, driver: Driver, endpoint: Endpoint, choice: Choice) -> Connected:
