@@ -1,0 +1,98 @@
+"""A page's structured data and its links."""
+
+import json
+from typing import Annotated, TypedDict
+
+from lsearch_tui.actions import sources
+from lsearch_tui.base import urls
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import to_json
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import action
+from lsearch_tui.core.params import Param
+from lsearch_tui.reading import worker
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, Data, Link
+
+_ENVELOPE = len('{"data":,"ok":true}\n')
+
+
+class DataResult(TypedDict):
+    data: Data
+
+
+class Links(TypedDict):
+    url: str
+    links: list[Link]
+    total: int
+    truncated: bool
+    llmsTxt: str | None
+
+
+@action("data", effect=sources.effect, group="Read", example="data example.com")
+def data(
+    call: Call,
+    url: sources.Url = None,
+    *,
+    schema: Annotated[
+        str | None, Param("A shape to fill, given back with the page's text", "JSON")
+    ] = None,
+    max_tokens: Annotated[
+        int | None, Param("Give at most this many tokens, of 4 characters", minimum=100)
+    ] = None,
+    wait_for: sources.WaitFor = None,
+    new_tab: sources.NewTab = False,
+) -> DataResult:
+    """Get a page's tables, JSON-LD, meta tags and headings."""
+    try:
+        shape = None if schema is None else json.loads(schema, parse_constant=int)
+        extra = len(to_json({"schema": shape}))
+    except (ValueError, RecursionError) as error:
+        raise LsearchError("invalid_argument", f"--schema is not JSON: {error}.") from None
+    worker.warm()
+    with sources.tab(call, url, new_tab) as tab:
+        source = sources.Reader(call, tab, call.deadline).source(url, wait_for=wait_for)
+    room = max_tokens * CHARS_PER_TOKEN - _ENVELOPE - extra if max_tokens else None
+    found: Data = worker.run("data", source, room, schema is not None, deadline=call.deadline)
+    if schema is not None:
+        found["schema"] = shape
+    return {"data": found}
+
+
+@action("links", effect=sources.effect, group="Read", example="links example.com --same-origin")
+def links(
+    call: Call,
+    url: sources.Url = None,
+    *,
+    same_origin: Annotated[bool, Param("Only links within the page's origin")] = False,
+    match: Annotated[str | None, Param("Only links with this in text or address", "TEXT")] = None,
+    limit: Annotated[int, Param("The most links to give", minimum=1)] = 1000,
+    wait_for: sources.WaitFor = None,
+    new_tab: sources.NewTab = False,
+) -> Links:
+    """List a page's links, and the site's /llms.txt if it has one."""
+    worker.warm()
+    with sources.tab(call, url, new_tab) as tab:
+        reader = sources.Reader(call, tab, call.deadline)
+        source = reader.source(url, wait_for=wait_for)
+        origin = _origin(source.url)
+        guide = f"{origin}/llms.txt"
+        has_guide = origin.startswith("http") and reader.text_at(guide, accept_plain=True)
+    wanted = (match or "").casefold()
+    found = [
+        link
+        for link in worker.run("links", source, deadline=call.deadline)
+        if (wanted in link["url"].casefold() or wanted in link["text"].casefold())
+        and (not same_origin or _origin(link["url"]) == origin)
+    ]
+    return {
+        "url": source.url,
+        "links": found[:limit],
+        "total": len(found),
+        "truncated": len(found) > limit or source.truncated,
+        "llmsTxt": guide if has_guide else None,
+    }
+
+
+def _origin(url: str) -> str:
+    address = urls.parse(url)
+    return address.origin if address else ""

@@ -1,0 +1,211 @@
+"""Reading a page as text or markdown."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypedDict
+
+from lsearch_tui.actions import sources
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import count_tokens, one_line
+from lsearch_tui.browser import elements as page_elements
+from lsearch_tui.browser.page import Page as Tab
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import action
+from lsearch_tui.core.params import Param
+from lsearch_tui.reading import fence as fencing
+from lsearch_tui.reading import layout, worker
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, Options, Page, Source
+
+Format = Annotated[
+    Literal["markdown", "text", "json"] | None,
+    Param("How to give the page; on the command line, markdown unless --json is given"),
+]
+Focus = Annotated[str | None, Param("Give only the sections that best match this", "QUERY")]
+MaxTokens = Annotated[
+    int | None,
+    Param("Give at most this many tokens, of 4 characters", minimum=1, setting="read.max_tokens"),
+]
+Offset = Annotated[int, Param("Begin at this character, as `nextOffset` gives it")]
+NoText = Annotated[bool, Param("Leave out the text, headings and links")]
+_FIELDS_HELP = f"Fields to find, with commas between: {', '.join(FIELDS)}"
+
+
+class Read(TypedDict):
+    page: Page
+
+
+@action(
+    "read",
+    effect=sources.effect,
+    group="Read",
+    example='read example.com --focus "rate limits" --max-tokens 1500',
+)
+def read(
+    call: Call,
+    url: sources.Url = None,
+    *,
+    format: Format = None,
+    focus: Focus = None,
+    max_tokens: MaxTokens = None,
+    outline: Annotated[bool, Param("Give only the headings, with each section's size")] = False,
+    section: Annotated[str | None, Param("Give only this section", "HEADING")] = None,
+    max_chars: Annotated[int | None, Param("Cut the text at this length", minimum=1)] = None,
+    offset: Offset = 0,
+    full: Annotated[bool, Param("Read the whole page, with its navigation")] = False,
+    within: Annotated[str | None, Param("Read only this element", "EL", element=True)] = None,
+    no_links: Annotated[bool, Param("Leave out the addresses of links")] = False,
+    images: Annotated[bool, Param("Keep images in the markdown")] = False,
+    diff: Annotated[bool, Param("Give only what changed since the last --diff read")] = False,
+    elements: Annotated[bool, Param("Add the interactive elements, with refs")] = False,
+    fence: Annotated[bool, Param("Wrap the content in <untrusted-page-content>")] = False,
+    fields: Annotated[list[str] | None, Param(_FIELDS_HELP, "NAMES")] = None,
+    no_text: NoText = False,
+    wait_for: sources.WaitFor = None,
+    new_tab: sources.NewTab = False,
+) -> Read:
+    """Read a page, PDF or text file as markdown or text.
+
+    It gives what a person can see of the page's content, without navigation and banners. For a
+    long page, use --focus with --max-tokens, or --outline and then --section.
+    """
+    focus = (focus or "").strip() or None
+    _refuse_together(focus=focus, outline=outline, diff=diff)
+    _refuse_together(focus=focus, offset=offset)
+    _refuse_together(diff=diff, offset=offset)
+    _refuse_together(elements=elements, new_tab=new_tab)
+    options = Options(
+        markdown=format == "markdown",
+        full=full or within is not None,
+        links=not no_links,
+        images=images,
+        focus=focus,
+        section=section,
+        outline=outline,
+        offset=offset,
+        max_chars=max_chars,
+        diff=diff,
+        fields=_field_names(fields or []),
+    )
+    worker.warm()
+    with sources.tab(call, url, new_tab) as tab:
+        reader = sources.Reader(call, tab, call.deadline)
+        source = reader.source(url, wait_for=wait_for, within=within)
+        controls = _controls(call, tab) if elements else []
+        if max_tokens:
+            room = layout.room_for_text(
+                max_tokens * CHARS_PER_TOKEN, source, markdown=options.markdown, fence=fence
+            )
+            controls, used = layout.fitting_controls(controls, room // 3)
+            options = replace(options, budget=room - used)
+        # Each way of reading a page has its own baseline, since each gives another text.
+        view = (options.markdown, options.full, options.links, images, within, section)
+        baseline_key = f"{source.url} {view}"
+        if diff:
+            options = replace(options, baseline=call.baseline(baseline_key))
+        is_rendering_wanted = options.full or wait_for is not None or diff or no_text
+        if call.settings["read.publisher_markdown"] and not is_rendering_wanted:
+            page, baseline = _read_either(reader, source, options)
+        else:
+            page, baseline = worker.run("read", source, options, deadline=call.deadline)
+    if baseline is not None:
+        call.save_baseline(baseline_key, baseline)
+    if elements:
+        page["elements"] = controls
+    key: Literal["markdown", "text"] = "markdown" if options.markdown else "text"
+    if no_text:
+        del page[key]
+        page.update({"headings": [], "links": [], "tokens": 0, "truncated": False})
+        page.pop("omitted", None)
+        page.pop("nextOffset", None)
+    elif fence:
+        page[key] = fencing.wrap(page[key], source.url)
+        page["tokens"] = count_tokens(page[key])
+    return {"page": page}
+
+
+@action("fetch", effect=sources.effect, group="Read", example="fetch example.com --extract title")
+def fetch(
+    call: Call,
+    url: Annotated[str, Param("The page to read", url=True)],
+    *,
+    extract: Annotated[list[str] | None, Param(_FIELDS_HELP, "NAMES")] = None,
+    no_text: NoText = False,
+    max_chars: Annotated[int, Param("Cut the text at this length", minimum=1)] = 20_000,
+    offset: Offset = 0,
+    wait_selector: sources.WaitFor = None,
+    format: Format = None,
+    focus: Focus = None,
+    max_tokens: MaxTokens = None,
+    new_tab: sources.NewTab = False,
+) -> Read:
+    """Read a page and its fields: `read` under worbrow's names."""
+    return read(
+        call,
+        url,
+        fields=extract,
+        no_text=no_text,
+        max_chars=max_chars,
+        offset=offset,
+        wait_for=wait_selector,
+        format=format,
+        focus=focus,
+        max_tokens=max_tokens,
+        new_tab=new_tab,
+    )
+
+
+def read_in(
+    call: Call,
+    page: Tab,
+    url: str,
+    *,
+    focus: str | None = None,
+    max_chars: int | None = None,
+    deadline: Deadline | None = None,
+) -> Page:
+    """Read a URL as text in the given tab. Safe to call from several threads."""
+    deadline = deadline or call.deadline
+    worker.warm()
+    source = sources.Reader(call, page, deadline).source(url)
+    found: Page
+    found, _ = worker.run(
+        "read", source, Options(focus=focus, max_chars=max_chars), deadline=deadline
+    )
+    return found
+
+
+def _read_either(
+    reader: sources.Reader, source: Source, options: Options
+) -> tuple[Page, str | None]:
+    """Most sites have no markdown, so the page is converted while the site is asked for it."""
+    with ThreadPoolExecutor(1) as pool:
+        rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
+        if markdown := reader.publisher_markdown():
+            source = replace(source, publisher_markdown=markdown)
+            rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
+        found: tuple[Page, str | None] = rendered.result()
+    return found
+
+
+def _controls(call: Call, tab: Tab) -> list[dict[str, Any]]:
+    found = page_elements.take_snapshot(tab, call.refs, call.deadline, selectors=True).elements
+    kept = ("ref", "role", "name", "selector", "href", "frame")
+    return [
+        {key: value for key, value in one.items() if key in kept and value is not None}
+        for one in found
+    ]
+
+
+def _field_names(given: list[str]) -> tuple[str, ...]:
+    names = tuple(filter(None, (name.strip() for group in given for name in group.split(","))))
+    if unknown := [name for name in names if name not in FIELDS]:
+        message = f"There is no field {one_line(unknown[0], 40)!r}."
+        raise LsearchError("usage_error", message, f"Choose from {', '.join(FIELDS)}.")
+    return names
+
+
+def _refuse_together(**given: object) -> None:
+    flags = [f"--{name.replace('_', '-')}" for name, value in given.items() if value]
+    if len(flags) > 1:
+        raise LsearchError("usage_error", f"{' and '.join(flags)} cannot be used together.")

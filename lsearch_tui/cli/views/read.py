@@ -1,0 +1,28 @@
+"""`read` and `fetch` as markdown or bare text."""
+
+from typing import Any
+
+from lsearch_tui.cli.view import Terminal, view
+from lsearch_tui.reading import layout
+
+
+def prefer_markdown(params: dict[str, Any], terminal: Terminal) -> None:
+    """Fields are data, so asking for them gives JSON unless a format is named."""
+    wants_data = terminal.json or any(params.get(name) for name in ("fields", "extract", "no_text"))
+    if not params.get("format") and not wants_data:
+        params["format"] = "markdown"
+
+
+@view("read", prepare=prefer_markdown)
+@view("fetch", prepare=prefer_markdown)
+def render(result: dict[str, Any], params: dict[str, Any], terminal: Terminal) -> str | None:
+    fenced = bool(params.get("fence"))
+    if params.get("no_text"):
+        return None
+    if params.get("format") == "markdown":
+        return layout.as_markdown(
+            result["page"], fenced=fenced, max_tokens=params.get("max_tokens")
+        )
+    if params.get("format") == "text":
+        return layout.as_text(result["page"], fenced=fenced)
+    return None

@@ -1,0 +1,181 @@
+"""What the worker does: a `Source` in, plain data out."""
+
+import copy
+from dataclasses import dataclass, field, replace
+
+from lxml import html
+from lxml.html import HtmlElement
+
+from lsearch_tui.base.text import count_tokens, one_line
+from lsearch_tui.reading import excerpt, fields, files, focus, publisher, region, structured, tree
+from lsearch_tui.reading.furniture import drop_furniture
+from lsearch_tui.reading.metadata import Statements, card_of
+from lsearch_tui.reading.model import MARKDOWN_TYPES, Data, Heading, Link, Options, Page, Source
+from lsearch_tui.reading.render import Block, join, render
+
+MAX_HEADINGS, MAX_LINKS, MAX_OMITTED = 50, 100, 200
+FOCUS_CHARS = 16_000  # when no budget is given
+
+
+@dataclass
+class _Document:
+    source: Source
+    kind: str
+    blocks: list[Block]
+    links: list[Link] = field(default_factory=list)
+    content: HtmlElement = field(default_factory=lambda: html.Element("body"))  # for `fields`
+    notes: list[str] = field(default_factory=list)
+
+
+def warm_up() -> None:
+    markup = (
+        "<body><nav>Home</nav><h1>Ready</h1><div><p>" + "Set to read. " * 99 + "</p></div></body>"
+    )
+    read(Source("about:blank", markup=markup), Options(markdown=True, focus="read"))
+
+
+def _open(source: Source, options: Options) -> _Document:
+    if source.markup is not None:
+        return _open_page(source, options)
+    if (source.body or b"")[:1024].lstrip().startswith(b"%PDF") or "pdf" in source.content_type:
+        source, blocks = files.read_pdf(source, markdown=options.markdown)
+        return _Document(source, "pdf", blocks)
+    if source.content_type in MARKDOWN_TYPES:
+        root, meta = publisher.parse(files.text_of(source), source.url)
+        source = replace(source, meta=meta, title=publisher.title_of(root, meta) or source.title)
+        links = tree.links_in(root, MAX_LINKS)
+        return _Document(source, "markdown", render(root, options), links)
+    kind = "json" if source.content_type.endswith("json") else "text"
+    return _Document(source, kind, files.text_blocks(source, markdown=options.markdown))
+
+
+def _open_page(source: Source, options: Options) -> _Document:
+    root = tree.parse(source)
+    source = replace(source, title=tree.repair_utf8(source.title, source.charset))
+    document = _Document(source, "html", [])
+    everywhere = tree.links_in(root, MAX_LINKS)
+    if options.fields:
+        document.content = copy.deepcopy(root)
+        drop_furniture(document.content)
+    if source.publisher_markdown:
+        published, meta = publisher.parse(source.publisher_markdown, source.url)
+        heading = next(map(tree.line_of, root.iter("h1")), "")
+        if publisher.same_title(publisher.title_of(published, meta), source.title, heading):
+            root, document.kind = published, "publisher"
+            document.source = replace(source, meta=meta | source.meta)
+        else:
+            document.notes.append("The site's markdown has another title, so the page was read.")
+    if document.kind == "html" and not options.full:
+        region.keep_content(root, source.title, is_product=Statements(source).is_product)
+    own = tree.links_in(root, MAX_LINKS)
+    addresses = {link["url"] for link in own}
+    document.links = own + [link for link in everywhere if link["url"] not in addresses]
+    document.blocks = render(root, options)
+    return document
+
+
+def read(source: Source, options: Options) -> tuple[Page, str | None]:
+    """The page, and with `diff` the text that the next diff is to be taken against."""
+    document = _open(source, options)
+    source = document.source
+    stated = Statements(source)
+    page: Page = {
+        "url": source.url,
+        "finalUrl": source.url,
+        "status": source.status,
+        "title": one_line(source.title, 1000),
+        "description": stated.meta("description", "og:description"),
+        "headings": _headings(document.blocks, 3)[:MAX_HEADINGS],
+        "links": document.links[:MAX_LINKS] if options.links else [],
+        "tokens": 0,
+        "truncated": source.truncated,
+        "source": document.kind,
+        "card": card_of(source, stated),
+    }
+    if options.fields:
+        page["fields"] = fields.fields_of(options.fields, stated, document.content, page["title"])
+    blocks = document.blocks
+    if options.section is not None:
+        blocks = excerpt.section_of(blocks, options.section)
+    text = _select(page, blocks, options, document.notes)
+    page["markdown" if options.markdown else "text"] = text
+    page["tokens"] = count_tokens(text)
+    if options.budget is not None and page["truncated"]:  # the lists would dwarf the text
+        page["links"] = [link for link in page["links"] if link["text"] and link["text"] in text]
+    if source.truncated:
+        document.notes.append("The document is past the size limit, so its end is missing.")
+    if source.unread_frames:
+        document.notes.append(f"{source.unread_frames} of the page's frames could not be read.")
+    if document.notes:
+        page["notes"] = document.notes
+    return page, join(blocks) if options.diff else None
+
+
+def _select(page: Page, blocks: list[Block], options: Options, notes: list[str]) -> str:
+    """The text that was asked for. Says in `page` what was left out."""
+    room = min((n for n in (options.budget, options.max_chars) if n is not None), default=None)
+    text = join(blocks)
+    is_page_text = False
+    if options.outline:
+        page["outline"] = excerpt.outline_of(blocks)
+        text = "\n".join(
+            f"{'  ' * (entry['level'] - 1)}- {entry['text']} ({entry['tokens']} tokens)"
+            for entry in page["outline"]
+        )
+    elif options.diff and options.baseline is not None:
+        text = excerpt.changes(options.baseline, text)
+        page["diff"] = "changed" if text else "unchanged"
+    elif options.focus and (
+        found := focus.focus(
+            blocks, options.focus, FOCUS_CHARS if room is None else room, markdown=options.markdown
+        )
+    ):
+        page["omitted"] = found.omitted[:MAX_OMITTED]
+        page["truncated"] |= found.is_partial
+        return found.text
+    else:
+        is_page_text = True
+        if options.diff:
+            page["diff"] = "first"
+        if options.focus:
+            notes.append("Nothing matches the focus, so this is the page from its start.")
+            room = FOCUS_CHARS if room is None else room
+            page["omitted"] = []
+    part, end = excerpt.cut(
+        text,
+        options.offset,
+        room,
+        markdown=options.markdown and is_page_text,
+        exact=room == options.max_chars,
+    )
+    if end < len(text):
+        page["truncated"], page["nextOffset"] = True, end
+        if is_page_text:
+            later = (one for one in excerpt.outline_of(blocks) if one["offset"] >= end)
+            page["omitted"] = [entry["text"] for entry in later][:MAX_OMITTED]
+    if "outline" in page:
+        skipped = text.count("\n", 0, options.offset)
+        page["outline"] = page["outline"][skipped : skipped + len(part.splitlines())]
+    return part
+
+
+def _headings(blocks: list[Block], deepest: int) -> list[Heading]:
+    found = (block for block in blocks if 0 < block.level <= deepest)
+    return [{"level": block.tag, "text": one_line(block.plain, 300)} for block in found]
+
+
+def _tree_of(source: Source) -> HtmlElement:
+    if source.content_type in MARKDOWN_TYPES:
+        return publisher.parse(files.text_of(source), source.url)[0]
+    return tree.parse(source)
+
+
+def links(source: Source) -> list[Link]:
+    return tree.links_in(_tree_of(source))
+
+
+def data(source: Source, room: int | None, with_text: bool) -> Data:
+    found = structured.data_of(source, _tree_of(source))
+    if with_text or source.markup is None:
+        found["text"] = join(_open(source, Options()).blocks)
+    return found if room is None else structured.within(found, room)

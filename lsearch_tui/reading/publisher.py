@@ -1,0 +1,82 @@
+"""Markdown that a site serves. It takes the same path as a page, so the same options apply."""
+
+import re
+
+import ada_url
+from lxml import html
+from lxml.html import HtmlElement
+from markdown_it import MarkdownIt
+
+from lsearch_tui.base.text import printable
+from lsearch_tui.reading import tree
+
+_FRONT_MATTER = re.compile(r"\A\ufeff?---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_ENTRY = re.compile(r"^([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
+_META_NAMES = {
+    "site": "og:site_name",
+    "type": "og:type",
+    "canonical": "og:url",
+    "canonical_url": "og:url",
+    "authors": "author",
+    "published": "date",
+    "updated": "last-modified",
+    "modified": "last-modified",
+    "lastmod": "last-modified",
+    "last_updated": "last-modified",
+}
+_UNSEEN = "//script|//style|//template|//*[@hidden]|//comment()"
+_HIDING_STYLE = re.compile(
+    r"display:\s*none|visibility:\s*hidden|(opacity|font-size):\s*0(?![.\d])"
+)
+_TITLE_PARTS = re.compile(r" [-|–—·•»:]+ ")
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def parse(markdown: str, url: str) -> tuple[HtmlElement, dict[str, str]]:
+    """The document's tree, and its front matter under the names of meta tags."""
+    text = re.sub("[\ufdd0-\ufdef\ufffe\uffff\U000e0000-\U000e007f]", "", printable(markdown))
+    meta = {}
+    if front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+        for key, value in _ENTRY.findall(front[1]):
+            meta[_META_NAMES.get(key.lower(), key.lower())] = value.strip().strip("\"'[]")
+    root = html.document_fromstring(f"<body>{_PARSER.render(text)}</body>").body
+    styled = (
+        one for one in root.iterfind(".//*[@style]") if _HIDING_STYLE.search(one.get("style", ""))
+    )
+    for unseen in [*root.xpath(_UNSEEN), *styled]:
+        unseen.drop_tree()
+    for element in root.iter("a", "img"):
+        name = "href" if element.tag == "a" else "src"
+        address = _absolute(element.get(name, ""), url)
+        element.set(name, address if element.tag == "a" or address.startswith("http") else "")
+    for code in list(root.iter("pre")):
+        named = code.xpath("substring-after(code/@class, 'language-')")
+        code.text = code.text_content()
+        code.set("lang", re.split(r"[^\w+#-]", named)[0])
+        del code[:]
+    tree.limit_depth(root)
+    tree.normalise(root)
+    return root, meta
+
+
+def _absolute(address: str, base: str) -> str:
+    try:
+        return str(ada_url.join_url(base, address))
+    except ValueError:
+        return ""
+
+
+def title_of(root: HtmlElement, meta: dict[str, str]) -> str:
+    return meta.get("title") or next(map(tree.line_of, root.iter(*tree.HEADINGS)), "")
+
+
+def same_title(published: str, page_title: str, page_heading: str) -> bool:
+    """A page's title often adds the site's name, which alone is no match."""
+
+    def words(text: str) -> list[str]:
+        return re.findall(r"\w+", text.casefold())
+
+    candidates = (page_title, _TITLE_PARTS.split(page_title)[0], page_heading)
+    own = (words(published), words(_TITLE_PARTS.split(published)[0]))
+    return any(title and title in own for title in map(words, candidates))

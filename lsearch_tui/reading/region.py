@@ -1,0 +1,161 @@
+"""Choosing a page's content.
+
+A linear model turns each run of text's signals, trafilatura's verdict among them, into the chance
+that it is content. Whole containers are then kept or dropped, so that prose never gets holes.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from lxml.html import HtmlElement
+
+from lsearch_tui.reading.furniture import drop_furniture
+from lsearch_tui.reading.signals import CLUTTER, Part, kinds_of, parts_of, signals_of
+from lsearch_tui.reading.tree import HEADINGS
+
+WEIGHTS_FILE = Path(__file__).with_name("region_weights.json")
+Signals = Mapping[Part, Mapping[str, float]]
+
+_SWITCH_WORDS = 1.0  # what must be gained to treat a container unlike the one around it
+_VITAL_WORDS = 10_000.0
+_SMALL_PAGE_WORDS = 500
+_LONGEST_STRAY = 20  # words outside <main> that need no second look
+_LINES = frozenset(("p", "pre", "blockquote", "li", "dt", "dd", "thead", "tbody", *HEADINGS))
+_PROSE_PARTS = frozenset(("ul", "ol", "dl", "table", "figure", "details", "section"))
+_CLUTTER_SIGNALS = (*(f"in {kind}" for kind in CLUTTER), "under a heading that leads away")
+
+
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
+    return weights
+
+
+def keep_content(root: HtmlElement, title: str, *, is_product: bool = False) -> None:
+    """Remove from the tree all that is not the page's content."""
+    drop_furniture(root)
+    parts = parts_of(root)
+    kept = plain_content(parts)
+    if kept is None:
+        kept = choose(parts, signals_of(parts, title, is_product), _weights())
+    prune(parts[0], kept)
+
+
+def _declared_content(parts: list[Part]) -> set[Part]:
+    """The parts of <main> if it has most of the page's prose, or else all of them."""
+    root = parts[0]
+    mains = (one for one in parts if "main" in (one.element.tag, one.element.get("role")))
+    main = max(mains, key=lambda part: part.total, default=root)
+    is_most = 2 * (main.total - main.total_links) > root.total - root.total_links
+    inside = {main if is_most else root}
+    for part in parts:
+        if part.parent in inside:
+            inside.add(part)
+    return inside
+
+
+def plain_content(parts: list[Part]) -> set[Part] | None:
+    """The content of a page with no clutter to choose among, such as a plain article."""
+    inside = _declared_content(parts)
+    for part in parts:
+        if part in inside:
+            is_links = part.total_links > part.total / 2 and part.element.tag not in HEADINGS
+            if is_links or (part.total and CLUTTER & kinds_of(part.element)):
+                return None
+        elif len(part.words) > _LONGEST_STRAY or _may_be_vital(part):
+            return None
+    return inside | {part for part in parts if part.element.tag == "h1"}
+
+
+def _may_be_vital(part: Part) -> bool:
+    return part.element.tag in ("pre", "table") or "reply" in kinds_of(part.element)
+
+
+def _chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    score = weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items())
+    return 1 / (1 + math.exp(-score))
+
+
+def _threshold(chances: Mapping[Part, float]) -> float:
+    """Half the F1 to be expected, which maximises it. A page unlike any other keeps more."""
+    runs = [(len(part.words), chance) for part, chance in chances.items()]
+    content = sum(size * chance for size, chance in runs)
+    threshold = 0.0
+    for _ in range(4):
+        kept = [(size, chance) for size, chance in runs if chance > threshold]
+        found = sum(size * chance for size, chance in kept)
+        threshold = found / (content + sum(size for size, _ in kept))
+    return threshold
+
+
+def _is_vital(part: Part, signals: Mapping[str, float], is_small_content: bool) -> bool:
+    """What is kept whatever the model says.
+
+    That is the title, code, tables, replies, trafilatura's paragraphs, and a small page's text.
+    """
+    is_aside = "in <aside>" in signals or "in <footer>" in signals
+    if signals["the title"] or signals["code"] or ("in a data table" in signals and not is_aside):
+        return True
+    if is_aside or signals["links"] > 0.5 or signals["small print"]:
+        return False
+    if "in reply" in signals and "in form" not in signals and not signals["has copies"]:
+        return True
+    if any(signals.get(name) for name in _CLUTTER_SIGNALS):
+        return False
+    is_located = signals["located"] > 0.9 and len(part.words) > 15 and not signals["is a copy"]
+    return is_located or (is_small_content and signals["links near"] < 0.5)
+
+
+def _costs_of_dropping(parent: Part) -> dict[Part, float]:
+    """What it takes to drop each child of a part that is kept."""
+    is_prose = any(child.element.tag == "p" and child.total > 10 for child in parent.children)
+    costs = {}
+    for child in parent.children:
+        tag = child.element.tag
+        belongs = tag in _LINES or (is_prose and tag in _PROSE_PARTS)
+        costs[child] = (
+            math.inf if belongs and not CLUTTER & kinds_of(child.element) else _SWITCH_WORDS
+        )
+    return costs
+
+
+def choose(parts: list[Part], signals: Signals, weights: Mapping[str, float]) -> set[Part]:
+    """The parts whose own text is kept: the labelling of the tree that is worth the most."""
+    chances = {part: _chance(signals[part], weights) for part in signals}
+    threshold = _threshold(chances)
+    declared, is_small = _declared_content(parts), parts[0].total < _SMALL_PAGE_WORDS
+    gain: dict[Part, float] = {}  # from keeping a part, with the best choice for those inside it
+    to_drop: dict[Part, float] = {}
+    to_keep = {
+        part: math.inf if part.element.tag in _LINES - set(HEADINGS) else _SWITCH_WORDS
+        for part in parts
+    }
+    for part in reversed(parts):
+        to_drop |= _costs_of_dropping(part)
+        gain[part] = sum(min(max(gain[one], -to_drop[one]), to_keep[one]) for one in part.children)
+        if part in signals:
+            chance = chances[part] * (part in declared)
+            is_vital = _is_vital(part, signals[part], is_small and part in declared)
+            gain[part] += _VITAL_WORDS if is_vital else len(part.words) * (chance - threshold)
+    kept = {parts[0]} if gain[parts[0]] >= 0 else set()
+    for part in parts[1:]:
+        if gain[part] >= -to_drop[part] if part.parent in kept else gain[part] > to_keep[part]:
+            kept.add(part)
+    return kept
+
+
+def prune(part: Part, kept: set[Part]) -> bool:
+    """Returns whether anything is left of the part."""
+    survivors = [child for child in part.children if prune(child, kept)]
+    if part in kept:
+        for child in set(part.children).difference(survivors):
+            child.element.clear(keep_tail=True)
+    else:
+        part.element.text = None
+        part.element[:] = [child.element for child in survivors]
+        for child in part.element:
+            child.tail = None
+    return part in kept or bool(survivors)
