@@ -168,10 +168,8 @@ def read_in(
     deadline = deadline or call.deadline
     worker.warm()
     source = sources.Reader(call, page, deadline).source(url)
-    found: Page
-    found, _ = worker.run(
-        "read", source, Options(focus=focus, max_chars=max_chars), deadline=deadline
-    )
+    options = Options(focus=focus, max_chars=max_chars)
+    found: Page = worker.run("read", source, options, deadline=deadline)[0]
     return found
 
 

@@ -124,9 +124,9 @@ class Reader:
         if not facts.get("frames"):
             return source
         children = {one.id: one for one in self.page.frames(self.deadline) if one.parent is frame}
-        for child in children.values():
+        for one in children.values():
             with suppress(DocumentGone):
-                frame.introduce(child, self.deadline)
+                frame.introduce(one, self.deadline)
         for number, name in enumerate(frame.call("readable.frameIds", deadline=self.deadline)):
             child = children.get(name)
             if child is None or self._is_off_limits(child.url):

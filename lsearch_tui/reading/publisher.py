@@ -40,7 +40,7 @@ def parse(markdown: str, url: str) -> tuple[HtmlElement, dict[str, str]]:
         text = text[front.end() :]
         for key, value in _ENTRY.findall(front[1]):
             meta[_META_NAMES.get(key.lower(), key.lower())] = value.strip().strip("\"'[]")
-    root = html.document_fromstring(f"<body>{_PARSER.render(text)}</body>").body
+    root = html.document_fromstring(f"<body>{_PARSER.render(text)}</body>")[-1]
     styled = (
         one for one in root.iterfind(".//*[@style]") if _HIDING_STYLE.search(one.get("style", ""))
     )

@@ -156,6 +156,6 @@ def prune(part: Part, kept: set[Part]) -> bool:
     else:
         part.element.text = None
         part.element[:] = [child.element for child in survivors]
-        for child in part.element:
-            child.tail = None
+        for element in part.element:
+            element.tail = None
     return part in kept or bool(survivors)

@@ -18,8 +18,9 @@ TERM = 7  # the level of a defined term, such as a function in a manual: below e
 _BREAK, _BACKSLASH = "\ufdd0", "\ufdd1"
 # Only what would be read as markup. Escaping every `_` and `<` makes prose hard to read.
 _MARKUP = re.compile(
-    r"(?=`|<[a-zA-Z/!?]|\*\S|(?<=\S)\*|(?<![^\W_])_+[^\W_]|(?<=\])\(|~~|&#?\w+;|\\[^\w\s])"
+    r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~~|&#?\w+;|\\[^\w\s])"
 )
+_SOURCE_BREAK = re.compile(r"[\n\t]")
 _CONVERSION = ConversionOptions(
     preprocessing=PreprocessingOptions(enabled=False),
     extract_metadata=False,
@@ -90,10 +91,14 @@ def _prepare(element: HtmlElement) -> None:
     else:
         is_address = element.tag == "a" and element.text == element.get("href")
         if element.text and not is_address:
-            element.text = _MARKUP.sub(_BACKSLASH, element.text)
+            element.text = _escaped(element.text)
         for child in element:
             _prepare(child)
-            child.tail = child.tail and _MARKUP.sub(_BACKSLASH, child.tail)
+            child.tail = child.tail and _escaped(child.tail)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(_BACKSLASH, _SOURCE_BREAK.sub(" ", text))
 
 
 def _listing(code: HtmlElement) -> str:

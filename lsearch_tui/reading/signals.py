@@ -163,7 +163,7 @@ def _kinds(names: str) -> frozenset[str]:
 
 def kinds_of(element: HtmlElement) -> frozenset[str]:
     get = element.get
-    return _kinds(f"{element.tag} {get('class', '')} {get('id', '')} {get('role', '')}")
+    return _kinds(f"{element.tag!s} {get('class', '')} {get('id', '')} {get('role', '')}")
 
 
 @dataclass(frozen=True)

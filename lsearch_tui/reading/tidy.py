@@ -14,6 +14,7 @@ _WHOLE = frozenset((*HEADINGS, "dt", "pre", "table", "ul", "ol", "blockquote", "
 _TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption")
 _EMPHASIS = {"strong": "b", "em": "i", "s": "del", "kbd": "code", "samp": "code"}
 _COPY_BUTTON = re.compile(r"(copy|copied)\b.{0,16}", re.IGNORECASE)
+_COPY_CONTROL = re.compile(r"copy[_-]?(button|btn)")
 _EXPONENT = re.compile(r"[-−+]?\d+|[a-z]")
 _KEPT_ATTRIBUTES = frozenset(("href", "src", "alt", "start", "type", "checked", "lang"))
 
@@ -42,6 +43,9 @@ def blocks_of(root: HtmlElement, *, links: bool, images: bool) -> list[tuple[Htm
 
 
 def _drop_decoration(root: HtmlElement, *, images: bool) -> None:
+    for control in root.xpath(".//span[contains(@class, 'copy')]"):
+        if _COPY_CONTROL.search(control.get("class")) and len(control.text_content()) < 20:
+            control.drop_tree()
     for element in list(root.iter("img", "button", "input", "sup")):
         if element.tag == "sup":
             if not len(element) and _EXPONENT.fullmatch(element.text or ""):
