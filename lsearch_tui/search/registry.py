@@ -67,13 +67,12 @@ def find(name: str, tables: Tables) -> Engine:
 
 def _loaded(point: EntryPoint) -> Engine:
     try:
-        engine: object = point.load()
+        loaded = point.load()
+        if isinstance(loaded, Engine) and loaded.name == point.name:
+            return loaded
+        fault = f"it is not an Engine named {point.name!r}"
     except Exception as error:  # Another package's code can fail in any way.
         fault = one_line(repr(error), 200)
-    else:
-        if isinstance(engine, Engine) and engine.name == point.name:
-            return engine
-        fault = f"it is not an Engine named {point.name!r}"
     message = f"The engine {point.name} ({point.value}) cannot be loaded: {fault}."
     raise LsearchError("unsupported", message, "Update or remove the package that adds it.")
 

@@ -8,6 +8,7 @@
     "iframe[src*=captcha i], iframe[src*='challenges.cloudflare'], form[action*=captcha i], [data-sitekey]," +
     "#challenge-form, #challenge-running, #challenge-error-text, [id*=captcha i], [class*=captcha i], [id*=turnstile]";
   const MAX_LINKS = 3000;
+  const FULL_PAGE = 12; // More blocks than this are no better a sign, as packs of news show.
   const MIN_SNIPPET = 15;
 
   // Titles in headings are alike wherever they stand. Other links are alike at one place in the tree.
@@ -52,7 +53,7 @@
       const hits = blocksAround(links).map((nodes, index) => hitOf(links[index], nodes, layout));
       const whole = hits.filter((hit) => !hit.ad && hit.snippet.length >= MIN_SNIPPET).length;
       const repeated = whole >= (shape.startsWith("#") ? 2 : 3);
-      const score = whole * (repeated ? weightOf(shape) : weightOf(shape) / 10);
+      const score = Math.min(whole, FULL_PAGE) * weightOf(shape) * (repeated ? 1 : 0.1);
       if (score > best.score) best = { score, hits, repeated };
     }
     return best;

@@ -81,8 +81,11 @@
   function titleOf(link, named) {
     const element = named ?? link.querySelector(HEADING);
     if (element) return textOf(element);
-    // A link may also hold the site's name and address, each in a paragraph of its own.
-    return link.querySelector("cite") ? longest(paragraphs([link])) : textOf(link);
+    // A link may be a whole card: the site's name above its address, the title, then the snippet.
+    const cite = link.querySelector("cite");
+    if (!cite && !link.querySelector("div, p")) return textOf(link);
+    const above = (node) => node.compareDocumentPosition(cite) === Node.DOCUMENT_POSITION_FOLLOWING;
+    return (cite && paragraphs([link], above)[0]) || paragraphs([link])[0] || textOf(link);
   }
 
   // A label stands alone in its element. Titles, sitelinks and highlighted words are not labels.
@@ -110,7 +113,9 @@
     // Only a margin parts a date from the text that follows it.
     if (summary?.contains(date)) snippet = tidy(`${textOf(date)} ${snippet}`);
     if (!snippet) {
-      const runs = paragraphs(nodes, isTitle);
+      const inCard = paragraphs([link], (node) => node.matches(HEADING));
+      const beside = paragraphs(nodes, isTitle);
+      const runs = beside.length ? beside : inCard.slice(inCard.indexOf(title) + 1);
       snippet = runs.find((run) => run.length >= 60) ?? longest(runs);
     }
     return {

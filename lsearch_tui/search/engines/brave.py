@@ -21,7 +21,7 @@ ENGINE = Engine(
     },
     paging=lambda page: {"offset": str(page - 1)},
     empty="#bad-results-info-banner",
-    captcha="body:not(:has(#results)) noscript#noscript",
+    captcha="html:not(:has(#results)) noscript#noscript",
     captcha_url=r"^https://search\.brave\.com/(?:search/)?captcha",
     ad_url=r"^https://search\.brave\.com/a/redirect",
     unwrap=lambda url: parameters_of(url).get("click_url"),
