@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.browsers import confined_chromium, start_chrome
+from tests.support.display import virtual_display
+from tests.support.keyring import running_keyring
 from tests.support.program import Lsearch
 from tests.support.site import Site
 
@@ -90,3 +92,17 @@ def lsearch(lasting_lsearch, chrome, site):
         program.run("sessions", "close", session["name"])
     for leftover in (*program.cwd.iterdir(), program.home / "cache"):
         shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)
+
+
+@pytest.fixture(scope="session")
+def keyring_env(tmp_path_factory):
+    """Variables for `fresh.env`, set before its helper starts, that lead to a real keyring."""
+    with running_keyring(tmp_path_factory.mktemp("keyring")) as env:
+        yield env
+
+
+@pytest.fixture
+def display():
+    """The DISPLAY of an X server of this test's own."""
+    with virtual_display() as name:
+        yield name

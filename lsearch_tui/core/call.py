@@ -171,10 +171,10 @@ class Call:
         self.caller.errand("write", path, data)
         return len(data)
 
-    def ask_privately(self, prompt: str) -> str:
-        """A line from a hidden prompt, or from the caller's stdin."""
+    def ask_privately(self, prompt: str, *, twice: bool = False) -> str:
+        """A line from the caller's stdin, or from a hidden prompt, which may ask twice."""
         with self.clock_stopped():
-            return self.caller.errand("prompt", prompt, b"").decode(errors="replace")
+            return self.caller.errand("prompt", prompt, b"twice" * twice).decode(errors="replace")
 
     def progress(self, message: str, done: int | None = None, total: int | None = None) -> None:
         self.announce("progress", {"message": message, "done": done, "total": total})

@@ -96,3 +96,9 @@ def wait_until_gone(browsers: list["psutil.Process"], deadline: Deadline) -> Non
             # There is no portable event for the end of a process that is not our child.
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 deadline.pause(0.02, "waiting for the browser to close")
+
+
+def is_listening(port: int) -> bool:
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+        return True
+    return False

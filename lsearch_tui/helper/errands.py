@@ -40,7 +40,7 @@ class Errands:
             verb, reason = name.partition("-")[0], getattr(error, "strerror", None) or error
             raise _failure("io_error", f"Cannot {verb} {argument!r}: {reason}.") from None
         if name == "prompt":
-            return self._prompt(argument)
+            return self._prompt(argument, twice=bool(data))
         from lsearch_tui.core.managed import start_for_caller
 
         return start_for_caller(argument)
@@ -67,7 +67,7 @@ class Errands:
         self._named |= _values([word for step in parse_steps(batch) for word in step])
         return batch
 
-    def _prompt(self, prompt: str) -> bytes:
+    def _prompt(self, prompt: str, *, twice: bool) -> bytes:
         if not self._has_stdin or not sys.stdin:
             return b""
         if not sys.stdin.isatty():
@@ -75,6 +75,9 @@ class Errands:
         import getpass
 
         try:
-            return getpass.getpass(prompt).encode(errors="replace")
+            typed = getpass.getpass(prompt)
+            if twice and getpass.getpass("Again: ") != typed:
+                raise _failure("invalid_argument", "The two did not match.")
+            return typed.encode(errors="replace")
         except EOFError:
             return b""

@@ -1,0 +1,90 @@
+"""Answering what agents ask, without a workbench."""
+
+from typing import Annotated, TypedDict
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.core.approvals import Approval, Standing
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+Id = Annotated[int, Param("The approval's id")]
+
+
+class ApprovalList(TypedDict):
+    approvals: list[Approval]
+    standing: list[Standing]
+
+
+class Answered(TypedDict):
+    id: int
+    allowed: bool
+
+
+class Revoked(TypedDict):
+    revoked: int
+
+
+def _answer(call: Call, id: int, verdict: bool | LsearchError) -> Answered:
+    approval = call.hub.approvals.answer(id, verdict)
+    call.subjects["id"] = f"{approval['session']} to {approval['summary']}"
+    return {"id": id, "allowed": isinstance(verdict, bool)}
+
+
+@action("approvals list", effect=Effect.INSPECTS, group="Supervise", example="approvals list")
+def list_approvals(call: Call) -> ApprovalList:
+    """List what is waiting for approval, and what is allowed for the time being."""
+    return {"approvals": call.hub.approvals.pending(), "standing": call.hub.approvals.standing()}
+
+
+@action(
+    "approvals allow",
+    effect=Effect.LOOSENS,
+    group="Supervise",
+    example="approvals allow 7",
+    says="allow {id}",
+)
+def allow(
+    call: Call,
+    id: Id,
+    *,
+    remember: Annotated[
+        bool, Param("Also allow its kind, on that site and in that session, for 30 minutes")
+    ] = False,
+) -> Answered:
+    """Allow a waiting action."""
+    return _answer(call, id, remember)
+
+
+@action(
+    "approvals deny",
+    effect=Effect.TIGHTENS,
+    group="Supervise",
+    example="approvals deny 7 --reason 'Wrong address'",
+    says="do not allow {id}",
+)
+def deny(
+    call: Call, id: Id, *, reason: Annotated[str, Param("Told to the agent", "TEXT")] = ""
+) -> Answered:
+    """Refuse a waiting action."""
+    reason = one_line(reason, 1000)
+    message = f"The person refused: {reason}" if reason else "The person refused."
+    return _answer(
+        call, id, LsearchError("action_denied", message, None, {"reason": reason or None})
+    )
+
+
+@action(
+    "approvals revoke",
+    effect=Effect.TIGHTENS,
+    group="Supervise",
+    example="approvals revoke",
+    says="revoke standing approvals {id}",
+)
+def revoke(call: Call, id: Annotated[int | None, Param("Which; else all")] = None) -> Revoked:
+    """End approvals that were given for 30 minutes."""
+    count = call.hub.approvals.revoke(number=id)
+    if id is not None and not count:
+        raise LsearchError("approval_not_found", f"There is no standing approval {id}.")
+    return {"revoked": count}

@@ -1,0 +1,72 @@
+"""Holding agents back while the person works."""
+
+from typing import Annotated, TypedDict
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+from lsearch_tui.core.supervision import Handoff
+
+
+class Paused(TypedDict):
+    paused: bool
+
+
+class HandedBack(TypedDict):
+    done: bool
+    targetId: str
+
+
+class Finished(TypedDict):
+    finished: int
+
+
+@action("pause", effect=Effect.TIGHTENS, group="Supervise", example="pause", says="pause agents")
+def pause(call: Call) -> Paused:
+    """Hold agents' commands. Each waits for its --timeout, then fails as `paused`."""
+    call.hub.supervision.pause()
+    return {"paused": True}
+
+
+@action("resume", effect=Effect.LOOSENS, group="Supervise", example="resume", says="resume agents")
+def resume(call: Call) -> Paused:
+    """Let agents go on."""
+    call.hub.supervision.resume()
+    return {"paused": False}
+
+
+@action(
+    "handoff",
+    effect=Effect.READS,
+    group="Supervise",
+    example="handoff 'Please sign in'",
+    says='ask the person: "{message}"',
+    timeout_ms=600_000,
+)
+def handoff(call: Call, message: Annotated[str, Param("What you need them to do")]) -> HandedBack:
+    """Ask the person to do something in the work tab, and wait (ten minutes) until they have.
+
+    The tab comes to the front, and agents are paused meanwhile.
+    """
+    with call.tab(leaving=True) as page:
+        call.browser.focus_tab(page.id, call.deadline)
+    call.progress("Waiting for the person")
+    request = Handoff(call.session.name, one_line(message, 500), page.id)
+    call.hub.supervision.hand_off(request, call.deadline)
+    return {"done": True, "targetId": page.id}
+
+
+@action(
+    "handoff done",
+    effect=Effect.LOOSENS,
+    group="Supervise",
+    example="handoff done",
+    says="hand the browser back",
+)
+def handoff_done(call: Call) -> Finished:
+    """Tell the waiting agent that you have finished."""
+    if not (finished := call.hub.supervision.finish_handoffs()):
+        raise LsearchError("invalid_argument", "No agent is waiting.", "Nothing needs doing.")
+    return {"finished": finished}

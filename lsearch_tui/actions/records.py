@@ -1,0 +1,94 @@
+"""What lsearch has written down: the journal, usage and diff baselines."""
+
+from typing import Annotated, TypedDict
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.overview import FOR_EVER
+from lsearch_tui.core.params import Param
+from lsearch_tui.core.store import Entry, Usage
+
+
+class Journal(TypedDict):
+    entries: list[Entry]
+
+
+class UsageReport(TypedDict):
+    today: Usage
+    week: Usage
+    limits: dict[str, int | None]
+
+
+class UsageResult(TypedDict):
+    usage: UsageReport
+
+
+class BaselineList(TypedDict):
+    urls: list[str]
+
+
+class Baseline(TypedDict):
+    url: str
+    text: str
+
+
+@action(
+    "journal",
+    effect=Effect.INSPECTS,
+    group="Supervise",
+    example="journal --limit 20",
+    needs_helper=lambda params: bool(params.get("follow")),
+)
+def journal(
+    call: Call,
+    *,
+    limit: Annotated[int, Param("How many of the latest")] = 50,
+    follow: Annotated[bool, Param("Then print each action as it ends, a line each")] = False,
+) -> Journal:
+    """Show what was done and refused, oldest first. --session narrows it to one session."""
+    session = call.options.session
+    if not follow:
+        return {"entries": call.hub.store.entries(limit, session)}
+    call.allow(FOR_EVER)
+    with call.hub.events.subscribed() as subscription:
+        entries = call.hub.store.entries(limit, session)
+        shown = {entry["id"] for entry in entries if entry["outcome"] != "running"}
+        call.announce("partial", {"result": {"ok": True, "entries": entries}})
+        while True:
+            events, _ = subscription.take(Deadline(FOR_EVER, call.caller.cancellation))
+            for entry in (event["entry"] for event in events if event["type"] == "entry"):
+                ended = entry["outcome"] != "running" and entry["id"] not in shown
+                if ended and session in (None, entry["session"]):
+                    call.announce("partial", {"result": {"ok": True, "entries": [entry]}})
+
+
+@action("usage", effect=Effect.INSPECTS, group="Supervise", example="usage")
+def usage(call: Call) -> UsageResult:
+    """Show agents' actions and the tokens returned to them, today and in the last seven days."""
+    policy, store = call.policy, call.hub.store
+    limits = {"actionsPerDay": policy.actions_per_day, "tokensPerDay": policy.tokens_per_day}
+    return {"usage": {"today": store.usage(), "week": store.usage(7), "limits": limits}}
+
+
+@action("baselines list", effect=Effect.INSPECTS, group="Read", example="baselines list")
+def list_baselines(call: Call) -> BaselineList:
+    """List the pages that `read --diff` remembers for this session."""
+    saved = call.hub.store.baseline_urls(call.session.name)
+    return {"urls": [url for url in saved if not call.rules.refusal(url)]}
+
+
+@action(
+    "baselines show",
+    effect=Effect.INSPECTS,
+    group="Read",
+    example="baselines show https://example.com",
+)
+def show_baseline(call: Call, url: Annotated[str, Param("The page")]) -> Baseline:
+    """Show the text that the next `read --diff` of a page will be compared with."""
+    url = call.check_url(url)
+    if (text := call.baseline(url)) is None:
+        hint = "Run `lsearch read URL --diff` to save one."
+        raise LsearchError("invalid_argument", "There is no baseline for that page.", hint)
+    return {"url": url, "text": text}

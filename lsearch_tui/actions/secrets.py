@@ -1,0 +1,89 @@
+"""Storing secrets that agents can type but never see."""
+
+from typing import Annotated, TypedDict
+
+from lsearch_tui.base import urls
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+from lsearch_tui.core.secrets import one_time_code
+from lsearch_tui.core.sessions import check_name
+
+Name = Annotated[str, Param("The secret's name")]
+
+
+class SecretView(TypedDict):
+    name: str
+    origin: str
+    totp: bool
+
+
+class OneSecret(TypedDict):
+    secret: SecretView
+
+
+class SecretList(TypedDict):
+    secrets: list[SecretView]
+
+
+class DeletedSecret(TypedDict):
+    deleted: str
+
+
+@action(
+    "secrets set",
+    effect=Effect.LOOSENS,
+    group="Supervise",
+    example="secrets set shop --origin https://example.com",
+    says="store the secret {name} for {origin}",
+)
+def set_secret(
+    call: Call,
+    name: Name,
+    *,
+    origin: Annotated[str, Param("The only site that it is typed into", "URL")],
+    totp: Annotated[bool, Param("It is a TOTP key: type the current code")] = False,
+    value: Annotated[str | None, Param("The secret", private=True, prompted=True)] = None,
+) -> OneSecret:
+    """Keep a secret in the system keyring, for `fill --secret`. It is read from a prompt or stdin."""
+    check_name(name, "secret")
+    address = urls.parse(urls.complete(origin))
+    if address is None or address.scheme not in ("http", "https"):
+        raise LsearchError("url_error", "--origin takes an http(s) address.")
+    keyring, key = call.hub.vault.keyring, f"secret:{name}"
+    keyring.get(key, call.deadline)  # With no keyring, say so before anything is typed.
+    if not (value := value or call.ask_privately(f"Value of {name}: ")):
+        raise LsearchError("invalid_argument", "The value is empty.", "Give it on stdin.")
+    if totp:
+        one_time_code(value)
+    # The keyring's copy of the origin is the one that binds, so editing a file cannot move it.
+    keyring.set(key, {"value": value, "origin": address.origin, "totp": totp}, call.deadline)
+    with call.hub.state.editing() as state:
+        state.secrets[name] = {"origin": address.origin, "totp": totp}
+    return {"secret": {"name": name, "origin": address.origin, "totp": totp}}
+
+
+@action("secrets list", effect=Effect.INSPECTS, group="Supervise", example="secrets list")
+def list_secrets(call: Call) -> SecretList:
+    """List the secrets' names and origins."""
+    saved = sorted(call.hub.state.read().secrets.items())
+    return {"secrets": [{"name": n, "origin": s["origin"], "totp": s["totp"]} for n, s in saved]}
+
+
+@action(
+    "secrets delete",
+    effect=Effect.LOOSENS,
+    group="Supervise",
+    example="secrets delete shop",
+    says="delete the secret {name}",
+)
+def delete_secret(call: Call, name: Name) -> DeletedSecret:
+    """Remove a secret from the keyring."""
+    if name not in call.hub.state.read().secrets:
+        raise LsearchError("secret_not_found", f"There is no secret {one_line(name, 64)!r}.")
+    call.hub.vault.keyring.delete(f"secret:{name}", call.deadline)
+    with call.hub.state.editing() as state:
+        state.secrets.pop(name, None)
+    return {"deleted": name}

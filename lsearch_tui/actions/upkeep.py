@@ -1,0 +1,230 @@
+"""Looking over the set-up, and stopping a browser that lsearch started."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypedDict
+
+from lsearch_tui.actions.connection import (
+    EndpointView,
+    callers_path,
+    connection_view,
+    endpoint_view,
+)
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.driver import Driver
+from lsearch_tui.browser.drivers import all_drivers, driver_for
+from lsearch_tui.browser.processes import end_process_tree
+from lsearch_tui.core import managed, overview, remote
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice
+
+if TYPE_CHECKING:
+    import psutil
+
+PROBE_SECONDS = 1.0
+_NOTES = {
+    "unconfigured": "No browser has been chosen.",
+    "awaiting_approval": "The browser is asking the person for consent.",
+    "connected": "The helper holds the connection.",
+    "denied": "The person refused the last connection.",
+    "disconnected": "The chosen browser is not connected.",
+}
+
+
+class Support(TypedDict):
+    supported: bool
+    note: str
+    installed: list[dict[str, str]]  # brand and path
+
+
+class Diagnosis(TypedDict):
+    browsers: dict[str, Support]
+    endpoints: list[EndpointView]
+    selection: dict[str, Any]
+    config: str | None
+    status: overview.Status
+    engines: NotRequired[list[Any]]
+
+
+class Cleanup(TypedDict):
+    dryRun: bool
+    port: int
+    pids: list[int]
+    profile: str
+    pidFile: str
+    profileMarkerFiles: list[str]
+    actions: list[str]
+
+
+def _support(call: Call) -> dict[str, Support]:
+    support: dict[str, Support] = {
+        driver.family: {
+            "supported": True,
+            "note": driver.note,
+            "installed": [vars(found) for found in driver.installed(call.caller.env)],
+        }
+        for driver in all_drivers()
+    }
+    note = "Safari lets automation use only an empty, isolated session."
+    return {**support, "safari": {"supported": False, "note": note, "installed": []}}
+
+
+def _endpoints(call: Call) -> list[EndpointView]:
+    """What is listening, found without opening a websocket, which would raise Chrome's dialog."""
+    found = [
+        endpoint_view(link.driver, link.endpoint.url, "connected")
+        for link in call.hub.connection.links()
+    ]
+    driver = driver_for("chromium")
+    for folder in driver.everyday_profiles(None, call.caller.env):
+        with suppress(LsearchError):
+            endpoint = driver.locate_in_profile(folder, call.deadline.within(PROBE_SECONDS))
+            found.append(endpoint_view(driver, endpoint.url, folder))
+    with suppress(LsearchError):
+        for choice in call.hub.state.read().profiles.values():
+            if choice.mode == "managed" and managed.processes(
+                choice.folder or "", choice.port or 0
+            ):
+                driver = driver_for(choice.browser)
+                endpoint = driver.locate(str(choice.port), {}, call.deadline.within(PROBE_SECONDS))
+                found.append(endpoint_view(driver, endpoint.url, "managed"))
+    return list({view["websocket_url"]: view for view in reversed(found)}.values())
+
+
+@action(
+    "doctor",
+    effect=lambda call: Effect.NAVIGATES if call.params["engines"] else Effect.INSPECTS,
+    group="Connect",
+    example="doctor --pretty",
+    says="check the search engines",
+    timeout_ms=60_000,
+)
+def doctor(
+    call: Call,
+    *,
+    engines: Annotated[bool, Param("Also try a search on each engine")] = False,
+) -> Diagnosis:
+    """Report the installed browsers, the endpoints and the choice. Never raises a dialog."""
+    status, link = overview.status(call.hub), call.hub.connection.chosen
+    selection: dict[str, Any] = {"error": status.get("error")}
+    if "error" not in status:
+        choice = call.hub.state.read().choice
+        selection = {
+            "connection": choice and connection_view(choice),
+            "endpoint": link and remote.without_tokens(link.endpoint.url),
+            "note": _NOTES[status["state"]],
+        }
+    diagnosis: Diagnosis = {
+        "browsers": _support(call),
+        "endpoints": _endpoints(call),
+        "selection": selection,
+        "config": str(call.hub.config.path),
+        "status": status,
+    }
+    if engines:
+        from lsearch_tui.actions.search import check_engines
+
+        diagnosis["engines"] = list(check_engines(call))
+    return diagnosis
+
+
+def _managed_choice(call: Call, port: int | None) -> Choice:
+    call.hub.carry_over()
+    state, wanted = call.hub.state.read(), call.options.browser
+    for choice in (
+        state.choice,
+        state.profiles.get(BUILT_IN_PROFILES["managed"]),
+        *state.profiles.values(),
+    ):
+        if not choice or choice.mode != "managed" or port not in (None, choice.port):
+            continue
+        if wanted == "auto" or driver_for(wanted) is driver_for(choice.browser):
+            return choice
+    return Choice("managed", wanted)
+
+
+def _stop(
+    call: Call, driver: Driver, port: int, browsers: list["psutil.Process"], force: bool
+) -> None:
+    connection = call.hub.connection
+    links = [link for link in connection.links() if f":{port}/" in link.endpoint.url + "/"]
+    if force:
+        for browser in browsers:
+            end_process_tree(browser.pid)
+    else:
+        try:
+            link = next(iter(links), None) or connection.dial(
+                driver, driver.locate(str(port), {}, call.deadline), call.deadline
+            )
+            link.browser.quit(call.deadline)
+        except LsearchError as error:
+            hint = "If losing its unsaved data is acceptable, add --force."
+            raise LsearchError(error.code, f"It did not close: {error.message}", hint) from None
+    managed.wait_until_gone(browsers, call.deadline)
+    for link in links:
+        connection.drop(link, "The browser was closed.")
+
+
+@action(
+    "cleanup",
+    effect=lambda call: Effect.TIGHTENS if call.params["kill"] else Effect.INSPECTS,
+    group="Connect",
+    example="cleanup --kill",
+    says="close the separate profile's browser",
+)
+def cleanup(
+    call: Call,
+    *,
+    port: Annotated[int | None, Param("Its port (9322 unless saved)", maximum=65535)] = None,
+    profile: Annotated[str | None, Param("Its user-data folder", "DIR")] = None,
+    kill: Annotated[bool, Param("Close it, and remove stale marker files")] = False,
+    force: Annotated[bool, Param("With --kill: do not let it save first", aliases=("-f",))] = False,
+) -> Cleanup:
+    """Report on the browser that lsearch started, or close it. Its logins are kept."""
+    choice = _managed_choice(call, port)
+    driver = driver_for(choice.browser)
+    port = port or choice.port or driver.default_port
+    folder = callers_path(call, profile) if profile else choice.folder
+    folder = folder or str(managed.default_folder(call.hub.folder, driver))
+    browsers = managed.processes(folder, port)
+    pid_file = managed.pid_file(call.hub.folder, port)
+    markers = [Path(folder, name) for name in driver.profile_markers]
+    markers = [marker for marker in markers if os.path.lexists(marker)]
+    files = [*markers, *([pid_file] if pid_file.exists() else [])]
+    steps = [f"{'kill' if force else 'close'} process {browser.pid}" for browser in browsers]
+    if kill:
+        _refuse_unless_ours(call, folder, port, bool(browsers))
+        if browsers:
+            _stop(call, driver, port, browsers, force)
+        for file in files:
+            file.unlink(missing_ok=True)
+    return {
+        "dryRun": not kill,
+        "port": port,
+        "pids": [browser.pid for browser in browsers],
+        "profile": folder,
+        "pidFile": str(pid_file),
+        "profileMarkerFiles": [str(marker) for marker in markers],
+        "actions": steps + [f"remove {file}" for file in files],
+    }
+
+
+def _refuse_unless_ours(call: Call, folder: str, port: int, verified: bool) -> None:
+    saved = call.hub.state.read().profiles.values()
+    everyday = [choice.folder for choice in saved if choice.mode == "existing" and choice.folder]
+    everyday += [
+        f for driver in all_drivers() for f in driver.everyday_profiles(None, call.caller.env)
+    ]
+    if os.path.realpath(folder) in map(os.path.realpath, everyday):
+        reason = f"{folder} is an everyday profile"
+    elif not verified and managed.is_listening(port):
+        reason = f"what listens on port {port} is not a browser on {folder}"
+    elif not verified and managed.is_in_use(folder):
+        reason = f"a browser on another port has {folder} open"
+    else:
+        return
+    hint = "Give the --port and --profile that it was launched with."
+    raise LsearchError("invalid_argument", f"Nothing was stopped: {reason}.", hint)
