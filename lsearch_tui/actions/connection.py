@@ -15,6 +15,7 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
 from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice, Mode
+from lsearch_tui.reading import worker
 
 CONSENT_SECONDS = 60.0
 START_TIMEOUT_MS = 30_000
@@ -118,6 +119,7 @@ def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Ch
         raise
     call.hub.connection.choose(link, name, choice)
     call.hub.enforce_policy(call.deadline)
+    worker.warm()
 
 
 def _connected(call: Call, driver: Driver, endpoint: Endpoint, choice: Choice) -> Connected:

@@ -78,7 +78,7 @@ def list_profiles(call: Call) -> Profiles:
 
 @action(
     "profile create",
-    effect=Effect.LOOSENS,
+    effect=Effect.TIGHTENS,
     group="Connect",
     example="profile create work",
     says="create the profile {name}",

@@ -32,9 +32,14 @@ class DeletedSecret(TypedDict):
     deleted: str
 
 
+def _effect_of_storing(call: Call) -> Effect:
+    replaces = call.params["name"] in call.hub.state.read().secrets
+    return Effect.LOOSENS if replaces else Effect.TIGHTENS
+
+
 @action(
     "secrets set",
-    effect=Effect.LOOSENS,
+    effect=_effect_of_storing,
     group="Supervise",
     example="secrets set shop --origin https://example.com",
     says="store the secret {name} for {origin}",
@@ -47,7 +52,7 @@ def set_secret(
     totp: Annotated[bool, Param("It is a TOTP key: type the current code")] = False,
     value: Annotated[str | None, Param("The secret", private=True, prompted=True)] = None,
 ) -> OneSecret:
-    """Keep a secret in the system keyring, for `fill --secret`. It is read from a prompt or stdin."""
+    """Keep a secret, from a prompt or stdin, in the system keyring for `fill --secret`."""
     check_name(name, "secret")
     address = urls.parse(urls.complete(origin))
     if address is None or address.scheme not in ("http", "https"):

@@ -12,12 +12,13 @@ from lsearch_tui.core.toml_file import Table
 def _table_for(
     document: Table, config: Config, section: str, profile: str | None, own: bool
 ) -> Table:
-    if section != "policy" or not (own or config.has_own_policy(profile)):
-        table: Table = document.setdefault(section, {}) if section else document
-        return table
-    inherited = {} if config.has_own_policy(profile) else dict(document.get("policy", {}))
-    entry = document.setdefault("profiles", {}).setdefault(profile, {})
-    table = entry.setdefault("policy", inherited)
+    table: Table
+    if section == "policy" and (own or config.has_own_policy(profile)):
+        inherited = {} if config.has_own_policy(profile) else dict(document.get("policy", {}))
+        entry = document.setdefault("profiles", {}).setdefault(profile, {})
+        table = entry.setdefault("policy", inherited)
+    else:
+        table = document.setdefault(section, {}) if section else document
     return table
 
 
