@@ -1,0 +1,153 @@
+"""The pointer and the wheel: click, hover, drag and scroll."""
+
+import re
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from lsearch_tui.actions.acting import Aftermath, El, aftermath, live_tab, target_of
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.elements import keys, pointer
+from lsearch_tui.browser.elements.guarding import irrevocably
+from lsearch_tui.browser.elements.patience import patiently
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+
+class Click(Aftermath):
+    clicked: bool
+    target: str
+
+
+class Clicked(TypedDict):
+    result: Click
+
+
+class Hover(Aftermath):
+    hovered: bool
+
+
+class Hovered(TypedDict):
+    result: Hover
+
+
+class Drag(Aftermath):
+    dragged: bool
+
+
+class Dragged(TypedDict):
+    result: Drag
+
+
+class Pane(TypedDict):
+    x: float
+    y: float
+    name: str
+
+
+class Scroll(TypedDict):
+    x: float
+    y: float
+    moved: float
+    atEnd: bool
+    element: NotRequired[Pane]
+
+
+class Scrolled(TypedDict):
+    result: Scroll
+
+
+@action("click", effect=Effect.CHANGES, group="Act", example="click @e3", says="click {element}")
+def click(
+    call: Call,
+    element: El,
+    *,
+    double: Annotated[bool, Param("Click twice")] = False,
+    right: Annotated[bool, Param("The same as --button right")] = False,
+    button: Annotated[Literal["left", "middle", "right"], Param("The mouse button")] = "left",
+    modifiers: Annotated[
+        list[str] | None,
+        Param("Keys to hold, such as Shift or Control+Alt", "KEYS", aliases=("--modifier",)),
+    ] = None,
+) -> Clicked:
+    """Click an element, once it is visible, enabled, still and not covered.
+
+    The result tells of a navigation, new tab, dialog or download that followed.
+    """
+    if right and button == "middle":
+        raise LsearchError("invalid_argument", "--right and --button middle exclude each other.")
+    held = keys.parse_modifiers([n for given in modifiers or () for n in re.split("[+,]", given)])
+    press = pointer.Press("right" if right else button, 2 if double else 1, held)
+    with live_tab(call) as page:
+        followed = pointer.click(target_of(call, page), press, call.deadline)
+        return {"result": {"clicked": True, "target": element, **aftermath(page, followed)}}
+
+
+@action(
+    "hover", effect=Effect.CHANGES, group="Act", example="hover @e3", says="hover over {element}"
+)
+def hover(call: Call, element: El) -> Hovered:
+    """Move the pointer onto an element, and leave it there."""
+    with live_tab(call) as page:
+        followed = pointer.hover(target_of(call, page), call.deadline)
+        return {"result": {"hovered": True, **aftermath(page, followed)}}
+
+
+@action(
+    "drag",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="drag @e3 @e7",
+    says="drag {element} to {destination}",
+)
+def drag(
+    call: Call,
+    element: El,
+    destination: Annotated[str, Param("Where to drop it", "TO", element=True)],
+) -> Dragged:
+    """Drag one element onto another. A drop that the page refuses is an error."""
+    with live_tab(call) as page:
+        ends = target_of(call, page), target_of(call, page, "destination")
+        followed = pointer.drag(*ends, call.deadline)
+        return {"result": {"dragged": True, **aftermath(page, followed)}}
+
+
+@action(
+    "scroll",
+    effect=Effect.NAVIGATES,
+    group="Act",
+    example="scroll down 800",
+    says="scroll {direction} {amount} {element}",
+)
+def scroll(
+    call: Call,
+    direction: Annotated[Literal["up", "down", "left", "right"], Param("Which way")] = "down",
+    amount: Annotated[int, Param("How far, in pixels")] = 600,
+    *,
+    element: Annotated[
+        str | None, Param("Scroll this element, or the pane that it is in", "EL", element=True)
+    ] = None,
+) -> Scrolled:
+    """Scroll the page, or one of its panes.
+
+    `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far it went.
+    """
+    vertical, deadline = direction in ("up", "down"), call.deadline
+    distance = -amount if direction in ("up", "left") else amount
+    with live_tab(call) as page:
+        target = None if element is None else target_of(call, page)
+
+        def attempt() -> Any:
+            frame, hold = page.main, None
+            if target:
+                found = target.find(deadline)
+                found.call("scrolling.checkScrollable", vertical, deadline=deadline)
+                frame, hold = found.frame, found.hold
+            with irrevocably():
+                return frame.call("scrolling.scroll", hold, distance, vertical, deadline=deadline)
+
+        done = patiently(page, deadline, attempt)
+        x, y = page.main.call("scrolling.offset", deadline=deadline)
+    result: Scroll = {"x": x, "y": y, "moved": done["moved"], "atEnd": done["atEnd"]}
+    if done["pane"]:
+        result["element"] = done["pane"]
+    return {"result": result}

@@ -1,0 +1,102 @@
+"""Listing a page's elements, and extracting records from it."""
+
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+from lsearch_tui.browser.elements import changes, looking
+from lsearch_tui.browser.elements.changes import Removed
+from lsearch_tui.browser.elements.snapshot import Element, UnreadFrame, take_snapshot
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+
+class Listing(TypedDict):
+    url: str
+    title: str
+    elements: list[Element]
+    total: int
+    truncated: bool
+    removed: NotRequired[list[Removed]]
+    unreadFrames: NotRequired[list[UnreadFrame]]
+    stoppedAt: NotRequired[str]
+
+
+class Snapshot(TypedDict):
+    snapshot: Listing
+
+
+class Records(TypedDict):
+    records: list[dict[str, Any]]
+    total: int
+    truncated: bool
+
+
+@action(
+    "snapshot",
+    effect=Effect.READS,
+    group="Act",
+    example="snapshot --format text",
+    says="list the page's elements",
+)
+def snapshot(
+    call: Call,
+    *,
+    all: Annotated[bool, Param("Add headings, landmarks and whatever has a role")] = False,
+    limit: Annotated[int, Param("The most elements to list")] = 250,
+    within: Annotated[str | None, Param("List only what is inside this element", "EL")] = None,
+    match: Annotated[str | None, Param("List only what mentions this text", "TEXT")] = None,
+    diff: Annotated[bool, Param("List only what changed since the last snapshot")] = False,
+    format: Annotated[Literal["json", "text"], Param("text is a short line for each")] = "json",
+) -> Snapshot:
+    """List what can be clicked, filled or dragged, each with a ref such as @e3.
+
+    Frames and shadow roots are included. An element keeps its ref for as long as it is there and
+    means the same; after that the ref gives `stale_ref`, and never another element.
+    """
+    with call.tab() as page:
+        taken = take_snapshot(
+            page, call.refs, call.deadline, everything=all, within=within, rules=call.rules
+        )
+        since = (call.refs.baseline(page.id) or {}) if diff else None
+        chosen = changes.select(taken, match, limit, since, all)
+        call.refs.keep_baseline(page.id, chosen.baseline)
+    is_cut = chosen.total > len(chosen.elements) + len(chosen.removed)
+    listing: Listing = {
+        "url": taken.url,
+        "title": taken.title,
+        "elements": chosen.elements,
+        "total": chosen.total,
+        "truncated": is_cut or bool(taken.cut),
+    }
+    if diff:
+        listing["removed"] = chosen.removed
+    if taken.unread_frames:
+        listing["unreadFrames"] = taken.unread_frames
+    if taken.cut:
+        listing["stoppedAt"] = taken.cut
+    return {"snapshot": listing}
+
+
+@action(
+    "extract",
+    effect=Effect.READS,
+    group="Read",
+    example="extract a --field title=text --field url=href",
+    says="extract {selector}",
+)
+def extract(
+    call: Call,
+    selector: Annotated[str, Param("A CSS selector; each match gives one record")],
+    *,
+    field: Annotated[list[str], Param("NAME=SOURCE or NAME=SELECTOR=>SOURCE", "SPEC")],
+    limit: Annotated[int, Param("The most records to give")] = 100,
+) -> Records:
+    """Turn repeated elements into records.
+
+    A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or `@attribute`.
+    A field that matches nothing is null.
+    """
+    fields = looking.parse_fields(field)
+    with call.tab() as page:
+        records, total = looking.extract(page, selector, fields, limit, call.deadline)
+    return {"records": records, "total": total, "truncated": total > len(records)}

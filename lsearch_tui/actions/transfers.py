@@ -1,0 +1,66 @@
+"""Files into a page and out of it."""
+
+import os
+from typing import Annotated, TypedDict
+
+from lsearch_tui.actions.acting import Aftermath, El, aftermath, live_tab, target_of
+from lsearch_tui.browser.elements import choices
+from lsearch_tui.browser.page import File
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+
+class Given(TypedDict):
+    name: str
+    bytes: int
+
+
+class Upload(Aftermath):
+    files: list[Given]
+
+
+class Uploaded(TypedDict):
+    result: Upload
+
+
+class Downloaded(TypedDict):
+    path: str
+    bytes: int
+    name: str
+    url: str
+
+
+@action(
+    "upload",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="upload @e6 receipt.pdf",
+    says="upload {files} to {element}",
+)
+def upload(
+    call: Call, element: El, files: Annotated[list[str], Param("The files to give", "FILE")]
+) -> Uploaded:
+    """Give files to a file input, or to the button that asks for them."""
+    read = [File(os.path.basename(path), call.read_file(path)) for path in files]
+    given: list[Given] = [{"name": file.name, "bytes": len(file.data)} for file in read]
+    with live_tab(call) as page:
+        followed = choices.upload(target_of(call, page), read, call.deadline)
+        return {"result": {"files": given, **aftermath(page, followed)}}
+
+
+@action(
+    "download",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="download @e7 invoice.pdf",
+    says="download {element} to {path}",
+)
+def download(
+    call: Call, element: El, path: Annotated[str, Param("Where to save the file", "PATH")]
+) -> Downloaded:
+    """Click an element and save the download that it starts."""
+    with live_tab(call) as page:
+        file = choices.download(target_of(call, page), call.deadline)
+    size = call.write_file(path, file.data)
+    return {"path": path, "bytes": size, "name": file.name, "url": file.url[:2000]}

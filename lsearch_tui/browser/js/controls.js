@@ -1,0 +1,125 @@
+// What kind of control an element is, and what state it is in.
+(use) => {
+  const tree = use("tree");
+  const REDACTED = "<redacted>";
+  const PRESSED_INPUTS = new Set(["button", "submit", "reset", "image", "file", "checkbox", "radio"]);
+  const PICKED_INPUTS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+  const PASSWORD_NAME = /pass(word|wd|phrase|code)|(^|[^a-z])pwd?($|[^a-z])/i;
+  const MAX_REMEMBERED = 50;
+
+  const isInput = (element, ...types) =>
+    element.localName === "input" && (!types.length || types.includes(element.type));
+  const isToggleInput = (element) => isInput(element, "checkbox", "radio");
+  const isPicker = (element) => isInput(element) && PICKED_INPUTS.has(element.type);
+  const isField = (element) =>
+    element.localName === "textarea" ||
+    (isInput(element) && !PRESSED_INPUTS.has(element.type) && element.type !== "hidden");
+  const isEditor = (element) =>
+    element.isContentEditable === true &&
+    (element === document.body || !element.parentElement?.isContentEditable) &&
+    element !== document.documentElement;
+
+  // Once a password, always one: "show password" changes a field's type, or swaps in a copy.
+  const secretFields = new WeakSet();
+  const secretValues = new Set();
+  new MutationObserver((changes) => {
+    for (const { oldValue, target } of changes) {
+      if (oldValue?.toLowerCase() === "password") secretFields.add(target);
+    }
+  }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+
+  const looksSecret = (field) =>
+    field.type === "password" ||
+    PASSWORD_NAME.test(`${field.name} ${field.id} ${field.getAttribute("autocomplete")}`) ||
+    /disc|circle|square/.test(getComputedStyle(field).webkitTextSecurity) ||
+    secretValues.has(field.value);
+
+  function isSecret(element) {
+    if (!secretFields.has(element) && !(isField(element) && looksSecret(element))) return false;
+    secretFields.add(element);
+    if (element.value?.length > 3) secretValues.add(element.value);
+    if (secretValues.size > MAX_REMEMBERED) secretValues.delete(secretValues.values().next().value);
+    return true;
+  }
+
+  const markSecret = (element) => secretFields.add(element);
+  const isMarkedSecret = (element) => secretFields.has(element);
+
+  function rawValue(element) {
+    if (isInput(element, "file")) return [...element.files].map((file) => file.name).join(", ");
+    if (element.matches("input, textarea, select")) return element.value;
+    if (element.isContentEditable) return element.innerText.replaceAll("\u00a0", " ").replace(/\n$/, "");
+    return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  }
+
+  function valueOf(element) {
+    const value = rawValue(element);
+    return isSecret(element) && value ? REDACTED : value;
+  }
+
+  // `element.labels` walks the whole document for each control.
+  const labelsIn = tree.perRun((root) => {
+    const labels = new Map();
+    for (const label of root.querySelectorAll("label")) {
+      const control = label.control;
+      if (control) labels.set(control, [...(labels.get(control) ?? []), label]);
+    }
+    return labels;
+  });
+  const labelsOf = (element) => labelsIn(element.getRootNode()).get(element) ?? [];
+
+  // What the pointer can use to work a control: a drawn checkbox is worked through its label.
+  function surfacesOf(element) {
+    if (!isToggleInput(element) && !isInput(element, "file")) return [element];
+    const box = element.getBoundingClientRect();
+    const tucked = box.width <= 2 || box.height <= 2 || box.right + scrollX < 0;
+    return tucked ? [...labelsOf(element), element] : [element, ...labelsOf(element)];
+  }
+
+  const isDisabled = (element) =>
+    element.matches(":disabled") ||
+    !!element.closest('[aria-disabled="true"], button:disabled') ||
+    (element.localName === "label" && !!element.control?.matches(":disabled"));
+
+  const isReadOnly = (element) =>
+    (isField(element) && element.readOnly) || element.getAttribute("aria-readonly") === "true";
+
+  const topModal = tree.perRun(() => {
+    const open = tree.queryAll("dialog:modal");
+    return open.findLast((dialog) => tree.contains(dialog, tree.focused())) ?? open.at(-1) ?? null;
+  });
+
+  // The modal dialog or inert region that puts an element out of reach.
+  function inertCause(element) {
+    const modal = topModal(document);
+    if (modal && !tree.contains(modal, element)) return modal;
+    const nearest = tree.closest(element, (node) => node === modal || node.hasAttribute("inert"));
+    return nearest === modal ? null : nearest;
+  }
+
+  function ariaState(element, name) {
+    return { true: true, false: false, mixed: "mixed" }[element.getAttribute(`aria-${name}`)];
+  }
+
+  function checkedState(element) {
+    if (!isToggleInput(element)) return ariaState(element, "checked");
+    return element.indeterminate && element.type === "checkbox" ? "mixed" : element.checked;
+  }
+
+  // The control that a label, or a wrapper around exactly one such control, stands for.
+  function controlIn(element, test) {
+    if (test(element)) return element;
+    if (element.localName === "label" && element.control && test(element.control)) return element.control;
+    const found = [];
+    const search = (node) => (test(node) ? found.push(node) : tree.elementsIn(node).forEach(search));
+    search(element);
+    const shown = found.length > 1 ? found.filter(tree.isVisible) : found;
+    return shown.length === 1 ? shown[0] : null;
+  }
+
+  return {
+    REDACTED, ariaState, checkedState, controlIn, inertCause, isDisabled, isEditor, isField, isInput,
+    isMarkedSecret, isPicker, isReadOnly, isSecret, isToggleInput, labelsOf, markSecret, rawValue,
+    surfacesOf, topModal, valueOf,
+  };
+};

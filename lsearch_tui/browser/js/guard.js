@@ -1,0 +1,118 @@
+// Checks input at the moment that it arrives, and swallows what would reach the wrong element.
+(use) => {
+  const tree = use("tree");
+  const aria = use("aria");
+  const targets = use("targets");
+  const pointer = use("pointer");
+  const PRESSES = ["pointerdown", "mousedown"];
+  const ENDINGS = ["click", "auxclick", "contextmenu"];
+  const POINTER = [...PRESSES, "pointerup", "mouseup", "dblclick", "dragstart", ...ENDINGS];
+  const KEYBOARD = ["keydown", "keypress", "beforeinput"];
+  const POPUPS = "[role=menu], [role=listbox], [role=option], [role=menuitem]";
+  const OPENERS = "select, [aria-haspopup], [aria-expanded], [role=combobox], [role=tab], [role=slider]";
+  let active = null;
+
+  function stand(types, lifetime, onEvent) {
+    active?.stop.abort();
+    const state = (active = { stop: new AbortController(), delivered: 0, miss: null });
+    // It ends by itself too, so that a command that dies leaves the page to its person.
+    const signal = AbortSignal.any([state.stop.signal, AbortSignal.timeout(Math.ceil(lifetime))]);
+    const listener = (event) => {
+      if (!event.isTrusted) return;
+      try {
+        if (!state.miss) onEvent(event, state);
+      } catch (error) {
+        state.miss = error;
+      }
+      if (!state.miss) return;
+      event.stopImmediatePropagation();
+      // Cancelling pointerdown would skip mousedown, which is the one that can keep the focus still.
+      if (!event.type.startsWith("pointer")) event.preventDefault();
+    };
+    for (const type of types) addEventListener(type, listener, { capture: true, signal });
+    return state;
+  }
+
+  const halfDone = (hold, what) => ({
+    code: "action_had_no_effect",
+    message: `${targets.called(hold)} ${what}.`,
+    hint: "Take a new snapshot to see what the page made of it before trying again.",
+  });
+
+  // Why a press that reached the element made no click, unless the page meant it that way.
+  function lostClick(hold, hit) {
+    const { element } = hold;
+    if (!element.isConnected || !targets.isShown(element)) {
+      const isCopy = (node) => node.localName === element.localName && node.textContent === element.textContent;
+      return hit && tree.closest(hit, isCopy) ? halfDone(hold, "was replaced between press and release") : null;
+    }
+    if (tree.closest(element, OPENERS) || (hit && tree.closest(hit, POPUPS))) return null;
+    return halfDone(hold, `was pressed, but the release landed on ${hit ? aria.mention(hit) : "nothing"}`);
+  }
+
+  async function overClick(key, index, { count, isDrag, lifetime }) {
+    await pointer.confirm(key, index, { enabled: true });
+    const hold = targets.held(key);
+    let down = false;
+    stand(POINTER, lifetime, (event, state) => {
+      const point = [event.clientX, event.clientY];
+      if (PRESSES.includes(event.type) && !down) {
+        if (state.delivered >= count) return state.stop.abort();
+        if (!state.delivered) pointer.checkHit(hold, point, true);
+        else if (!pointer.reaches(tree.elementAt(...point), hold.element)) {
+          throw halfDone(hold, "took the first click and was gone for the second");
+        } else checkStillItself(hold);
+        down = true;
+        state.delivered++;
+        if (isDrag) state.stop.abort();
+      } else if (/up$/.test(event.type) && down) {
+        down = false;
+        const hit = tree.elementAt(...point);
+        const isCaptured = event.pointerId !== undefined && tree.closest(hold.element, (node) => node.hasPointerCapture(event.pointerId));
+        const lost = !event.button && !isCaptured && !pointer.reaches(hit, hold.element) && lostClick(hold, hit);
+        if (lost) throw lost;
+        if (state.delivered >= count) state.stop.abort();
+      }
+    });
+  }
+
+  function checkStillItself(hold) {
+    try {
+      targets.checkMeaning(hold);
+    } catch {
+      throw halfDone(hold, "took the first click and stood for something else by the second");
+    }
+  }
+
+  // In a document above the target's, any input at all has gone astray.
+  function overFrame(kind, label, lifetime) {
+    stand(kind === "pointer" ? POINTER : KEYBOARD, lifetime, (event) => {
+      if (event.type === "dragstart" || (kind === "pointer" && !PRESSES.includes(event.type))) return;
+      const taker = aria.mention(event.target);
+      throw kind === "pointer"
+        ? targets.notYet("element_covered", `${label} is covered by ${taker}.`)
+        : { code: "element_not_focused", message: `${label} lost the focus to ${taker}.` };
+    });
+  }
+
+  // `check` throws if the focus is in the wrong place. A single key may itself move the focus.
+  function overKeys(check, { once, lifetime }) {
+    stand(KEYBOARD, lifetime, (event, state) => {
+      check();
+      if (/^(Shift|Control|Alt|Meta)$/.test(event.key)) return;
+      state.delivered++;
+      if (once) state.stop.abort();
+    });
+  }
+
+  const report = () => ({ delivered: active?.delivered ?? 0, miss: active?.miss ?? null, isKnown: !!active });
+
+  function dismiss() {
+    active?.stop.abort();
+    const outcome = report();
+    active = null;
+    return outcome;
+  }
+
+  return { dismiss, overClick, overFrame, overKeys, report };
+};

@@ -1,0 +1,168 @@
+// Finding a point where the pointer really reaches an element, and making sure that it stays so.
+(use) => {
+  const tree = use("tree");
+  const aria = use("aria");
+  const controls = use("controls");
+  const targets = use("targets");
+  const scrolling = use("scrolling");
+  const { listensFor } = use("survey");
+  // Places to try in a box, as fractions of its width and height, the centre first.
+  const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) => [0.5, 0.25, 0.75, 0.08, 0.92].map((x) => [x, y]));
+  const MAX_BOXES = 6;
+  const REST_MS = 120;
+  const WOBBLE_MS = 1200;
+
+  const reaches = (hit, element) =>
+    !!hit && controls.surfacesOf(element).some((surface) => tree.contains(surface, hit));
+
+  // A control inside the target, such as a card's Delete button, that would take the click itself.
+  function innerControl(hit, element) {
+    const surfaces = controls.surfacesOf(element);
+    const isOwn = (node) => surfaces.includes(node) || node === element.control;
+    const acts = (node) => aria.isWidget(node) || node.matches("iframe, label") || listensFor(node, ["click"]);
+    const first = tree.closest(hit, (node) => isOwn(node) || acts(node));
+    return first && !isOwn(first) ? first : null;
+  }
+
+  function boxesOf(surface) {
+    const lines = [...surface.getClientRects()].filter((box) => box.width && box.height);
+    return lines.length ? lines.slice(0, MAX_BOXES) : [tree.boxOf(surface)];
+  }
+
+  function* spotsOn(surface) {
+    for (const box of boxesOf(surface)) {
+      const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+      const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+      if (left >= right || top >= bottom) continue;
+      for (const [x, y] of SPOTS) yield [left + (right - left) * x, top + (bottom - top) * y];
+    }
+  }
+
+  function centreOf(surface) {
+    const [box] = boxesOf(surface);
+    return [box.x + box.width / 2, box.y + box.height / 2];
+  }
+
+  // Up to `wanted` points that reach the element, and otherwise what is in the way.
+  function probe(element, surface, wanted) {
+    const [points, borrowed] = [[], []];
+    const inner = new Set();
+    let obstacle = null;
+    for (const point of spotsOn(surface)) {
+      const hit = tree.elementAt(...point);
+      if (!reaches(hit, element)) {
+        if (hit && !tree.contains(hit, surface)) obstacle ??= hit;
+        continue;
+      }
+      const control = innerControl(hit, element);
+      if (control) inner.add(control);
+      (control ? borrowed : points).push(point);
+      if (points.length >= wanted) break;
+    }
+    // A wrapper that one control fills is that control.
+    const isWrapper = !points.length && !obstacle && inner.size === 1;
+    return { points: isWrapper ? borrowed.slice(0, wanted) : points, obstacle: obstacle ?? [...inner][0] };
+  }
+
+  const unstable = (hold) => targets.notYet("element_unstable", `${targets.called(hold)} is still moving.`);
+
+  // Notes where the element is. True if it is where it was, or only bobs around one place.
+  function hasStayed(hold) {
+    const [x, y] = centreOf(hold.surface);
+    const now = performance.now();
+    const track = (hold.track ??= { x, y, since: now, grown: now, left: x, right: x, top: y, bottom: y });
+    const stayed = Math.hypot(x - track.x, y - track.y) < 0.3;
+    if (!stayed) Object.assign(track, { x, y, since: now, hasMoved: true });
+    if (x < track.left - 1 || x > track.right + 1 || y < track.top - 1 || y > track.bottom + 1) {
+      Object.assign(track, {
+        grown: now, left: Math.min(x, track.left), right: Math.max(x, track.right),
+        top: Math.min(y, track.top), bottom: Math.max(y, track.bottom),
+      });
+    }
+    const { width, height } = tree.boxOf(hold.surface);
+    const isTight = track.right - track.left < width / 2 && track.bottom - track.top < height / 2;
+    track.bobs = isTight && now - track.grown > WOBBLE_MS;
+    return stayed || track.bobs;
+  }
+
+  // Waits for the element to be usable elsewhere; here it is scrolled to, and points on it are found.
+  function aim(key, { enabled, mayScroll, wanted }) {
+    const hold = targets.held(key);
+    targets.checkUsable(hold, { enabled });
+    const { element } = hold;
+    const surfaces = controls.surfacesOf(element).filter(tree.isVisible);
+    if (scrolling.isAnimated(surfaces[0])) throw unstable(hold);
+    let obstacle = null;
+    const find = () => {
+      for (const surface of surfaces) {
+        const found = probe(element, surface, wanted);
+        obstacle = found.obstacle ?? obstacle;
+        if (found.points.length) return Object.assign(hold, { surface, points: found.points });
+      }
+      return null;
+    };
+    const scrollTo = (surface) => scrolling.tryPlacings(surface, () => centreOf(surface), find);
+    if (!find() && !(mayScroll && surfaces.some(scrollTo))) {
+      if (obstacle) throw targets.covered(hold, obstacle);
+      if (getComputedStyle(surfaces[0]).pointerEvents === "none") {
+        throw targets.notYet("element_disabled", `${targets.called(hold)} ignores the pointer.`);
+      }
+      const hit = tree.elementAt(...centreOf(surfaces[0]));
+      if (hit && !hit.matches("html, body")) throw targets.covered(hold, hit);
+      throw targets.notYet("element_not_visible", `${targets.called(hold)} cannot be scrolled into view.`);
+    }
+    if (!hasStayed(hold)) throw unstable(hold);
+    awaitArrival(hold);
+    return hold.points;
+  }
+
+  let arrival = null;
+  function awaitArrival(hold) {
+    arrival?.abort();
+    arrival = new AbortController();
+    hold.arrived = false;
+    const note = (event) => {
+      hold.arrived ||= event.isTrusted && reaches(tree.elementAt(event.clientX, event.clientY), hold.element);
+    };
+    const signal = AbortSignal.any([arrival.signal, AbortSignal.timeout(30_000)]);
+    for (const type of ["pointerover", "pointermove"]) addEventListener(type, note, { capture: true, signal });
+  }
+
+  // Scripts that move things by timer write to `style`, and may skip a frame or two between steps.
+  const isPlacedByScript = (element) =>
+    !!tree.closest(element, ({ style }) => style && (style.left || style.top || style.transform || style.translate));
+
+  async function rest(hold) {
+    const isScripted = isPlacedByScript(hold.surface);
+    do {
+      await tree.nextFrame();
+      if (!hold.surface.isConnected) targets.checkMeaning(hold);
+      if (!hasStayed(hold)) throw unstable(hold);
+    } while (
+      (hold.track.hasMoved || isScripted) && !hold.track.bobs && performance.now() - hold.track.since < REST_MS
+    );
+  }
+
+  // Throws unless the element is still itself and is what lies at the point.
+  function checkHit(hold, [x, y], enabled) {
+    targets.checkUsable(hold, { enabled });
+    const hit = tree.elementAt(x, y);
+    if (reaches(hit, hold.element)) return;
+    throw hit && !tree.contains(hit, hold.surface) ? targets.covered(hold, hit) : unstable(hold);
+  }
+
+  // After the pointer has moved to the chosen point.
+  async function confirm(key, index, { enabled, onlyHover }) {
+    const hold = targets.held(key);
+    // What hovering does to an element is the point of hovering, not a reason to fail.
+    const hasHovered = () => onlyHover && hold.arrived && !hold.track.hasMoved;
+    if (!hasHovered()) await rest(hold);
+    else await tree.nextFrame();
+    if (!(onlyHover && hold.arrived)) checkHit(hold, hold.points[index], enabled);
+    // The browser learns where a frame is a little after the page does, and routes input by that.
+    if (window !== top && !hold.arrived && !hold.surface.matches(":hover")) throw unstable(hold);
+    arrival.abort();
+  }
+
+  return { aim, checkHit, confirm, reaches };
+};

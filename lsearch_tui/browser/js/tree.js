@@ -1,0 +1,194 @@
+// The page as it is drawn: through shadow roots and slots, without what CSS hides.
+(use) => {
+  const { shadowOf } = use("revealed");
+  const MAX_DEPTH = 500;
+  const UNSPOKEN = new Set(["script", "style", "noscript", "template", "head", "textarea", "iframe"]);
+
+  const squash = (text) => text.replace(/\s+/g, " ").trim();
+
+  function cut(text, limit) {
+    if (text.length <= limit) return text;
+    return text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "") + "…";
+  }
+
+  // Remembers results until the script next yields, which is as long as the page cannot change.
+  function perRun(compute) {
+    let known = null;
+    return (key, ...rest) => {
+      if (!known) {
+        known = new Map();
+        queueMicrotask(() => (known = null));
+      }
+      if (!known.has(key)) known.set(key, compute(key, ...rest));
+      return known.get(key);
+    };
+  }
+
+  function parentOf(node) {
+    const parent = node.parentElement;
+    if (!parent) return node.parentNode?.host ?? null;
+    const root = shadowOf(parent);
+    if (!root) return parent;
+    const holds = (slot) => slot.assignedNodes().includes(node);
+    return node.assignedSlot ?? [...root.querySelectorAll("slot")].find(holds) ?? parent;
+  }
+
+  function eachChild(element, visit) {
+    const assigned = element.localName === "slot" ? element.assignedNodes?.() : null;
+    if (assigned?.length) return assigned.forEach((node) => visit(node));
+    for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) {
+      visit(node);
+    }
+  }
+
+  function elementsIn(element) {
+    const found = [];
+    eachChild(element, (node) => node.nodeType === Node.ELEMENT_NODE && found.push(node));
+    return found;
+  }
+
+  function* lineage(element) {
+    for (let node = element; node; node = parentOf(node)) yield node;
+  }
+
+  function closest(element, test) {
+    for (let node = element; node; node = parentOf(node)) {
+      if (typeof test === "string" ? node.matches(test) : test(node)) return node;
+    }
+    return null;
+  }
+
+  const contains = (outer, inner) => !!closest(inner, (node) => node === outer);
+
+  function roots(root = document, found = []) {
+    found.push(root);
+    for (const element of root.querySelectorAll("*")) {
+      const inner = shadowOf(element);
+      if (inner) roots(inner, found);
+    }
+    return found;
+  }
+
+  function queryAll(selector, scopes = roots()) {
+    try {
+      return scopes.flatMap((scope) => [...scope.querySelectorAll(selector)]);
+    } catch {
+      throw {
+        code: "invalid_argument",
+        message: `Not a ref or a CSS selector: ${JSON.stringify(cut(selector, 200))}.`,
+        hint: "Give a ref from `lsearch snapshot`, such as @e3, or standard CSS.",
+      };
+    }
+  }
+
+  function elementAt(x, y) {
+    let element = document.elementFromPoint(x, y);
+    for (let root; element && (root = shadowOf(element)); ) {
+      let inner = root.elementFromPoint(x, y);
+      // Slotted text answers as its host, though an element of the shadow tree draws it.
+      if (inner === element) inner = root.elementsFromPoint(x, y).find((hit) => root.contains(hit));
+      if (!inner) break;
+      element = inner;
+    }
+    return element;
+  }
+
+  function focused() {
+    let element = document.activeElement;
+    for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+    return element;
+  }
+
+  const isRendered = (element, style = getComputedStyle(element)) =>
+    style.display === "contents" || element.checkVisibility();
+
+  // A closed accordion: its content is laid out, in a box that shows none of it.
+  const isCollapsed = (element, style) =>
+    style.overflow !== "visible" &&
+    !/^(inline|contents)$/.test(style.display) &&
+    element !== document.body &&
+    element !== document.documentElement &&
+    ((style.overflowY !== "visible" && !element.clientHeight) ||
+      (style.overflowX !== "visible" && !element.clientWidth));
+
+  // Whether an element is still clipped away, given that `box`, above it, is collapsed.
+  function isClippedBy(box, element, style) {
+    if (style.position === "fixed") return false;
+    return style.position !== "absolute" || !element.offsetParent || contains(box, element.offsetParent);
+  }
+
+  function isFoldedAway(element) {
+    const path = [...lineage(element)].reverse();
+    let box = null;
+    for (const node of path) {
+      const style = getComputedStyle(node);
+      if (box && !isClippedBy(box, node, style)) box = null;
+      if (!box && node !== element && isCollapsed(node, style)) box = node;
+    }
+    return !!box;
+  }
+
+  // The box that an element takes up; one without a size of its own takes that of its content.
+  function boxOf(element) {
+    const box = element.getBoundingClientRect();
+    if ((box.width && box.height) || !element.firstChild) return box;
+    const style = getComputedStyle(element);
+    if (style.overflow !== "visible") return box;
+    const range = document.createRange();
+    range.selectNodeContents(element);
+    return range.getBoundingClientRect();
+  }
+
+  // As `isVisible`, for a caller that already knows the element's ancestors to be open.
+  function isDrawn(element, style = getComputedStyle(element), box = boxOf(element)) {
+    if (!box.width || !box.height || style.visibility !== "visible") return false;
+    if (!isRendered(element, style)) return false;
+    // Faded out and deaf to the pointer is how many closed menus hide.
+    return style.pointerEvents !== "none" || element.checkVisibility({ opacityProperty: true });
+  }
+
+  const isVisible = (element) => isDrawn(element) && !isFoldedAway(element);
+
+  // What a reader sees of a node. `instead(element)` may give the text of an element itself.
+  function textOf(start, limit = Infinity, instead = null) {
+    let text = "";
+    const visit = (node, shown, depth) => {
+      if (text.length > limit * 2) return;
+      if (node.nodeType === Node.TEXT_NODE) {
+        if (shown) text += node.data.replace(/\s+/g, " ");
+        if (text.endsWith("  ")) text = text.slice(0, -1);
+        return;
+      }
+      if (node.nodeType !== Node.ELEMENT_NODE || depth > MAX_DEPTH) return;
+      const style = getComputedStyle(node);
+      if (!isRendered(node, style)) return;
+      const visible = style.visibility === "visible";
+      const given = visible ? instead?.(node) : null;
+      const gap = /^(inline|contents)$/.test(style.display) && node.localName !== "br" ? "" : " ";
+      if (given != null) text += given ? ` ${given} ` : gap;
+      else if (!UNSPOKEN.has(node.localName) && !isCollapsed(node, style)) {
+        const open = visible && (node.localName !== "details" || node.open);
+        text += gap;
+        if (style.contentVisibility !== "hidden") {
+          eachChild(node, (child) => visit(child, open, depth + 1));
+        }
+        text += gap;
+      }
+    };
+    visit(start, true, 0);
+    return cut(squash(text), limit);
+  }
+
+  // The next painted frame, or a moment in a frame that is out of sight and so paints none.
+  const nextFrame = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(resolve);
+      setTimeout(resolve, 50);
+    });
+
+  return {
+    MAX_DEPTH, UNSPOKEN, boxOf, closest, contains, cut, eachChild, elementAt, elementsIn, focused,
+    isClippedBy, isCollapsed, isDrawn, isFoldedAway, isRendered, isVisible, lineage, nextFrame,
+    parentOf, perRun, queryAll, roots, squash, textOf,
+  };
+};
