@@ -10,6 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts
+from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
 
 Button = Literal["left", "middle", "right"]
 Modifier = Literal["Alt", "Control", "Meta", "Shift"]
@@ -115,6 +116,10 @@ class Watch(ABC):
         """Wait for the whole file. Only for a watch that keeps downloads."""
         raise unsupported("hand over downloads")
 
+    def file_chooser(self, deadline: Deadline) -> "Frame | None":
+        """Wait for the page to ask for files, as in `Followed`. None if it has not in time."""
+        return None
+
 
 class Frame(ABC):
     id: str
@@ -184,6 +189,13 @@ class Page(ABC):
     @abstractmethod
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         """Run the caller's script in the page's own world; undefined is {"type": "undefined"}."""
+
+    def wait_for_requests(self, deadline: Deadline) -> bool:
+        """Wait for the page's recent fetches and scripts, and say whether there were any.
+
+        The deadline ends the wait quietly, since a request may be a long poll.
+        """
+        return False
 
     @contextmanager
     def awake(self, deadline: Deadline) -> Iterator[None]:
@@ -271,6 +283,18 @@ class Page(ABC):
 
     @abstractmethod
     def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None: ...
+
+    def console(self) -> Log[ConsoleMessage]:
+        """What the tab has logged since lsearch opened it, loaded a page in it, or first asked."""
+        raise unsupported("show a page's console")
+
+    def network(self) -> Log[Exchange]:
+        """What the tab has requested, over the same time as `console`."""
+        raise unsupported("show a page's requests")
+
+    def response_body(self, exchange: int, deadline: Deadline) -> bytes | None:
+        """The body of one of `network`'s responses, if the browser still has it."""
+        raise unsupported("show a page's requests")
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
         """Hold this tab, and all that it opens, to the rules from now on. Free when unchanged."""

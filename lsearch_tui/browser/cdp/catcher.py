@@ -68,7 +68,7 @@ class Catcher:
             page.browser.cancel_download(params["guid"], page.tab.info.context)
             self._catch_by_address(params["url"], params["suggestedFilename"])
 
-        hook = Hook("Response", on_response, everywhere=True)
+        hook = Hook("Response", on_response, "Document", everywhere=True)
         self._cleanup.enter_context(page.interceptor.hooked(hook))
         self._cleanup.enter_context(page.tab.subscribed({"Page.downloadWillBegin": on_missed}))
 
@@ -82,15 +82,11 @@ class Catcher:
 
     def _on_response(self, page: "CdpPage", session: Session, paused: Params) -> bool:
         # A link with `download` is fetched by the browser, so no page gives its request an id.
-        linked = "networkId" not in paused and paused["resourceType"] != "Document"
-        opened = paused["resourceType"] == "Document" and (
-            downloads.is_download(paused) or downloads.is_viewed_file(paused)
-        )
+        linked = "networkId" not in paused
+        opened = downloads.is_download(paused) or downloads.is_viewed_file(paused)
         if self.caught or is_redirect(paused) or not (linked or opened):
             return False
         url, headers = paused["request"]["url"], response_headers(paused)
-        if linked and not url.startswith("http"):
-            return False
         status = paused.get("responseStatusCode") or paused["responseErrorReason"]
         self._cleanup.callback(abort, session, paused)
         if page is not self._page:

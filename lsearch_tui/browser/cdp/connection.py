@@ -78,7 +78,7 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
             self._socket.close()
             return
         self._socket.settimeout(None)
-        self._ws = websocket.WebSocket(skip_utf8_validation=True)
+        self._ws: Any = websocket.WebSocket(skip_utf8_validation=True)
         self._ws.connect(
             url,
             socket=self._socket,

@@ -10,7 +10,7 @@ from lsearch_tui.browser.cdp.tab import Session, Tab
 
 @dataclass(frozen=True, eq=False)
 class Hook:
-    """`handle` sees every paused request of its stage, and says whether it has dealt with it."""
+    """`handle` sees each paused request of its kind, and says whether it has dealt with it."""
 
     stage: str  # "Request" or "Response"
     handle: Callable[[Session, Params], bool]
@@ -72,7 +72,9 @@ class Interceptor:
     def _on_paused(self, session: Session, paused: Params) -> None:
         answered = "responseStatusCode" in paused or "responseErrorReason" in paused
         stage = "Response" if answered else "Request"
-        if not any(hook.stage == stage and hook.handle(session, paused) for hook in self._hooks[:]):
+        kinds = (None, paused["resourceType"])
+        hooks = [it for it in self._hooks if it.stage == stage and it.resource_type in kinds]
+        if not any(hook.handle(session, paused) for hook in hooks):
             session.send("Fetch.continueRequest", requestId=paused["requestId"])
 
 

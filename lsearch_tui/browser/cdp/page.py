@@ -11,12 +11,15 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.cdp import capture, evaluation, requests
 from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser.cdp.console import ConsoleLog
 from lsearch_tui.browser.cdp.frames import CdpFrame, FrameTree
 from lsearch_tui.browser.cdp.input import Input
 from lsearch_tui.browser.cdp.interception import Interceptor
 from lsearch_tui.browser.cdp.navigation import Navigator
+from lsearch_tui.browser.cdp.network import NetworkLog
 from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.cdp.watch import watching
+from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
 from lsearch_tui.browser.page import (
     Box,
     Button,
@@ -47,6 +50,8 @@ class CdpPage(Page):
         self.tree = FrameTree(tab)
         self.interceptor = Interceptor(tab)
         self.navigator = Navigator(tab, self.tree, self.interceptor)
+        self._network = NetworkLog(tab)
+        self._console = ConsoleLog(tab)
         self._input = Input(tab, is_mac=browser.is_mac)
         self._focused = False
         self._awake = 0
@@ -80,7 +85,6 @@ class CdpPage(Page):
         return False
 
     def _on_session(self, session: Session, _: Params) -> None:
-        session.send("Network.enable")
         session.send(
             "Target.setAutoAttach",
             autoAttach=True,
@@ -90,8 +94,13 @@ class CdpPage(Page):
         )
 
     def adopt(self) -> None:
-        """From now on lsearch works in this tab."""
+        """From now on lsearch works in this tab, so what happens in it is worth keeping."""
         self._emulate_focus()
+        self._keep_logs()
+
+    def _keep_logs(self) -> None:
+        self._network.keep()
+        self._console.keep()
 
     def _emulate_focus(self) -> None:
         # It stays on: a blur between two commands would close the menu that the first opened.
@@ -138,6 +147,9 @@ class CdpPage(Page):
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         return evaluation.evaluate(self.tab, expression, deadline)
+
+    def wait_for_requests(self, deadline: Deadline) -> bool:
+        return self._network.wait_for_requests(deadline)
 
     @contextmanager
     def awake(self, deadline: Deadline) -> Iterator[None]:
@@ -247,6 +259,17 @@ class CdpPage(Page):
                 keys = ("name", "domain", "path", "partitionKey")
                 which = {key: cookie[key] for key in keys if key in cookie}
                 self.tab.ask_browser("Network.deleteCookies", deadline, **which)
+
+    def console(self) -> Log[ConsoleMessage]:
+        self._keep_logs()
+        return self._console.read()
+
+    def network(self) -> Log[Exchange]:
+        self._keep_logs()
+        return self._network.read()
+
+    def response_body(self, exchange: int, deadline: Deadline) -> bytes | None:
+        return self._network.body(exchange, deadline)
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
         super().restrict(rules, deadline)

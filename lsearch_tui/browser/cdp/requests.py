@@ -72,8 +72,6 @@ def _stand_at(page: "CdpPage", origin: str, deadline: Deadline) -> None:
     """Put the tab on an empty page of the origin, without a word to its server."""
 
     def answer(session: Session, paused: Params) -> bool:
-        if paused["resourceType"] != "Document":
-            return False
         session.send(
             "Fetch.fulfillRequest",
             requestId=paused["requestId"],

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp.connection import Refused
-from lsearch_tui.browser.cdp.tab import Tab
+from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.cdp.world import World
 from lsearch_tui.browser.page import File
 
@@ -24,7 +24,11 @@ class Uploader:
 
     def __init__(self, tab: Tab) -> None:
         self._copies: deque[tempfile.TemporaryDirectory[str]] = deque()
-        tab.subscribe({"detached": lambda session, _: session is tab.session and self._keep(0)})
+        tab.subscribe({"detached": self._on_detached})
+
+    def _on_detached(self, session: Session, _: Params) -> None:
+        if session.kind == "page":
+            self._keep(0)
 
     def _keep(self, count: int) -> None:
         while len(self._copies) > count:

@@ -178,5 +178,9 @@ class _Watch(Watch):
                 return frame
         return None
 
+    def file_chooser(self, deadline: Deadline) -> Frame | None:
+        self._tab.wait_briefly(lambda: self._chooser or self._tab.dialog, deadline)
+        return self._chooser_frame(deadline)
+
     def download(self, deadline: Deadline) -> File:
         return self._catcher.file(deadline) if self._catcher else super().download(deadline)

@@ -1,0 +1,190 @@
+"""A tab's requests, pieced together from the network's events."""
+
+import base64
+import itertools
+import time
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser.cdp.connection import Params, Refused
+from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.logs import MAX_EXCHANGES, MAX_TEXT_CHARS, Exchange, Headers, Log, clipped
+
+_MAX_BODY_BYTES = 20_000_000
+_MAX_BODIES_BYTES = 100_000_000
+_LONG_POLL_SECONDS = 5.0
+_PHASES = {
+    "dns": ("dnsStart", "dnsEnd"),
+    "connect": ("connectStart", "connectEnd"),
+    "ssl": ("sslStart", "sslEnd"),
+    "send": ("sendStart", "sendEnd"),
+    "wait": ("sendEnd", "receiveHeadersEnd"),
+}
+
+
+@dataclass
+class _Chain:
+    """A request with its redirects. The headers on the wire come apart, in any order of events."""
+
+    session: Session
+    steps: list[Exchange] = field(default_factory=list)
+    began: float = 0.0  # the last step, on the browser's clock
+    sent: list[Headers] = field(default_factory=list)
+    received: list[Headers] = field(default_factory=list)
+    off_the_wire: set[int] = field(default_factory=set)  # steps that a cache answered
+
+
+def _headers(headers: Params) -> Headers:
+    return [
+        (name, clipped(value)) for name, lines in headers.items() for value in lines.split("\n")
+    ]
+
+
+class NetworkLog:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._kept = False
+        self._numbers = itertools.count(1)
+        self._chains: dict[str, _Chain] = {}
+        self._order: deque[str] = deque()
+        self._dropped = 0
+        self._awaited: dict[str, float] = {}  # the top document's fetches and scripts, by when
+        tab.subscribe(
+            {
+                "attached": self._enable,
+                "Page.frameNavigated": self._on_navigated,
+                "Network.requestWillBeSent": self._on_request,
+                "Network.loadingFinished": self._on_ended,
+                "Network.loadingFailed": self._on_ended,
+            }
+        )
+
+    def _enable(self, session: Session, _: Params) -> None:
+        session.send(
+            "Network.enable",
+            maxPostDataSize=4 * MAX_TEXT_CHARS,
+            maxResourceBufferSize=_MAX_BODY_BYTES,
+            maxTotalBufferSize=_MAX_BODIES_BYTES,
+        )
+
+    def keep(self) -> None:
+        with self._tab.changed:
+            if not self._kept:
+                self._kept = True
+                self._tab.subscribe(
+                    {
+                        "Network.responseReceived": self._on_response,
+                        "Network.dataReceived": self._on_data,
+                        "Network.requestWillBeSentExtraInfo": self._on_sent,
+                        "Network.responseReceivedExtraInfo": self._on_received,
+                    }
+                )
+
+    def wait_for_requests(self, deadline: Deadline) -> bool:
+        with self._tab.changed:
+            recent = time.monotonic() - _LONG_POLL_SECONDS
+            self._awaited = {it: began for it, began in self._awaited.items() if began > recent}
+            if not self._awaited:
+                return False
+            self._tab.wait_briefly(lambda: not self._awaited or self._tab.dialog, deadline)
+        return True
+
+    def read(self) -> Log[Exchange]:
+        found = []
+        with self._tab.changed:
+            for chain in self._chains.values():
+                sent, received = iter(chain.sent), iter(chain.received)
+                for step in chain.steps:
+                    found.append(copy := replace(step))
+                    if step.id not in chain.off_the_wire:
+                        copy.request_headers = next(sent, step.request_headers)
+                        copy.response_headers = next(received, step.response_headers)
+            return Log(sorted(found, key=lambda step: step.id), self._dropped)
+
+    def body(self, exchange: int, deadline: Deadline) -> bytes | None:
+        with self._tab.changed:
+            chains = self._chains.items()
+            found = [it for it in chains if it[1].steps and it[1].steps[-1].id == exchange]
+        if not found or found[0][1].session.id not in self._tab.sessions:
+            return None
+        request, chain = found[0]
+        try:
+            asking = chain.session.send("Network.getResponseBody", requestId=request)
+            reply = self._tab.result(asking, deadline)
+        except Refused:
+            return None
+        return base64.b64decode(reply["body"]) if reply["base64Encoded"] else reply["body"].encode()
+
+    def _chain(self, session: Session, request: str) -> _Chain:
+        if not (chain := self._chains.get(request)):
+            chain = self._chains[request] = _Chain(session)
+            self._order.append(request)
+            if len(self._order) > MAX_EXCHANGES:
+                self._dropped += len(self._chains.pop(self._order.popleft()).steps)
+        return chain
+
+    def _on_navigated(self, _: Session, params: Params) -> None:
+        if params["frame"]["id"] == self._tab.id:
+            self._awaited.clear()
+
+    def _on_request(self, session: Session, params: Params) -> None:
+        request, kind = params["request"], params.get("type", "Other")
+        if kind in ("Fetch", "XHR", "Script") and params.get("frameId") == self._tab.id:
+            self._awaited[params["requestId"]] = time.monotonic()
+        if not self._kept or not request["url"].startswith(("http", "file:")):
+            return
+        chain = self._chain(session, params["requestId"])
+        if chain.steps and (redirect := params.get("redirectResponse")):
+            self._fill(chain, redirect, on_the_wire=params.get("redirectHasExtraInfo", True))
+            chain.steps[-1].ms = (params["timestamp"] - chain.began) * 1000
+        chain.began = params["timestamp"]
+        step = Exchange(
+            next(self._numbers),
+            params["wallTime"],
+            request["method"],
+            clipped(request["url"]),
+            kind.lower(),
+            _headers(request["headers"]),
+            clipped(request["postData"]) if "postData" in request else None,
+        )
+        chain.steps.append(step)
+
+    def _fill(self, chain: _Chain, response: Params, *, on_the_wire: bool) -> None:
+        step, timing = chain.steps[-1], response.get("timing", {})
+        step.status, step.status_text = response["status"], response["statusText"]
+        step.protocol, step.mime_type = response.get("protocol", ""), response["mimeType"]
+        step.response_headers = _headers(response["headers"])
+        step.server_address = response.get("remoteIPAddress", "").strip("[]")
+        step.phases = {
+            phase: max(0.0, timing[end] - timing[start])
+            for phase, (start, end) in _PHASES.items()
+            if timing.get(start, -1) >= 0
+        }
+        if not on_the_wire:
+            chain.off_the_wire.add(step.id)
+
+    def _under_way(self, params: Params) -> _Chain | None:
+        chain = self._chains.get(params["requestId"])
+        return chain if chain and chain.steps else None
+
+    def _on_response(self, _: Session, params: Params) -> None:
+        if chain := self._under_way(params):
+            self._fill(chain, params["response"], on_the_wire=params.get("hasExtraInfo", True))
+
+    def _on_data(self, _: Session, params: Params) -> None:
+        if chain := self._under_way(params):
+            chain.steps[-1].size += params["dataLength"]
+
+    def _on_sent(self, session: Session, params: Params) -> None:
+        self._chain(session, params["requestId"]).sent.append(_headers(params["headers"]))
+
+    def _on_received(self, session: Session, params: Params) -> None:
+        self._chain(session, params["requestId"]).received.append(_headers(params["headers"]))
+
+    def _on_ended(self, session: Session, params: Params) -> None:
+        self._awaited.pop(params["requestId"], None)
+        if chain := self._under_way(params):
+            chain.session = session  # A frame's document ends in the frame's own process.
+            chain.steps[-1].ms = max(0.0, (params["timestamp"] - chain.began) * 1000)
+            chain.steps[-1].error = params.get("errorText") or params.get("blockedReason")

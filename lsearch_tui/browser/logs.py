@@ -1,0 +1,54 @@
+"""What a tab has logged and requested, as drivers report it. Nothing here is redacted yet."""
+
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+Headers = list[tuple[str, str]]
+
+MAX_MESSAGES = 1000
+MAX_EXCHANGES = 2000
+MAX_TEXT_CHARS = 10_000  # of one message, URL, header or request body
+
+
+@dataclass(frozen=True)
+class Log(Generic[T]):
+    entries: list[T]  # oldest first
+    dropped: int = 0  # how many more there were
+
+
+@dataclass(frozen=True)
+class ConsoleMessage:
+    time: float  # seconds since the epoch
+    level: str  # "debug", "log", "info", "warning" or "error"
+    text: str
+    url: str = ""
+    line: int | None = None
+
+
+@dataclass
+class Exchange:
+    """One request and its response. Each step of a redirect is an exchange of its own."""
+
+    id: int
+    time: float
+    method: str
+    url: str
+    kind: str  # "document", "script", "fetch", …
+    request_headers: Headers = field(default_factory=list)
+    request_body: str | None = None
+    status: int | None = None
+    status_text: str = ""
+    protocol: str = ""
+    mime_type: str = ""
+    response_headers: Headers = field(default_factory=list)
+    server_address: str = ""
+    size: int = 0  # of the body, decoded
+    error: str | None = None
+    ms: float | None = None  # None while it is under way
+    # Milliseconds by HAR's phases (dns, connect, ssl, send, wait), where they are known.
+    phases: dict[str, float] = field(default_factory=dict)
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= MAX_TEXT_CHARS else text[:MAX_TEXT_CHARS] + "…"
