@@ -1,9 +1,12 @@
 """One tab and its frames, as every driver presents them."""
 
+import base64
+import mimetypes
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Literal
 
 from lsearch_tui.base.deadline import Deadline
@@ -17,10 +20,20 @@ Modifier = Literal["Alt", "Control", "Meta", "Shift"]
 Point = tuple[float, float]  # CSS pixels from the top left of the tab's viewport
 
 
-def unsupported(ability: str) -> LsearchError:
-    return LsearchError(
-        "unsupported", f"This browser cannot {ability}.", "Chrome and Chromium can."
-    )
+_DRAG_MOVES = 6
+_UPLOAD_PART_BYTES = 4_000_000
+
+
+def unsupported(ability: str, able: str = "Chrome and Chromium") -> LsearchError:
+    return LsearchError("unsupported", f"This browser cannot {ability}.", f"{able} can.")
+
+
+def in_steps(path: Sequence[Point]) -> Iterator[Point]:
+    """Pages tell a drag from a click by several moves, so a short path gets points in between."""
+    steps = max(1, _DRAG_MOVES // max(1, len(path) - 1))
+    for (x0, y0), (x1, y1) in pairwise(path):
+        for step in range(1, steps + 1):
+            yield x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
 
 
 class DocumentGone(LsearchError):
@@ -145,8 +158,17 @@ class Frame(ABC):
         """Record what scripts cannot find alone (see js/revealed.js), as far as the driver can."""
 
     def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
-        """Give files to the input that a script left in `revealed.handle`."""
-        raise unsupported("upload files")
+        """Give files to the input that a script left in `revealed.handle`.
+
+        This way needs no shared disk, but its events are not trusted ones.
+        """
+        self.call("upload.begin", deadline=deadline)
+        for index, file in enumerate(files):
+            for start in range(0, len(file.data), _UPLOAD_PART_BYTES):
+                part = base64.b64encode(file.data[start : start + _UPLOAD_PART_BYTES]).decode()
+                self.call("upload.addPart", index, part, deadline=deadline)
+        named = [{"name": it.name, "type": mimetypes.guess_type(it.name)[0] or ""} for it in files]
+        self.call("upload.assign", named, deadline=deadline)
 
 
 class Page(ABC):

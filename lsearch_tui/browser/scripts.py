@@ -8,6 +8,7 @@ optionally with `hint` and `details`.
 import json
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import from_json
 
+MAX_EVAL_CHARS = 10_000_000
+_MAX_EVAL_DEPTH = 200
 _FOLDER = Path(__file__).with_name("js")
 _USE = re.compile(r'\buse\("([\w-]+)"\)')
 
@@ -47,6 +50,27 @@ def with_module(name: str, function: str) -> str:
 @cache
 def _installing_call(name: str) -> str:
     return with_module(name, f"(_, request) => (\n{source('call')}\n)(request)")
+
+
+def evaluated(answer: str | None) -> Any:
+    """The value in what js/evaluate.js answered."""
+    if isinstance(answer, str):
+        with suppress(RecursionError):
+            if _depth(value := from_json(answer)) <= _MAX_EVAL_DEPTH:
+                return value
+    raise LsearchError(
+        "too_large",
+        f"The script ran, but its result is over {MAX_EVAL_CHARS:,} characters "
+        f"or {_MAX_EVAL_DEPTH} levels deep.",
+    )
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [it for it in level if isinstance(it, list | dict)]:
+        level = [inner for it in level for inner in (it.values() if isinstance(it, dict) else it)]
+        depth += 1
+    return depth
 
 
 def call(

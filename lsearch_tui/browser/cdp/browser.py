@@ -6,19 +6,15 @@ from contextlib import suppress
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.cdp.connection import Connection, Params, Refused, Reply, succeeded
 from lsearch_tui.browser.cdp.page import CdpPage
 from lsearch_tui.browser.cdp.popups import PopupGate
 from lsearch_tui.browser.cdp.tab import Tab
 from lsearch_tui.browser.driver import Browser, Endpoint, Listener
+from lsearch_tui.browser.failures import no_such_tab
 from lsearch_tui.browser.page import TabInfo
 
 _CLOSE_AGAIN_AFTER = 1.5  # Chrome forgets a request to close that crosses a navigation.
-
-
-def _no_such_tab(tab: str) -> LsearchError:
-    return LsearchError("target_not_found", f"There is no tab {one_line(tab, 80)}.")
 
 
 def _is_tab(target: Params) -> bool:
@@ -31,6 +27,7 @@ class CdpBrowser(Browser):
         self._changed = threading.Condition()
         self._targets: dict[str, TabInfo] = {}
         self._pages: dict[str, CdpPage] = {}
+        self._workers: dict[str, Tab] = {}  # by session
         self._contexts: set[str] = set()
         self.connection = connection = Connection(endpoint)
         self.gate = PopupGate(connection)
@@ -40,7 +37,8 @@ class CdpBrowser(Browser):
         try:
             version = connection.send("Browser.getVersion", {})
             discovering = connection.send(
-                "Target.setDiscoverTargets", {"discover": True, "filter": [{"type": "page"}]}
+                "Target.setDiscoverTargets",
+                {"discover": True, "filter": [{"type": "page"}, {"type": "shared_worker"}]},
             )
             answer = deadline.result(version, "waiting for the browser to answer")
             deadline.result(discovering, "waiting for the browser to list its tabs")
@@ -68,12 +66,46 @@ class CdpBrowser(Browser):
         if method in ("Target.targetCreated", "Target.targetInfoChanged"):
             if _is_tab(target := params["targetInfo"]):
                 self._on_target(target, created=method == "Target.targetCreated")
+            elif method == "Target.targetCreated":
+                self._on_other_target(target)
+        elif method == "Target.targetCrashed" and params["targetId"] == self.gate.target:
+            self.gate.close()
         elif method == "Target.targetDestroyed":
             self._on_destroyed(params["targetId"])
         elif method == "Target.detachedFromTarget":
-            page = self._pages.get(params.get("targetId", ""))
-            if page and page.tab.session.id == params["sessionId"]:
-                self._drop_page(page.id)
+            self._on_detached(params["sessionId"], params.get("targetId", ""))
+
+    def _on_detached(self, session: str, target: str) -> None:
+        if (page := self._pages.get(target)) and page.tab.session.id == session:
+            self._drop_page(target)
+        elif target == self.gate.target:
+            self.gate.close()
+        elif owner := self._workers.pop(session, None):
+            owner.emit("Target.detachedFromTarget", {"sessionId": session})
+
+    def _on_other_target(self, target: Params) -> None:
+        """A shared worker is held to the rules of a tab that may have started it."""
+        worker = target["targetId"]
+        pages = list(self._pages.values()) if target["type"] == "shared_worker" else []
+        if not (
+            page := next((it for it in pages if it.fence.may_have_started(target["url"])), None)
+        ):
+            self.gate.release(worker)
+            return
+
+        def started(attachment: Params) -> None:
+            self._workers[attachment["sessionId"]] = page.tab
+            page.tab.emit("Target.attachedToTarget", {**attachment, "targetInfo": target})
+            self.gate.release(worker)
+
+        def attached(reply: Reply) -> None:
+            if not succeeded(reply):
+                return self.gate.release(worker)
+            # Until the worker's thread answers, the browser accepts settings for it and drops them.
+            probe = self.connection.send("Network.enable", {}, reply.result()["sessionId"])
+            return probe.add_done_callback(lambda _: started(reply.result()))
+
+        self._attach(worker).add_done_callback(attached)
 
     def _on_target(self, target: Params, *, created: bool) -> None:
         info = self._describe(target)
@@ -93,8 +125,8 @@ class CdpBrowser(Browser):
         if opener:
             self._listener.tab_opened(tab, opener)
         if not page or not self.gate.holds(page.id):
-            self.gate.release(tab)
             if page:
+                self.gate.release(tab)
                 page.tab.emit("popup", {"id": tab})
             return
 
@@ -164,9 +196,9 @@ class CdpBrowser(Browser):
         try:
             attached = deadline.result(self._attach(tab), f"waiting for tab {tab} to answer")
         except Refused:
-            raise _no_such_tab(tab) from None
+            raise no_such_tab(tab) from None
         if not (page := self._register(tab, attached["sessionId"])):
-            raise _no_such_tab(tab)
+            raise no_such_tab(tab)
         return page
 
     def _attach(self, tab: str) -> Reply:
@@ -187,12 +219,14 @@ class CdpBrowser(Browser):
             targets = self.connection.call("Target.getTargets", deadline)["targetInfos"]
             found = next((it for it in targets if it["targetId"] == tab and _is_tab(it)), None)
             if not found:
-                raise _no_such_tab(tab)
+                raise no_such_tab(tab)
             self._on_target(found, created=True)
 
     def close_tab(self, tab: str, deadline: Deadline) -> None:
         self._check_exists(tab, deadline)
         what = f"waiting for tab {tab} to close"
+        if page := self._pages.get(tab):
+            page.fence.before_closing(deadline)
         while tab in self._targets:
             with suppress(Refused):
                 self.connection.call("Target.closeTarget", deadline, targetId=tab)

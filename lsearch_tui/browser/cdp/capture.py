@@ -4,14 +4,11 @@ import base64
 import math
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.connection import Params
 from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too_large_a_file
 from lsearch_tui.browser.page import Box
 
-MAX_PIXELS = 150_000_000
-MAX_JPEG_SIDE = 65_500
-MAX_FILE_BYTES = 500_000_000
 _CHUNK_BYTES = 4_000_000
 
 
@@ -39,12 +36,7 @@ def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:
         x, y, width, height = 0, 0, content["width"], content["height"]
     left, top = math.floor(x), math.floor(y)
     width, height = max(1, math.ceil(x + width) - left), max(1, math.ceil(y + height) - top)
-    if width * height > MAX_PIXELS or (jpeg and max(width, height) > MAX_JPEG_SIDE):
-        raise LsearchError(
-            "too_large",
-            f"A picture of {width:,} × {height:,} pixels is too large.",
-            "Capture the viewport or one element, or save a PDF.",
-        )
+    check_picture_size(width, height, jpeg)
     in_view = (
         left >= view["pageX"] - 1
         and top >= view["pageY"] - 1
@@ -68,10 +60,6 @@ def pdf(tab: Tab, deadline: Deadline) -> bytes:
 
 def mhtml(tab: Tab, deadline: Deadline) -> bytes:
     return str(tab.call("Page.captureSnapshot", deadline, format="mhtml")["data"]).encode()
-
-
-def too_large_a_file() -> LsearchError:
-    return LsearchError("too_large", f"The file is over {MAX_FILE_BYTES:,} bytes.")
 
 
 def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:

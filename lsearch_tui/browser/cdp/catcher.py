@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.cdp import downloads
-from lsearch_tui.browser.cdp.capture import MAX_FILE_BYTES, read_stream, too_large_a_file
-from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, copy_of, succeeded
+from lsearch_tui.browser import downloads
+from lsearch_tui.browser.cdp.capture import read_stream
+from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
 from lsearch_tui.browser.cdp.frames import CdpFrame
 from lsearch_tui.browser.cdp.interception import Hook, abort, is_redirect, response_headers
-from lsearch_tui.browser.cdp.tab import Session
+from lsearch_tui.browser.cdp.tab import FRAMES, Session
 from lsearch_tui.browser.cdp.world import module_function
+from lsearch_tui.browser.failures import MAX_FILE_BYTES, copy_of, too_large_a_file
 from lsearch_tui.browser.page import File
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ class Catcher:
             page.browser.cancel_download(params["guid"], page.tab.info.context)
             self._catch_by_address(params["url"], params["suggestedFilename"])
 
-        hook = Hook("Response", on_response, "Document", everywhere=True)
+        hook = Hook("Response", on_response, "Document", FRAMES)
         self._cleanup.enter_context(page.interceptor.hooked(hook))
         self._cleanup.enter_context(page.tab.subscribed({"Page.downloadWillBegin": on_missed}))
 
@@ -83,10 +84,11 @@ class Catcher:
     def _on_response(self, page: "CdpPage", session: Session, paused: Params) -> bool:
         # A link with `download` is fetched by the browser, so no page gives its request an id.
         linked = "networkId" not in paused
-        opened = downloads.is_download(paused) or downloads.is_viewed_file(paused)
+        url, headers = paused["request"]["url"], response_headers(paused)
+        code = paused.get("responseStatusCode", 0)
+        opened = downloads.is_download(code, headers) or downloads.is_viewed_file(code, headers)
         if self.caught or is_redirect(paused) or not (linked or opened):
             return False
-        url, headers = paused["request"]["url"], response_headers(paused)
         status = paused.get("responseStatusCode") or paused["responseErrorReason"]
         self._cleanup.callback(abort, session, paused)
         if page is not self._page:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import HINTS, LsearchError
-from lsearch_tui.browser import processes
-from lsearch_tui.browser.cdp import installs, transport
+from lsearch_tui.browser import processes, transport
+from lsearch_tui.browser.cdp import installs
 from lsearch_tui.browser.driver import (
     Browser,
     Driver,

@@ -18,9 +18,9 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import from_json
-from lsearch_tui.browser.cdp import transport
+from lsearch_tui.browser import transport
 from lsearch_tui.browser.driver import Endpoint
-from lsearch_tui.browser.page import DocumentGone
+from lsearch_tui.browser.failures import copy_of
 
 Params = dict[str, Any]
 Reply = Future[Params]
@@ -43,6 +43,8 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
 
     Calls are written by another thread, so a browser that stops reading blocks no caller.
     """
+
+    _ws: Any
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(id="browser", type="browser", webSocketDebuggerUrl=endpoint.url)
@@ -78,7 +80,7 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
             self._socket.close()
             return
         self._socket.settimeout(None)
-        self._ws: Any = websocket.WebSocket(skip_utf8_validation=True)
+        self._ws = websocket.WebSocket(skip_utf8_validation=True)
         self._ws.connect(
             url,
             socket=self._socket,
@@ -189,13 +191,6 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
         self.on_close(failure)
         self.abandon(None, failure)
         self.del_all_listeners()
-
-
-def copy_of(error: LsearchError) -> LsearchError:
-    """Raising one exception from many places would pile their tracebacks on it."""
-    if isinstance(error, DocumentGone):
-        return DocumentGone()
-    return LsearchError(error.code, error.message, error.hint, error.details)
 
 
 def succeeded(reply: Reply) -> bool:

@@ -82,7 +82,7 @@ class ConsoleLog:
 
     def _on_logged(self, _: Session, params: Params) -> None:
         if params["type"] not in ("endGroup", "clear"):
-            place = next(iter(params.get("stackTrace", {}).get("callFrames", ())), {})
+            place: Params = next(iter(params.get("stackTrace", {}).get("callFrames", ())), {})
             self._add(params["type"], _sentence(params["args"]), place, params["timestamp"])
 
     def _on_thrown(self, _: Session, params: Params) -> None:

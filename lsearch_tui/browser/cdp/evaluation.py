@@ -1,15 +1,30 @@
 """Running the caller's script in the page's own world."""
 
+import json
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import scripts
+from lsearch_tui.browser.cdp import recovery
+from lsearch_tui.browser.cdp.connection import Refused
 from lsearch_tui.browser.cdp.tab import Tab
-from lsearch_tui.browser.cdp.world import result_of
+from lsearch_tui.browser.cdp.world import is_gone, result_of
+from lsearch_tui.browser.page import DocumentGone
 
 
 def evaluate(tab: Tab, expression: str, deadline: Deadline) -> Any:
-    reply = tab.call(
-        "Runtime.evaluate", deadline, expression=expression, awaitPromise=True, returnByValue=True
-    )
-    result = result_of(reply)
-    return result.get("value", result)
+    call = f"(\n{scripts.source('evaluate')}\n)({json.dumps(expression)}, {scripts.MAX_EVAL_CHARS})"
+    try:
+        reply = tab.call("Runtime.evaluate", deadline, expression=call, awaitPromise=True)
+    except LsearchError as error:
+        if isinstance(error, DocumentGone) or (isinstance(error, Refused) and is_gone(error)):
+            raise LsearchError(
+                "javascript_error",
+                "The page was replaced before the script had finished.",
+                "It did run, so look at the page before running it again.",
+            ) from None
+        if error.code in ("timeout", "cancelled"):
+            recovery.stop_if_stuck(tab)
+        raise
+    return scripts.evaluated(result_of(reply).get("value"))

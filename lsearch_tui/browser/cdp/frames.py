@@ -79,7 +79,8 @@ class CdpFrame(Frame):
 
     def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
         with self.world(deadline) as world:
-            self._uploader.set_files(world, files, deadline)
+            if not self._uploader.set_from_disk(world, files, deadline):
+                super().set_files(files, deadline)
 
     def reveal(self, deadline: Deadline, *, listeners: bool) -> None:
         with self.world(deadline) as world:

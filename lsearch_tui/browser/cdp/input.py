@@ -1,20 +1,18 @@
 """Trusted mouse and keyboard input."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.connection import Params, Reply
 from lsearch_tui.browser.cdp.tab import Tab
-from lsearch_tui.browser.page import Button, Key, Modifier, Point
+from lsearch_tui.browser.page import Button, Key, Modifier, Point, in_steps
 
 Event = tuple[str, Params]
 
 _MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 _MODIFIER_CODES = {"Alt": 18, "Control": 17, "Meta": 91, "Shift": 16}
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
-_DRAG_MOVES = 6
 # On macOS the menu bar, not the page, turns these chords into editing commands.
 _MAC_COMMANDS = {"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo"}
 
@@ -45,14 +43,6 @@ def _holding(modifiers: Sequence[Modifier], events: list[Event]) -> list[Event]:
         down = _key("rawKeyDown", key, modifiers[:count], location=1)
         events = [down, *events, _key("keyUp", key, modifiers[: count - 1], location=1)]
     return events
-
-
-def _in_steps(path: Sequence[Point]) -> Iterator[Point]:
-    """Pages tell a drag from a click by several moves, so a short path gets points in between."""
-    steps = max(1, _DRAG_MOVES // max(1, len(path) - 1))
-    for (x0, y0), (x1, y1) in pairwise(path):
-        for step in range(1, steps + 1):
-            yield x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
 
 
 class Input:
@@ -103,7 +93,7 @@ class Input:
         try:
             self._dispatch([_mouse("mousePressed", point, clickCount=1, **held)], deadline)
             # A target accepts a drop only after a dragover, which takes a move within it.
-            for point in (*_in_steps(path), path[-1]):
+            for point in (*in_steps(path), path[-1]):
                 if not self._tab.dialog:
                     self._dispatch([_mouse("mouseMoved", point, **held)], deadline)
         except LsearchError:

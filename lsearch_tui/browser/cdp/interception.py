@@ -15,7 +15,8 @@ class Hook:
     stage: str  # "Request" or "Response"
     handle: Callable[[Session, Params], bool]
     resource_type: str | None = None
-    everywhere: bool = False  # in other processes' frames and in workers too
+    # The kinds of session. A dedicated worker's requests pass through its frame's.
+    kinds: frozenset[str] = frozenset({"page"})
 
 
 class Interceptor:
@@ -54,13 +55,11 @@ class Interceptor:
         return [reply for it in self._tab.sessions.values() if (reply := self._apply(it))]
 
     def _apply(self, session: Session) -> Reply | None:
-        if session.kind == "worker":  # Its requests pass through its frame's session.
-            return None
         patterns = [
             {"requestStage": hook.stage}
             | ({"resourceType": hook.resource_type} if hook.resource_type else {})
             for hook in self._hooks
-            if hook.everywhere or session is self._tab.session
+            if session.kind in hook.kinds
         ]
         if patterns == self._applied.get(session.id, []):
             return None

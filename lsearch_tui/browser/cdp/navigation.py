@@ -5,26 +5,24 @@ from dataclasses import dataclass, field
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import redact_urls
-from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.cdp import downloads, recovery
-from lsearch_tui.browser.cdp.connection import Params, Reply, copy_of, succeeded
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser import downloads
+from lsearch_tui.browser.cdp import recovery
+from lsearch_tui.browser.cdp.connection import Params, Reply, succeeded
 from lsearch_tui.browser.cdp.frames import FrameTree
-from lsearch_tui.browser.cdp.interception import Hook, Interceptor, abort, is_redirect
+from lsearch_tui.browser.cdp.interception import (
+    Hook,
+    Interceptor,
+    abort,
+    is_redirect,
+    response_headers,
+)
 from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import Loaded
 
 LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
 MAX_DOCUMENTS = 20  # in one chain of redirects by script
-
-
-def net_error(url: str, name: str) -> LsearchError:
-    return LsearchError(
-        "protocol_error",
-        f"Cannot load {one_line(redact_urls(url), 200)}: {name}.",
-        "Check the address and the network, then try again.",
-        {"netError": name},
-    )
 
 
 @dataclass
@@ -208,12 +206,28 @@ class Navigator:
         return self._go("Page.navigate", {"url": url}, url, deadline, until_parsed)
 
     def reload(self, deadline: Deadline) -> None:
-        self._go("Page.reload", {}, self._frames.main.url, deadline)
+        def refuse_forms(session: Session, paused: Params) -> bool:
+            is_ours = paused.get("frameId") == self._tab.id and self.commits == commits
+            if not is_ours or paused["request"]["method"] == "GET":
+                return False
+            self.refusal = LsearchError(
+                "invalid_argument",
+                "This page is the answer to a form, which reloading would send again.",
+                "Open its address to load it without the form, or submit the form anew.",
+            )
+            abort(session, paused)
+            return True
 
-    def traverse(self, steps: int, deadline: Deadline) -> None:
+        commits = self.commits
+        with self._interceptor.hooked(Hook("Request", refuse_forms, "Document")):
+            self._go("Page.reload", {}, self._frames.main.url, deadline)
+
+    def traverse(self, steps: int, rules: SiteRules, deadline: Deadline) -> None:
         history = self._tab.ask_browser("Page.getNavigationHistory", deadline)
         if 0 <= (index := history["currentIndex"] + steps) < len(history["entries"]):
             entry = history["entries"][index]
+            if rules.restrictive:  # A page restored from memory makes no request to refuse.
+                rules.check(entry["url"])
             self._go(
                 "Page.navigateToHistoryEntry", {"entryId": entry["id"]}, entry["url"], deadline
             )
@@ -228,8 +242,9 @@ class Navigator:
             nonlocal file
             if paused.get("frameId") != tab.id or is_redirect(paused):
                 return False
-            if downloads.is_download(paused):
-                status, kind = paused["responseStatusCode"], downloads.mime_type(paused)
+            status, headers = paused.get("responseStatusCode", 0), response_headers(paused)
+            if downloads.is_download(status, headers):
+                kind = downloads.mime_type(headers)
                 file = Loaded(paused["request"]["url"], status, kind, is_download=True)
                 abort(session, paused)
             else:

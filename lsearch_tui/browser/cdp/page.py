@@ -12,6 +12,7 @@ from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.cdp import capture, evaluation, requests
 from lsearch_tui.browser.cdp.connection import Params, Refused
 from lsearch_tui.browser.cdp.console import ConsoleLog
+from lsearch_tui.browser.cdp.fence import Fence
 from lsearch_tui.browser.cdp.frames import CdpFrame, FrameTree
 from lsearch_tui.browser.cdp.input import Input
 from lsearch_tui.browser.cdp.interception import Interceptor
@@ -33,6 +34,7 @@ from lsearch_tui.browser.page import (
     Response,
     Watch,
 )
+from lsearch_tui.browser.requests import Request
 
 if TYPE_CHECKING:
     from lsearch_tui.browser.cdp.browser import CdpBrowser
@@ -46,18 +48,17 @@ class CdpPage(Page):
         self, browser: "CdpBrowser", tab: Tab, dialog_changed: Callable[[str], None]
     ) -> None:
         self.id, self.browser, self.tab = tab.id, browser, tab
-        self.rules = SiteRules()
         self.tree = FrameTree(tab)
         self.interceptor = Interceptor(tab)
         self.navigator = Navigator(tab, self.tree, self.interceptor)
         self._network = NetworkLog(tab)
         self._console = ConsoleLog(tab)
+        self.fence = Fence(self)
         self._input = Input(tab, is_mac=browser.is_mac)
-        self._focused = False
+        self.adopted = self._focused = False
         self._awake = 0
         tab.subscribe(
             {
-                "attached": self._on_session,
                 "Page.javascriptDialogOpening": lambda *_: dialog_changed(self.id),
                 "Page.javascriptDialogClosed": lambda *_: dialog_changed(self.id),
             }
@@ -84,17 +85,9 @@ class CdpPage(Page):
                 return True
         return False
 
-    def _on_session(self, session: Session, _: Params) -> None:
-        session.send(
-            "Target.setAutoAttach",
-            autoAttach=True,
-            waitForDebuggerOnStart=False,
-            flatten=True,
-            filter=[{"type": "iframe"}],
-        )
-
     def adopt(self) -> None:
         """From now on lsearch works in this tab, so what happens in it is worth keeping."""
+        self.adopted = True
         self._emulate_focus()
         self._keep_logs()
 
@@ -113,7 +106,7 @@ class CdpPage(Page):
         """A temporary tab with the same cookies and rules."""
         page = self.browser.new_tab(deadline, self.tab.info.context)
         try:
-            page.restrict(self.rules, deadline)
+            page.restrict(self.fence.rules, deadline)
             yield page
         finally:
             with suppress(LsearchError):
@@ -139,7 +132,7 @@ class CdpPage(Page):
         return self.navigator.navigate(url, deadline, until_parsed=until_parsed)
 
     def traverse(self, steps: int, deadline: Deadline) -> None:
-        self.navigator.traverse(steps, deadline)
+        self.navigator.traverse(steps, self.fence.rules, deadline)
 
     def reload(self, deadline: Deadline) -> None:
         self.adopt()
@@ -234,12 +227,12 @@ class CdpPage(Page):
         body: str | None = None,
         max_bytes: int = 50_000_000,
     ) -> Response:
-        request = requests.Request(url, method.upper(), headers or {}, body, max_bytes)
+        request = Request(url, method.upper(), headers or {}, body, max_bytes)
         return requests.fetch(self, request, deadline)
 
     def redirect_of(self, url: str, deadline: Deadline) -> str | None:
         try:
-            return requests.send(self, requests.Request(url, "GET", {}, None, None), deadline)[1]
+            return requests.send(self, Request(url, "GET", {}, None, None), deadline)[1]
         except LsearchError as error:
             if error.code != "javascript_error":
                 raise
@@ -272,5 +265,4 @@ class CdpPage(Page):
         return self._network.body(exchange, deadline)
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
-        super().restrict(rules, deadline)
-        self.rules = rules
+        self.fence.restrict(rules, deadline)

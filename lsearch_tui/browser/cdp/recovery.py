@@ -1,9 +1,10 @@
 """Getting a tab out of a dialog or an endless script, without accepting anything."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.connection import Params
 from lsearch_tui.browser.cdp.tab import Session, Tab
 
@@ -14,6 +15,13 @@ def answers(tab: Tab, deadline: Deadline) -> bool:
     probe = tab.session.send("Runtime.getIsolateId")
     probe.add_done_callback(tab.wake)
     return tab.wait_briefly(probe.done, deadline)
+
+
+def stop_if_stuck(tab: Tab) -> None:
+    """End the script that is running, if it has kept the page from answering."""
+    with suppress(LsearchError):
+        if not tab.dialog and not answers(tab, Deadline(_STUCK_AFTER / 4)):
+            tab.session.send("Runtime.terminateExecution")
 
 
 @contextmanager

@@ -1,71 +1,41 @@
 """HTTP requests with the browser's cookies, made from a page of the URL's own origin."""
 
 import base64
-from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import is_sensitive
 from lsearch_tui.browser.cdp.connection import Params
 from lsearch_tui.browser.cdp.interception import Hook
 from lsearch_tui.browser.cdp.tab import Session
 from lsearch_tui.browser.page import Response
+from lsearch_tui.browser.requests import MAX_REDIRECTS, Request, origin_of, redirected
 
 if TYPE_CHECKING:
     from lsearch_tui.browser.cdp.page import CdpPage
 
-MAX_REDIRECTS = 20
 _BLANK_PAGE = base64.b64encode(b'<!doctype html><link rel="icon" href="data:,">').decode()
 _EVENT_PATIENCE = 2.0  # The network's account of a request may trail the page's.
 
 
-@dataclass(frozen=True)
-class Request:
-    url: str
-    method: str
-    headers: Mapping[str, str]
-    body: str | None
-    max_bytes: int | None  # None leaves the body unread
-
-
-def _origin(url: str) -> str:
-    address = urls.parse(url)
-    return address.origin if address else "null"
-
-
 def fetch(page: "CdpPage", request: Request, deadline: Deadline) -> Response:
     """Follow redirects one at a time, so that each meets the site rules and none meets CORS."""
-    rules = page.rules
-    may_move = _origin(page.url) != _origin(request.url) or page.navigator.document.failed
+    rules = page.fence.rules
+    may_move = origin_of(page.url) != origin_of(request.url) or page.navigator.document.failed
     with ExitStack() as cleanup:
         for _ in range(MAX_REDIRECTS + 1):
             rules.check(request.url)
-            if _origin(page.url) != _origin(request.url) or page.navigator.document.failed:
+            if origin_of(page.url) != origin_of(request.url) or page.navigator.document.failed:
                 if not may_move:
                     page, may_move = cleanup.enter_context(page.sibling(deadline)), True
-                _stand_at(page, _origin(request.url), deadline)
+                _stand_at(page, origin_of(request.url), deadline)
             response, location = send(page, request, deadline)
-            if not location or not (following := _redirected(request, response.status, location)):
+            if not location or not (following := redirected(request, response.status, location)):
                 return response
             request = following
     raise LsearchError("javascript_error", "The request failed: net::ERR_TOO_MANY_REDIRECTS.")
-
-
-def _redirected(request: Request, status: int, location: str) -> Request | None:
-    """The next request, unless it would let one site send a write, with cookies, to another."""
-    headers = request.headers
-    if (status == 303 and request.method != "HEAD") or (status < 303 and request.method == "POST"):
-        headers = {k: v for k, v in headers.items() if not k.lower().startswith("content-")}
-        request = replace(request, method="GET", body=None)
-    if _origin(location) != _origin(request.url):
-        if request.method not in ("GET", "HEAD"):
-            return None
-        headers = {name: value for name, value in headers.items() if not is_sensitive(name)}
-    return replace(request, url=location, headers=headers)
 
 
 def _stand_at(page: "CdpPage", origin: str, deadline: Deadline) -> None:

@@ -12,13 +12,15 @@ from typing import Any, TypeVar
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.cdp.connection import Connection, Params, Reply, copy_of
+from lsearch_tui.browser.cdp.connection import Connection, Params, Reply
+from lsearch_tui.browser.failures import copy_of, dialog_open
 from lsearch_tui.browser.page import Dialog, DocumentGone, TabInfo
 
 T = TypeVar("T")
 Handler = Callable[["Session", Params], object]
 
+FRAMES = frozenset({"page", "iframe"})
+SHARED_WORKERS = frozenset({"service_worker", "shared_worker"})
 _MAX_DIALOG_CHARS = 10_000
 
 
@@ -32,7 +34,7 @@ class Session:
 
     @property
     def has_frames(self) -> bool:
-        return self.kind in ("page", "iframe")
+        return self.kind in FRAMES
 
     def send(self, method: str, **params: Any) -> Reply:
         return self._connection.send(method, params, self.id)
@@ -157,11 +159,7 @@ class Tab:
         if self.session.crashed:
             raise self.crash_error()
         if dialog := self.dialog:
-            raise LsearchError(
-                "dialog_open",
-                f"The page shows a dialog ({dialog.type}): {one_line(dialog.message, 300)!r}.",
-                details={"dialog": {"type": dialog.type, "message": dialog.message}},
-            )
+            raise dialog_open(dialog)
 
     def wake(self, _: object = None) -> None:
         with self.changed:

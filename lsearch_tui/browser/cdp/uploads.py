@@ -1,13 +1,10 @@
-"""Giving files to a file input, whether or not the browser shares our disk."""
+"""Giving files to a file input from copies on the disk that the browser shares with us."""
 
-import base64
-import mimetypes
 import secrets
 import tempfile
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.connection import Params, Refused
@@ -15,7 +12,6 @@ from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.cdp.world import World
 from lsearch_tui.browser.page import File
 
-_PART_BYTES = 4_000_000
 _UPLOADS_KEPT = 50
 
 
@@ -34,12 +30,12 @@ class Uploader:
         while len(self._copies) > count:
             self._copies.popleft().cleanup()
 
-    def set_files(self, world: World, files: Sequence[File], deadline: Deadline) -> None:
-        if files and (paths := self._shared_copies(world, files, deadline)):
+    def set_from_disk(self, world: World, files: Sequence[File], deadline: Deadline) -> bool:
+        """False, with nothing done, where the browser cannot read our disk."""
+        if paths := files and self._shared_copies(world, files, deadline):
             field = world.object_from("upload.input", deadline)
             world.ask("DOM.setFileInputFiles", deadline, objectId=field, files=paths)
-        else:
-            _send_by_script(world, files, deadline)
+        return bool(paths)
 
     def _shared_copies(self, world: World, files: Sequence[File], deadline: Deadline) -> list[str]:
         try:
@@ -61,17 +57,3 @@ def _browser_reads(world: World, path: Path, deadline: Deadline) -> bool:
     probe = world.object_from("upload.newProbe", deadline)
     world.ask("DOM.setFileInputFiles", deadline, objectId=probe, files=[str(path)])
     return bool(world.use("upload.probeHolds", [{"value": token}], deadline))
-
-
-def _send_by_script(world: World, files: Sequence[File], deadline: Deadline) -> None:
-    def call(function: str, *values: Any) -> None:
-        world.use(f"upload.{function}", [{"value": value} for value in values], deadline)
-
-    call("begin")
-    for index, file in enumerate(files):
-        for start in range(0, len(file.data), _PART_BYTES):
-            call(
-                "addPart", index, base64.b64encode(file.data[start : start + _PART_BYTES]).decode()
-            )
-    types = [mimetypes.guess_type(file.name)[0] or "" for file in files]
-    call("assign", [{"name": it.name, "type": kind} for it, kind in zip(files, types, strict=True)])

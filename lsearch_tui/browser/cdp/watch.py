@@ -9,8 +9,9 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp import reveal
 from lsearch_tui.browser.cdp.catcher import Catcher
-from lsearch_tui.browser.cdp.connection import Params, copy_of, succeeded
+from lsearch_tui.browser.cdp.connection import Params, succeeded
 from lsearch_tui.browser.cdp.tab import Session
+from lsearch_tui.browser.failures import copy_of
 from lsearch_tui.browser.page import File, Followed, Frame, TabInfo, Watch
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class _Watch(Watch):
         self._commits, self._url = self._navigator.commits, page.url
         self._windows: list[str] = []
         self._popups: list[str] = []
+        self._fenced: list[CdpPage] = []
         self._fetches: set[str] = set()
         self._fetched = False
         self._loading_frames: set[str] = set()
@@ -53,7 +55,7 @@ class _Watch(Watch):
         self._chooser: Params | None = None
         self.handlers = {
             "window": lambda _, params: self._windows.append(params["url"]),
-            "popup": lambda _, params: self._popups.append(params["id"]),
+            "popup": lambda _, params: self._on_popup(params),
             "Page.downloadWillBegin": self._on_download,
             "Page.fileChooserOpened": self._on_chooser,
             "Page.frameRequestedNavigation": self._on_requested,
@@ -64,6 +66,13 @@ class _Watch(Watch):
             "Network.loadingFinished": self._on_request_done,
             "Network.loadingFailed": self._on_request_done,
         }
+
+    def _on_popup(self, params: Params) -> None:
+        self._popups.append(params["id"])
+        if (popup := params.get("page")) and self._page.fence.rules.restrictive:
+            # The rules may yet refuse it.
+            self._fenced.append(popup)
+            popup.tab.subscribe({"Page.frameNavigated": lambda *_: self._tab.wake()})
 
     def _on_download(self, _: Session, params: Params) -> None:
         self._download = File(params["suggestedFilename"], b"", params["url"][:2000])
@@ -156,7 +165,9 @@ class _Watch(Watch):
 
     def _all_shown(self) -> object:
         frames_done = not self._loading_frames or self._moving()
-        tabs_done = len(self._popups) >= len(self._windows)
+        tabs_done = len(self._popups) >= len(self._windows) and all(
+            popup.navigator.commits for popup in self._fenced
+        )
         download_done = self._download or not self._download_asked
         stopped = self._tab.dialog or self._caught() or self._navigator.refusal
         return stopped or (frames_done and tabs_done and download_done)
@@ -165,7 +176,8 @@ class _Watch(Watch):
         """A tab that has yet to load is described by the address that it was opened for."""
         tabs = []
         for position, popup in enumerate(self._popups):
-            if tab := self._page.browser.known_tab(popup):
+            refused = any(it.id == popup and it.navigator.refusal for it in self._fenced)
+            if not refused and (tab := self._page.browser.known_tab(popup)):
                 asked = self._windows[position] if position < len(self._windows) else tab.url
                 tabs.append(replace(tab, url=asked) if tab.url in ("", "about:blank") else tab)
         return tabs

@@ -11,6 +11,7 @@ from lsearch_tui.browser.cdp.connection import Params, Refused, Reply
 from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.page import DocumentGone
 
+WORLD_NAME = "lsearch"
 _NEVER_RAN = ("Cannot find context", "Could not find object", "Session with given id not found")
 _GONE = (*_NEVER_RAN, "context was destroyed", "navigated or closed", "Promise was collected")
 
@@ -50,7 +51,7 @@ class World:
             "Page.createIsolatedWorld",
             deadline,
             frameId=frame,
-            worldName="lsearch",
+            worldName=WORLD_NAME,
             contentSecurityPolicy="object-src 'none'",  # Having one frees it from the page's.
         )
         self.context: int = made["executionContextId"]

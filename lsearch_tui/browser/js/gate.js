@@ -1,7 +1,7 @@
 // Runs in a hidden page of our own, which the browser asks before any new tab starts to load.
 // It lives in the browser so that the person's tabs start even while lsearch is frozen.
 () => {
-  const UNCLAIMED_MS = 400;
+  const UNCLAIMED_MS = 2000;
   const openers = new Set();
   const held = new Map();
   const releasedEarly = new Set();
@@ -22,11 +22,11 @@
     return true;
   };
 
-  const onTab = ({ sessionId, waitingForDebugger, targetInfo: { targetId, openerId } }) => {
+  const onTab = ({ sessionId, waitingForDebugger, targetInfo: { targetId, openerId, type } }) => {
     held.set(targetId, sessionId);
     if (releasedEarly.delete(targetId) || !waitingForDebugger) letGo(targetId);
-    // A tab opened by a middle click has no opener, so lsearch gets a moment to claim it.
-    else if (!openerId) setTimeout(letGo, UNCLAIMED_MS, targetId);
+    // A shared worker names no parent, so lsearch gets a moment to claim it.
+    else if (type === "shared_worker") setTimeout(letGo, UNCLAIMED_MS, targetId);
     else if (!openers.has(openerId)) letGo(targetId);
   };
 
@@ -45,7 +45,7 @@
 
   const start = async () => {
     const params = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
-    const { error } = await send("Target.setAutoAttach", { ...params, filter: [{ type: "page" }] });
+    const { error } = await send("Target.setAutoAttach", { ...params, filter: [{ type: "page" }, { type: "shared_worker" }] });
     if (error) throw new Error(error.message);
   };
 

@@ -1,4 +1,4 @@
-"""Files that a tab would save."""
+"""Telling a file from a page by its response, and naming it. Header names are lower-case."""
 
 import mimetypes
 import re
@@ -8,8 +8,6 @@ from email.utils import collapse_rfc2231_value
 from urllib.parse import unquote, urlsplit
 
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.cdp.connection import Params
-from lsearch_tui.browser.cdp.interception import is_redirect, response_headers
 
 # What Chrome displays. It saves everything else.
 _SHOWN = re.compile(
@@ -22,25 +20,24 @@ _SHOWN = re.compile(
 )
 
 
-def mime_type(paused: Params) -> str:
-    return re.split("[;,]", response_headers(paused).get("content-type", ""))[0].strip().lower()
+def mime_type(headers: Mapping[str, str]) -> str:
+    return re.split("[;,]", headers.get("content-type", ""))[0].strip().lower()
 
 
-def is_download(paused: Params) -> bool:
+def is_download(status: int, headers: Mapping[str, str]) -> bool:
     """Whether Chrome would save this response to a navigation, rather than show it."""
-    status = paused.get("responseStatusCode", 0)
-    if not 200 <= status < 300 or status in (204, 205) or is_redirect(paused):
+    if not 200 <= status < 300 or status in (204, 205):
         return False
-    disposition = response_headers(paused).get("content-disposition", "")
+    disposition = headers.get("content-disposition", "")
     kind = disposition.partition(";")[0].strip().lower()
     attached = kind not in ("", "inline") and "=" not in kind
-    return attached or not _SHOWN.fullmatch(mime_type(paused))
+    return attached or not _SHOWN.fullmatch(mime_type(headers))
 
 
-def is_viewed_file(paused: Params) -> bool:
+def is_viewed_file(status: int, headers: Mapping[str, str]) -> bool:
     """Whether Chrome would show this response, though it is a file rather than a page."""
-    kind = mime_type(paused)
-    return paused.get("responseStatusCode") == 200 and bool(kind) and "html" not in kind
+    kind = mime_type(headers)
+    return status == 200 and bool(kind) and "html" not in kind
 
 
 def file_name(url: str, headers: Mapping[str, str], from_link: str = "") -> str:

@@ -1,0 +1,124 @@
+"""Taking the work tab to a page, and through its history."""
+
+from collections.abc import Callable
+from typing import Annotated, NotRequired, TypedDict
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.page import DocumentGone, Page
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+
+class PageInfo(TypedDict):
+    url: str
+    title: str
+    readyState: str
+
+
+class OpenDialog(TypedDict):
+    type: str
+    message: str
+
+
+class Arrived(TypedDict):
+    page: PageInfo
+    dialog: NotRequired[OpenDialog]
+
+
+class Opened(Arrived):
+    targetId: str
+    status: int | None
+
+
+def page_info(page: Page, deadline: Deadline) -> PageInfo:
+    """What the tab shows. Behind a dialog, only its address is known."""
+    while True:
+        try:
+            info: PageInfo = page.main.call("whole-page.info", deadline=deadline)
+        except DocumentGone:
+            deadline.check("waiting for the page to stay put")
+            continue
+        except LsearchError as error:
+            if error.code != "dialog_open":
+                raise
+            return {"url": page.url, "title": "", "readyState": "loading"}
+        if info["url"].startswith("chrome-error:"):
+            info["url"] = page.url
+        return info
+
+
+def _arrived(page: Page, deadline: Deadline) -> Arrived:
+    arrived: Arrived = {"page": page_info(page, deadline)}
+    if dialog := page.dialog:
+        arrived["dialog"] = {"type": dialog.type, "message": dialog.message}
+    return arrived
+
+
+def load(page: Page, url: str, deadline: Deadline) -> int | None:
+    """Show a page, and return its HTTP status."""
+    loaded = page.navigate(url, deadline)
+    if loaded.is_download:
+        raise LsearchError(
+            "protocol_error",
+            f"That is a file to save ({one_line(loaded.mime_type, 80) or 'of no stated type'}), "
+            "not a page. Nothing was saved.",
+            "Get its content with `lsearch read URL` or `lsearch request URL`.",
+        )
+    return loaded.status
+
+
+@action("open", effect=Effect.NAVIGATES, group="Act", example="open https://example.com")
+def open_page(
+    call: Call,
+    url: Annotated[str, Param("The page to load", url=True)],
+    *,
+    new_tab: Annotated[bool, Param("Use a new background tab; the work tab stays")] = False,
+) -> Opened:
+    """Load a page in the work tab.
+
+    An HTTP error is a page like any other, so check `status`. This also frees a tab that has
+    crashed or is stuck, and dismisses the dialog of the page that it leaves.
+    """
+
+    def visit(page: Page) -> Opened:
+        status = load(page, url, call.deadline)
+        return {**_arrived(page, call.deadline), "targetId": page.id, "status": status}
+
+    if not new_tab:
+        with call.tab() as page:
+            return visit(page)
+    page = call.new_tab()
+    try:
+        return visit(page)
+    except LsearchError:
+        call.discard(page)
+        raise
+
+
+def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:
+    with call.tab(leaving=leaving) as page:
+        how(page)
+        arrived = _arrived(page, call.deadline)
+        call.rules.check(page.url)  # At the end of history it may not have left a blocked site.
+        return arrived
+
+
+@action("back", effect=Effect.NAVIGATES, group="Act", example="back", says="go back")
+def back(call: Call) -> Arrived:
+    """Go back one page, if there is one."""
+    return _move(call, lambda page: page.traverse(-1, call.deadline), leaving=True)
+
+
+@action("forward", effect=Effect.NAVIGATES, group="Act", example="forward", says="go forward")
+def forward(call: Call) -> Arrived:
+    """Go forward one page, if there is one."""
+    return _move(call, lambda page: page.traverse(1, call.deadline), leaving=True)
+
+
+@action("reload", effect=Effect.NAVIGATES, group="Act", example="reload", says="reload the page")
+def reload(call: Call) -> Arrived:
+    """Load the page again. A form that led to it is never sent again."""
+    return _move(call, lambda page: page.reload(call.deadline), leaving=False)

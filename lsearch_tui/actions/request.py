@@ -1,0 +1,117 @@
+"""One HTTP request, with the browser's cookies."""
+
+import base64
+import re
+from collections.abc import Sequence
+from typing import Annotated, NotRequired, TypedDict
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+MAX_RESPONSE_BYTES = 20_000_000
+_TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+_HEADER_VALUE = re.compile(r"[\t\x20-\x7e\xa0-\xff]*")
+_SET_BY_BROWSER = re.compile(
+    r"accept-(charset|encoding)|access-control-request-.*|connection|content-length|cookie2?|date"
+    r"|dnt|expect|host|keep-alive|origin|proxy-.*|referer|sec-.*|set-cookie|te|trailer"
+    r"|transfer-encoding|upgrade|user-agent|via"
+)
+_METHOD_OVERRIDE = re.compile(r"\s*x-(http-)?method(-override)?\s*:", re.IGNORECASE)
+_CHARSET = re.compile(r"charset\s*=\s*\"?([\w.:-]+)", re.IGNORECASE)
+
+
+class HttpResponse(TypedDict):
+    url: str
+    status: int
+    statusText: str
+    headers: dict[str, str]
+    text: str
+    base64: NotRequired[str]
+
+
+class Requested(TypedDict):
+    response: HttpResponse
+    ignoredHeaders: NotRequired[list[str]]
+
+
+def text_of(body: bytes, content_type: str) -> str | None:
+    """A body as text, or None if it is not text."""
+    if named := _CHARSET.search(content_type):
+        try:
+            return body.decode(named[1], errors="replace").removeprefix("\ufeff")
+        except (LookupError, UnicodeError):
+            pass
+    try:
+        return body.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return body.decode("cp1252", "replace") if content_type.startswith("text/") else None
+
+
+def parse_headers(lines: Sequence[str]) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for line in lines:
+        name, colon, value = (part.strip(" \t") for part in line.partition(":"))
+        if not (colon and _TOKEN.fullmatch(name) and _HEADER_VALUE.fullmatch(value)):
+            raise LsearchError(
+                "invalid_argument", "A header must be 'Name: Value', on one line of Latin-1 text."
+            )
+        name = name.lower()
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
+
+
+def _effect(call: Call) -> Effect:
+    disguised = any(_METHOD_OVERRIDE.match(line) for line in call.params["header"])
+    only_reads = call.params["method"].upper() in ("GET", "HEAD") and not disguised
+    return Effect.NAVIGATES if only_reads else Effect.CHANGES
+
+
+@action(
+    "request",
+    effect=_effect,
+    group="Read",
+    example="request https://example.com --header 'Accept: text/html'",
+    says="request {method} {url}",
+)
+def request(
+    call: Call,
+    url: Annotated[str, Param("The address to request", url=True)],
+    *,
+    method: Annotated[str, Param("The HTTP method")] = "GET",
+    header: Annotated[
+        Sequence[str], Param("A header to send", metavar="'NAME: VALUE'", private=True)
+    ] = (),
+    body: Annotated[str | None, Param("The body to send", metavar="TEXT", private=True)] = None,
+) -> Requested:
+    """Make an HTTP request with the browser's cookies. Any status is a result."""
+    method, headers = method.upper(), parse_headers(header)
+    if not _TOKEN.fullmatch(method) or method in ("CONNECT", "TRACE", "TRACK"):
+        raise LsearchError("invalid_argument", "A browser cannot send that --method.")
+    if body is not None and method in ("GET", "HEAD"):
+        raise LsearchError("invalid_argument", f"{method} takes no body.", "Add --method POST.")
+    if not url.startswith("http"):
+        raise LsearchError("url_error", "Only an http(s) address can be requested.")
+    with call.temporary_tab() as page:
+        got = page.fetch(
+            url,
+            call.deadline,
+            method=method,
+            headers=headers,
+            body=body,
+            max_bytes=MAX_RESPONSE_BYTES,
+        )
+    text = text_of(got.body, got.headers.get("content-type", ""))
+    response: HttpResponse = {
+        "url": got.url,
+        "status": got.status,
+        "statusText": got.status_text,
+        "headers": dict(got.headers),
+        "text": text or "",
+    }
+    if text is None:
+        response["base64"] = base64.b64encode(got.body).decode()
+    if ignored := [name for name in headers if _SET_BY_BROWSER.fullmatch(name)]:
+        return {"response": response, "ignoredHeaders": ignored}
+    return {"response": response}

@@ -1,0 +1,54 @@
+"""The errors that every driver gives in the same words, and the limits behind some of them."""
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import redact_urls
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.page import Dialog, DocumentGone
+
+MAX_FILE_BYTES = 500_000_000
+MAX_PIXELS = 150_000_000
+MAX_JPEG_SIDE = 65_500
+
+
+def copy_of(error: LsearchError) -> LsearchError:
+    """Raising one exception from many places would pile their tracebacks on it."""
+    if isinstance(error, DocumentGone):
+        return DocumentGone()
+    return LsearchError(error.code, error.message, error.hint, error.details)
+
+
+def net_error(url: str, name: str) -> LsearchError:
+    return LsearchError(
+        "protocol_error",
+        f"Cannot load {one_line(redact_urls(url), 200)}: {name}.",
+        "Check the address and the network, then try again.",
+        {"netError": name},
+    )
+
+
+def dialog_open(dialog: Dialog) -> LsearchError:
+    said = repr(one_line(dialog.message, 300))
+    if dialog.type == "beforeunload":
+        said = "it asks whether to leave, since changes may be lost"
+    return LsearchError(
+        "dialog_open",
+        f"The page shows a dialog ({dialog.type}): {said}.",
+        details={"dialog": {"type": dialog.type, "message": dialog.message}},
+    )
+
+
+def no_such_tab(tab: str) -> LsearchError:
+    return LsearchError("target_not_found", f"There is no tab {one_line(tab, 80)}.")
+
+
+def too_large_a_file() -> LsearchError:
+    return LsearchError("too_large", f"The file is over {MAX_FILE_BYTES:,} bytes.")
+
+
+def check_picture_size(width: int, height: int, jpeg: bool) -> None:
+    if width * height > MAX_PIXELS or (jpeg and max(width, height) > MAX_JPEG_SIDE):
+        raise LsearchError(
+            "too_large",
+            f"A picture of {width:,} × {height:,} pixels is too large.",
+            "Capture the viewport or one element, or save a PDF.",
+        )
