@@ -3,11 +3,13 @@
 import re
 from collections import deque
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.actions.tab_pool import WIDTH, TabPool
 from lsearch_tui.base import urls
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.core.call import Call
@@ -18,6 +20,7 @@ from lsearch_tui.search.robots import Robots
 from lsearch_tui.search.spacing import Spacing
 
 MAX_LINKS = 5000  # of one page
+FEW_LINKS = 3
 MAX_SKIPPED = 200
 LINK_TEXT_CHARS = 160
 PAGE_SECONDS = 15.0
@@ -93,6 +96,19 @@ def _origin(url: str) -> str:
     return address.origin if address else ""
 
 
+def _links_of(page: Page, deadline: Deadline) -> Any:
+    """A page with scripts and next to no links may be about to draw them."""
+    while True:
+        with suppress(DocumentGone):
+            found = page.main.call("site-links.list", MAX_LINKS, deadline=deadline)
+            if len(found["links"]) >= FEW_LINKS or not found["scripted"]:
+                return found
+            with page.awake(deadline):
+                page.main.call("reading.settle", deadline.remaining() * 500, deadline=deadline)
+            return page.main.call("site-links.list", MAX_LINKS, deadline=deadline)
+        deadline.check("waiting for the page to stop redirecting")
+
+
 class _Crawl:
     """Pages load side by side but are taken in order, so the map does not depend on timing."""
 
@@ -113,7 +129,7 @@ class _Crawl:
 
     def run(self) -> SiteMap:
         pages = self.map["pages"]
-        self._read_robots(spare_tabs=min(WIDTH, self.limit) - 1 if self.depth else 0)
+        self._read_robots()
         self._consider(self.map["url"], 0)
         while self.loading or (self.waiting and len(pages) < self.limit):
             while self.waiting and len(pages) + len(self.loading) < self.limit:
@@ -127,13 +143,11 @@ class _Crawl:
             self.map.setdefault("truncated", "limit")
         return self.map
 
-    def _read_robots(self, spare_tabs: int = 0) -> None:
-        deadline = self.call.deadline.within(self.page_seconds)
-        fetch = partial(Robots.fetch, origin=self.map["origin"], deadline=deadline)
-        fetched = self.pool.submit(fetch) if self.obeys_robots else None
-        self.pool.prepare(spare_tabs)
-        if fetched:
-            self.robots = fetched.result()
+    def _read_robots(self) -> None:
+        if self.obeys_robots:
+            deadline = self.call.deadline.within(self.page_seconds / 2)
+            fetch = partial(Robots.fetch, origin=self.map["origin"], deadline=deadline)
+            self.robots = self.pool.submit(fetch).result()
 
     def _consider(self, url: str, depth: int) -> None:
         address = urls.parse(url)
@@ -189,18 +203,15 @@ class _Crawl:
     def _visit(self, url: str, depth: int, page: Page) -> MappedPage:
         self.spacing.wait(self.map["origin"], self.robots.delay, self.call.deadline)
         self.requested.add(url)
+        if depth == 0 < self.depth:
+            self.pool.prepare(min(WIDTH, self.limit) - 1)
         deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
         loaded = page.navigate(url, deadline)
         if loaded.is_download:
             raise LsearchError(
                 "unsupported", "This is a file, not a page.", "Use `lsearch read URL`."
             )
-        while True:
-            try:
-                found = page.main.call("site-links.list", MAX_LINKS, deadline=deadline)
-                break
-            except DocumentGone:
-                deadline.check("waiting for the page to stop redirecting")
+        found = _links_of(page, deadline)
         final = found["url"].partition("#")[0]
         self.call.rules.check(final)
         links = [Link(url=link, text=text[:LINK_TEXT_CHARS]) for link, text in found["links"]]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+from lsearch_tui.actions.read import read_in
 from lsearch_tui.actions.search_run import SearchRun, raise_if_all_failed
 from lsearch_tui.actions.tab_pool import WIDTH, TabPool
 from lsearch_tui.base.errors import LsearchError
@@ -48,15 +49,17 @@ def search(
     query: Annotated[str, Param("What to search for")],
     *,
     engine: Annotated[
-        str,
+        str | None,
         Param(
-            "google, bing, brave, duckduckgo, baidu or a custom engine; "
+            "google (the default), bing, brave, duckduckgo, baidu or a custom engine; "
             "several, with commas, are tried in turn; all merges every one",
             metavar="NAMES",
             setting="search.engine",
         ),
-    ] = "google",
-    merge: Annotated[bool, Param("Ask the named engines at once, and merge their results")] = False,
+    ] = None,
+    merge: Annotated[
+        bool, Param("Ask the engines at once (all, if none is named) and merge")
+    ] = False,
     limit: Annotated[
         int | None,
         Param(
@@ -105,16 +108,11 @@ def search(
     """
     began = time.monotonic()
     _check(query, compact and details)
-    tables = call.settings["engines"]
-    names = registry.names_in(engine)
-    if "all" in names:
-        merge, names = (
-            True,
-            list(dict.fromkeys([*(n for n in names if n != "all"), *registry.sources(tables)])),
-        )
-    engines = list(
-        {found.name: found for found in (registry.find(name, tables) for name in names)}.values()
+    names = registry.names_in(
+        engine if engine is not None else "all" if merge else registry.DEFAULT
     )
+    merge = merge or "all" in names
+    engines = registry.find_each(names, call.settings["engines"])
     if limit is None:
         limit = MAX_RESULTS if pages else PAGE_SIZE
     wanted = filters.Filters.parse(
@@ -170,8 +168,6 @@ def _check(query: str, contradictory: bool) -> None:
 
 def _contents(call: Call, hits: Sequence[Hit], focus: str | None, max_chars: int) -> list[Content]:
     """The results' pages, in order. One that cannot be read carries its own error."""
-    from lsearch_tui.actions.read import read_in
-
     share = call.deadline.remaining() / (1 if len(hits) <= WIDTH else 2)
 
     def read(hit: Hit, page: Page) -> Content:
@@ -228,10 +224,10 @@ def engines(call: Call) -> Engines:
             info |= {
                 "url": engine.url,
                 "filters": supported,
-                "paging": engine.numbers_pages or bool(engine.next),
+                "paging": engine.numbers_pages or bool(engine.next or engine.more),
             }
         listed.append(info)
-    return Engines(default=call.settings["search.engine"] or "google", engines=listed)
+    return Engines(default=call.settings["search.engine"] or registry.DEFAULT, engines=listed)
 
 
 def check_engines(call: Call) -> list[dict[str, Any]]:

@@ -130,7 +130,8 @@ class SearchRun:
 
     def _remember(self, engines: Sequence[Engine], answers: Sequence[Answer]) -> None:
         best = chain.best(answers, self.question.limit)
-        if self.cache_ttl and best.organic and not best.cut_short:
+        is_secret = self.call.without_secrets(self.question.query) != self.question.query
+        if self.cache_ttl and best.organic and not best.cut_short and not is_secret:
             self._cache(engines).put(answers)
 
 

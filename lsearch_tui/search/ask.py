@@ -79,10 +79,10 @@ class Asking:
         if reading.next and urls.site_of(reading.next) == urls.site_of(reading.url):
             # A link to the next page does not always carry the filters on.
             address = with_parameters(reading.next, parameters_of(self.address))
-        elif reading.more and not reading.next:
+        elif reading.more and engine.owns(reading.url):
             _spacing.wait(engine.name, question.spacing, self.deadline)
             with suppress(DocumentGone):
-                page.main.call("serp.more", engine.next, deadline=self.deadline)
+                page.main.call("serp.press", engine.more, deadline=self.deadline)
             return results_page.read(
                 engine,
                 page,

@@ -1,5 +1,6 @@
 """What lsearch knows of a search engine: its address, its filters, and how its pages look."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote_plus, urlencode, urlsplit
@@ -38,7 +39,8 @@ class Engine:
     filters: Mapping[str, Callable[[Filters], Parameters | None]] = field(default_factory=dict)
     operators: bool = True  # whether it understands site: and filetype:
     paging: Callable[[int], Parameters] | None = None  # the parameters of page N, counted from 1
-    next: str = ""  # the link or button that leads to more results
+    next: str = ""  # the link to the next page
+    more: str = ""  # or a button for it. Not for the config, which must not get a page clicked.
     empty: str = ""
     captcha: str = ""
     captcha_url: str = ""
@@ -48,7 +50,7 @@ class Engine:
     redirect_path: str = ""
     ad_url: str = ""
     unwrap: Callable[[str], str | None] = lambda url: None
-    hosts: str = ""  # a regular expression for the engine's own hosts; by default that of `url`
+    hosts: str = ""  # a regular expression for the engine's hosts besides that of `url`
     internal: bool = False  # whether pages on those hosts can be results, as in a wiki
 
     def supports(self, name: str) -> bool:
@@ -81,6 +83,12 @@ class Engine:
         if page > 1 and self.paging:
             parameters |= self.paging(page)
         return with_parameters(url, dict(sorted(parameters.items())))
+
+    def owns(self, url: str) -> bool:
+        host = urlsplit(url).hostname or ""
+        return host == urlsplit(self.url).hostname or bool(
+            self.hosts and re.fullmatch(self.hosts, host)
+        )
 
     @property
     def numbers_pages(self) -> bool:

@@ -24,7 +24,7 @@ _FORWARDS = (
         r"""<meta\b[^<>]{0,200}?content=["']?[\d.]+\s*;\s*url=['"]?(?P<markup>[^'"<>\s]+)""", re.I
     ),
     re.compile(
-        r"""(?:location(?:\.href)?\s*=|location\.(?:replace|assign)\(|\w*[uU]rl\s*=)\s*(["'])(?P<script>http[^\n]{1,8000}?)\1"""
+        r"""(?:location(?:\.href)?\s*=|location\.(?:replace|assign)\(|[uU]rl\s*=)\s*(["'])(?P<script>http[^\n]{1,8000}?)\1"""
     ),
 )
 _SCRIPT_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
@@ -51,15 +51,9 @@ def _domain(address: urls.Address) -> str:
     return address.host.removeprefix("www.")
 
 
-def _is_own(engine: Engine, address: urls.Address) -> bool:
-    if engine.hosts:
-        return bool(re.fullmatch(engine.hosts, address.host))
-    return address.host == urlsplit(engine.url).hostname
-
-
 def _is_redirect(engine: Engine, address: urls.Address) -> bool:
     pattern = engine.redirect_path
-    return bool(pattern and re.search(pattern, address.path)) and _is_own(engine, address)
+    return bool(pattern and re.search(pattern, address.path)) and engine.owns(address.href)
 
 
 def _follow(engine: Engine, address: urls.Address) -> tuple[urls.Address, bool, bool]:
@@ -79,7 +73,7 @@ def _follow(engine: Engine, address: urls.Address) -> tuple[urls.Address, bool, 
 def _is_navigation(engine: Engine, address: urls.Address) -> bool:
     """Whether this is another search on the engine itself, such as "Images for …"."""
     searches = re.search(r"/(?:s|v?search|html)?/?$", address.path) and "?" in address.href
-    return not engine.internal and bool(searches) and _is_own(engine, address)
+    return not engine.internal and bool(searches) and engine.owns(address.href)
 
 
 def hit_from(engine: Engine, seen: Seen) -> Hit | None:
@@ -117,7 +111,7 @@ def resolve(engine: Engine, page: Page, hits: list[Hit], deadline: Deadline) -> 
     """Ask the engine about its opaque links, all at once. To request an ad's would be a click."""
     opaque = [hit for hit in hits if not hit.resolved and not hit.ad]
     here = _web_address(page.url)
-    if not opaque or not here or not _is_own(engine, here):
+    if not opaque or not here or not engine.owns(here.href):
         return hits
     brief = deadline.within(min(RESOLVE_SECONDS, deadline.remaining() * 0.8))
 

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Literal
 
@@ -13,8 +13,9 @@ from lsearch_tui.search import filters
 from lsearch_tui.search.engine import Engine, Layout
 from lsearch_tui.search.engines import baidu, bing, brave, duckduckgo, google
 
+DEFAULT = "google"
 ENTRY_POINT = "lsearch.engines"
-BUILT_IN = {
+BUILT_IN: dict[str, Engine] = {
     module.ENGINE.name: module.ENGINE for module in (google, bing, brave, duckduckgo, baidu)
 }
 Source = Literal["built-in", "config", "package"]
@@ -39,13 +40,21 @@ def sources(tables: Tables) -> dict[str, Source]:
 
 
 def names_in(typed: str) -> list[str]:
-    """The distinct names of a list such as "bing,duckduckgo"."""
-    names = list(dict.fromkeys(filter(None, re.split(r"[,\s]+", typed))))
+    """The names of a list such as "bing,duckduckgo"."""
+    names = typed.replace(",", " ").split()
     if not names:
         raise LsearchError(
             "usage_error", "--engine needs a name.", "Run `lsearch engines` for them."
         )
     return names
+
+
+def find_each(names: Sequence[str], tables: Tables) -> list[Engine]:
+    """The distinct engines, in order, with "all" standing for every one."""
+    spelt_out = (one for name in names for one in (sources(tables) if name == "all" else [name]))
+    return list(
+        {engine.name: engine for engine in (find(name, tables) for name in spelt_out)}.values()
+    )
 
 
 def find(name: str, tables: Tables) -> Engine:

@@ -60,35 +60,36 @@ def read(
     after: a reading whose page is about to be replaced or extended.
     """
     began = time.monotonic()
-    last_call = began + min(
-        patience or deadline.remaining(), deadline.remaining() - 2 * QUIET_MS / 1000
-    )
-    refused = (status or 200) >= 400
-    signs = {name: getattr(engine, name) for name in ("captcha", "consent", "empty", "next")}
+    last_call = min(patience or deadline.remaining(), deadline.remaining() - 2 * QUIET_MS / 1000)
+    signs = {
+        name: getattr(engine, name) for name in ("captcha", "consent", "empty", "next", "more")
+    }
     signs["layouts"] = [asdict(layout) for layout in engine.layouts]
     settled = False
     while True:
         deadline.check(f"reading {engine.name}'s page")
-        out_of_time = time.monotonic() >= last_call
+        waited = time.monotonic() - began
+        final = _is_refusal(status) or waited >= last_call
         try:
             look = page.main.call("serp.read", signs, deadline=deadline)
             reading = _reading(engine, look, page.url)
             if not look["loading"] and (after is None or reading.version != after.version):
                 if reading.wall or any(not hit.ad for hit in reading.hits):
                     return reading
-                overdue = out_of_time or time.monotonic() - began > RESTLESS_SECONDS
-                if settled or overdue or refused or look["empty"]:
-                    general = page.main.call(
-                        "serp-general.read", _general(engine), deadline=deadline
-                    )
-                    if _judge_generally(engine, reading, general, query, status, look["empty"]):
+                overdue = final or waited > RESTLESS_SECONDS
+                if settled or overdue or look["empty"]:
+                    look |= page.main.call("serp-general.read", _general(engine), deadline=deadline)
+                    if _judge_generally(engine, reading, look, query, status, overdue):
                         return reading
-            if refused or out_of_time:
+            if final:
                 raise _unrecognised(engine, reading, status)
             settled = not page.main.call("serp.changes", QUIET_MS, deadline=deadline)
         except DocumentGone:  # A script sent the tab on, perhaps to a verification page.
-            settled = refused = False
-            status = None
+            settled, status = False, None
+
+
+def _is_refusal(status: int | None) -> bool:
+    return (status or 200) >= 400
 
 
 def _hits(engine: Engine, seen: list[links.Seen]) -> list[Hit]:
@@ -106,8 +107,8 @@ def _reading(engine: Engine, look: dict[str, Any], tab_url: str) -> Reading:
         reading.wall = "consent"
     else:
         reading.hits = _hits(engine, look["hits"])
-        # A dialog over complete results is no wall.
-        reading.wall = look["wall"] if all(hit.ad for hit in reading.hits) else None
+        if look["captcha"] and all(hit.ad for hit in reading.hits):
+            reading.wall = "captcha"
     return reading
 
 
@@ -126,32 +127,43 @@ def _general(engine: Engine) -> dict[str, Any]:
 def _judge_generally(
     engine: Engine,
     reading: Reading,
-    general: dict[str, Any],
+    look: dict[str, Any],
     query: str,
     status: int | None,
-    empty: bool,
+    overdue: bool,
 ) -> bool:
     """Complete a reading in which the layouts found nothing, if the page is plain enough."""
     # The page repeats the query, which may itself speak of captchas or of no results.
-    words = f"{reading.title} {general['text']}"
+    words = f"{reading.title} {look['text']}"
     words = words.replace(query, "") if len(query) > 3 else words
-    if (status or 200) < 400:
-        empty = empty or (not general["challenge"] and bool(_EMPTY_WORDS.search(words)))
-        hits = _hits(engine, general["hits"])
+    if not _is_refusal(status):
+        says_none = not look["challenge"] and _EMPTY_WORDS.search(words)
+        hits = _hits(engine, look["hits"])
         organic = [hit for hit in hits if not hit.ad]
         # One or two blocks are results only if they fit the query, and nothing speaks against it.
-        doubtful = empty or general["challenge"] or relevance.is_off_topic(query, organic)
-        if organic and (general["repeated"] or not doubtful):
+        doubtful = (
+            look["empty"]
+            or says_none
+            or look["challenge"]
+            or relevance.is_off_topic(query, organic)
+        )
+        if organic and (look["repeated"] or not doubtful):
             reading.hits, reading.fallback = hits, True
-        if reading.fallback or empty:
             return True
-    challenged = general["challenge"] or _CHALLENGE_WORDS.search(words)
-    reading.wall = "captcha" if challenged else _WALLS.get(status)
+        # Where scripts run, "0 results" may only be holding the place.
+        if look["empty"] or (says_none and (overdue or not look["scripted"])):
+            return True
+    if look["consent"]:  # Such a dialog is no wall where it lies over an answer, as above.
+        reading.wall = "consent"
+    elif look["challenge"] or _CHALLENGE_WORDS.search(words):
+        reading.wall = "captcha"
+    else:
+        reading.wall = _WALLS.get(status)
     return reading.wall is not None
 
 
 def _unrecognised(engine: Engine, reading: Reading, status: int | None) -> LsearchError:
-    if status and status >= 400:
+    if _is_refusal(status):
         message = f"{engine.name} answered with HTTP {status}."
         return LsearchError(
             "protocol_error", message, "Try again, or another --engine.", {"status": status}

@@ -21,7 +21,7 @@ class Robots:
     @classmethod
     def fetch(cls, page: Page, origin: str, deadline: Deadline) -> Self:
         try:
-            response = page.fetch(f"{origin}/robots.txt", deadline)
+            response = page.fetch(f"{origin}/robots.txt", deadline, max_bytes=10 * MAX_BYTES)
         except LsearchError as error:
             if not costs_only_this_page(error, deadline):
                 raise

@@ -66,6 +66,7 @@
     return {
       hits,
       repeated,
+      scripted: document.scripts.length > 0,
       challenge: [...document.querySelectorAll(CHALLENGE)].some((node) => !hidden(node)),
       text: textOf(document.body, (node) => node.matches("nav, footer, a") || hidden(node)),
     };

@@ -91,8 +91,8 @@
   // A label stands alone in its element. Titles, sitelinks and highlighted words are not labels.
   function labelledAd(nodes, link, title, snippet) {
     const isLabel = (element) => {
-      if (element.childElementCount) return false;
-      const label = element.textContent.replace(/^[\s[(·]+|[\s\])·:–-]+$/g, "");
+      const text = element.childElementCount ? "" : element.textContent.trim();
+      const label = text.slice(0, 40).replace(/^[\s[(·]+|[\s\])·:–-]+$/g, "");
       if (!AD_LABEL.test(label) || label === title || element.closest("cite")) return false;
       const anchor = element.closest("a");
       if (anchor && anchor !== link) return false;

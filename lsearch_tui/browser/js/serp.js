@@ -11,42 +11,47 @@
     wake();
   });
 
-  function select(selector) {
+  function select(selector, within = document) {
     try {
-      return selector ? [...document.querySelectorAll(selector)] : [];
+      return selector ? [...within.querySelectorAll(selector)] : [];
     } catch {
-      throw { code: "json_error", message: `Not a CSS selector: ${selector}`, hint: "Correct it in the config." };
+      const message = `Not a CSS selector: ${selector}`;
+      throw { code: "json_error", message, hint: "Correct that engine's table in the config." };
     }
   }
 
+  function linkIn(block, selectors) {
+    const [found] = selectors.flatMap((selector) => select(selector, block));
+    return found?.closest("a[href]") ?? found?.querySelector("a[href]");
+  }
+
   function hitsOf(layout) {
-    const matches = select(layout.result).filter((node) => !layout.skip || !node.closest(layout.skip));
+    const matches = select(layout.result)
+      .filter((node) => !layout.skip || !node.closest(layout.skip))
+      .slice(0, MAX_HITS);
     const links = matches.filter((node) => node.matches("a[href]"));
     const around = new Map(blocksAround(links).map((nodes, index) => [links[index], nodes]));
     const found = matches
-      .map((node) => {
-        const link = around.has(node) ? node : layout.link.reduce((a, s) => a ?? node.querySelector(s), null);
-        return [link?.closest("a[href]") ?? link?.querySelector("a[href]"), around.get(node) ?? [node]];
-      })
+      .map((node) => (around.has(node) ? [node, around.get(node)] : [linkIn(node, layout.link), [node]]))
       .filter(([link]) => link);
     // A page whose scripts have not yet revealed anything is still read.
     const shown = found.filter(([link]) => link.checkVisibility?.() ?? true);
-    return (shown.length ? shown : found).slice(0, MAX_HITS).map(([link, nodes]) => hitOf(link, nodes, layout));
+    return (shown.length ? shown : found).map(([link, nodes]) => hitOf(link, nodes, layout));
   }
 
-  function read({ layouts, captcha, consent, empty, next }) {
+  function read({ layouts, captcha, consent, empty, next, more }) {
     changed = false;
     observer.observe(document, { childList: true, subtree: true });
-    const [control] = select(next).slice(-1);
     const look = {
       url: location.href,
       title: document.title.slice(0, 2000),
       document: performance.timeOrigin,
       loading: document.readyState === "loading",
-      wall: select(captcha).length ? "captcha" : select(consent).length ? "consent" : null,
+      captcha: select(captcha).length > 0,
+      consent: select(consent).length > 0,
       empty: select(empty).length > 0,
-      next: control?.href || null,
-      more: Boolean(control),
+      next: select(next).at(-1)?.href || null,
+      more: select(more).length > 0,
       hits: [],
     };
     for (const layout of layouts) {
@@ -69,8 +74,7 @@
       if (changed) wake();
     });
 
-  const more = (selector) => select(selector).at(-1)?.click();
-  const check = (selectors) => selectors.forEach(select);
+  const press = (selector) => select(selector).at(-1)?.click();
 
   // The start of a forwarding page, which is neither rendered nor followed.
   async function forwarding(url) {
@@ -78,5 +82,5 @@
     return response?.ok ? (await response.text()).slice(0, 100_000) : "";
   }
 
-  return { read, changes, more, check, forwarding };
+  return { read, changes, press, forwarding };
 };

@@ -40,7 +40,9 @@
       if (truncated) break;
       links.set(url, label(anchor));
     }
-    return { url: location.href, title: document.title.slice(0, 2000), links: [...links], truncated };
+    const title = document.title.slice(0, 2000);
+    const scripted = document.scripts.length > 0;
+    return { url: location.href, title, links: [...links], truncated, scripted };
   }
 
   return { list };

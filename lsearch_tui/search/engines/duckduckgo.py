@@ -71,7 +71,7 @@ ENGINE = Engine(
         "safesearch": lambda filters: {"kp": _SAFE[filters.safesearch]},
     },
     # The last such form is "Next", unless only "Previous" is left, which brings nothing new.
-    next="#more-results, :is(.nav-link, #links) form:has([name=s]) [type=submit]",
+    more="#more-results, :is(.nav-link, #links) form:has([name=s]) [type=submit]",
     empty=".no-results, #links h1",
     captcha=".anomaly-modal__modal, [data-testid=anomaly-modal], form#challenge-form",
     redirect_path=r"^/l/?$",
