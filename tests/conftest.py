@@ -1,4 +1,7 @@
+import contextlib
+import json
 import shutil
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +11,7 @@ from tests.support.display import virtual_display
 from tests.support.keyring import running_keyring
 from tests.support.program import Lsearch
 from tests.support.site import Site
+from tests.support.waiting import until
 
 settings.register_profile(
     "seeded",
@@ -106,3 +110,20 @@ def display():
     """The DISPLAY of an X server of this test's own."""
     with virtual_display() as name:
         yield name
+
+
+@pytest.fixture
+def personal_tab(chrome, site):
+    """The id of a tab that the person opened, not lsearch, on the site's /personal."""
+    address = f"http://127.0.0.1:{chrome.port}/json"
+    direct = build_opener(ProxyHandler({}))
+    url = site.page("<button onclick=\"fetch('/touched')\">Mine</button>", "/personal", "Diary")
+    tab = json.load(direct.open(Request(f"{address}/new?{url}", method="PUT")))["id"]
+    until(
+        lambda: any(
+            t["id"] == tab and t["title"] == "Diary" for t in json.load(direct.open(address))
+        )
+    )
+    yield tab
+    with contextlib.suppress(OSError):
+        direct.open(f"{address}/close/{tab}")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.files import write_whole
 from lsearch_tui.cli import command
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands
@@ -59,7 +60,7 @@ def main(folder: str) -> None:
     with lifecycle.lock(folder, "helper", lifecycle.EXIT_SECONDS):
         hub = Hub(Path(folder), is_helper=True)
         with suppress(LsearchError, OSError):  # The first command to need the disk reports it.
-            Path(folder, "helper.pid").write_text(str(os.getpid()))
+            write_whole(Path(folder, "helper.pid"), b"%d" % os.getpid(), private=True)
             hub.store.mark_interrupted()
         commands()
         views()

@@ -14,6 +14,7 @@ from lsearch_tui.core.catalogue import Command
 from lsearch_tui.core.params import Param, Parameter
 
 _FLAG = re.compile(r"--[a-zA-Z][\w-]*(=.*)?|-[a-zA-Z]", re.DOTALL)
+_ARGUMENT = re.compile(r"^[@#.\[]|://|^[\w.-]+\.[a-z]+(/|$)|^localhost")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
@@ -51,16 +52,24 @@ def _usage_error(message: str, command: Command | None) -> LsearchError:
     return LsearchError("usage_error", message, hint)
 
 
-def _is_slip_for(word: str, name: str) -> bool:
-    """One letter missing, added, changed or swapped: too close to be meant as a search."""
-    if word.lower() == name:
-        return True
-    if len(name) < 4 or abs(len(word) - len(name)) > 1:
+def _is_slip_for(name: str, words: list[str]) -> bool:
+    """Whether the first word is too close to a command for the words to be meant as a search."""
+    word, following = words[0], "".join(words[1:2])
+    first, _, second = name.partition(" ")
+    if abs(len(word) - len(first)) > 1:
         return False
-    if len(word) == len(name) and len(name) < 6:  # Short words differ so: "road", "link".
-        swapped = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(len(word) - 1))
-        return name in swapped
-    return difflib.SequenceMatcher(None, word, name).ratio() >= 0.8
+    swaps = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(len(word) - 1))
+    if len(first) > 3 and first in swaps:
+        return True
+    # Plain words after it make a query ("clicks per minute"); a ref, URL or subcommand does not.
+    is_argument = following == second != "" or _ARGUMENT.search(following)
+    if following and not is_argument:
+        return False
+    if len(word) == len(first) < 6 and not is_argument:  # Short words are often this alike.
+        return word.lower() == first
+    return difflib.SequenceMatcher(None, word.lower(), first).ratio() >= 0.75 + 0.05 * (
+        not is_argument
+    )
 
 
 def _find_command(
@@ -97,12 +106,9 @@ def _find_command(
             f"`{words[0]}` takes one of: {takes}.{guess}",
             f"Run `lsearch help {words[0]}`.",
         )
-    # Plain words after it make it a query ("react hooks"); a ref, URL or subcommand does not.
     for name in commands:
-        first, _, second = name.partition(" ")
-        rest = words[1:]
-        fits = not rest or rest[0] == second or re.search(r"^[@#.\[]|://|\w\.\w+(/|$)", rest[0])
-        if fits and len(words[0]) < 30 and _is_slip_for(words[0], first):
+        if _is_slip_for(name, words):
+            first = name.partition(" ")[0]
             raise LsearchError(
                 "usage_error",
                 f"Unknown command {one_line(words[0])!r}. Did you mean `lsearch {first}`?",

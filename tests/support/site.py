@@ -103,6 +103,12 @@ class Site:
             server.server_close()
 
     def _answer(self, request):
+        from_no_page = [request.headers.get(f"sec-fetch-{h}") for h in ("site", "dest")] == [
+            "none",
+            "empty",
+        ]
+        if from_no_page and request.host.endswith(("google.com", "googleapis.com", "gstatic.com")):
+            return Reply(status=404)  # The browser calling home is no test's business.
         with self._changed:
             self.requests.append(request)
             self._changed.notify_all()

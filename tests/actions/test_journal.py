@@ -1,0 +1,59 @@
+import json
+
+from lsearch_tui.core import store
+
+FORM = """<form><label>Name <input name=who></label><label>PIN <input name=p type=password></label>
+<button>Sign in</button></form>"""
+
+
+def test_every_action_is_there_in_plain_words_and_no_secret_is(fresh, chrome, site):
+    fresh("connect", chrome.port)
+    fresh("open", site.page(FORM))
+    fresh("fill", "[name=who]", "Ada")
+    fresh("fill", "[name=p]", "MARK-typed")
+    fresh("click", "button")  # The form puts the password in the address.
+    fresh.fails("fill", "#missing", "MARK-lost", "--timeout", 200)
+    fresh.fails("eval", "throw new Error('MARK-script')")
+    fresh("cookies", "set", "journal", "MARK-cookie", "--url", site.url("/only-here/"))
+    fresh(
+        "request", site.url("/?token=MARK-query"), "--header", "Authorization: Bearer MARK-header"
+    )
+    fresh("policy", "mode", "read-only")
+    fresh.fails("type", "[name=p]", "MARK-refused", "--session", "second")
+    fresh("sessions", "close", "default")
+    fresh("disconnect")
+
+    entries = fresh("journal")["entries"]
+    at = f"127.0.0.1:{site.port}"
+    assert [(e["summary"], e["outcome"]) for e in entries[1:5]] == [
+        (f"open {at}", "ok"),
+        (f'fill textbox "Name" with "Ada" on {at}', "ok"),
+        (f'fill textbox "PIN" with <redacted> on {at}', "ok"),
+        (f'click button "Sign in" on {at}', "ok"),
+    ]
+    assert entries[2]["command"] == "lsearch fill '[name=who]' Ada"
+    (refused,) = fresh("journal", "--session", "second")["entries"]
+    assert (refused["action"], refused["outcome"], refused["source"]) == (
+        "type",
+        "read_only",
+        "cli",
+    )
+    assert [p for p in fresh.config.rglob("*") if p.is_file() and b"MARK" in p.read_bytes()] == []
+
+
+def test_follow_prints_each_action_as_it_ends(lsearch):
+    following = lsearch.start("journal", "--follow", "--limit", 0)
+    assert json.loads(following.process.stdout.readline()) == {"ok": True, "entries": []}
+    lsearch("tabs", "list")
+    (entry,) = json.loads(following.process.stdout.readline())["entries"]
+    assert (entry["action"], entry["outcome"]) == ("tabs list", "ok")
+    following.process.kill()
+
+
+def test_it_keeps_only_the_latest(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "JOURNAL_ROWS", 150)
+    journal = store.Store(tmp_path)
+    for _ in range(400):
+        journal.add_entry(dict.fromkeys(store.Entry.__annotations__, ""))
+    assert [entry["id"] for entry in journal.entries(1000)] == list(range(251, 401))
+    journal.close()

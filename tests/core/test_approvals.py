@@ -1,0 +1,127 @@
+import base64
+import io
+
+import pytest
+from PIL import Image
+
+from tests.support.supervisor import Supervisor
+from tests.support.waiting import until
+
+SHOP = """<form action=/order method=post><label>Note <input name=note></label>
+<label>Password <input name=pw type=password></label><button id=order>Place order</button></form>
+<button id=like onclick="fetch('/like')">Like</button>"""
+
+
+@pytest.fixture
+def shop(lsearch, site):
+    site.page("Thanks", "/order")
+    lsearch("open", site.page(SHOP))
+    lsearch("policy", "mode", "ask")
+
+
+def waiting(lsearch):
+    return until(lambda: lsearch("approvals", "list")["approvals"])[0]
+
+
+def test_allowed_once_from_another_shell(lsearch, site, shop):
+    click = lsearch.start("click", "#order")
+    approval = waiting(lsearch)
+    assert approval["summary"] == f'click button "Place order" on 127.0.0.1:{site.port}'
+    assert site.seen("/order") == []
+    assert (
+        lsearch.fails("approvals", "allow", approval["id"], "--remember")["code"]
+        == "invalid_argument"
+    )
+    lsearch("approvals", "allow", approval["id"])
+    click.result()
+    assert len(site.wait_for("/order")) == 1
+    assert lsearch.fails("approvals", "allow", approval["id"])["code"] == "approval_not_found"
+
+
+def test_a_refusals_reason_reaches_the_agent(lsearch, site, shop):
+    click = lsearch.start("click", "#order")
+    lsearch("approvals", "deny", waiting(lsearch)["id"], "--reason", "Too dear")
+    error = click.error()
+    assert (error["code"], "Too dear" in error["message"]) == ("action_denied", True)
+    assert site.seen("/order") == []
+
+
+def test_the_card_shows_the_element_and_the_value_but_no_password(lsearch, shop):
+    with Supervisor(lsearch) as workbench:
+        for field, shown in (("note", "Leave at the door"), ("pw", "<redacted>")):
+            fill = lsearch.start("fill", f"[name={field}]", "Leave at the door")
+            card = workbench.card()
+            assert card["value"] == shown
+            picture = Image.open(io.BytesIO(base64.b64decode(card["picture"]))).convert("RGB")
+            assert any(r > 200 and g < 70 for _, (r, g, _) in picture.getcolors(1 << 24))
+            workbench.call("approvals deny", {"id": card["id"]})
+            fill.error()
+            workbench.wait_for(lambda: not workbench.state["approvals"])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "order.textContent = 'Empty the account'",
+        "document.forms[0].note.value = 'Send to someone else'",
+        "history.pushState(0, '', '/elsewhere')",
+        "order.outerHTML = order.outerHTML",
+    ],
+)
+def test_an_approval_holds_only_for_what_was_shown(lsearch, site, shop, change):
+    with Supervisor(lsearch) as workbench:
+        click = lsearch.start("click", "#order")
+        card = workbench.card()
+        workbench.call("eval", {"expression": change}, {"session": "default"})
+        workbench.call("approvals allow", {"id": card["id"]})
+        assert click.error()["code"] == "approval_stale"
+    assert site.seen("/order") == []
+
+
+def test_an_approval_goes_with_its_caller(lsearch, site, shop):
+    click = lsearch.start("click", "#order")
+    approval = waiting(lsearch)
+    click.process.kill()
+    until(lambda: not lsearch("approvals", "list")["approvals"])
+    assert lsearch.fails("approvals", "allow", approval["id"])["code"] == "approval_not_found"
+    assert site.seen("/order") == []
+
+
+def test_a_standing_approval_covers_one_kind_site_and_session(lsearch, site, shop):
+    first = lsearch.start("click", "#like")
+    lsearch("approvals", "allow", waiting(lsearch)["id"], "--remember")
+    first.result()
+    lsearch("click", "#like")
+    site.wait_for("/like", 2)
+
+    def is_asked(*args):
+        return lsearch.fails(*args, "--approval-timeout", 1)["code"] == "action_approval_timeout"
+
+    assert is_asked("click", "#order")
+    assert is_asked("hover", "#like")
+    for session, url in (("b", site.url()), ("default", site.other())):
+        lsearch("open", url, "--session", session)
+        assert is_asked("click", "#like", "--session", session)
+    lsearch("open", site.url())
+    (standing,) = lsearch("approvals", "list")["standing"]
+    lsearch("approvals", "revoke", standing["id"])
+    assert is_asked("click", "#like")
+    assert len(site.seen("/like")) == 2
+
+
+def test_tightening_wins_over_an_approval_that_was_waiting(lsearch, site, shop):
+    click = lsearch.start("click", "#order")
+    approval = waiting(lsearch)
+    lsearch("policy", "mode", "read-only")
+    lsearch("approvals", "allow", approval["id"])
+    assert click.error()["code"] == "read_only"
+    assert site.seen("/order") == []
+
+
+def test_the_persons_tab_is_asked_for_once(lsearch, shop, personal_tab):
+    read = lsearch.start("read", "--target", personal_tab)
+    approval = waiting(lsearch)
+    assert approval["summary"].startswith('use your tab "Diary"')
+    lsearch("approvals", "allow", approval["id"])
+    assert read.result()["page"]["title"] == "Diary"
+    lsearch("snapshot", "--target", personal_tab)
