@@ -14,7 +14,15 @@ MAX_TEXT_CHARS = 10_000  # of one message, URL, header or request body
 @dataclass(frozen=True)
 class Log(Generic[T]):
     entries: list[T]  # oldest first
-    dropped: int = 0  # how many more there were
+    dropped: int = 0  # how many older ones there were
+
+    @property
+    def count(self) -> int:
+        return self.dropped + len(self.entries)
+
+    def after(self, count: int) -> "Log[T]":
+        """What was added since the log had this `count`."""
+        return Log(self.entries[max(0, count - self.dropped) :], max(0, self.dropped - count))
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,9 @@ def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:
         and left + width <= view["pageX"] + view["clientWidth"] + 1
         and top + height <= view["pageY"] + view["clientHeight"] + 1
     )
-    clip = {"x": left, "y": top, "width": width, "height": height, "scale": 1}
+    zoom = view.get("zoom", 1)  # The person's own, which a clip does not allow for.
+    sides = {"x": left, "y": top, "width": width, "height": height}
+    clip = {name: size * zoom for name, size in sides.items()} | {"scale": 1}
     return {"clip": clip, "captureBeyondViewport": not in_view}
 
 

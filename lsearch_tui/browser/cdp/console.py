@@ -57,9 +57,9 @@ class ConsoleLog:
                 self._enable(session)
 
     def _add(self, level: str, text: str, place: Params, stamp: float) -> None:
-        self._count += 1
         if self._muted:
             return
+        self._count += 1
         line = place["lineNumber"] + 1 if "lineNumber" in place else None
         url = clipped(place.get("url", ""))
         self._messages.append(

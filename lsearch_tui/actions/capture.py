@@ -1,0 +1,181 @@
+"""Saving a page as a picture, a PDF, an archive or HTML."""
+
+import base64 as encoding
+import quopri
+import re
+from typing import Annotated, Literal, TypedDict
+
+from lsearch_tui.actions.redaction import Redactor, passwords_in
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import elements
+from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.params import Param
+
+MAX_HTML_CHARS = 30_000_000
+_JPEG_QUALITY = 80
+_TEXT_PART = re.compile(
+    rb"(Content-Transfer-Encoding: quoted-printable\r\n(?:[^\r]+\r\n)*\r\n)"
+    rb"(.*?)(?=\r\n--+Multipart)",
+    re.DOTALL,
+)
+
+Path = Annotated[str, Param("The file to write", metavar="PATH")]
+
+
+class Saved(TypedDict):
+    path: str
+    bytes: int
+
+
+class Label(TypedDict):
+    ref: str
+    role: str
+    name: str
+
+
+class Screenshot(TypedDict, total=False):
+    path: str
+    bytes: int
+    mimeType: str
+    base64: str
+    annotations: list[Label]
+
+
+class Html(TypedDict, total=False):
+    path: str
+    bytes: int
+    html: str
+
+
+def _save(call: Call, path: str, data: bytes) -> Saved:
+    return {"path": path, "bytes": call.write_file(path, data)}
+
+
+@action(
+    "screenshot",
+    effect=Effect.READS,
+    group="Capture",
+    example="screenshot page.png --full-page",
+    says="take a screenshot {path}",
+)
+def screenshot(
+    call: Call,
+    path: Annotated[str | None, Param("The file to write", metavar="PATH")] = None,
+    *,
+    full_page: Annotated[bool, Param("The whole page, not just the viewport")] = False,
+    element: Annotated[str | None, Param("Only this element", metavar="EL", element=True)] = None,
+    format: Annotated[
+        Literal["png", "jpeg"] | None, Param("The default follows PATH's ending, else png")
+    ] = None,
+    quality: Annotated[int | None, Param("JPEG quality", minimum=1, maximum=100)] = None,
+    base64: Annotated[bool, Param("Give the picture in the result; PATH is optional")] = False,
+    annotate: Annotated[bool, Param("Outline the elements and draw their refs")] = False,
+) -> Screenshot:
+    """Take a picture of the page, without bringing its tab forward."""
+    if path is None and not base64:
+        raise LsearchError("usage_error", "PATH is required, unless --base64 is given.")
+    if full_page and element is not None:
+        raise LsearchError("usage_error", "--full-page and --element exclude each other.")
+    name = (path or "").lower()
+    implied = name.endswith((".jpg", ".jpeg")) or (quality and not name.endswith(".png"))
+    format = format or ("jpeg" if implied else "png")
+    if quality and format != "jpeg":
+        raise LsearchError("usage_error", "--quality applies to JPEG only.")
+    jpeg_quality = (quality or _JPEG_QUALITY) if format == "jpeg" else None
+    result: Screenshot = {"mimeType": f"image/{format}"}
+    with call.tab() as page, page.awake(call.deadline):
+        area = None if element is None else _area_of(call, page, element)
+        if annotate:
+            picture, result["annotations"] = _annotated(call, page, area, full_page, jpeg_quality)
+        else:
+            picture = page.screenshot(
+                call.deadline, area=area, full_page=full_page, jpeg_quality=jpeg_quality
+            )
+    result["bytes"] = len(picture)
+    if path is not None:
+        call.write_file(path, picture)
+        result["path"] = path
+    if base64:
+        result["base64"] = encoding.b64encode(picture).decode()
+    return result
+
+
+def _area_of(call: Call, page: Page, element: str) -> Box:
+    found = elements.describe(page, call.refs, element, call.deadline, scroll=True)
+    call.touched("element", found.role, found.name)
+    if not found.is_visible:
+        raise LsearchError("element_not_visible", "That element is not visible.")
+    return found.box
+
+
+def _annotated(
+    call: Call, page: Page, area: Box | None, full_page: bool, jpeg_quality: int | None
+) -> tuple[bytes, list[Label]]:
+    from lsearch_tui.browser.labels import draw_labels
+
+    listed = elements.take_snapshot(page, call.refs, call.deadline, rules=call.rules).elements
+    view = page.main.call("whole-page.view", deadline=call.deadline)
+    picture = page.screenshot(call.deadline, area=area, full_page=full_page)
+    corner = (area.x, area.y) if area else (-view["x"], -view["y"]) if full_page else (0, 0)
+    boxes = {it["ref"]: Box(**it["bounds"]) for it in listed if not it.get("inert")}
+    picture, drawn = draw_labels(picture, boxes, corner, view["scale"], jpeg_quality)
+    shown = [it for it in listed if it["ref"] in drawn]
+    return picture, [{"ref": it["ref"], "role": it["role"], "name": it["name"]} for it in shown]
+
+
+@action("pdf", effect=Effect.READS, group="Capture", example="pdf page.pdf", says="print to {path}")
+def pdf(call: Call, path: Path) -> Saved:
+    """Print the page to a PDF."""
+    with call.tab() as page:
+        data = page.pdf(call.deadline)
+    return _save(call, path, data)
+
+
+def redacted_mhtml(archive: bytes, redactor: Redactor) -> bytes:
+    """Text parts are wrapped and escaped, so a value has to be sought in their decoded form."""
+    pieces = _TEXT_PART.split(archive)
+    texts = [piece.decode("latin-1") for piece in pieces]
+    texts[2::3] = [quopri.decodestring(it).decode(errors="replace") for it in pieces[2::3]]
+    for index, hidden in enumerate(redactor.hide(texts)):
+        if hidden == texts[index]:
+            continue
+        if index % 3 == 2:
+            lines = quopri.encodestring(hidden.replace("\r\n", "\n").encode())
+            pieces[index] = lines.replace(b"\n", b"\r\n")
+        else:
+            pieces[index] = hidden.encode("latin-1", errors="replace")
+    return b"".join(pieces)
+
+
+@action(
+    "mhtml",
+    effect=Effect.READS,
+    group="Capture",
+    example="mhtml page.mhtml",
+    says="archive the page to {path}",
+)
+def mhtml(call: Call, path: Path) -> Saved:
+    """Save the page, with its images and styles, as one file."""
+    with call.tab() as page:
+        redactor = Redactor(call, passwords_in(call, page))
+        archive = page.mhtml(call.deadline)
+    return _save(call, path, redacted_mhtml(archive, redactor))
+
+
+@action(
+    "html", effect=Effect.READS, group="Capture", example="html page.html", says="get HTML {path}"
+)
+def html(
+    call: Call,
+    path: Annotated[str | None, Param("The file to write, else stdout", metavar="PATH")] = None,
+) -> Html:
+    """Give the page's HTML as it is now, without any password."""
+    with call.tab() as page:
+        redactor = Redactor(call, passwords_in(call, page, frames=False))
+        markup = page.main.call("whole-page.html", MAX_HTML_CHARS, deadline=call.deadline)
+    markup = redactor.hide(markup)
+    if path is None:
+        return {"html": markup}
+    return {"path": path, "bytes": call.write_file(path, markup.encode())}
