@@ -24,7 +24,6 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
     with call.tab() as page:
         if not (dialog := page.dialog):
             raise LsearchError("no_dialog", "No dialog is open.")
-        call.touched("dialog", dialog.type, dialog.message)
         if text is not None and dialog.type != "prompt":
             raise LsearchError(
                 "invalid_argument", f"This {dialog.type} takes no text.", "Leave out the text."
@@ -42,7 +41,7 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
     effect=Effect.CHANGES,
     group="Act",
     example="dialog accept",
-    says="accept {dialog}",
+    says="accept the dialog",
 )
 def accept(
     call: Call,
@@ -59,7 +58,7 @@ def accept(
     effect=Effect.NAVIGATES,
     group="Act",
     example="dialog dismiss",
-    says="dismiss {dialog}",
+    says="dismiss the dialog",
 )
 def dismiss(call: Call) -> Answered:
     """Answer the open dialog with Cancel."""

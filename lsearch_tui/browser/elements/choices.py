@@ -75,16 +75,13 @@ def upload(target: Target, files: Sequence[File], deadline: Deadline) -> Followe
     page = target.page
 
     def through_chooser(found: Found, watch: Watch, followed: Followed) -> Followed:
-        wait = deadline.within(CHOOSER_SECONDS)
-        while not (chooser := followed.file_chooser):
-            if followed.dialog or followed.navigated_to or not wait.remaining():
-                raise LsearchError(
-                    "element_unsuitable",
-                    f"{found.label} was clicked, and asked for no file.",
-                    "Give the file input, its label, or the button that opens the file chooser.",
-                )
-            page.main.call("tree.nextFrame", deadline=deadline)
-            followed = settle(watch, deadline)
+        chooser = followed.file_chooser or watch.file_chooser(deadline.within(CHOOSER_SECONDS))
+        if chooser is None:
+            raise LsearchError(
+                "element_unsuitable",
+                f"{found.label} was clicked, and asked for no file.",
+                "Give the file input, its label, or the button that opens the file chooser.",
+            )
         return _hand_files(chooser, files, watch, deadline)
 
     def attempt() -> Followed:

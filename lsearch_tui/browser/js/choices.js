@@ -4,6 +4,7 @@
   const aria = use("aria");
   const controls = use("controls");
   const targets = use("targets");
+  const { listen } = use("listening");
   const revealed = use("revealed");
   const MAX_LISTED = 50;
   const TOGGLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
@@ -28,7 +29,7 @@
     hold.likeness = likeness(element);
     hold.ancestors = [...tree.lineage(element)];
     const note = () => (hold.wasTicked = stateOf(element));
-    element.addEventListener("input", note, { once: true, signal: AbortSignal.timeout(60_000) });
+    listen({ input: note }, 60_000, element);
     return true;
   }
 
@@ -148,9 +149,7 @@
     // Many pages empty the input as soon as they have read it.
     const taken = (received = { input, count: 0 });
     const note = () => (taken.count ||= input.files.length);
-    for (const listener of [window, input]) {
-      listener.addEventListener("input", note, { capture: true, signal: AbortSignal.timeout(60_000) });
-    }
+    input.addEventListener("input", note, { capture: true, once: true });
   }
 
   const filesTaken = () => received && (received.count || received.input.files.length);

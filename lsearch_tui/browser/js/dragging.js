@@ -3,17 +3,11 @@
   const tree = use("tree");
   const aria = use("aria");
   const targets = use("targets");
+  const { listen } = use("listening");
   const pointer = use("pointer");
   const scrolling = use("scrolling");
   const { listensFor } = use("survey");
   const GRABS = ["pointerdown", "mousedown"];
-
-  function listen(hold, lifetime) {
-    hold.drag?.stop.abort();
-    hold.drag = { stop: new AbortController() };
-    const signal = AbortSignal.any([hold.drag.stop.signal, AbortSignal.timeout(Math.ceil(lifetime))]);
-    return (type, listener) => addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal });
-  }
 
   // For a destination that cannot be in view with the source: where it will be once scrolled to.
   function aimFar(key, sourceKey) {
@@ -31,32 +25,34 @@
 
   function watchSource(key, lifetime) {
     const hold = targets.held(key);
-    const on = listen(hold, lifetime);
-    const { drag } = hold;
-    drag.place = placeOf(hold.element);
-    drag.value = hold.element.value;
-    drag.changes = new MutationObserver(() => (drag.hasChanged = true));
-    let moves = 0;
-    on("pointerdown", () => {
-      for (const root of new Set([document, hold.element.getRootNode()])) {
-        drag.changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-      }
+    const { element } = hold;
+    hold.drag?.stop();
+    const drag = (hold.drag = { place: placeOf(element), value: element.value, moves: 0 });
+    const changes = new MutationObserver(() => {
+      drag.hasChanged = true;
+      changes.disconnect();
     });
-    on("dragstart", (event) => (drag.start = event));
+    const observe = (root) => changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     // Only once the drag is under way, or it would pick up whatever scrolled under the pointer.
     const onward = () => {
       hold.scrollOnward?.();
       hold.scrollOnward = null;
     };
-    on("pointermove", (event) => event.buttons && ++moves > 2 && onward());
-    for (const type of ["dragenter", "dragover"]) on(type, onward);
-    drag.stop.signal.addEventListener("abort", () => drag.changes.disconnect());
+    const listeners = {
+      pointerdown: () => [document, element.getRootNode()].forEach(observe),
+      pointermove: (event) => event.buttons && ++drag.moves > 2 && onward(),
+      dragstart: (event) => (drag.start = event),
+      dragenter: onward,
+      dragover: onward,
+    };
+    drag.stop = listen(listeners, lifetime);
   }
 
   function watchDestination(key, lifetime) {
     const hold = targets.held(key);
     const { element } = hold;
-    listen(hold, lifetime)("drop", (event) => {
+    hold.drag?.stop();
+    const drop = (event) => {
       const hit = tree.elementAt(event.clientX, event.clientY);
       // A list that sorts as you drag has by now put the dragged item where the destination was.
       const isMakingRoom = hit && element.draggable && tree.contains(tree.parentOf(element) ?? element, hit);
@@ -64,13 +60,14 @@
       hold.drag.strayed = hit ? aria.mention(hit) : "nothing";
       event.preventDefault();
       event.stopImmediatePropagation();
-    });
+    };
+    hold.drag = { stop: listen({ drop }, lifetime) };
   }
 
   async function sourceReport(key) {
     const { drag, element } = targets.held(key);
     await tree.nextFrame();
-    drag.stop.abort();
+    drag.stop();
     return {
       isNative: !!drag.start && !drag.start.defaultPrevented,
       hasMoved: !element.isConnected || placeOf(element).some((node, index) => node !== drag.place[index]),
@@ -80,7 +77,7 @@
 
   function destinationReport(key) {
     const { drag } = targets.held(key);
-    drag.stop.abort();
+    drag.stop();
     return { hasDropped: !!drag.hasDropped, strayed: drag.strayed ?? null };
   }
 

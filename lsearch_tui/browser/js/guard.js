@@ -3,6 +3,7 @@
   const tree = use("tree");
   const aria = use("aria");
   const targets = use("targets");
+  const { listen } = use("listening");
   const pointer = use("pointer");
   const PRESSES = ["pointerdown", "mousedown"];
   const ENDINGS = ["click", "auxclick", "contextmenu"];
@@ -13,12 +14,9 @@
   let active = null;
 
   function stand(types, lifetime, onEvent) {
-    active?.stop.abort();
-    const state = (active = { stop: new AbortController(), delivered: 0, miss: null });
-    // It ends by itself too, so that a command that dies leaves the page to its person.
-    const signal = AbortSignal.any([state.stop.signal, AbortSignal.timeout(Math.ceil(lifetime))]);
+    active?.stop();
+    const state = (active = { delivered: 0, miss: null });
     const listener = (event) => {
-      if (!event.isTrusted) return;
       try {
         if (!state.miss) onEvent(event, state);
       } catch (error) {
@@ -29,8 +27,7 @@
       // Cancelling pointerdown would skip mousedown, which is the one that can keep the focus still.
       if (!event.type.startsWith("pointer")) event.preventDefault();
     };
-    for (const type of types) addEventListener(type, listener, { capture: true, signal });
-    return state;
+    state.stop = listen(Object.fromEntries(types.map((type) => [type, listener])), lifetime);
   }
 
   const halfDone = (hold, what) => ({
@@ -57,21 +54,21 @@
     stand(POINTER, lifetime, (event, state) => {
       const point = [event.clientX, event.clientY];
       if (PRESSES.includes(event.type) && !down) {
-        if (state.delivered >= count) return state.stop.abort();
+        if (state.delivered >= count) return state.stop();
         if (!state.delivered) pointer.checkHit(hold, point, true);
         else if (!pointer.reaches(tree.elementAt(...point), hold.element)) {
           throw halfDone(hold, "took the first click and was gone for the second");
         } else checkStillItself(hold);
         down = true;
         state.delivered++;
-        if (isDrag) state.stop.abort();
+        if (isDrag) state.stop();
       } else if (/up$/.test(event.type) && down) {
         down = false;
         const hit = tree.elementAt(...point);
         const isCaptured = event.pointerId !== undefined && tree.closest(hold.element, (node) => node.hasPointerCapture(event.pointerId));
         const lost = !event.button && !isCaptured && !pointer.reaches(hit, hold.element) && lostClick(hold, hit);
         if (lost) throw lost;
-        if (state.delivered >= count) state.stop.abort();
+        if (state.delivered >= count) state.stop();
       }
     });
   }
@@ -101,14 +98,14 @@
       check();
       if (/^(Shift|Control|Alt|Meta)$/.test(event.key)) return;
       state.delivered++;
-      if (once) state.stop.abort();
+      if (once) state.stop();
     });
   }
 
   const report = () => ({ delivered: active?.delivered ?? 0, miss: active?.miss ?? null, isKnown: !!active });
 
   function dismiss() {
-    active?.stop.abort();
+    active?.stop();
     const outcome = report();
     active = null;
     return outcome;

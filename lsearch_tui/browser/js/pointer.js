@@ -4,6 +4,7 @@
   const aria = use("aria");
   const controls = use("controls");
   const targets = use("targets");
+  const { listen } = use("listening");
   const scrolling = use("scrolling");
   const { listensFor } = use("survey");
   // Places to try in a box, as fractions of its width and height, the centre first.
@@ -116,16 +117,14 @@
     return hold.points;
   }
 
-  let arrival = null;
+  let stopAwaiting = null;
   function awaitArrival(hold) {
-    arrival?.abort();
-    arrival = new AbortController();
+    stopAwaiting?.();
     hold.arrived = false;
     const note = (event) => {
-      hold.arrived ||= event.isTrusted && reaches(tree.elementAt(event.clientX, event.clientY), hold.element);
+      hold.arrived ||= reaches(tree.elementAt(event.clientX, event.clientY), hold.element);
     };
-    const signal = AbortSignal.any([arrival.signal, AbortSignal.timeout(30_000)]);
-    for (const type of ["pointerover", "pointermove"]) addEventListener(type, note, { capture: true, signal });
+    stopAwaiting = listen({ pointerover: note, pointermove: note }, 30_000);
   }
 
   // Scripts that move things by timer write to `style`, and may skip a frame or two between steps.
@@ -161,7 +160,7 @@
     if (!(onlyHover && hold.arrived)) checkHit(hold, hold.points[index], enabled);
     // The browser learns where a frame is a little after the page does, and routes input by that.
     if (window !== top && !hold.arrived && !hold.surface.matches(":hover")) throw unstable(hold);
-    arrival.abort();
+    stopAwaiting();
   }
 
   return { aim, checkHit, confirm, reaches };

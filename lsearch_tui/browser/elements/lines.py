@@ -1,0 +1,63 @@
+"""A snapshot as text: a short line for each element."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from lsearch_tui.base.text import one_line
+
+MAX_OPTIONS = 12
+_FLAGS = (
+    *("disabled", "readonly", "required", "focused", "inert", "multiple"),
+    *("clickable", "hoverable", "draggable", "dropZone", "scrollable"),
+)
+# The word for a state that is on, and for one that is off.
+_STATES = {
+    "checked": ("checked", ""),
+    "pressed": ("pressed", ""),
+    "selected": ("selected", ""),
+    "expanded": ("expanded", "collapsed"),
+}
+_SIGNS = {"added": "+ ", "changed": "~ ", None: ""}
+
+
+def _quoted(text: str, limit: int = 120) -> str:
+    return json.dumps(one_line(text, limit), ensure_ascii=False)
+
+
+def line(element: Mapping[str, Any]) -> str:
+    words = [_SIGNS[element.get("change")] + element["ref"], element["role"]]
+    if element["name"]:
+        words.append(_quoted(element["name"]))
+    if "type" in element and element["type"] not in ("submit", "button"):
+        words.append(f"type={element['type']}")
+    value = element["text"] if "options" in element else element.get("value")
+    if value and value != element["name"] and "checked" not in element:
+        words.append(f"value={_quoted(value)}")
+    for key, (on, off) in _STATES.items():
+        if key in element:
+            words.append("mixed" if element[key] == "mixed" else on if element[key] else off)
+    words += (flag for flag in _FLAGS if flag in element)
+    if options := element.get("options"):
+        more = element.get("optionCount", len(options)) - MAX_OPTIONS
+        listed = [_quoted(option, 40) for option in options[:MAX_OPTIONS]]
+        words.append(f"options=[{', '.join([*listed, f'+{more}'] if more > 0 else listed)}]")
+    if "context" in element:
+        words.append(f"in {_quoted(element['context'])}")
+    return " ".join(filter(None, words))
+
+
+def as_text(listing: Mapping[str, Any]) -> str:
+    lines = [line(element) for element in listing["elements"]]
+    lines += (f"- {line(element)}" for element in listing.get("removed", ()))
+    if len(lines) < listing["total"]:
+        lines.append(
+            f"({len(lines)} of {listing['total']} shown; raise --limit, or use --match or --within)"
+        )
+    if not lines:
+        lines.append("(no changes)" if "removed" in listing else "(no elements)")
+    if "stoppedAt" in listing:
+        lines.append(f"(the search stopped at {listing['stoppedAt']})")
+    for frame in listing.get("unreadFrames", ()):
+        lines.append(f"(frame {_quoted(frame['url'])} not read: {one_line(frame['reason'])})")
+    return "\n".join(lines)
