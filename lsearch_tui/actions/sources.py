@@ -1,5 +1,7 @@
 """Getting a document out of the browser, for the actions that read one."""
 
+import html
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -23,6 +25,7 @@ _FRAME_SECONDS = 3.0
 _MARKDOWN_SECONDS = 3.0
 _MOST_REDIRECTS_BY_SCRIPT = 5
 _TEXT_ENDINGS = ("json", "xml", "javascript", "yaml", "toml", "x-sh")
+_TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TYPES_BY_SUFFIX = {
     ".pdf": "application/pdf",
@@ -82,19 +85,18 @@ class Reader:
             return self._error_page(is_fresh)
         if "html" not in facts["contentType"] and facts["plainText"] is None:
             return self._file(facts["url"], facts["contentType"])
-        if facts["scripted"]:
-            self._settle(frame, self.deadline)
+        is_loading = "mayChange" in facts and not self._settle(frame, self.deadline)
         if within is not None:
             found = elements.locate(self.page, self.call.refs, within, self.deadline)
             frame = found.frame
             part = self._capture(frame, self.deadline, hold=found.hold)
             facts |= {key: part[key] for key in ("markup", "frames", "truncated") if key in part}
-        elif facts["scripted"]:
+        elif "mayChange" in facts:
             facts = self._capture(frame, self.deadline)
         self.call.rules.check(facts["url"])
         if facts["url"].startswith("http") and "markup" in facts and not facts["touched"]:
             self.markdown_url = facts["alternate"] or (facts["url"] if is_fresh else None)
-        return self._with_frames(frame, facts, [MAX_FRAMES])
+        return replace(self._with_frames(frame, facts, [MAX_FRAMES]), is_loading=is_loading)
 
     def _error_page(self, is_fresh: bool) -> Source:
         """The browser's own words are not the site's. A status with no body leads here."""
@@ -105,22 +107,31 @@ class Reader:
     def _capture(self, frame: Frame, deadline: Deadline, **options: Any) -> Facts:
         frame.reveal(deadline, listeners=False)
         facts: Facts = frame.call("reading.capture", options, deadline=deadline)
-        return facts
+        scrubbed = self.call.hub.vault.scrub(facts)
+        if scrubbed is not facts and "markup" in facts:  # There are secrets to look for.
+            scrubbed["markup"] = _TEXT_OR_VALUE.sub(self._scrub_escaped, facts["markup"])
+        return scrubbed
+
+    def _scrub_escaped(self, found: re.Match[str]) -> str:
+        """Secrets go before the text is cut or escaped, after which they could not be found."""
+        return html.escape(self.call.hub.vault.scrub(html.unescape(found[0])))
 
     def _wait_for(self, selector: str) -> None:
         limit = self.deadline.remaining() * 1000 - 100
         with self.page.awake(self.deadline):
-            if not self.page.main.call("reading.appears", selector, limit, deadline=self.deadline):
+            if not self.page.main.call("settling.appears", selector, limit, deadline=self.deadline):
                 raise LsearchError("timeout", f"Timed out waiting for {one_line(selector, 200)}.")
 
-    def _settle(self, frame: Frame, deadline: Deadline) -> None:
+    def _settle(self, frame: Frame, deadline: Deadline) -> bool:
         """Give a page that runs scripts up to half the time left to finish drawing itself."""
         patience = deadline.within(deadline.remaining() / 2)
         with self.page.awake(deadline), _unless_timed_out():
-            frame.call("reading.settle", patience.remaining() * 900, deadline=patience)
+            limit = patience.remaining() * 900
+            return bool(frame.call("settling.settle", limit, deadline=patience))
+        return False
 
     def _with_frames(self, frame: Frame, facts: Facts, allowance: list[int]) -> Source:
-        source = _source_of(facts)
+        source = source_of(facts)
         if not facts.get("frames"):
             return source
         children = {one.id: one for one in self.page.frames(self.deadline) if one.parent is frame}
@@ -166,7 +177,9 @@ class Reader:
         header = Message()
         header["content-type"] = response.headers.get("content-type", "")
         source = Source(response.url, path.name, content_type, header.get_content_charset())
-        return replace(source, status=response.status, body=response.body)
+        return replace(
+            source, status=response.status, body=self.call.hub.vault.scrub_bytes(response.body)
+        )
 
     def publisher_markdown(self) -> str | None:
         """The site's markdown: a declared alternate, or the page's own address asked for it."""
@@ -184,7 +197,7 @@ class Reader:
             text: str | None = self.page.main.call(
                 "reading.fetchText", url, types, limit, deadline=patience
             )
-            return text
+            return self.call.hub.vault.scrub(text)
         return None
 
 
@@ -197,7 +210,7 @@ def _unless_timed_out() -> Iterator[None]:
             raise
 
 
-def _source_of(facts: Facts) -> Source:
+def source_of(facts: Facts) -> Source:
     return Source(
         url=facts["url"],
         title=facts["title"],

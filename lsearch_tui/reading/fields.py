@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -29,11 +30,14 @@ _OUT_OF = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:stars? )?(?:/|out of|of|von|sur
 _REVIEWS = re.compile(
     rf"({_NUMBER}) (?:\w+ )?(?:reviews?|ratings?|bewertungen|avis|reseñas)\b", re.IGNORECASE
 )
-_NOT_THE_PRICE = re.compile(
-    r"(?<![a-z])(old|was|compare|strike\w*|original|list|msrp|rrp|sav\w+|shipping|related|cart)"
-    r"(?![a-z])",
-    re.IGNORECASE,
+_BARE_RATING = re.compile(r"(?i)(rating:? |rated )?[★☆ ]*\d[.,]\d+( ?stars?| ?★+)?")
+_FORMER = re.compile(
+    r"(?<![a-z])(old|was|compare|strike\w*|original|list|msrp|rrp|sav\w+|shipping)(?![a-z])"
 )
+_ELSEWHERE = re.compile(r"related|recommend|upsell|mini-?cart|shipping")
+_PRICE_LABEL = re.compile(r"(?i)^(price|preis|prix) ?:? ")
+_BY = re.compile(r"(?i)^(written |posted )?by:? ")
+_LONGEST_LINE = 80
 
 
 def number(text: str | None, *, machine: bool = False) -> float | None:
@@ -118,49 +122,51 @@ def _named(root: HtmlElement, pattern: str) -> Iterator[HtmlElement]:
     return iter(sorted(found, key=lambda element: element in outer))
 
 
-def _is_former_price(element: HtmlElement) -> bool:
-    nearby = [element, *list(element.iterancestors())[:2]]
-    return any(one.tag in ("del", "s") or _NOT_THE_PRICE.search(_name_of(one)) for one in nearby)
+def _price_shown(root: HtmlElement, lines: list[str]) -> dict[str, Any]:
+    """In an element that is named as the price, or else on the one line that is only a price."""
+    for element in list(root.iter()):
+        name = _name_of(element)
+        if element.tag in ("del", "s") or ("price" in name and _FORMER.search(name)):
+            element.clear(keep_tail=True)
+        elif element.tag == "sup" and re.fullmatch(r"\d\d", element.text or ""):
+            element.text = f".{element.text}"
+    named = (
+        line_of(element)
+        for element in _named(root, "price|preis|prix")
+        if not any(_ELSEWHERE.search(_name_of(up)) for up in islice(element.iterancestors(), 5))
+    )
+    alone = {line for line in lines if _MONEY.fullmatch(_PRICE_LABEL.sub("", line))}
+    return next(filter(None, map(_money, (*named, *(alone if len(alone) == 1 else ())))), {})
+
+
+def _rating_shown(root: HtmlElement, lines: list[str]) -> dict[str, Any]:
+    stars = _named(root, r"(?<![a-z])(ratings?|stars?)(?![a-z])")
+    texts = [f"{line_of(one)} {one.get('aria-label', '')}".strip() for one in stars]
+    texts += [line for line in lines if re.search(r"(?i)\b(stars?|rated|rating)\b|★", line)]
+    found = {}
+    if scale := next(filter(None, map(_OUT_OF.search, texts)), None):
+        found = {"rating": number(scale[1], machine=True), "rating_max": number(scale[2])}
+    elif bare := next((text for text in texts if _BARE_RATING.fullmatch(text)), None):
+        found = {"rating": number(bare, machine=True)}
+    counts = (*texts, *map(line_of, _named(root, "review")), *lines)
+    if count := next(
+        filter(None, (_REVIEWS.search(text[:_LONGEST_LINE]) for text in counts)), None
+    ):
+        found["reviews_count"] = number(count[1])
+    return found
 
 
 def _from_page(_: Statements, root: HtmlElement) -> dict[str, Any]:
-    found: dict[str, Any] = {"title": next(map(line_of, root.iter("h1")), None)}
-    for struck in list(root.iter("del", "s")):
-        struck.clear(keep_tail=True)
-    prices = (line_of(one) for one in _named(root, "price|preis|prix") if not _is_former_price(one))
-    lines = [
-        text
-        for one in root.iter("p", "div", "li", "td")
-        if len(one) < 4 and len(text := line_of(one)) < 60
-    ]
-    alone = {
-        text
-        for text in lines
-        if _MONEY.fullmatch(re.sub(r"(?i)^(price|preis|prix) ?:? ", "", text))
+    short = (line_of(one) for one in root.iter("p", "div", "li", "td") if len(one) < 5)
+    lines = [line for line in short if len(line) < _LONGEST_LINE]
+    names = (_BY.sub("", line_of(one)) for one in _named(root, r"author(?!i)|byline"))
+    return {
+        "title": next(map(line_of, root.iter("h1")), None),
+        "author": next((name for name in names if 0 < len(name) < 60), None),
+        "published_at": next((time.get("datetime") for time in root.iter("time")), None),
+        **_rating_shown(root, lines),
+        **_price_shown(root, lines),
     }
-    found |= next(filter(None, map(_money, (*prices, *(alone if len(alone) == 1 else ())))), {})
-
-    ratings = [
-        f"{line_of(one)} {one.get('aria-label', '')}" for one in _named(root, r"rating|\bstars?\b")
-    ]
-    ratings += [text for text in lines if re.search(r"(?i)\b(stars?|rated|rating)\b", text)]
-    if scale := next(filter(None, map(_OUT_OF.search, ratings)), None):
-        found |= {"rating": number(scale[1], machine=True), "rating_max": number(scale[2])}
-    elif bare := next((text for text in ratings if re.fullmatch(r"\d[.,]\d+ ", text)), None):
-        found["rating"] = number(bare, machine=True)
-    counts = [*ratings, *map(line_of, _named(root, "review")), *lines]
-    if count := next(
-        filter(None, (_REVIEWS.search(text) for text in counts if len(text) < 80)), None
-    ):
-        found["reviews_count"] = number(count[1])
-
-    names = (
-        re.sub(r"(?i)^(written |posted )?by:? ", "", line_of(one))
-        for one in _named(root, r"author|byline")
-    )
-    found["author"] = next((name for name in names if 0 < len(name) < 60), None)
-    found["published_at"] = next((time.get("datetime") for time in root.iter("time")), None)
-    return found
 
 
 def fields_of(

@@ -4,69 +4,71 @@ import re
 
 from lxml.html import HtmlElement
 
-from lsearch_tui.reading.tree import line_of
+from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
-_NAVIGATION = ("navigation", "menubar", "search", "contentinfo")
-_CONSENT_NAME = re.compile(r"cookie|consent|gdpr|(?<![a-z])cmp[_-]?(banner|box|container)", re.I)
+_NAVIGATION_ROLES = ("navigation", "menubar", "search", "contentinfo")
+_CONTENT = ("main", "article", "pre")
+_CONSENT_NAME = re.compile(r"cookie|consent|gdpr", re.IGNORECASE)
 _CONSENT_TEXT = re.compile(r"cookie|consent|privacy|tracking", re.IGNORECASE)
-_CONSENT_ANSWER = re.compile(r"accept|agree|allow|reject|decline|got it|akzept|acept|\bok\b", re.I)
-
-
-def _is_consent_banner(element: HtmlElement) -> bool:
-    """Named as one or floating, about cookies, and not an article on the subject."""
-    is_named = _CONSENT_NAME.search(
-        f"{element.get('class')} {element.get('id')} {element.get('aria-label')}"
-    )
-    floats = element.get("data-fixed") is not None or "dialog" in (
-        element.get("role") or str(element.tag)
-    )
-    if not (is_named or floats) or element.tag in ("span", "a", "code", "dt", "h1", "h2", "h3"):
-        return False
-    if next(element.iter("main", "article", "pre", "h1"), None) is not None:
-        return False
-    if not _CONSENT_TEXT.search(text := element.text_content()):
-        return False
-    answers = (line_of(control) for control in element.iter("button", "a", "span"))
-    can_answer = any(len(answer) < 40 and _CONSENT_ANSWER.search(answer) for answer in answers)
-    return can_answer or bool(is_named and re.search(r"(?i)\b(we|site) uses? cookies", text))
-
-
-def _is_page_footer(element: HtmlElement) -> bool:
-    """Not the footer of a post or a quotation, and not a wrapper that took the name."""
-    if element.tag != "footer" or element.find(".//h1") is not None:
-        return False
-    return (
-        next(
-            element.iterancestors("article", "main", "section", "blockquote", "figure", "li"), None
-        )
-        is None
-    )
+_CONSENT_ANSWER = re.compile(
+    r"accept|agree|allow|reject|decline|got it|akzept|acept|\bok\b", re.IGNORECASE
+)
+_LONGEST_NOTICE = 400
 
 
 def drop_furniture(root: HtmlElement) -> None:
-    """Remove navigation and cookie banners, unless the page is nothing else."""
+    """Remove navigation, the footer and cookie banners, unless the page is nothing else."""
     found: list[HtmlElement] = []
 
     def search(holder: HtmlElement) -> None:
         for element in holder:
-            is_navigation = (
-                element.tag == "nav"
-                or element.get("role") in _NAVIGATION
-                or _is_page_footer(element)
-            )
-            # A tag that was never closed can hold the whole page.
-            if (is_navigation and next(element.iter("main", "article", "pre"), None) is None) or (
-                element.attrib and _is_consent_banner(element)
-            ):
+            is_block = element.tag not in INLINE
+            if is_block and (_is_navigation(element) or _is_consent_banner(element)):
                 found.append(element)
             else:
                 search(element)
 
     search(root)
-    if sum(map(_size, found)) < _size(root):
+    if found and sum(map(_size, found)) < _size(root):
         for element in found:
-            element.drop_tree()
+            element.clear(keep_tail=True)
 
 
 def _size(element: HtmlElement) -> int:
     return len("".join(element.text_content().split()))
+
+
+def _holds(element: HtmlElement, *tags: str) -> bool:
+    return next(element.iter(*tags), None) is not None
+
+
+def _lies_in(element: HtmlElement, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
+def _is_navigation(element: HtmlElement) -> bool:
+    """A tag that was never closed can hold the whole page, and a post has a footer of its own."""
+    if element.tag == "footer":
+        is_own = _lies_in(element, "article", "main", "section", "blockquote", "figure", "li")
+        return not is_own and not _holds(element, *_CONTENT, "h1")
+    is_named = element.tag == "nav" or element.get("role") in _NAVIGATION_ROLES
+    return is_named and not _holds(element, *_CONTENT)
+
+
+def _is_consent_banner(element: HtmlElement) -> bool:
+    """It floats or is named as one, and is not a text on the subject."""
+    get = element.get
+    is_named = _CONSENT_NAME.search(f"{get('class')} {get('id')} {get('aria-label')}")
+    floats = get("data-fixed") is not None or "dialog" in (get("role") or str(element.tag))
+    if not (is_named or floats) or _holds(element, *_CONTENT, "h1", "dl"):
+        return False
+    if not _CONSENT_TEXT.search(text := element.text_content()):
+        return False
+    is_in_content = not floats and _lies_in(element, "main", "article")
+    controls = element.iter("button") if is_in_content else element.iter("button", "a", "span")
+    if any(
+        len(answer) < 40 and _CONSENT_ANSWER.search(answer) for answer in map(line_of, controls)
+    ):
+        return True
+    is_notice = len(text) < _LONGEST_NOTICE and re.search(r"(?i)\buses? cookies", text)
+    return bool(is_notice) and not is_in_content and element.tag not in HEADINGS

@@ -70,6 +70,11 @@ def _open_page(source: Source, options: Options) -> _Document:
     own = tree.links_in(root, MAX_LINKS)
     addresses = {link["url"] for link in own}
     document.links = own + [link for link in everywhere if link["url"] not in addresses]
+    if options.focus:  # Links to parts that are left out would only use up the budget.
+        this_page = source.url.partition("#")[0] + "#"
+        for link in list(root.iter("a")):
+            if link.get("href", "").startswith(this_page):
+                link.tag = "span"
     document.blocks = render(root, options)
     return document
 
@@ -104,6 +109,8 @@ def read(source: Source, options: Options) -> tuple[Page, str | None]:
         page["links"] = [link for link in page["links"] if link["text"] and link["text"] in text]
     if source.truncated:
         document.notes.append("The document is past the size limit, so its end is missing.")
+    if source.is_loading:
+        document.notes.append("The page may still be loading. Read it again, or use --wait-for.")
     if source.unread_frames:
         document.notes.append(f"{source.unread_frames} of the page's frames could not be read.")
     if document.notes:

@@ -31,6 +31,7 @@ class Source:
     body: bytes | None = None
     # By the `data-frame` number of the element that holds each.
     frames: dict[int, "Source"] = field(default_factory=dict)
+    is_loading: bool = False
     unread_frames: int = 0
     truncated: bool = False
     canonical: str | None = None

@@ -18,7 +18,7 @@ TERM = 7  # the level of a defined term, such as a function in a manual: below e
 _BREAK, _BACKSLASH = "\ufdd0", "\ufdd1"
 # Only what would be read as markup. Escaping every `_` and `<` makes prose hard to read.
 _MARKUP = re.compile(
-    r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~~|&#?\w+;|\\[^\w\s])"
+    r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
 )
 _SOURCE_BREAK = re.compile(r"[\n\t]")
 _CONVERSION = ConversionOptions(
@@ -98,7 +98,7 @@ def _prepare(element: HtmlElement) -> None:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(_BACKSLASH, _SOURCE_BREAK.sub(" ", text))
+    return _MARKUP.sub(_BACKSLASH, _SOURCE_BREAK.sub(" ", text)).replace("\\", _BACKSLASH)
 
 
 def _listing(code: HtmlElement) -> str:

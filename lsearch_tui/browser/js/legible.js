@@ -74,6 +74,9 @@
         return box.height > 0 && (box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight);
       }
       let [left, top] = [box.left, box.top];
+      // A margin that far out leaves the box wide and its text out of reach.
+      const indent = parseFloat(style.marginLeft) + parseFloat(style.paddingLeft);
+      if (indent < -2 * FAR_PX && left + scrollX < -FAR_PX) return true;
       const before = left + box.width + scrollX < 0 || top + box.height + scrollY < 0;
       const beyond = left + scrollX > innerWidth + 4 * FAR_PX;
       if (!before && !beyond) return false;

@@ -1,0 +1,42 @@
+"""Count the documentation pages' code blocks that `read` keeps: python -m tests.bench.read_code
+
+The browser's `innerText` of each visible <pre> must equal a fenced block that markdown-it finds in
+the output. Blank lines at either end, and spaces at the ends of lines, are ignored.
+"""
+
+from collections import Counter
+
+from markdown_it import MarkdownIt
+
+from tests.bench.read_support import browser, connected, corpus, shared_folder
+
+VISIBLE_CODE = """[...document.querySelectorAll("pre")]
+  .filter((pre) => pre.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+  .map((pre) => pre.innerText)"""
+
+
+def trimmed(code):
+    return "\n".join(line.rstrip() for line in code.split("\n")).strip("\n")
+
+
+def main():
+    shared = shared_folder(__doc__)
+    shown = exact = but_for_spaces = 0
+    with corpus(shared) as (_, urls), browser() as chrome, connected(chrome) as lsearch:
+        for page, url in urls.items():
+            if page.type != "documentation":
+                continue
+            tokens = MarkdownIt().parse(lsearch.run("read", url).stdout)
+            got = [trimmed(token.content) for token in tokens if token.type == "fence"]
+            want = list(filter(None, map(trimmed, lsearch("eval", VISIBLE_CODE)["value"])))
+            squeezed = [Counter("".join(code.split()) for code in side) for side in (want, got)]
+            shown += len(want)
+            exact += (Counter(want) & Counter(got)).total()
+            but_for_spaces += (squeezed[0] & squeezed[1]).total()
+            for code in Counter(want) - Counter(got):
+                print(f"{page.id} differs: {code[:100]!r}")
+    print(f"{exact} of {shown} unchanged ({exact / shown:.1%}); {but_for_spaces} but for spaces")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Choosing the content: clutter goes, and nothing that a reader came for does."""
+
+import pytest
+
+from tests.reading.samples import PROSE, page
+
+
+def links(word, count=12):
+    items = (f"<li><a href=https://example.com/{word}{n}>{word} {n}</a>" for n in range(count))
+    return f"<ul>{''.join(items)}</ul>"
+
+
+def prose(count):
+    return "".join(PROSE.replace("boats", f"{n} boats") for n in range(count))
+
+
+def in_a_site(content):
+    return page(
+        f"<header><nav>{links('CLUTTER')}</nav></header><div class=menu>{links('CLUTTER-menu')}</div>"
+        f"{content}<aside><h3>Popular</h3>{links('CLUTTER-popular')}</aside>"
+        "<div id=cookie-bar>CLUTTER We use cookies. <button>Accept</button></div>"
+        "<div data-fixed>CLUTTER: partners may set cookies. <button>I agree</button></div>"
+        "<footer>CLUTTER © Harbour</footer>"
+    )["text"]
+
+
+def many(template, count):
+    return "".join(template.format(n=n) for n in range(count))
+
+
+CONTENTS = {
+    "three lines": "<h1>KEEP title</h1><p>KEEP one</p><div>KEEP two</div>",
+    "dashboard": "<h1>KEEP</h1>"
+    + many("<div class=widget><h3>KEEP load {n}</h3><div>KEEP {n}%</div></div>", 8)
+    + f"<table><tr><th>KEEP<th>b{many('<tr><td>KEEP {n}<td>up', 9)}</table>",
+    "listing": "<h1>KEEP</h1>"
+    + many(
+        "<div class=card><a href=https://example.com/{n}>KEEP oar {n}</a><p>KEEP ${n}</div>", 40
+    ),
+    "index": f"<h1>KEEP</h1>{links('KEEP', 60)}",
+    "thread": f"<h1>KEEP</h1><article>{prose(6)}</article><div id=comments>"
+    + many(
+        "<div class=comment><b>KEEP user{n}</b><p>KEEP, said the {n}th reply.<p>KEEP +1</div>", 9
+    )
+    + "</div>",
+    "unnamed thread": "<h1>KEEP</h1>"
+    + many(f"<div class=x><div>KEEP user{{n}}</div><div>KEEP {{n}} {PROSE}</div></div>", 6)
+    + "<div class=x><div>KEEP last</div><div>KEEP thanks</div></div>",
+    "manual": f"<article><h1>KEEP</h1>{prose(4)}<div class=toolbar><pre>KEEP()</pre></div>"
+    f"<h2>KEEP reading</h2>{links('KEEP', 5)}<aside class=note><p>KEEP: mind the gap.</aside>"
+    f"<div class=warning>KEEP off</div>{prose(2)}<div><table><tr><td>KEEP<td>1<tr><td>KEEP<td>2</table></div>"
+    "<section id=cookies><h2>KEEP cookies</h2><p>KEEP: <a href=https://example.com>accept</a> them."
+    "</section></article>",
+}
+
+
+@pytest.mark.parametrize("wrapper", ["main", "div"])
+@pytest.mark.parametrize("kind", CONTENTS)
+def test_content_stays_and_clutter_goes(kind, wrapper):
+    text = in_a_site(f"<{wrapper}>{CONTENTS[kind]}</{wrapper}>")
+    assert text.count("KEEP") == CONTENTS[kind].count("KEEP") - CONTENTS[kind].count("/KEEP"), text
+    assert "CLUTTER" not in text
+
+
+def test_a_page_of_navigation_alone_is_kept():
+    assert "chapter 11" in page(f"<nav>{links('chapter')}</nav>")["text"]
+
+
+def test_main_is_preferred_to_what_lies_around_it():
+    text = page(f"<h1>Title</h1><p>Outside</p><main>{PROSE}</main>")["text"]
+    assert text.startswith("Title\n\nThe harbour")
+
+
+def test_an_empty_page():
+    assert page("")["text"] == ""

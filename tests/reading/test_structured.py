@@ -1,0 +1,187 @@
+"""Cards, fields, tables and documents that are not HTML."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import to_json
+from lsearch_tui.reading import fields, jobs
+from lsearch_tui.reading.model import FIELDS, Source
+from tests.reading.samples import PROSE, page, pdf_with, source
+
+
+def fields_in(body="", **facts):
+    return page(source(body, **facts), fields=FIELDS)["fields"]
+
+
+def tables_in(body, room=None):
+    return jobs.data(source(body), room, False)["tables"]
+
+
+def test_the_card_follows_a_graph_then_meta_tags():
+    graph = [
+        {"@type": "WebSite", "name": "Harbour &amp; Quay"},
+        {"@type": "WebPage", "dateModified": "2026-02-03"},
+        {
+            "@type": ["NewsArticle"],
+            "author": [{"@id": "#ada"}, "Bo"],
+            "datePublished": "2026-01-02",
+        },
+        {"@type": "Person", "@id": "#ada", "name": "Ada"},
+    ]
+    scripts = ["{broken", json.dumps({"@graph": graph})[:-1] + ",}"]
+    meta = {"author": "Other", "og:type": "article", "og:url": "https://example.com/a"}
+    assert page(source("", json_ld=scripts, meta=meta))["card"] == {
+        "type": "NewsArticle",
+        "site": "Harbour & Quay",
+        "author": "Ada, Bo",
+        "published": "2026-01-02",
+        "modified": "2026-02-03",
+        "canonical": "https://example.com/a",
+    }
+
+
+@pytest.mark.parametrize(
+    ("written", "price", "currency"),
+    [
+        ("1.299,00 €", 1299, "EUR"),
+        ("$1,299.00", 1299, "USD"),
+        ("1\u202f299,50\u00a0€", 1299.5, "EUR"),
+        ("CHF 1’299.90", 1299.9, "CHF"),
+        ("1.299 €", 1299, "EUR"),
+        ("₹1,29,999", 129999, "INR"),
+        ("£0.995", 0.995, "GBP"),
+        ("$19.99 CAD", 19.99, "CAD"),
+        ("$19<sup>99</sup>", 19.99, "USD"),
+        ("¥1,299", 1299, None),
+        ("<del>$30</del> $25", 25, "USD"),
+        ("<span class=old-price>$30</span> <span>$25</span>", 25, "USD"),
+        ("Ask us", None, None),
+    ],
+)
+def test_prices_as_people_write_them(written, price, currency):
+    found = fields_in(f"<div class=price>{written}</div>")
+    assert (found.get("price"), found.get("currency")) == (price, currency)
+
+
+@given(st.integers(0, 10**11), st.sampled_from([",.", ".,", " ,", "'."]))
+def test_any_amount_in_any_notation(cents, marks):
+    written = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
+    assert fields.number(written) == cents / 100
+
+
+def test_json_ld_comes_before_meta_and_meta_before_the_page():
+    product = {
+        "@type": "Product",
+        "name": "Oar",
+        "offers": [{"price": "1.299", "priceCurrency": "KWD"}],
+        "aggregateRating": {"ratingValue": 4.5, "reviewCount": "1,204"},
+    }
+    body = "<h1>Oars</h1><p class=price>$3</p><p class=rating>3 out of 10</p><p>7 reviews"
+    meta = {"product:price:amount": "2", "author": "Ada"}
+    assert fields_in(body, json_ld=[json.dumps(product)], meta=meta) == {
+        "title": "Oar",
+        "author": "Ada",
+        "price": 1.299,
+        "currency": "KWD",
+        "rating": 4.5,
+        "reviews_count": 1204,
+    }
+    assert fields_in(body, meta=meta)["price"] == 2
+    assert fields_in(body, microdata=[("offers", "price", "4,50")])["price"] == 4.5
+    assert fields_in(body) == {
+        "title": "Oars",
+        "price": 3,
+        "currency": "USD",
+        "rating": 3,
+        "rating_max": 10,
+        "reviews_count": 7,
+    }
+
+
+def test_what_is_not_stated_is_left_out():
+    assert fields_in(f"{PROSE}<p>The fleet earned $4,000 on 3/5 of its days, by one account.") == {}
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(["@type", "@id", "@graph", "author", "offers", "price"]), inner
+        )
+    ),
+    max_leaves=12,
+)
+
+
+@given(JSON)
+def test_no_json_ld_breaks_a_reading(value):
+    found = page(source("<p>Text", json_ld=[json.dumps(value)]), fields=FIELDS)
+    assert found["text"] == "Text"
+    json.dumps(found, allow_nan=False)
+
+
+def test_spans_and_repeated_headers():
+    head = "<tr><th>Port<th>Fare<th>Fare<th></tr>"
+    rows = "<tr><td rowspan=2>North<td>1<td>2<td>x<tr><td colspan=2>free"
+    (table,) = tables_in(
+        f"<table><caption>Fares</caption>{head}{rows}{head}<tr><th>South<td>3</table>"
+    )
+    assert (table["caption"], table["headers"]) == (
+        "Fares",
+        ["Port", "Fare", "Fare (2)", "column 4"],
+    )
+    assert [list(row.values()) for row in table["rows"]] == [
+        ["North", "1", "2", "x"],
+        ["North", "free", "free", ""],
+        ["South", "3", "", ""],
+    ]
+
+
+def test_absurd_spans_cost_nothing():
+    (table,) = tables_in("<table><tr><th>A<th>B<tr><td colspan=999999 rowspan=999999>1</table>")
+    assert table["rows"] == [{"A": "1", "B": "1"}]
+
+
+@pytest.mark.parametrize("room", [400, 1000, 5000])
+def test_data_fits_its_budget(room):
+    table = (
+        "<table><tr><th>A<th>B" + "".join(f'<tr><td>{n}<td>"é"' for n in range(500)) + "</table>"
+    )
+    data = jobs.data(source(f"<h1>T</h1>{table * 2}", meta={"a": "b" * 300}), room, True)
+    assert len(to_json(data)) <= room
+    assert (data["truncated"], data["tables"][0]["totalRows"]) == (True, 500)
+    assert data["tables"][0]["rows"][0] == {"A": "0", "B": '"é"'}
+
+
+def file(body, content_type):
+    return Source("https://example.com/f", content_type=content_type, body=body)
+
+
+def test_a_pdfs_pages_are_sections():
+    assert page(file(pdf_with("One", "Two"), "application/pdf"), section="page 2")["text"] == (
+        "Page 2\n\nTwo"
+    )
+
+
+@pytest.mark.parametrize(("body", "why"), [(pdf_with(""), "no text"), (b"%PDF-1.4 no", "damaged")])
+def test_a_pdf_without_text_is_an_error(body, why):
+    with pytest.raises(LsearchError, match=why):
+        page(file(body, "application/pdf"))
+
+
+def test_served_markdown_takes_the_same_options():
+    text = "---\ntitle: 'T'\ndate: 2026-01-02\n---\n[a](b)<!-- c --><i hidden>d</i>\n\n~~~py\n x\n~~~\n"
+    found = page(file(text.encode(), "text/markdown"), markdown=True, links=False)
+    assert found["markdown"] == "a\n\n```py\n x\n```"
+    assert (found["title"], found["card"]) == ("T", {"published": "2026-01-02"})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_undeclared_encodings(encoding):
+    text = "Съешь же ещё этих мягких французских булок, да выпей чаю. " * 3 + "Конец."
+    assert page(file(text.encode(encoding), "text/plain"))["text"] == text
