@@ -21,6 +21,7 @@ from lsearch_tui.core.params import Param
 from lsearch_tui.reading.model import MARKDOWN_TYPES, Source
 
 MAX_FRAMES = 25
+_REQUEST_SECONDS = 2.5
 _FRAME_SECONDS = 3.0
 _MARKDOWN_SECONDS = 3.0
 _MOST_REDIRECTS_BY_SCRIPT = 5
@@ -89,8 +90,9 @@ class Reader:
         if within is not None:
             found = elements.locate(self.page, self.call.refs, within, self.deadline)
             frame = found.frame
-            part = self._capture(frame, self.deadline, hold=found.hold)
-            facts |= {key: part[key] for key in ("markup", "frames", "truncated") if key in part}
+            facts |= self._scrubbed(
+                frame.call("within.serialise", found.hold, deadline=self.deadline)
+            )
         elif "mayChange" in facts:
             facts = self._capture(frame, self.deadline)
         self.call.rules.check(facts["url"])
@@ -106,7 +108,9 @@ class Reader:
 
     def _capture(self, frame: Frame, deadline: Deadline, **options: Any) -> Facts:
         frame.reveal(deadline, listeners=False)
-        facts: Facts = frame.call("reading.capture", options, deadline=deadline)
+        return self._scrubbed(frame.call("reading.capture", options, deadline=deadline))
+
+    def _scrubbed(self, facts: Facts) -> Facts:
         scrubbed = self.call.hub.vault.scrub(facts)
         if scrubbed is not facts and "markup" in facts:  # There are secrets to look for.
             scrubbed["markup"] = _TEXT_OR_VALUE.sub(self._scrub_escaped, facts["markup"])
@@ -126,8 +130,11 @@ class Reader:
         """Give a page that runs scripts up to half the time left to finish drawing itself."""
         patience = deadline.within(deadline.remaining() / 2)
         with self.page.awake(deadline), _unless_timed_out():
-            limit = patience.remaining() * 900
-            return bool(frame.call("settling.settle", limit, deadline=patience))
+            requests = patience.within(_REQUEST_SECONDS)
+            self.page.wait_for_requests(requests)
+            while frame.call("settling.settle", patience.remaining() * 900, deadline=patience):
+                if not (requests.remaining() and self.page.wait_for_requests(requests)):
+                    return True
         return False
 
     def _with_frames(self, frame: Frame, facts: Facts, allowance: list[int]) -> Source:

@@ -132,6 +132,11 @@ def _cut(
             start = listing.start
         elif start < listing.closing - 1:
             opener = text[listing.start : listing.code]
+            line, margin = text.rfind("\n", 0, start) + 1, listing.closer.rstrip("`")
+            if start - line < len(margin):
+                start = line
+            elif start > line:
+                opener += margin
         else:
             start = listing.end
     room -= len(opener)
@@ -147,7 +152,7 @@ def _cut(
     if listing := _around(listings, end):
         closer = f"\n{listing.closer}"
         end = boundary(min(start + room - len(closer), listing.closing - 2))
-        if end <= listing.code:
+        if end <= listing.code + len(closer):
             end, closer = listing.start, ""
     if end <= start:
         return "", start

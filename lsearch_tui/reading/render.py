@@ -20,7 +20,7 @@ _BREAK, _BACKSLASH = "\ufdd0", "\ufdd1"
 _MARKUP = re.compile(
     r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
 )
-_SOURCE_BREAK = re.compile(r"[\n\t]")
+_PUNCTUATION = re.compile(r"[`<*_\]~&\\]")
 _CONVERSION = ConversionOptions(
     preprocessing=PreprocessingOptions(enabled=False),
     extract_metadata=False,
@@ -98,7 +98,10 @@ def _prepare(element: HtmlElement) -> None:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(_BACKSLASH, _SOURCE_BREAK.sub(" ", text)).replace("\\", _BACKSLASH)
+    line = text.replace("\n", " ").replace("\t", " ")
+    if not _PUNCTUATION.search(line):  # far quicker to look for
+        return line
+    return _MARKUP.sub(_BACKSLASH, line).replace("\\", _BACKSLASH)
 
 
 def _listing(code: HtmlElement) -> str:

@@ -11,7 +11,7 @@ import trafilatura
 from lxml import html
 from lxml.html import HtmlElement
 
-from lsearch_tui.reading.tree import HEADINGS, INLINE, WORD
+from lsearch_tui.reading.tree import HEADINGS, INLINE
 
 # What authors call the parts of a page, in classes, ids, roles and tags.
 _NAMES = {
@@ -55,6 +55,9 @@ _SMALL_PRINT = re.compile(
 )
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€£]")
 _BY_PAGE_TYPE = ("far from the title", "number alike", "in review", "price", "links", "located")
+_PLAIN_WORD = re.compile(r"\w+", re.ASCII)
+# In scripts without spaces, a few characters count as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\u0e00-\u0e7f]{1,4}|\w+")
 _SHINGLE = 4
 _SCOPES = {"near": 40, "around": 250}  # words in the smallest ancestor that stands for each
 
@@ -79,7 +82,7 @@ class Part:
 
 
 def words_of(text: str) -> list[str]:
-    return WORD.findall(text.lower())
+    return (_PLAIN_WORD if text.isascii() else _WORD).findall(text.lower())
 
 
 def parts_of(root: HtmlElement) -> list[Part]:

@@ -12,7 +12,6 @@ from lsearch_tui.reading.model import Heading, Link, Source
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = "a b strong i em code kbd samp del s sub sup q time label button span img br input"
 INLINE = frozenset(_INLINE.split())
-WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\u0e00-\u0e7f]{1,4}|\w+")
 _FOLLOWABLE = re.compile(r"(https?|mailto|tel|ftp):", re.IGNORECASE)
 _MAX_DEPTH = 180  # keeps recursion within Python's limit, however frames nest
 

@@ -1,6 +1,7 @@
 """`read` through the installed program: formats, budgets, waiting, files and publisher markdown."""
 
 import json
+import time
 
 import pytest
 
@@ -82,6 +83,12 @@ def test_a_late_page_is_waited_for(lsearch, site, script):
     site.serve("/data", "Arrived")
     url = site.page(f"<div id=app>Loading…</div><script>{script}</script>")
     assert text_of(lsearch, url) == "Arrived"
+
+
+def test_a_request_in_flight_is_waited_for(lsearch, site):
+    site.serve("/data", lambda request: time.sleep(0.6) or "Arrived")
+    script = "fetch('/data').then((r) => r.text()).then((text) => document.body.append(text))"
+    assert text_of(lsearch, site.page(f"{PROSE * 4}<script>{script}</script>")).endswith("Arrived")
 
 
 def test_a_page_that_never_rests_is_still_read(lsearch, site):

@@ -43,11 +43,11 @@
   }
 
   // With `ifStatic`, a page that may not have finished is only described.
-  function capture({ ifStatic = false, hold = null } = {}) {
+  function capture({ ifStatic = false } = {}) {
     const facts = describe();
     if (!/html/.test(facts.contentType)) return facts;
     if (ifStatic && settling.mayChange()) return { ...facts, mayChange: true };
-    return { ...facts, ...readable.serialise(hold ? globalThis[Symbol.for("lsearch")].targets.element(hold) : document.body) };
+    return { ...facts, ...readable.serialise(document.body) };
   }
 
   // The text at a same-origin URL if it comes as one of `types`. Other bodies are not downloaded.
