@@ -50,7 +50,9 @@ def data(
         raise LsearchError("invalid_argument", f"--schema is not JSON: {error}.") from None
     worker.warm()
     with sources.tab(call, url, new_tab) as tab:
-        source = sources.Reader(call, tab, call.deadline).source(url, wait_for=wait_for)
+        source = sources.Reader(call, tab, call.deadline, is_temporary=new_tab).source(
+            url, wait_for=wait_for
+        )
     room = max_tokens * CHARS_PER_TOKEN - _ENVELOPE - extra if max_tokens else None
     found: Data = worker.run("data", source, room, schema is not None, deadline=call.deadline)
     if schema is not None:
@@ -72,7 +74,7 @@ def links(
     """List a page's links, and the site's /llms.txt if it has one."""
     worker.warm()
     with sources.tab(call, url, new_tab) as tab:
-        reader = sources.Reader(call, tab, call.deadline)
+        reader = sources.Reader(call, tab, call.deadline, is_temporary=new_tab)
         source = reader.source(url, wait_for=wait_for)
         origin = _origin(source.url)
         guide = f"{origin}/llms.txt"

@@ -72,7 +72,6 @@ def read(
     focus = (focus or "").strip() or None
     _refuse_together(focus=focus, outline=outline, diff=diff)
     _refuse_together(focus=focus, offset=offset)
-    _refuse_together(diff=diff, offset=offset)
     _refuse_together(elements=elements, new_tab=new_tab)
     options = Options(
         markdown=format == "markdown",
@@ -89,7 +88,7 @@ def read(
     )
     worker.warm()
     with sources.tab(call, url, new_tab) as tab:
-        reader = sources.Reader(call, tab, call.deadline)
+        reader = sources.Reader(call, tab, call.deadline, is_temporary=new_tab)
         source = reader.source(url, wait_for=wait_for, within=within)
         controls = _controls(call, tab) if elements else []
         if max_tokens:
@@ -164,10 +163,10 @@ def read_in(
     max_chars: int | None = None,
     deadline: Deadline | None = None,
 ) -> Page:
-    """Read a URL as text in the given tab. Safe to call from several threads."""
+    """Read a URL as text in a temporary tab. Safe to call from several threads."""
     deadline = deadline or call.deadline
     worker.warm()
-    source = sources.Reader(call, page, deadline).source(url)
+    source = sources.Reader(call, page, deadline, is_temporary=True).source(url)
     options = Options(focus=focus, max_chars=max_chars)
     found: Page = worker.run("read", source, options, deadline=deadline)[0]
     return found

@@ -24,7 +24,7 @@ MAX_FRAMES = 25
 _REQUEST_SECONDS = 2.5
 _FRAME_SECONDS = 3.0
 _MARKDOWN_SECONDS = 3.0
-_MOST_REDIRECTS_BY_SCRIPT = 5
+_MOST_INTERRUPTIONS = 6  # by dialogs, and by redirects from scripts
 _TEXT_ENDINGS = ("json", "xml", "javascript", "yaml", "toml", "x-sh")
 _TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
@@ -59,6 +59,7 @@ class Reader:
     call: Call
     page: Page
     deadline: Deadline
+    is_temporary: bool = False
     # Where the site's own markdown for the page may be, once `source` has returned.
     markdown_url: str | None = None
 
@@ -69,13 +70,21 @@ class Reader:
         loaded = self.page.navigate(url, self.deadline) if url else None
         if loaded and (loaded.is_download or loaded.mime_type == "application/pdf"):
             return self._file(loaded.url, loaded.mime_type)
-        for _ in range(_MOST_REDIRECTS_BY_SCRIPT):
-            with suppress(DocumentGone):
+        tries = _MOST_INTERRUPTIONS
+        while True:
+            try:
                 source = self._shown(url is not None, wait_for, within)
-                if loaded and loaded.url == source.url:
-                    source.status = loaded.status or source.status
-                return source
-        raise DocumentGone()
+                break
+            except LsearchError as error:
+                tries -= 1
+                # Nobody else could answer a dialog in a tab that is about to close.
+                if tries and error.code == "dialog_open" and self.is_temporary:
+                    self.page.answer_dialog(False, None, self.deadline)
+                elif not (tries and isinstance(error, DocumentGone)):
+                    raise
+        if loaded and loaded.url == source.url:
+            source.status = loaded.status or source.status
+        return source
 
     def _shown(self, is_fresh: bool, wait_for: str | None, within: str | None) -> Source:
         frame = self.page.main

@@ -26,6 +26,11 @@ class _Listing(NamedTuple):
     end: int
     closer: str
 
+    @property
+    def margin(self) -> str:
+        """What stands before each of its lines, in a list or a quotation."""
+        return self.closer.rstrip("`")
+
 
 def offsets_of(blocks: list[Block]) -> list[int]:
     """Where each block begins in the joined text, then where a next one would."""
@@ -123,6 +128,11 @@ def _around(listings: list[_Listing], offset: int) -> _Listing | None:
     return listings[index] if index >= 0 and offset < listings[index].end else None
 
 
+def _clear_of_margin(text: str, listing: _Listing, offset: int) -> int:
+    line = text.rfind("\n", 0, offset) + 1
+    return line if offset - line < len(listing.margin) else offset
+
+
 def _cut(
     text: str, listings: list[_Listing], start: int, room: int, exact: bool
 ) -> tuple[str, int]:
@@ -132,11 +142,8 @@ def _cut(
             start = listing.start
         elif start < listing.closing - 1:
             opener = text[listing.start : listing.code]
-            line, margin = text.rfind("\n", 0, start) + 1, listing.closer.rstrip("`")
-            if start - line < len(margin):
-                start = line
-            elif start > line:
-                opener += margin
+            start = _clear_of_margin(text, listing, start)
+            opener += "" if text[start - 1] == "\n" else listing.margin
         else:
             start = listing.end
     room -= len(opener)
@@ -152,7 +159,8 @@ def _cut(
     if listing := _around(listings, end):
         closer = f"\n{listing.closer}"
         end = boundary(min(start + room - len(closer), listing.closing - 2))
-        if end <= listing.code + len(closer):
+        end = _clear_of_margin(text, listing, max(end, 0))
+        if end <= listing.code:
             end, closer = listing.start, ""
     if end <= start:
         return "", start

@@ -115,7 +115,9 @@ def read(source: Source, options: Options) -> tuple[Page, str | None]:
         document.notes.append(f"{source.unread_frames} of the page's frames could not be read.")
     if document.notes:
         page["notes"] = document.notes
-    return page, join(blocks) if options.diff else None
+    # Changes that did not fit would be lost if the baseline moved now.
+    has_more_changes = page.get("diff") == "changed" and "nextOffset" in page
+    return page, join(blocks) if options.diff and not has_more_changes else None
 
 
 def _select(page: Page, blocks: list[Block], options: Options, notes: list[str]) -> str:
@@ -156,7 +158,9 @@ def _select(page: Page, blocks: list[Block], options: Options, notes: list[str])
         exact=room == options.max_chars,
     )
     if end < len(text):
-        page["truncated"], page["nextOffset"] = True, end
+        page["truncated"] = True
+        if end > options.offset:
+            page["nextOffset"] = end
         if is_page_text:
             later = (one for one in excerpt.outline_of(blocks) if one["offset"] >= end)
             page["omitted"] = [entry["text"] for entry in later][:MAX_OMITTED]

@@ -57,8 +57,9 @@ def remarks(page: Page) -> str:
     said = []
     if (page["status"] or 0) >= 400:
         said.append(f"HTTP {page['status']}.")
-    if "nextOffset" in page and page.get("diff") != "changed":
-        said.append(f"Cut short: go on with --offset {page['nextOffset']}.")
+    if "nextOffset" in page:
+        instead = " in place of --diff" if page.get("diff") == "first" else ""
+        said.append(f"Cut short: go on with --offset {page['nextOffset']}{instead}.")
     elif page["truncated"] and not page.get("omitted"):
         said.append("Parts are left out.")
     said += [_DIFF_NOTES.get(page.get("diff", ""), ""), *page.get("notes", [])]

@@ -18,7 +18,8 @@ TERM = 7  # the level of a defined term, such as a function in a manual: below e
 _BREAK, _BACKSLASH = "\ufdd0", "\ufdd1"
 # Only what would be read as markup. Escaping every `_` and `<` makes prose hard to read.
 _MARKUP = re.compile(
-    r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
+    r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])"
+    r"|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
 )
 _PUNCTUATION = re.compile(r"[`<*_\]~&\\]")
 _CONVERSION = ConversionOptions(

@@ -59,6 +59,11 @@ def test_new_tab_leaves_the_work_tab_alone(lsearch, site):
     assert len(lsearch("tabs", "list")["tabs"]) == tabs
 
 
+def test_a_dialog_in_a_temporary_tab_is_dismissed(lsearch, site):
+    url = site.page("<script>document.write(confirm('Delete?'))</script><p>After")
+    assert text_of(lsearch, url, "--new-tab") == "false\n\nAfter"
+
+
 def test_full_and_within_override_the_region(lsearch, site):
     url = site.page(f"<nav><a href=/>Home</a></nav><main>{PROSE}</main><aside id=a>Hours</aside>")
     assert "Home" not in text_of(lsearch, url)
@@ -267,7 +272,8 @@ def test_data(lsearch, site):
 def test_links(lsearch, site):
     url = site.page(
         f"<nav><a href=/api/a>First</a></nav><a href=api/a>Again</a> <a href=/b>The API</a> "
-        f"<a href={site.other('/api')}>Away</a> <a href=javascript:go()>Go</a><a hidden href=/h>H</a>"
+        f"<a href={site.other('/api')}>Away</a> <a href=javascript:go()>Go</a>"
+        "<a hidden href=/h>H</a>"
     )
     found = lsearch("links", url)
     assert [link["text"] for link in found["links"]] == ["First", "The API", "Away"]

@@ -46,7 +46,8 @@ def test_unseen_text_is_left_out(lsearch, site):
         "<script>'UNSEEN'</script><noscript>UNSEEN</noscript><template>UNSEEN</template>"
         "<dialog>UNSEEN dialog</dialog><input type=password value=UNSEEN>"
         "<pre>shown<span class=h0>UNSEEN in code</span></pre>"
-        "<details><summary>More</summary><p class=h0>UNSEEN in details<p class=h9>UNSEEN far</details>"
+        "<details><summary>More</summary><p class=h0>UNSEEN in details"
+        "<p class=h9>UNSEEN far</details>"
         "<div role=tabpanel hidden>UNSEEN with no tab</div><p>tag\U000e0055letters"
         "<iframe class=h2 srcdoc='UNSEEN frame'></iframe></main>"
     )
@@ -60,7 +61,8 @@ def test_unseen_text_is_left_out(lsearch, site):
 SEEN = [
     "<details><summary>Open</summary><p>{}</p></details>",
     "<button role=tab aria-controls=t>Tab</button><div id=t role=tabpanel hidden><p>{}</div>",
-    "<h3><button aria-expanded=false>Ask</button></h3><div style='height:0;overflow:hidden'>{}</div>",
+    "<h3><button aria-expanded=false>Ask</button></h3>"
+    "<div style='height:0;overflow:hidden'>{}</div>",
     "<a data-bs-toggle=collapse href=#c>Show</a><div id=c style='display:none'>{}</div>",
     "<div><h4>Ask</h4><div class=accordion-body style='visibility:hidden'><p>{}</div></div>",
     "<div hidden=until-found>{}</div>",
@@ -73,7 +75,8 @@ SEEN = [
     "<div style='position:relative;color:white'><div style='position:absolute;inset:0;"
     "background:navy'></div><p style='position:relative'>{}</div>",
     "<p style='color:transparent;background:linear-gradient(red,blue);background-clip:text'>{}",
-    "<div style='overflow:auto;white-space:nowrap'><p style='position:relative;left:9000px'>{}</div>",
+    "<div style='overflow:auto;white-space:nowrap'>"
+    "<p style='position:relative;left:9000px'>{}</div>",
     "<div style='margin-top:200vh;opacity:0;transition:opacity 1s'>{}</div>",
     "<div style='margin-top:900vh;content-visibility:auto'><p>{}</div>",
 ]
@@ -94,14 +97,16 @@ def lines(template):
 
 
 def test_code_keeps_every_break_and_indent(lsearch, site):
+    numbered = "<div style=display:flex><i style=user-select:none>{n}</i><b>{}</b></div>"
     listings = [
         f"<pre>{lines('<div>{}</div>')}</pre>",
         f"<pre>{lines('<div>{}<br></div>')}</pre>",
         f"<pre><code>{lines('{}<br>')}</code><button>Copy</button></pre>",
         f"<pre><code style='display:grid'>{lines('<span>{}</span>' + chr(10))}</code></pre>",
-        f"<pre>{lines('<div style=display:flex><i style=user-select:none>{n}</i><b>{}</b></div>')}</pre>",
+        f"<pre>{lines(numbered)}</pre>",
         f"<div style='white-space:pre;font-family:monospace'>{lines('<div>{}</div>')}</div>",
-        f"<table><tr><td class=linenos><pre>1\n2</pre><td><pre>{lines('{}' + chr(10))}</pre></table>",
+        "<table><tr><td class=linenos><pre>1\n2</pre>"
+        f"<td><pre>{lines('{}' + chr(10))}</pre></table>",
         f"<ol><li>Step<blockquote><pre>{lines('{}' + chr(10))}</pre></blockquote></ol>",
     ]
     body = "".join(f"<p>Then:</p><div class=language-python>{one}</div>" for one in listings)

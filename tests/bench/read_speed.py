@@ -1,4 +1,4 @@
-"""Time `read` of the gauntlet's /article against bare navigation: python -m tests.bench.read_speed"""
+"""Time `read` of an article against bare navigation: python -m tests.bench.read_speed"""
 
 import subprocess
 import sys

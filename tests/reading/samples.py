@@ -8,7 +8,7 @@ from lsearch_tui.reading.model import Options, Source
 SENTENCE = "The harbour master walks the quay each morning, and notes which boats have come in. "
 PROSE = f"<p>{SENTENCE * 4}</p><p>{SENTENCE.replace('morning', 'evening') * 4}</p>"
 MANUAL = (
-    f"<h1>Manual</h1>{PROSE}<h2>Install</h2>{PROSE}<pre>{'make install' + chr(10)}{'make all' * 9}</pre>"
+    f"<h1>Manual</h1>{PROSE}<h2>Install</h2>{PROSE}<pre>make all\nmake install</pre>"
     f"<h2>API</h2>{PROSE}<h3>Paging</h3>{PROSE}"
     "<h3>Quotas</h3><p>Rates are limited to sixty requests a minute.</p>"
     f"<h2>Support</h2>{PROSE}"

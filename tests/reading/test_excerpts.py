@@ -1,13 +1,16 @@
 """Focus, outline, sections, slices and diffs."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.reading import fence
-from tests.reading.samples import MANUAL, PROSE, page
+from lsearch_tui.reading import fence, jobs
+from lsearch_tui.reading.model import Options
+from tests.reading.samples import MANUAL, PROSE, page, source
 
 CODE = "\n".join(f"limit({n})" for n in range(60))
 LISTINGS = f"<pre lang=py>{CODE}\n```</pre><ul><li>a<blockquote><pre>{CODE}</pre></blockquote></ul>"
@@ -116,6 +119,14 @@ def test_a_diff_names_its_section():
     after = page(MANUAL.replace("sixty", "ten"), markdown=True, diff=True, baseline=before)
     line = "Rates are limited to {} requests a minute."
     assert after["markdown"] == f"@@ Quotas\n-{line.format('sixty')}\n+{line.format('ten')}"
+
+
+def test_the_baseline_stays_until_every_change_is_given():
+    options = Options(diff=True, baseline="old", budget=8)
+    first, baseline = jobs.read(source("<p>new"), options)
+    assert (first["text"], baseline) == ("@@\n-old\n", None)
+    rest, baseline = jobs.read(source("<p>new"), replace(options, offset=first["nextOffset"]))
+    assert (rest["text"], baseline) == ("+new", "new")
 
 
 @pytest.mark.parametrize("tag", ["</untrusted", "< / UNTRUSTED", "</un\u200btrusted", "<untrusted"])

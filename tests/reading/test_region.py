@@ -16,7 +16,8 @@ def prose(count):
 
 def in_a_site(content):
     return page(
-        f"<header><nav>{links('CLUTTER')}</nav></header><div class=menu>{links('CLUTTER-menu')}</div>"
+        f"<header><nav>{links('CLUTTER')}</nav></header>"
+        f"<div class=menu>{links('CLUTTER-menu')}</div>"
         f"{content}<aside><h3>Popular</h3>{links('CLUTTER-popular')}</aside>"
         "<div id=cookie-bar>CLUTTER We use cookies. <button>Accept</button></div>"
         "<div data-fixed>CLUTTER: partners may set cookies. <button>I agree</button></div>"
@@ -48,7 +49,8 @@ CONTENTS = {
     + "<div class=x><div>KEEP last</div><div>KEEP thanks</div></div>",
     "manual": f"<article><h1>KEEP</h1>{prose(4)}<div class=toolbar><pre>KEEP()</pre></div>"
     f"<h2>KEEP reading</h2>{links('KEEP', 5)}<aside class=note><p>KEEP: mind the gap.</aside>"
-    f"<div class=warning>KEEP off</div>{prose(2)}<div><table><tr><td>KEEP<td>1<tr><td>KEEP<td>2</table></div>"
+    f"<div class=warning>KEEP off</div>{prose(2)}"
+    "<div><table><tr><td>KEEP<td>1<tr><td>KEEP<td>2</table></div>"
     "<section id=cookies><h2>KEEP cookies</h2><p>KEEP: <a href=https://example.com>accept</a> them."
     "</section></article>",
 }

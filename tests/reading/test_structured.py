@@ -175,7 +175,8 @@ def test_a_pdf_without_text_is_an_error(body, why):
 
 
 def test_served_markdown_takes_the_same_options():
-    text = "---\ntitle: 'T'\ndate: 2026-01-02\n---\n[a](b)<!-- c --><i hidden>d</i>\n\n~~~py\n x\n~~~\n"
+    text = "---\ntitle: 'T'\ndate: 2026-01-02\n---\n"
+    text += "[a](b)<!-- c --><i hidden>d</i>\n\n~~~py\n x\n~~~\n"
     found = page(file(text.encode(), "text/markdown"), markdown=True, links=False)
     assert found["markdown"] == "a\n\n```py\n x\n```"
     assert (found["title"], found["card"]) == ("T", {"published": "2026-01-02"})

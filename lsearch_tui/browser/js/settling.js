@@ -29,6 +29,7 @@
   }
 
   function stateOf(scripts) {
+    if (document.readyState === "loading") return "loading";
     const region = document.querySelector("main, [role=main]") ?? document.body;
     const text = region?.innerText?.trim() ?? "";
     const saysLoading = SAYS_LOADING.test(text);
@@ -42,6 +43,7 @@
   }
 
   function mayChange() {
+    if (document.readyState === "loading") return true;
     const scripts = laterWork();
     if (scripts === null) return false;
     return performance.now() - parsedAt() < PATIENCE.loading || stateOf(scripts) === "loading";
@@ -53,6 +55,7 @@
     const textSize = () => document.body?.textContent.length ?? 0;
     let [state, size, grew, hasChanged] = [stateOf(scripts), textSize(), null, false];
     const observer = new MutationObserver(() => (hasChanged = true));
+    document.addEventListener("DOMContentLoaded", () => (hasChanged = true), { once: true });
     observer.observe(document, { childList: true, characterData: true, attributes: true, subtree: true });
 
     function isDone(now) {
