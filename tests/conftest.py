@@ -1,6 +1,8 @@
 import contextlib
 import json
 import shutil
+import tempfile
+from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -127,3 +129,10 @@ def personal_tab(chrome, site):
     yield tab
     with contextlib.suppress(OSError):
         direct.open(f"{address}/close/{tab}")
+
+
+@pytest.fixture
+def short_tmp():
+    """An empty folder whose path is short enough for a browser to keep its sockets in."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        yield Path(folder)

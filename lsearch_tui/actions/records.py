@@ -72,11 +72,14 @@ def usage(call: Call) -> UsageResult:
     return {"usage": {"today": store.usage(), "week": store.usage(7), "limits": limits}}
 
 
+def _latest_keys(call: Call) -> dict[str, str]:
+    return {key.partition(" ")[0]: key for key in call.hub.store.baseline_keys(call.session.name)}
+
+
 @action("baselines list", effect=Effect.INSPECTS, group="Read", example="baselines list")
 def list_baselines(call: Call) -> BaselineList:
     """List the pages that `read --diff` remembers for this session."""
-    saved = call.hub.store.baseline_urls(call.session.name)
-    return {"urls": [url for url in saved if not call.rules.refusal(url)]}
+    return {"urls": [url for url in _latest_keys(call) if not call.rules.refusal(url)]}
 
 
 @action(
@@ -88,7 +91,7 @@ def list_baselines(call: Call) -> BaselineList:
 def show_baseline(call: Call, url: Annotated[str, Param("The page")]) -> Baseline:
     """Show the text that the next `read --diff` of a page will be compared with."""
     url = call.check_url(url)
-    if (text := call.baseline(url)) is None:
+    if (text := call.baseline(_latest_keys(call).get(url, ""))) is None:
         hint = "Run `lsearch read URL --diff` to save one."
         raise LsearchError("invalid_argument", "There is no baseline for that page.", hint)
     return {"url": url, "text": text}

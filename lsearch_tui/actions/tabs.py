@@ -79,7 +79,7 @@ def _admitted(call: Call, tab: str) -> None:
 @action("tabs use", effect=Effect.READS, group="Tabs", example="tabs use ID", says="work in {id}")
 def use_tab(call: Call, id: TabId) -> Target:
     """Make a tab the work tab."""
-    if call.options.cdp:
+    if call.options.cdp and not call.caller.throwaway:
         raise LsearchError(
             "invalid_argument", "--cdp saves no work tab.", "Pass --target ID to each command."
         )

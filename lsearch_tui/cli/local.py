@@ -54,10 +54,12 @@ def _run_action(
             raise error
     needs = action.needs_helper
     if not (parsed.options.get("cdp") or (needs(parsed.params) if callable(needs) else needs)):
-        if (connection := lifecycle.find(folder, start=False)) is None:
+        if (connection := lifecycle.find(folder, start_with=None)) is None:
             return _run_without_helper(invocation, parsed, folder)
         connection.close()
-    kind, payload = lifecycle.ask(folder, action.name, lambda c: relay.relay(c, invocation.argv))
+    kind, payload = lifecycle.ask(
+        folder, invocation.env, action.name, lambda c: relay.relay(c, invocation.argv)
+    )
     if kind != wire.EXIT:
         raise LsearchError.from_json(from_json(payload))
     return int(payload)

@@ -1,7 +1,5 @@
 """The `ask` mode: show the person what would happen, and hold the action to exactly that."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -72,6 +70,8 @@ def _can_stand(call: Call, described: list[elements.Described]) -> bool:
         return False
     if name == "type":
         return not any(end in (call.params.get("value") or "") for end in "\r\n")
+    if name == "click":  # A click in a text field only puts the caret there.
+        return not any(one.submits and not one.takes_text for one in described)
     return name in _CANNOT_SUBMIT or not any(one.submits for one in described)
 
 

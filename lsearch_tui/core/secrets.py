@@ -95,7 +95,7 @@ def one_time_code(seed: str) -> str:
     )
 
 
-def _spellings(value: str) -> set[str]:
+def spellings(value: str) -> set[str]:
     """The ways in which a page commonly hands a value back."""
     return {
         value,
@@ -112,7 +112,7 @@ def _spellings(value: str) -> set[str]:
 
 def _longest_first(values: Iterable[str]) -> list[str]:
     long_enough = (value for value in values if len(value) >= SHORTEST_SCRUBBED)
-    return sorted({s for value in long_enough for s in _spellings(value)}, key=len, reverse=True)
+    return sorted({s for value in long_enough for s in spellings(value)}, key=len, reverse=True)
 
 
 def _replace(text: str, values: list[str]) -> str:

@@ -147,9 +147,13 @@ class Store:
         rows = self._rows("SELECT text FROM baselines WHERE session = ? AND url = ?", session, url)
         return rows[0][0] if rows else None
 
-    def baseline_urls(self, session: str) -> list[str]:
+    def baseline_keys(self, session: str) -> list[str]:
+        """Oldest first. A key is a URL, and after a space how it was read."""
         return [
-            row[0] for row in self._rows("SELECT url FROM baselines WHERE session = ?", session)
+            row[0]
+            for row in self._rows(
+                "SELECT url FROM baselines WHERE session = ? ORDER BY saved", session
+            )
         ]
 
     def save_baseline(self, session: str, url: str, text: str) -> None:

@@ -74,7 +74,7 @@ class HelperClient:
         self.folder = places.config_folder(env)
         self.options = dict(options or {})
         self.passphrase = passphrase
-        self._cwd = cwd
+        self._cwd, self._env = cwd, dict(env)
         self._identity = {
             "source": source,
             "env": relevant(env),
@@ -183,7 +183,7 @@ class HelperClient:
                 raise cancellation.error
             return end
 
-        kind, reply = lifecycle.ask(self.folder, request.get("action", ""), converse)
+        kind, reply = lifecycle.ask(self.folder, self._env, request.get("action", ""), converse)
         if kind == wire.FAILURE:
             raise LsearchError.from_json(json.loads(reply))
         return reply

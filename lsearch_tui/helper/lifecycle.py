@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from _socket import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,12 +38,12 @@ def _barriers_explained() -> Iterator[None]:
         raise LsearchError("helper_unreachable", f"Cannot reach the helper: {reason}.") from None
 
 
-def find(folder: str, *, start: bool) -> socket | None:
-    """A connection to the helper. None only if there really is none and `start` is off."""
+def find(folder: str, *, start_with: Mapping[str, str] | None) -> socket | None:
+    """A connection to the helper. With none, one is started if given its environment."""
     with _barriers_explained():
         if connection := address.reach(folder):
             return connection
-        if not start and not Path(folder, "helper.lock").exists():
+        if start_with is None and not Path(folder, "helper.lock").exists():
             return None
         Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
         with lock(folder, "start", START_SECONDS):
@@ -52,12 +52,12 @@ def find(folder: str, *, start: bool) -> socket | None:
             # A helper that is leaving lets go of this. One that is hidden from us does not.
             with lock(folder, "helper", EXIT_SECONDS):
                 pass
-            if start:
-                _spawn(folder)
+            if start_with is not None:
+                _spawn(folder, start_with)
             return address.reach(folder)
 
 
-def _spawn(folder: str) -> None:
+def _spawn(folder: str, env: Mapping[str, str]) -> None:
     detached: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -68,6 +68,7 @@ def _spawn(folder: str) -> None:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         cwd=Path(folder).anchor,
+        env=env,
         **detached,
     )
     assert process.stdout
@@ -95,11 +96,14 @@ def stop(folder: str) -> None:
 
 
 def ask(
-    folder: str, action: str, converse: Callable[[socket], tuple[bytes, bytes]]
+    folder: str,
+    env: Mapping[str, str],
+    action: str,
+    converse: Callable[[socket], tuple[bytes, bytes]],
 ) -> tuple[bytes, bytes]:
     """Put a request to the helper, starting one if need be. It is resent only if it never ran."""
     for _ in range(3):
-        if (connection := find(folder, start=True)) is None:
+        if (connection := find(folder, start_with=env)) is None:
             continue
         try:
             kind, payload = converse(connection)

@@ -69,7 +69,10 @@ def test_a_secret_is_typed_at_its_origin_and_shown_nowhere(keeper, site):
 
 
 def test_a_totp_secret_types_the_current_code(keeper, site):
-    seed, storing = "JBSWY3DPEHPK3PXP", ("secrets", "set", "code", "--origin", site.url(), "--totp")
+    seed, storing = (
+        "JBSWY3DPEHPK3PXP" * 2,
+        ("secrets", "set", "code", "--origin", site.url(), "--totp"),
+    )
     assert keeper.fails(*storing, stdin="not base32!")["code"] == "invalid_argument"
     keeper(*storing, stdin=seed)
     site.page("Welcome", "/in")

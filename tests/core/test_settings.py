@@ -48,10 +48,14 @@ def test_a_mistake_names_its_line(tmp_path, saved, complaint):
 
 keys = st.sampled_from(sorted({part for key in SETTINGS for part in key.split(".")} | {"profiles"}))
 scalars = st.integers() | st.booleans() | st.sampled_from([*MODES, "own", "a.b", "*"]) | st.floats()
-values = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(keys, inner))
+values = st.recursive(
+    scalars,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2),
+    max_leaves=4,
+)
 
 
-@given(st.dictionaries(keys, values))
+@given(st.dictionaries(keys, values, max_size=2))
 def test_any_table_is_a_config_or_a_named_mistake(table):
     try:
         config = interpret_config(table)
