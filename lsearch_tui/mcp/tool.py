@@ -1,0 +1,112 @@
+"""Declaring a tool, and running one."""
+
+import inspect
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NotRequired, TypedDict
+
+from mcp import types
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.core.catalogue import import_modules
+from lsearch_tui.core.link import Locks
+from lsearch_tui.core.overview import FOR_EVER
+from lsearch_tui.mcp import replies, schemas
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import Reply
+from lsearch_tui.mcp.schemas import Json
+
+Function = Callable[..., Reply]
+URL = "Omit for the current page"
+TIMEOUT = {"timeout": schemas.field("integer", "ms")}
+MAX_TOKENS = {"maxTokens": schemas.field("integer", "Default 4000")}
+log = logging.getLogger(__name__)
+_turns = Locks()
+
+
+class Failure(TypedDict):
+    code: str
+    message: str
+    hint: str
+
+
+class Envelope(TypedDict):
+    """What any result may hold. Some clients check an error against the schema too."""
+
+    ok: bool
+    error: NotRequired[Failure]
+    untrusted: NotRequired[str]
+    browserNote: NotRequired[str]
+
+
+@dataclass(frozen=True)
+class Tool:
+    definition: types.Tool
+    function: Function
+    moves_tab: bool
+
+    def run(self, job: Job, arguments: Mapping[str, Any]) -> types.CallToolResult:
+        """Raises nothing: every failure is a result that the model can read."""
+        name = self.definition.name
+        try:
+            values = schemas.checked(self.definition.input_schema, arguments)
+            job.timeout = values.pop("timeout", None)
+            # A model may send calls at once. None may take the tab away between another's steps.
+            turn = _turns.held("work tab", job, Deadline(FOR_EVER, job.cancellation))
+            with turn if self.moves_tab or "url" in values else nullcontext():
+                reply = self.function(job, **values)
+            return replies.result(reply, job.note)
+        except LsearchError as error:
+            log.info("%s failed: %s", name, error.code)
+            return replies.result(replies.failure(error), job.note)
+        except Exception as error:
+            log.exception("%s failed", name)
+            fault = LsearchError("internal_error", f"Unexpected {type(error).__name__}.")
+            return replies.result(replies.failure(fault), job.note)
+
+
+_declared: dict[str, Tool] = {}
+
+
+def tool(
+    title: str,
+    inputs: Json,
+    output: Any,
+    *,
+    changes: bool = False,
+    uses_web: bool = True,
+    moves_tab: bool = False,
+) -> Callable[[Function], Function]:
+    """Declare `function(job, **arguments)`. Its name and docstring are what the model reads."""
+
+    def declare(function: Function) -> Function:
+        envelope = schemas.of_type(Envelope)
+        envelope["properties"] |= schemas.of_type(output)["properties"]
+        definition = types.Tool(
+            name=function.__name__,
+            title=title,
+            description=" ".join((inspect.getdoc(function) or "").split()),
+            input_schema=inputs,
+            output_schema=envelope,
+            annotations=types.ToolAnnotations(
+                title=title,
+                read_only_hint=not changes,
+                destructive_hint=changes,
+                idempotent_hint=not changes,
+                open_world_hint=uses_web,
+            ),
+        )
+        _declared[definition.name] = Tool(definition, function, moves_tab)
+        return function
+
+    return declare
+
+
+@cache
+def tools() -> Mapping[str, Tool]:
+    import_modules("lsearch_tui.mcp.tools")
+    return _declared

@@ -1,0 +1,1 @@
+"""The tools. Each module declares some, and is found automatically."""

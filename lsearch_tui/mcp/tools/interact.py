@@ -1,0 +1,155 @@
+"""The one tool that changes pages."""
+
+from contextlib import suppress
+from typing import Any, NotRequired, TypedDict
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.steps import MAX_STEPS
+from lsearch_tui.base.text import one_line, to_json
+from lsearch_tui.core import catalogue
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import Fenced, Reply, failure, fenced, fitting
+from lsearch_tui.mcp.schemas import Json, field, given, record
+from lsearch_tui.mcp.tool import TIMEOUT, tool
+from lsearch_tui.mcp.tools.looking import element_lines
+
+# Each kind of step: its action, and the parameter that `value` stands for. Scripts and requests
+# could show a cookie, and uploads and downloads would reach the disk, so none of those is here.
+STEPS = {
+    "open": ("open", "url"),
+    "click": ("click", "button"),
+    "fill": ("fill", "value"),
+    "type": ("type", "value"),
+    "press": ("press", "key"),
+    "select": ("select", "value"),
+    "check": ("check", "value"),
+    "uncheck": ("uncheck", "value"),
+    "hover": ("hover", "value"),
+    "drag": ("drag", "destination"),
+    "scroll": ("scroll", "direction"),
+    "wait": ("wait", "text"),
+    "accept": ("dialog accept", "text"),
+    "dismiss": ("dialog dismiss", "value"),
+    "back": ("back", "value"),
+    "forward": ("forward", "value"),
+    "reload": ("reload", "value"),
+    "handoff": ("handoff", "message"),
+}
+STEP_TOKENS, TEXT_TOKENS, ELEMENT_TOKENS = 1000, 600, 1000
+LOOK_MS = 5000
+_LONGEST_RESULT = 1000
+# A way of reading that the `read` tool never uses, so that its baselines stay as they are.
+_TEXT_CHANGES = {"diff": True, "full": True, "format": "text"}
+_STEP = record(
+    {
+        "action": field("string", enum=list(STEPS)),
+        "element": field("string", "Ref or CSS"),
+        "value": field("string", "Text, URL, key, option, direction or drop target"),
+        "secret": field("string", "fill: a stored secret's name"),
+        "ms": field("integer", "wait"),
+    },
+    "action",
+)
+
+
+class Done(TypedDict):
+    step: int
+    action: str
+    result: dict[str, Any]
+
+
+class Interaction(TypedDict):
+    done: int
+    steps: list[Done]
+    changes: str
+    failedStep: NotRequired[int]
+
+
+def _planned(step: object) -> tuple[str, Json]:
+    if not isinstance(step, dict) or not isinstance(kind := step.get("action"), str):
+        raise LsearchError("usage_error", "A step is an object with an `action`.")
+    if kind not in STEPS:
+        raise LsearchError("usage_error", f"`action` takes one of {', '.join(STEPS)}.")
+    action, meaning = STEPS[kind]
+    names = {"value": meaning, **({"element": "selector"} if kind == "wait" else {})}
+    params = {names.get(k, k): v for k, v in given(step).items() if k != "action"}
+    catalogue.find(action).check(params)
+    return action, params
+
+
+def _plan(steps: list[Any]) -> list[tuple[str, Json]]:
+    if not 0 < len(steps) <= MAX_STEPS:
+        raise LsearchError("usage_error", f"Give from 1 to {MAX_STEPS:,} steps.")
+    plan = []
+    for number, step in enumerate(steps, 1):
+        try:
+            plan.append(_planned(step))
+        except LsearchError as error:
+            message = f"Step {number}: {error.message} Nothing was run."
+            raise LsearchError(error.code, message) from None
+    return plan
+
+
+def _brief(result: Json) -> Json:
+    told = result.get("result", result)
+    return {
+        key: value if len(to_json(value)) <= _LONGEST_RESULT else one_line(to_json(value), 300)
+        for key, value in told.items()
+    }
+
+
+def _changes(job: Job) -> str:
+    """The steps are done whatever happens here, so a failure to look is only told."""
+    try:
+        listing = job.call("snapshot", {"diff": True}, timeout=LOOK_MS)["snapshot"]
+        page = job.call("read", {**_TEXT_CHANGES, "max_tokens": TEXT_TOKENS}, timeout=LOOK_MS)[
+            "page"
+        ]
+    except LsearchError as error:
+        return f"What changed could not be seen ({error.code})."
+    parts = [f"Page: {one_line(listing['title'], 200)} <{one_line(listing['url'], 500)}>"]
+    if page["diff"] != "unchanged" and page["text"]:
+        heading = "Text changes" if page["diff"] == "changed" else "Text"
+        parts.append(f"{heading}{' (cut short)' * page['truncated']}:\n{page['text']}")
+    listing["removed"] = fitting(listing["removed"], ELEMENT_TOKENS // 4)
+    parts.append(f"Elements:\n{element_lines(listing, ELEMENT_TOKENS)}")
+    return fenced("\n".join(parts), listing["url"], TEXT_TOKENS + ELEMENT_TOKENS * 3 // 2)
+
+
+def _report(done: list[Done], total: int, changes: str) -> Reply:
+    shown = fitting(done[::-1], STEP_TOKENS)[::-1]
+    lines = [f"{step['step']}. {step['action']} {to_json(step['result'])}" for step in shown]
+    parts = [f"Did {len(done)} of {total} steps.", lines and fenced("\n".join(lines), ""), changes]
+    structured = {"done": len(done), "steps": shown, "changes": Fenced(changes)}
+    return Reply("\n".join(part for part in parts if part), structured)
+
+
+@tool(
+    "Act on the page",
+    record({"steps": field("array", items=_STEP)} | TIMEOUT, "steps"),
+    Interaction,
+    changes=True,
+    moves_tab=True,
+)
+def interact(job: Job, steps: list[Any]) -> Reply:
+    """Run steps in order, stopping at the first failure, and report what changed. The person may
+    be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element or ms;
+    handoff asks the person (value) to sign in or pass a captcha.
+    """
+    plan = _plan(steps)
+    if plan[0][0] != "open":
+        with suppress(LsearchError):  # The first step reports what stands in the way.
+            job.call("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
+    done: list[Done] = []
+    for number, (action, params) in enumerate(plan, 1):
+        job.tell(f"Step {number} of {len(plan)}: {action}")
+        try:
+            done.append(
+                {"step": number, "action": action, "result": _brief(job.call(action, params))}
+            )
+        except LsearchError as error:
+            so_far = _report(done, len(plan), _changes(job) if done else "")
+            so_far.structured["failedStep"] = number
+            error.message = f"Step {number} ({action}): {error.message}"
+            return failure(error, so_far)
+    return _report(done, len(plan), _changes(job))

@@ -1,0 +1,149 @@
+"""Tools that show the page as it stands: snapshot and screenshot."""
+
+import base64
+import io
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+from mcp import types
+
+from lsearch_tui.base import places
+from lsearch_tui.base.files import write_whole
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.elements import lines
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
+from lsearch_tui.mcp.schemas import Json, field, fields_of, record
+from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
+
+# Past either of these, some model APIs and clients refuse the whole conversation.
+LONGEST_SIDE = 2000
+MOST_BYTES = 700_000
+SAVED_PICTURES = 20
+_OPEN_FIRST = {"url": field("string", URL)}
+
+
+class Elements(TypedDict):
+    url: str
+    title: str
+    text: str
+    total: int
+    truncated: bool
+
+
+class SnapshotReply(TypedDict):
+    snapshot: Elements
+
+
+class Picture(TypedDict):
+    width: int
+    height: int
+    reduced: bool
+    note: str
+    path: NotRequired[str]
+
+
+def element_lines(listing: Json, tokens: int) -> str:
+    """The listing as text, cut to whole lines. It is changed to hold only those."""
+    shown = fitting(listing["elements"], tokens, lines.line)
+    listing["truncated"] |= len(shown) < len(listing["elements"])
+    listing["elements"] = shown
+    return "\n".join(
+        in_tool_terms(line.replace("--limit", "--limit and --max-tokens"))
+        if line.startswith("(")
+        else line
+        for line in lines.as_text(listing).split("\n")
+    )
+
+
+@tool(
+    "List a page's elements",
+    record(
+        _OPEN_FIRST
+        | fields_of(
+            "snapshot",
+            match="Only those mentioning this",
+            within="Only inside this ref or CSS",
+            diff="Only changes",
+            limit="",
+        )
+        | MAX_TOKENS
+    ),
+    SnapshotReply,
+)
+def snapshot(
+    job: Job, url: str | None = None, max_tokens: int | None = None, **params: Any
+) -> Reply:
+    """List what can be clicked or filled, each with a ref such as @e3 for interact."""
+    tokens = budget(max_tokens)
+    if url is not None:
+        job.call("open", {"url": url})
+    listing = job.call("snapshot", params)["snapshot"]
+    listing["title"] = one_line(listing["title"], 200)
+    text = fenced(f"# {listing['title']}\n{element_lines(listing, tokens)}", listing["url"], tokens)
+    listing["text"] = Fenced(text)
+    return Reply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})
+
+
+def _save(png: bytes) -> Path:
+    """In our own cache, since a tool that only reads may not write where a model says."""
+    folder = Path(places.cache_folder(os.environ), "screenshots").absolute()
+    path = folder / f"{time.time_ns()}.png"
+    write_whole(path, png, private=True)
+    for old in sorted(folder.glob("[0-9]*.png"))[:-SAVED_PICTURES]:
+        with suppress(OSError):
+            old.unlink()
+    return path
+
+
+def _inline(png: bytes) -> tuple[bytes, str, Picture]:
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = None  # The browser made it, within its own limits.
+    image: Image.Image = Image.open(io.BytesIO(png))
+    width, height = image.size
+    facts = Picture(width=width, height=height, reduced=False, note=f"{width}×{height} px.")
+    if max(width, height) <= LONGEST_SIDE and len(png) <= MOST_BYTES:
+        return png, "image/png", facts
+    # A long page that was scaled to fit could not be read, so it is cropped.
+    kept = min(height, max(width, LONGEST_SIDE))
+    image, side = image.crop((0, 0, width, kept)).convert("RGB"), LONGEST_SIDE
+    while True:
+        image.thumbnail((side, side))
+        image.save(jpeg := io.BytesIO(), "JPEG", quality=80)
+        if jpeg.tell() <= MOST_BYTES:
+            break
+        side = side * 3 // 4
+    how = [f"cropped to the top {kept} px (scroll for the rest)"] * (kept < height)
+    how += [f"scaled to {image.width}×{image.height}"] * (image.width < width)
+    facts["reduced"] = True
+    facts["note"] += f" This copy is {' and '.join(how) or 'compressed'}."
+    try:
+        facts["path"] = str(_save(png))
+        facts["note"] += f" The whole is saved at {facts['path']}"
+    except OSError as error:
+        facts["note"] += f" The whole could not be saved: {error.strerror}."
+    return jpeg.getvalue(), "image/jpeg", facts
+
+
+@tool(
+    "Take a screenshot",
+    record(
+        _OPEN_FIRST
+        | fields_of("screenshot", element="Ref or CSS", full_page="", annotate="Draw the refs")
+    ),
+    Picture,
+)
+def screenshot(job: Job, url: str | None = None, **params: Any) -> Reply:
+    """See the page as an image."""
+    if url is not None:
+        job.call("open", {"url": url})
+    taken = job.call("screenshot", {**params, "base64": True})
+    picture, kind, facts = _inline(base64.b64decode(taken["base64"]))
+    image = types.ImageContent(
+        type="image", data=base64.b64encode(picture).decode(), mime_type=kind
+    )
+    return Reply(f"Untrusted page content, {facts['note']}", dict(facts), images=[image])

@@ -1,0 +1,105 @@
+"""Tools for where the agent stands: tabs and status."""
+
+from collections import defaultdict
+from typing import Any, TypedDict
+
+from lsearch_tui.actions.search import Engines
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line, to_json
+from lsearch_tui.core.overview import PolicyView, Status
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import DEFAULT_TOKENS, Reply, fenced, fitting
+from lsearch_tui.mcp.schemas import field, record
+from lsearch_tui.mcp.tool import tool
+from lsearch_tui.mcp.workspace import THROWAWAY_NOTE
+
+
+class TabLine(TypedDict):
+    targetId: str
+    title: str
+    url: str
+    session: str | None
+
+
+class TabsReply(TypedDict):
+    tabs: list[TabLine]
+    current: str | None
+    total: int
+
+
+class StatusReply(TypedDict, total=False):
+    status: Status
+    session: str
+    throwaway: bool
+    doctor: dict[str, Any]
+    policy: PolicyView
+    engines: Engines
+
+
+@tool(
+    "Manage tabs",
+    record(
+        {
+            "action": field("string", enum=["list", "new", "use", "close"]),
+            "id": field("string", "use, close"),
+            "url": field("string", "new"),
+        }
+    ),
+    TabsReply,
+    changes=True,
+    moves_tab=True,
+)
+def tabs(job: Job, action: str = "list", **params: Any) -> Reply:
+    """List tabs, or open, switch to or close one. Other tools work in the current tab."""
+    if params.keys() - {"list": set(), "new": {"url"}}.get(action, {"id"}):
+        raise LsearchError("usage_error", "`url` goes with new, and `id` with use or close.")
+    if action == "new":
+        job.call("tabs use", {"id": job.call("tabs new", params)["tab"]["targetId"]})
+    elif action != "list":
+        job.call(f"tabs {action}", params)
+    found = job.call("tabs list")
+    current, mine = found["current"], job.workspace.helper(job.client.name).options["session"]
+    listed = [
+        TabLine(
+            targetId=tab["targetId"],
+            title=one_line(tab["title"], 100),
+            url=one_line(tab["url"], 300),
+            session=tab["session"],
+        )
+        for tab in sorted(
+            found["tabs"], key=lambda t: (t["targetId"] != current, t["session"] != mine)
+        )
+    ]
+    shown = fitting(listed, DEFAULT_TOKENS)
+    owners = defaultdict(lambda: "another agent's", {mine: "yours", None: "the person's"})
+    lines = [f"{t['targetId']} ({owners[t['session']]}) {t['url']} {t['title']}" for t in shown]
+    heading = f"{len(shown)} of {len(listed)} tabs. Current: {current or 'none'}."
+    text = heading + "\n" + fenced("\n".join(lines), "")
+    return Reply(text, {"tabs": shown, "current": current, "total": len(listed)})
+
+
+@tool("Check the browser", record({}), StatusReply, uses_web=False)
+def status(job: Job) -> Reply:
+    """Say which browser is in use, what the policy allows, and which search engines there are."""
+    doctor = job.inspect("doctor")
+    report = {
+        "status": doctor["status"],
+        "session": job.workspace.helper(job.client.name).options["session"],
+        "throwaway": job.workspace.lacks_browser(doctor["status"]),
+        # Not its endpoints: with one, another of the agent's tools could go round the gate.
+        "doctor": {
+            "note": doctor["selection"].get("note"),
+            "installed": [
+                found["brand"] for one in doctor["browsers"].values() for found in one["installed"]
+            ],
+            "config": doctor["config"],
+        },
+    }
+    if "error" not in doctor["status"]:
+        engines = job.inspect("engines")
+        report["engines"] = {"default": engines["default"], "engines": engines["engines"]}
+        report["policy"] = job.inspect("policy show")["policy"]
+        for engine in engines["engines"]:
+            engine.pop("url", None)  # A custom engine's may hold a key.
+    job.note = THROWAWAY_NOTE if report["throwaway"] else None
+    return Reply(to_json(report), report, from_page=False)
