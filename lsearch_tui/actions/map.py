@@ -15,7 +15,7 @@ from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
-from lsearch_tui.search.ask import costs_only_this_page
+from lsearch_tui.search.failures import costs_only_this_page, http_error
 from lsearch_tui.search.robots import Robots
 from lsearch_tui.search.spacing import Spacing
 
@@ -222,10 +222,6 @@ class _Crawl:
             mapped["linksTruncated"] = True
         if depth and _origin(final) != self.map["origin"]:
             mapped["links"] = []
-        if (loaded.status or 200) >= 400:
-            message = f"The server answered with HTTP {loaded.status}."
-            error = LsearchError(
-                "protocol_error", message, "Check the link.", {"status": loaded.status}
-            )
+        if error := http_error(loaded.status):
             mapped |= {"links": [], "error": error.to_json()}
         return mapped

@@ -15,7 +15,7 @@ from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
 from lsearch_tui.search import chain, filters, registry, report
 from lsearch_tui.search.answer import PAGE_SIZE, Hit, Question, Wall
-from lsearch_tui.search.ask import costs_only_this_page
+from lsearch_tui.search.failures import costs_only_this_page, http_error
 from lsearch_tui.search.merge import fuse
 
 MAX_QUERY_CHARS = 2000
@@ -135,8 +135,7 @@ def search(
     raise_if_all_failed(outcome.tried)
     used = [chain.best(outcome.tried, question.limit)]
     if merge:
-        answered = [answer for answer in outcome.tried if answer.organic]
-        used = [answer for answer in answered if not answer.off_topic] or answered or used
+        used = [answer for answer in outcome.tried if answer.organic] or used
     listed = style.chosen(fuse(used) if merge else report.unmerged(used[0]))
     first = used[0]
     found = Found(
@@ -175,7 +174,9 @@ def _contents(call: Call, hits: Sequence[Hit], focus: str | None, max_chars: int
             message = "Opening this ad's link would count as a click on it."
             raise LsearchError("unsupported", message, "Use the other results.")
         url, deadline = call.check_url(hit.url), call.deadline.within(share)
-        return dict(read_in(call, page, url, focus=focus, max_chars=max_chars, deadline=deadline))
+        found = read_in(call, page, url, focus=focus, max_chars=max_chars, deadline=deadline)
+        error = http_error(found.get("status"))
+        return {**found, "error": error.to_json()} if error else dict(found)
 
     contents: list[Content] = []
     with TabPool(call) as pool:

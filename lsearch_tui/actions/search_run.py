@@ -13,9 +13,10 @@ from lsearch_tui.browser.page import Page
 from lsearch_tui.core.call import Call
 from lsearch_tui.search import chain, report
 from lsearch_tui.search.answer import Answer, Question
-from lsearch_tui.search.ask import Asking, costs_only_this_page
+from lsearch_tui.search.ask import Asking
 from lsearch_tui.search.cache import Cache
 from lsearch_tui.search.engine import Engine
+from lsearch_tui.search.failures import costs_only_this_page
 
 
 @dataclass

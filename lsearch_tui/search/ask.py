@@ -10,6 +10,7 @@ from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.search import links, relevance, results_page
 from lsearch_tui.search.answer import Answer, Hit, Question
 from lsearch_tui.search.engine import Engine, parameters_of, with_parameters
+from lsearch_tui.search.failures import costs_only_this_page, is_transient
 from lsearch_tui.search.results_page import Reading
 from lsearch_tui.search.spacing import Spacing
 
@@ -17,15 +18,6 @@ FIRST_BACK_OFF = 0.25
 LONGEST_BACK_OFF = 8.0
 PATIENCE_SECONDS = 3.0
 _spacing = Spacing()
-
-
-def costs_only_this_page(error: LsearchError, deadline: Deadline) -> bool:
-    """Whether work on other pages can go on after this error."""
-    return error.code != "browser_disconnected" and deadline.cancellation.error is None
-
-
-def _is_transient(error: LsearchError) -> bool:
-    return "netError" in error.details or error.details.get("status", 0) >= 500
 
 
 class Asking:
@@ -122,7 +114,7 @@ class Asking:
                     max(back_off, self.question.spacing) + FIRST_BACK_OFF
                     < self.deadline.remaining()
                 )
-                if retries >= self.question.retry or not _is_transient(error) or not fits:
+                if retries >= self.question.retry or not is_transient(error) or not fits:
                     raise
             self.deadline.pause(back_off, "before trying again")
             self.answer.retries += 1

@@ -16,6 +16,7 @@ class Layout:
 
     result: str  # each result's block, or its title link
     link: tuple[str, ...] = (":is(h1, h2, h3, h4) a[href]", "a[href]")
+    block: str = ""  # around a title link; by default, all that holds no other result
     title: str = ""  # by default the link's heading, or its text
     snippet: tuple[str, ...] = ()  # by default the block's first real paragraph
     filler: str = ""  # parts of the snippet to leave out

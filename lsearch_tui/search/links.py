@@ -72,7 +72,7 @@ def _follow(engine: Engine, address: urls.Address) -> tuple[urls.Address, bool, 
 
 def _is_navigation(engine: Engine, address: urls.Address) -> bool:
     """Whether this is another search on the engine itself, such as "Images for …"."""
-    searches = re.search(r"/(?:s|v?search|html)?/?$", address.path) and "?" in address.href
+    searches = re.search(r"/(?:s|v?search|html)?/?\?(?:.*&)?(?:q|wd|word)=", address.href)
     return not engine.internal and bool(searches) and engine.owns(address.href)
 
 

@@ -40,7 +40,7 @@ def _joined(kept: Hit, other: Hit) -> Hit:
 
 
 def fuse(answers: Sequence[Answer]) -> list[Fused]:
-    """Ties go to the engine named first. Ads earn no rank, and come last."""
+    """Ties go to the engine named first. What only off-topic answers hold comes late, ads last."""
     found: dict[tuple[str, bool], Fused] = {}
     for answer in answers:
         for listed in (answer.organic, [hit for hit in answer.hits if hit.ad]):
@@ -48,10 +48,10 @@ def fuse(answers: Sequence[Answer]) -> list[Fused]:
                 entry = found.setdefault((normalised(hit.url), hit.ad), Fused(hit))
                 entry.hit = _joined(entry.hit, hit)
                 entry.ranks.setdefault(answer.engine, rank)
-    return sorted(
-        found.values(),
-        key=lambda entry: (
-            entry.hit.ad,
-            -sum(1 / (RANK_OFFSET + rank) for rank in sorted(entry.ranks.values())),
-        ),
-    )
+    astray = {answer.engine for answer in answers if answer.off_topic}
+
+    def place(entry: Fused) -> tuple[bool, bool, float]:
+        score = sum(1 / (RANK_OFFSET + rank) for rank in sorted(entry.ranks.values()))
+        return entry.hit.ad, entry.ranks.keys() <= astray, -score
+
+    return sorted(found.values(), key=place)

@@ -71,7 +71,7 @@ class Meta(TypedDict):
     passedOver: NotRequired[list[PassedOver]]
     ignoredFilters: NotRequired[dict[str, list[str]]]  # by engine
     fallbackReader: NotRequired[list[str]]  # engines whose layout was not known
-    offTopic: NotRequired[list[str]]  # engines whose results are listed although they seem to be
+    offTopic: NotRequired[list[str]]  # engines whose answers were used although they seem to be
     pagingStopped: NotRequired[dict[str, str]]  # by engine: a kind of wall, or an error's code
     unresolvedRanks: NotRequired[list[int]]  # results whose url is still the engine's redirect
 

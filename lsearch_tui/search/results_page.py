@@ -11,6 +11,7 @@ from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.search import links, relevance
 from lsearch_tui.search.answer import Hit, Wall
 from lsearch_tui.search.engine import Engine
+from lsearch_tui.search.failures import http_error
 
 QUIET_MS = 250
 # Scripts may still be drawing results, so a busy page is given this long before the general reader.
@@ -69,27 +70,25 @@ def read(
     while True:
         deadline.check(f"reading {engine.name}'s page")
         waited = time.monotonic() - began
-        final = _is_refusal(status) or waited >= last_call
+        final = bool(http_error(status)) or waited >= last_call
         try:
-            look = page.main.call("serp.read", signs, deadline=deadline)
+            look = page.main.call("serp.read", signs, query, deadline=deadline)
             reading = _reading(engine, look, page.url)
             if not look["loading"] and (after is None or reading.version != after.version):
                 if reading.wall or any(not hit.ad for hit in reading.hits):
                     return reading
                 overdue = final or waited > RESTLESS_SECONDS
                 if settled or overdue or look["empty"]:
-                    look |= page.main.call("serp-general.read", _general(engine), deadline=deadline)
+                    look |= page.main.call(
+                        "serp-general.read", _general(engine), query, deadline=deadline
+                    )
                     if _judge_generally(engine, reading, look, query, status, overdue):
                         return reading
             if final:
-                raise _unrecognised(engine, reading, status)
+                raise http_error(status, engine.name) or _unrecognised(engine, reading)
             settled = not page.main.call("serp.changes", QUIET_MS, deadline=deadline)
         except DocumentGone:  # A script sent the tab on, perhaps to a verification page.
             settled, status = False, None
-
-
-def _is_refusal(status: int | None) -> bool:
-    return (status or 200) >= 400
 
 
 def _hits(engine: Engine, seen: list[links.Seen]) -> list[Hit]:
@@ -136,38 +135,32 @@ def _judge_generally(
     # The page repeats the query, which may itself speak of captchas or of no results.
     words = f"{reading.title} {look['text']}"
     words = words.replace(query, "") if len(query) > 3 else words
-    if not _is_refusal(status):
-        says_none = not look["challenge"] and _EMPTY_WORDS.search(words)
+    says_none = not look["challenge"] and _EMPTY_WORDS.search(words)
+    wall = _WALLS.get(status)
+    if look["consent"]:
+        wall = "consent"
+    elif look["challenge"] or _CHALLENGE_WORDS.search(words):
+        wall = "captcha"
+    if not http_error(status):
         hits = _hits(engine, look["hits"])
-        organic = [hit for hit in hits if not hit.ad]
-        # One or two blocks are results only if they fit the query, and nothing speaks against it.
-        doubtful = (
-            look["empty"]
-            or says_none
-            or look["challenge"]
-            or relevance.is_off_topic(query, organic)
-        )
-        if organic and (look["repeated"] or not doubtful):
+        # Notices have links too. Their titles, unlike those of results, do not fit the query.
+        titles = [Hit(hit.title, "", "") for hit in hits if not hit.ad]
+        fitting = not relevance.is_off_topic(query, titles)
+        if look["repeated"]:
+            plain = fitting or not (look["empty"] or look["consent"] or look["challenge"])
+        else:
+            plain = fitting and not (look["empty"] or look["challenge"] or says_none)
+        if titles and plain:
             reading.hits, reading.fallback = hits, True
             return True
         # Where scripts run, "0 results" may only be holding the place.
         if look["empty"] or (says_none and (overdue or not look["scripted"])):
             return True
-    if look["consent"]:  # Such a dialog is no wall where it lies over an answer, as above.
-        reading.wall = "consent"
-    elif look["challenge"] or _CHALLENGE_WORDS.search(words):
-        reading.wall = "captcha"
-    else:
-        reading.wall = _WALLS.get(status)
-    return reading.wall is not None
+    reading.wall = wall
+    return wall is not None
 
 
-def _unrecognised(engine: Engine, reading: Reading, status: int | None) -> LsearchError:
-    if _is_refusal(status):
-        message = f"{engine.name} answered with HTTP {status}."
-        return LsearchError(
-            "protocol_error", message, "Try again, or another --engine.", {"status": status}
-        )
+def _unrecognised(engine: Engine, reading: Reading) -> LsearchError:
     return LsearchError(
         "timeout",
         f"{engine.name}'s page was not recognised: "

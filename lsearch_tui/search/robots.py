@@ -5,7 +5,7 @@ from typing import Self
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Page
-from lsearch_tui.search.ask import costs_only_this_page
+from lsearch_tui.search.failures import costs_only_this_page
 
 AGENT = "lsearch"
 MAX_BYTES = 512 * 1024  # RFC 9309 lets a crawler stop here

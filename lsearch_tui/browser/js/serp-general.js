@@ -45,12 +45,12 @@
   // A real heading is the best sign of a title. Engines give the role alone to ads and packs.
   const weightOf = (shape) => (/^#(?:a>)?H\d/.test(shape) ? 5 : shape.startsWith("#") ? 2 : 1);
 
-  function bestGroup(options) {
+  function bestGroup(options, query) {
     const layout = { snippet: [], ad: options.ad, destination: options.destination };
     let best = { score: 0, hits: [], repeated: false };
     for (const [shape, group] of groups(options)) {
       const links = [...group.values()];
-      const hits = blocksAround(links).map((nodes, index) => hitOf(links[index], nodes, layout));
+      const hits = blocksAround(links).map((nodes, index) => hitOf(links[index], nodes, layout, query));
       const whole = hits.filter((hit) => !hit.ad && hit.snippet.length >= MIN_SNIPPET).length;
       const repeated = whole >= (shape.startsWith("#") ? 2 : 3);
       const score = Math.min(whole, FULL_PAGE) * weightOf(shape) * (repeated ? 1 : 0.1);
@@ -59,8 +59,8 @@
     return best;
   }
 
-  function read(options) {
-    const { hits, repeated } = bestGroup(options);
+  function read(options, query) {
+    const { hits, repeated } = bestGroup(options, query);
     const hidden = (node) =>
       node.checkVisibility?.() === false && getComputedStyle(node).display !== "contents";
     return {

@@ -2,6 +2,7 @@
 () => {
   const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
   const SILENT = "style, script, noscript, template, svg, button, select, textarea, [role=menu], [hidden]";
+  const LIST = "body, main, ol, ul, [role=main], [role=list]";
   const PARAGRAPH = /^(?:DIV|P|LI|T[DH]|D[DT]|H\d|SECTION|ARTICLE|BLOCKQUOTE|PRE|FOOTER|HEADER)$/;
   const ADDRESS = /^(?:https?:\/\/)?(?:[\w-]+\.)+[a-z]{2,}(?:[/:]\S*)?(?: ?[›>].*)?$/i;
   const AD_LABEL = new RegExp(
@@ -55,7 +56,7 @@
 
   // Each link's block: its largest ancestor that holds no other link of the list. In a flat list,
   // where that is the title alone, the block runs on to the next one.
-  function blocksAround(links) {
+  function blocksAround(links, known) {
     const held = new Map();
     for (const link of links) {
       for (let node = link; node; node = node.parentElement) {
@@ -63,9 +64,10 @@
       }
     }
     return links.map((link) => {
-      let block = link;
-      const boundary = "body, main, ol, ul, [role=main], [role=list], #rso";
-      while (held.get(block.parentElement) === 1 && !block.parentElement.matches(boundary)) {
+      let block = known && link.closest(known);
+      if (held.get(block) === 1) return [block];
+      block = link;
+      while (held.get(block.parentElement) === 1 && !block.parentElement.matches(LIST)) {
         block = block.parentElement;
       }
       const nodes = [block];
@@ -89,21 +91,24 @@
   }
 
   // A label stands alone in its element. Titles, sitelinks and highlighted words are not labels.
-  function labelledAd(nodes, link, title, snippet) {
+  function labelledAd(nodes, link, title, query) {
     const isLabel = (element) => {
       const text = element.childElementCount ? "" : element.textContent.trim();
       const label = text.slice(0, 40).replace(/^[\s[(·]+|[\s\])·:–-]+$/g, "");
-      if (!AD_LABEL.test(label) || label === title || element.closest("cite")) return false;
+      if (!AD_LABEL.test(label) || element.closest("cite")) return false;
       const anchor = element.closest("a");
-      if (anchor && anchor !== link) return false;
-      const highlighted = element.closest("em, b, strong, mark");
-      const inTitle = anchor && title.includes(label);
-      return !inTitle && !(highlighted && snippet.includes(label) && snippet !== label);
+      if (anchor && (anchor !== link || title.includes(label))) return false;
+      const stressed = element.closest("em, b, strong, mark");
+      if (stressed) {
+        const leads = stressed.parentElement.textContent.trim().startsWith(text);
+        if (!leads || query.toLowerCase().includes(label.toLowerCase().replace(/s$/, ""))) return false;
+      }
+      return element.checkVisibility?.() ?? true;
     };
-    return nodes.some((node) => node.querySelectorAll && [...node.querySelectorAll("*")].some(isLabel));
+    return nodes.some((node) => [...(node.querySelectorAll?.("*") ?? [])].some(isLabel));
   }
 
-  function hitOf(link, nodes, layout) {
+  function hitOf(link, nodes, layout, query) {
     const named = layout.title ? first(nodes, [layout.title]) : null;
     const title = titleOf(link, named);
     const isTitle = (node) => node === link || node === named || node.matches(HEADING);
@@ -125,7 +130,7 @@
       stated: (layout.destination && nodes[0].getAttribute(layout.destination)) || "",
       cite: textOf(first(nodes, ["cite"])),
       date: date?.getAttribute("datetime") || textOf(date),
-      ad: Boolean(layout.ad && link.closest(layout.ad)) || labelledAd(nodes, link, title, snippet),
+      ad: Boolean(layout.ad && link.closest(layout.ad)) || labelledAd(nodes, link, title, query),
     };
   }
 

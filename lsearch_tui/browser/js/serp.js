@@ -25,21 +25,21 @@
     return found?.closest("a[href]") ?? found?.querySelector("a[href]");
   }
 
-  function hitsOf(layout) {
+  function hitsOf(layout, query) {
     const matches = select(layout.result)
       .filter((node) => !layout.skip || !node.closest(layout.skip))
       .slice(0, MAX_HITS);
     const links = matches.filter((node) => node.matches("a[href]"));
-    const around = new Map(blocksAround(links).map((nodes, index) => [links[index], nodes]));
+    const around = new Map(blocksAround(links, layout.block).map((nodes, index) => [links[index], nodes]));
     const found = matches
       .map((node) => (around.has(node) ? [node, around.get(node)] : [linkIn(node, layout.link), [node]]))
       .filter(([link]) => link);
     // A page whose scripts have not yet revealed anything is still read.
     const shown = found.filter(([link]) => link.checkVisibility?.() ?? true);
-    return (shown.length ? shown : found).map(([link, nodes]) => hitOf(link, nodes, layout));
+    return (shown.length ? shown : found).map(([link, nodes]) => hitOf(link, nodes, layout, query));
   }
 
-  function read({ layouts, captcha, consent, empty, next, more }) {
+  function read({ layouts, captcha, consent, empty, next, more }, query) {
     changed = false;
     observer.observe(document, { childList: true, subtree: true });
     const look = {
@@ -55,7 +55,7 @@
       hits: [],
     };
     for (const layout of layouts) {
-      const hits = hitsOf(layout);
+      const hits = hitsOf(layout, query);
       if (hits.some((hit) => !hit.ad)) return { ...look, hits };
       if (!look.hits.length) look.hits = hits;
     }

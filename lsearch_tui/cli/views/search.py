@@ -68,7 +68,8 @@ def _notes(found: Json, meta: Json) -> Iterator[str]:
     elif not found["results"]:
         yield "Nothing matches. Try other words, fewer filters or another --engine."
     for passed in meta.get("passedOver", ()):
-        yield f"Passed over {passed['engine']}: {passed['message']}"
+        failure = f"{passed['engine']} failed. " * (passed["reason"] == "failed")
+        yield f"Passed over: {failure}{passed['message']}"
     for engine, names in meta.get("ignoredFilters", {}).items():
         yield f"{engine} cannot apply {', '.join(f'--{name}' for name in names)}."
     for engine in meta.get("fallbackReader", ()):

@@ -26,6 +26,7 @@ def _unwrap(url: str) -> str | None:
 def _layout(result: str) -> Layout:
     return Layout(
         result=f"{result}, [data-text-ad] a:has([role=heading])",
+        block=".tF2Cxc, [data-text-ad], [data-rpos]",
         snippet=(".VwiC3b", "[data-sncf='1']"),
         filler="a",  # "Read more"
         ad=_ADS,
