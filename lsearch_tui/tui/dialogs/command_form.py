@@ -1,0 +1,110 @@
+"""A form for any action in the catalogue, which shows the command that it amounts to."""
+
+import shlex
+from collections.abc import Awaitable, Callable, Iterator
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import REDACTED
+from lsearch_tui.core import command_line
+from lsearch_tui.core.caller import OPTIONS
+from lsearch_tui.core.catalogue import Action
+from lsearch_tui.core.params import Parameter
+from lsearch_tui.tui.bridge import Json
+from lsearch_tui.tui.dialogs.form import NO, YES, Answers, Form, Question
+from lsearch_tui.tui.text import BAD, MUTED, Line, Span
+from lsearch_tui.tui.widgets.words import Words
+
+Run = Callable[[Json, Json], Awaitable[Json]]  # parameters, then global options
+_OPTION = "option:"
+
+
+def _question(parameter: Parameter, prefix: str = "") -> Question:
+    choices, default = parameter.choices, parameter.default
+    if parameter.kind is bool:
+        choices, default = (NO, YES), NO
+    elif choices and default is None and not parameter.required:
+        choices = ("", *choices)
+    usual = "" if default in (None, (), "") else str(default)
+    return Question(
+        prefix + parameter.name,
+        parameter.name.upper() if parameter.positional else parameter.flag,
+        parameter.spec.help + (". Put spaces between several." if parameter.many else ""),
+        value=usual if choices else "",
+        placeholder="required" if parameter.required else usual,
+        choices=choices,
+        secret=parameter.spec.private,
+    )
+
+
+def _value(parameter: Parameter, text: str) -> object:
+    if parameter.kind is bool:
+        return text == YES or None
+    if not text or text == parameter.default:
+        # Filling a field with nothing is how it is emptied.
+        return "" if parameter.required and parameter.spec.private else None
+    if parameter.many:
+        try:
+            return shlex.split(text)
+        except ValueError as error:
+            raise LsearchError("usage_error", f"{parameter.label}: {error}.") from None
+    return int(text) if parameter.kind is int and text.isdecimal() and len(text) < 19 else text
+
+
+class CommandForm(Form[Json]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+y", "copy", "copy command", priority=True),
+    ]
+
+    def __init__(self, action: Action, run: Run) -> None:
+        async def submit(answers: Answers) -> Json:
+            params, options = self._given()
+            action.check(params)
+            return await run(params, options)
+
+        self.action = action
+        self._command = Words(classes="command")
+        questions = [_question(parameter) for parameter in action.parameters]
+        questions += [_question(option, _OPTION) for option in OPTIONS.parameters]
+        super().__init__(action.name, questions, submit, [[Span(action.help)]])
+
+    def parts(self) -> Iterator[Widget]:
+        yield from super().parts()
+        yield self._command
+
+    def _given(self) -> tuple[Json, Json]:
+        answers = self.answers
+        params, options = (
+            {p.name: v for p in listed if (v := _value(p, answers[prefix + p.name])) is not None}
+            for listed, prefix in ((self.action.parameters, ""), (OPTIONS.parameters, _OPTION))
+        )
+        return params, options
+
+    def command(self, *, masked: bool) -> str:
+        params, options = self._given()
+        for parameter in self.action.parameters:
+            if masked and parameter.spec.private and params.get(parameter.name):
+                params[parameter.name] = [REDACTED] if parameter.many else REDACTED
+        return command_line.render(self.action, params, options)
+
+    def _preview(self) -> Line:
+        try:
+            return [Span("$ ", MUTED), Span(self.command(masked=True), "$accent")]
+        except LsearchError as error:
+            return [Span(error.message, BAD)]
+
+    def on_mount(self) -> None:
+        self._command.show([self._preview()])
+
+    on_input_changed = on_choice_changed = on_mount
+
+    def action_copy(self) -> None:
+        try:
+            self.app.copy_to_clipboard(self.command(masked=False))
+        except LsearchError as error:
+            self.notify(error.message, severity="error", markup=False)
+        else:
+            self.notify("Copied the command.")

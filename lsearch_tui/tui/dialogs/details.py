@@ -1,0 +1,54 @@
+"""Something to read, and perhaps to copy."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+
+from lsearch_tui.tui import document
+from lsearch_tui.tui.dialogs.dialog import Dialog
+from lsearch_tui.tui.text import Line
+from lsearch_tui.tui.widgets.reader import Reader
+from lsearch_tui.tui.widgets.rows import MOVES
+from lsearch_tui.tui.widgets.words import Words
+
+
+class Details(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "copy", "copy"),
+        Binding("enter,q,question_mark", "leave", show=False),
+    ]
+
+    def __init__(self, title: str, lines: Sequence[Line], copyable: str = "") -> None:
+        super().__init__(title)
+        self._lines, self._copyable = lines, copyable
+
+    def parts(self) -> Iterator[Widget]:
+        yield VerticalScroll(Words(self._lines))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "copy" or bool(self._copyable)
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._copyable)
+        self.notify("Copied.")
+
+
+class Output(Details):
+    """Text of any length, such as an action's result."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*MOVES]
+
+    def __init__(self, title: str, text: str, prepared: document.Document) -> None:
+        super().__init__(title, [], text)
+        self._reader = Reader()
+        self._reader.document = prepared
+        self._reader.styles.height = max(len(prepared.blocks) + 1, len(text) // 60)
+
+    def parts(self) -> Iterator[Widget]:
+        yield self._reader
+
+    def action_move(self, where: str) -> None:
+        self._reader.move(where)

@@ -1,0 +1,194 @@
+"""Connection: which browser, whether it has approved, and the ways to connect."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.tui import wording
+from lsearch_tui.tui.bridge import Json
+from lsearch_tui.tui.dialogs.form import Answers, Form, Question
+from lsearch_tui.tui.dialogs.picker import Menu, Option
+from lsearch_tui.tui.panes.pane import ListPane
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import MUTED, Line, Span, hint, joined, spread
+
+_BRANDS = {"webkit": "WebKit"}
+_EVERYDAY = (
+    "The browser that you use, with your logins. Chrome asks you first, once.",
+    "Before connecting, switch on `chrome://inspect/#remote-debugging` in it.",
+)
+_SEPARATE = ("A browser of its own. It keeps its own logins, and sees none of yours.",)
+_ENDPOINT = ("A debugging port on this machine, or the address of a remote browser.",)
+
+
+@dataclass
+class Way:
+    label: str
+    about: tuple[str, ...]
+    action: str
+    params: Json = field(default_factory=dict)
+    browser: str = "auto"
+    note: str = ""
+    everyday: bool = False
+
+
+def _ways_for(installed: dict[str, list[str]]) -> list[Way]:
+    """The usual three, and more where there is a choice of browsers."""
+    chromes = installed.get("chromium", [])
+    others = [family for family, brands in installed.items() if brands and family != "chromium"]
+    ways = []
+    for brand in chromes if len(chromes) > 1 else ["auto"]:
+        name = "Chrome" if brand == "auto" else brand.title()
+        params = {"existing": True}
+        ways.append(Way(f"Everyday {name}", _EVERYDAY, "connect", params, brand, everyday=True))
+    for brand in [*(chromes if len(chromes) > 1 else ["chromium"]), *others]:
+        name = chromes[0] if brand == "chromium" and len(chromes) == 1 else brand
+        note = _BRANDS.get(name, name.title())
+        ways.append(Way("Separate profile", _SEPARATE, "connect", {"managed": True}, brand, note))
+    return [*ways, Way("Endpoint…", _ENDPOINT, "connect")]
+
+
+class ConnectionPane(ListPane[Way]):
+    NAME, NUMBER, NEEDS_BROWSER = "Connection", 1, False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "connect", "connect"),
+        Binding("r", "reconnect", "reconnect"),
+        Binding("x", "app.disconnect", "disconnect"),
+    ]
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._installed: dict[str, list[str]] = {}
+        self._profiles: list[Json] = []
+        self._state = ""
+
+    @work(exclusive=True, group="survey")
+    async def survey(self) -> None:
+        """Find out which browsers and profiles there are."""
+        with suppress(LsearchError):  # The usual ways are still on offer.
+            browsers = (await self.bench.call("doctor"))["browsers"]
+            self._installed = {
+                family: list(dict.fromkeys(found["brand"] for found in support["installed"]))
+                for family, support in browsers.items()
+            }
+            listed = (await self.bench.call("profile list"))["profiles"]
+            self._profiles = [profile for profile in listed if not profile["builtIn"]]
+        self.scene_changed()
+
+    def _again(self) -> Way | None:
+        scene = self.scene
+        if scene.state == "no_helper":
+            return Way("Start the helper again", ("The browser stays as it is.",), "")
+        if scene.state not in ("disconnected", "denied") or not wording.browser_kind(scene):
+            return None
+        return Way("Reconnect", (f"Connect the {wording.browser_kind(scene)} again.",), "connect")
+
+    def scene_changed(self) -> None:
+        again = self._again()
+        ways = [again] if again else []
+        if self.scene.state != "no_helper":
+            ways += _ways_for(self._installed)
+            for profile in self._profiles:
+                about = ("One of your named profiles, with its own browser and policy.",)
+                way = Way(profile["name"], about, "profile use", {"name": profile["name"]})
+                way.note, way.everyday = "profile", profile["connection"]["mode"] == "existing"
+                ways.append(way)
+        state, self._state = self._state, self.scene.state
+        self.rows.styles.height = len(ways)
+        self.rows.show(ways, from_top=bool(again) and state != self._state)
+        if self.scene.connected and state != self._state:
+            self.error = None
+        self.redraw()
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.bench.guide.explain(self.rows.selected, self.error, self.busy)
+
+    def shows_errors(self) -> bool:
+        return self.bench.guide.display
+
+    def on_rows_moved(self) -> None:
+        self.redraw()
+
+    def heading(self) -> list[Line]:
+        scene = self.scene
+        profile = (scene.status and scene.status["profile"]) or ""
+        named = any(profile == one["name"] for one in self._profiles)
+        facts = (wording.browser(scene), profile if named else wording.browser_kind(scene))
+        detail = joined([Span(fact, MUTED)] for fact in facts if fact)
+        if scene.status and "approvalEndsAt" in scene.status:
+            detail = hint("Chrome is asking you.")
+        return [wording.connection(scene), [Span("  "), *(detail or hint("Choose one below."))]]
+
+    def identify(self, item: Way) -> Hashable:
+        return item.label, item.browser
+
+    def draw(self, item: Way, width: int) -> list[Line]:
+        return [spread([Span(item.label)], [Span(item.note, MUTED)], width)]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "reconnect" or self._again() is not None
+
+    def action_reconnect(self) -> None:
+        self._connect(self._again())
+
+    def action_connect(self) -> None:
+        self._connect(self.rows.selected)
+
+    @work(group="connect")
+    async def _connect(self, way: Way | None) -> None:
+        if way is None or self.busy:
+            return
+        if not way.action:
+            self.bench.supervise(replace_helper=True)
+        elif way.about is _ENDPOINT:
+            await self._connect_endpoint()
+        elif not way.everyday or (careful := await self._offer_policy()) is not None:
+            with self.working("Connecting"):
+                if way.everyday and careful:
+                    await self._tighten(way)
+                await self.bench.call(way.action, way.params, browser=way.browser)
+                self.bench.settle()
+
+    async def _offer_policy(self) -> bool | None:
+        """Whether to tighten the policy, or None not to connect."""
+        policy = self.scene.policy
+        if policy and policy["mode"] != "allow" and policy["tabs"] == "own":
+            return False
+        now = f"{policy['mode']} mode, {policy['tabs']} tabs" if policy else ""
+        options = [
+            Option(True, "Ask me first", "and keep agents to their own tabs"),
+            Option(False, "Keep my policy", now),
+        ]
+        text = [hint("This browser holds your logins. What may agents do in it?", "")]
+        return await self.app.push_screen_wait(Menu("Your everyday browser", options, text=text))
+
+    async def _tighten(self, way: Way) -> None:
+        """Before connecting, so that no agent meets the browser under the looser policy."""
+        profile = {"profile": way.params.get("name")}
+        if (await self.bench.call("policy show", profile))["policy"]["mode"] == "allow":
+            await self.bench.call("policy mode", {"mode": "ask", **profile})
+        await self.bench.call("policy tabs", {"which": "own", **profile})
+
+    async def _connect_endpoint(self) -> None:
+        async def connect(answers: Answers) -> Json:
+            if not (endpoint := answers["endpoint"].strip()):
+                raise LsearchError("usage_error", "Give a port or an address.", "Such as 9222.")
+            params = {"endpoint": endpoint, "header": list(filter(None, [answers["header"]]))}
+            return await self.bench.call("connect", params, browser=answers["browser"])
+
+        families = list(dict.fromkeys(["chromium", *(f for f, b in self._installed.items() if b)]))
+        questions = [
+            Question("endpoint", "Address", placeholder="9222, or wss://host/path"),
+            Question("header", "Header", placeholder="Name: value (optional)", secret=True),
+            Question("browser", "Browser", choices=families),
+        ]
+        if await self.app.push_screen_wait(Form("Connect to an endpoint", questions, connect)):
+            self.bench.settle()

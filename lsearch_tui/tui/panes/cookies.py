@@ -1,0 +1,136 @@
+"""Cookies: a page's cookies, with their values hidden until the person asks for one."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Hashable
+from typing import ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from lsearch_tui.tui.bridge import Json
+from lsearch_tui.tui.dialogs.details import Details
+from lsearch_tui.tui.dialogs.form import Answers, Form, Question
+from lsearch_tui.tui.dialogs.picker import Confirm
+from lsearch_tui.tui.panes.pane import FILTER, ListPane
+from lsearch_tui.tui.panes.work import WorkPane
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, count, fit, hint, mentions, site
+
+HIDDEN = "••••••"
+LAST_DATE = 253_370_000_000  # the year 9999
+
+
+def _columns(cells: list[Span], width: int) -> Line:
+    name = max(12, min(32, (width - 36) // 2))
+    widths = (name, 8, name, 12, 20)
+    return [s for cell, n in zip(cells, widths, strict=True) for s in fit([cell, Span("  ")], n)]
+
+
+class CookiesPane(ListPane[Json], WorkPane):
+    NAME, NUMBER = "Cookies", 7
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "reveal", "show value"),
+        Binding("n", "new", "set"),
+        Binding("x", "delete", "delete"),
+        Binding("u", "choose_site", "other site"),
+        FILTER,
+        Binding("r", "load", "reload"),
+    ]
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._url = ""
+        self._cookies: list[Json] = []
+
+    def shown(self) -> None:
+        tab = self.scene.tab_of(self.scene.watched)
+        if tab and tab["url"].startswith("http"):
+            self._url = tab["url"]
+        self.action_load()
+
+    @work(exclusive=True)
+    async def action_load(self) -> None:
+        if self._url and self.scene.connected:
+            with self.working("Listing cookies"):
+                self._cookies = await self._fetch(self._url)
+        self.scene_changed()
+
+    async def _fetch(self, url: str, *, values: bool = False) -> list[Json]:
+        listed = await self.bench.call("cookies list", {"url": url, "show_values": values})
+        return sorted(listed["cookies"]["cookies"], key=lambda cookie: cookie["name"].casefold())
+
+    def scene_changed(self) -> None:
+        self.rows.show(
+            [cookie for cookie in self._cookies if mentions(cookie["name"], self.wanted)]
+        )
+        self.redraw()
+        self.refresh_bindings()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def when_empty(self) -> list[Line]:
+        if self._url:
+            return [[Span("No cookies.")], hint("`n` sets one, and `u` looks at another site.")]
+        return [hint("Open a page with `/`, or press `u` to name a site.", "")]
+
+    def heading(self) -> list[Line]:
+        names = [Span(name, MUTED) for name in ("Name", "Value", "Domain", "Expires", "Flags")]
+        columns = _columns(names, self.size.width - 2) if self.rows.items else []
+        return [[Span(site(self._url), GOOD)], [], columns] if self._url else []
+
+    def summary(self) -> Line:
+        return hint(f"{count(len(self._cookies), 'cookie')} · values hidden") if self._url else []
+
+    def identify(self, item: Json) -> Hashable:
+        return item["name"], item["domain"], item["path"]
+
+    def draw(self, item: Json, width: int) -> list[Line]:
+        ends = min(item.get("expires", -1), LAST_DATE)
+        expires = time.strftime("%Y-%m-%d", time.localtime(ends)) if ends > 0 else "session"
+        flags = " ".join(flag for flag in ("secure", "httpOnly") if item.get(flag))
+        place = item["domain"] + item["path"].removesuffix("/")
+        cells = [Span(item["name"], BOLD), Span(HIDDEN, MUTED), Span(place)]
+        return [_columns([*cells, Span(expires, MUTED), Span(flags, MUTED)], width)]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        needs = {"choose_site": True, "new": self._url, "load": self._url, "filter": self._cookies}
+        return bool(needs.get(action, self.rows.items))
+
+    @work(group="asking")
+    async def action_reveal(self) -> None:
+        if not (cookie := self.rows.selected):
+            return
+        warning = hint("Anyone who sees it may be able to sign in as you.")
+        question = Confirm("Show this cookie's value?", [Span(cookie["name"], BOLD)], warning)
+        if await self.app.push_screen_wait(question):
+            with self.working("Fetching it"):
+                for one in await self._fetch(self._url, values=True):
+                    if self.identify(one) == self.identify(cookie):
+                        shown = Details(one["name"], [[Span(one["value"])]], one["value"])
+                        self.app.push_screen(shown)
+
+    @work(group="asking")
+    async def action_delete(self) -> None:
+        if not (cookie := self.rows.selected):
+            return
+        question = Confirm("Delete this cookie?", [Span(cookie["name"], BOLD)])
+        if await self.app.push_screen_wait(question):
+            await self.bench.attempt("cookies delete", {"name": cookie["name"], "url": self._url})
+
+    def action_new(self) -> None:
+        async def save(answers: Answers) -> Json:
+            return await self.bench.call("cookies set", {**answers, "url": self._url})
+
+        questions = [Question("name", "Name"), Question("value", "Value", secret=True)]
+        self.app.push_screen(Form(f"Set a cookie for {site(self._url)}", questions, save))
+
+    def action_choose_site(self) -> None:
+        async def look(answers: Answers) -> None:
+            self._cookies, self._url = await self._fetch(answers["url"]), answers["url"]
+            self.scene_changed()
+
+        question = Question("url", "Address", placeholder="example.com")
+        self.app.push_screen(Form("Whose cookies?", [question], look))

@@ -1,0 +1,267 @@
+"""Search: one query, every engine's answer, merged or side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import zip_longest
+from typing import ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from lsearch_tui.tui import wording
+from lsearch_tui.tui.bridge import Json
+from lsearch_tui.tui.dialogs.form import NO, YES, Form, Question, as_given
+from lsearch_tui.tui.dialogs.picker import Confirm, Option, Picker
+from lsearch_tui.tui.panes.findings import Findings, engine_state
+from lsearch_tui.tui.panes.pane import ListPane
+from lsearch_tui.tui.panes.work import WorkPane
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import (
+    BOLD,
+    DOT,
+    GOOD,
+    MUTED,
+    WARNING,
+    Line,
+    Span,
+    count,
+    fit,
+    hint,
+    joined,
+    site,
+    spread,
+)
+
+Row = tuple[Json | None, ...]  # one result, or side by side each engine's at one rank
+USUAL_ENGINES = "google,bing,brave,duckduckgo"
+SNIPPET_CHARS, HISTORY = 240, 200
+_SHORT_NAMES = {"duckduckgo": "ddg"}
+_FILTERS = (
+    Question("site", "Site", placeholder="docs.python.org"),
+    Question("filetype", "File type", placeholder="pdf"),
+    Question("lang", "Language", placeholder="en, zh-Hans"),
+    Question("region", "Region", placeholder="US"),
+    Question("freshness", "Freshness", choices=("", "day", "week", "month", "year")),
+    Question("safesearch", "Safe search", choices=("", "off", "moderate", "strict")),
+)
+
+
+def _label(engine: str) -> str:
+    return _SHORT_NAMES.get(engine, engine)[:7]
+
+
+class SearchPane(ListPane[Row], WorkPane):
+    NAME, NUMBER, LINES_EACH = "Search", 4, 2
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "read", "read"),
+        Binding("b", "unblock", "open blocked"),
+        Binding("v", "compare", "side by side"),
+        Binding("e", "engines", "engines"),
+        Binding("f", "filters", "filters"),
+        Binding("h", "history", "history"),
+        Binding("r", "again", "again"),
+        Binding("c", "copy", "copy command"),
+        Binding("left", "column(-1)", show=False),
+        Binding("right", "column(1)", show=False),
+    ]
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.findings = Findings()
+        self._engines = ""
+        self._filters: dict[str, str] = {}
+        self._history: dict[str, str] = {}  # who asked, by query
+        self._side_by_side, self._column = False, 0
+
+    async def _params(self, query: str) -> Json:
+        if not self._engines:
+            setting = await self.bench.call("config get", {"key": "search.engine"})
+            self._engines = setting["value"] or USUAL_ENGINES
+        merge = "," in self._engines
+        return {"query": query, "engine": self._engines, "merge": merge, **self._filters}
+
+    @work(exclusive=True)
+    async def search(self, query: str) -> None:
+        self.findings, self.owner = Findings(query), self.scene.seat
+        self._list(from_top=True)
+        with self.working("Searching"):
+            params = await self._params(query)
+            params |= {"details": True, "snippet_chars": SNIPPET_CHARS}
+            self._finish(await self.bench.call("search", params, on_notice=self._hear))
+
+    def _hear(self, notice: Json) -> None:
+        if notice["type"] == "engine":
+            self.findings.hear(notice)
+            self._list(from_top=not self.rows.index)
+
+    def present(self, result: Json, session: str) -> None:
+        super().present(result, session)
+        self.findings = Findings()
+        self._finish(result)
+
+    def _finish(self, searched: Json) -> None:
+        self.findings.finish(searched)
+        self._history.pop(self.findings.query, None)
+        self._history[self.findings.query] = self.scene.who(self.owner).text
+        self._history = dict(list(self._history.items())[-HISTORY:])
+        self._list(from_top=not self.rows.index)
+
+    def _list(self, *, from_top: bool) -> None:
+        findings = self.findings
+        rows: list[Row] = [(result,) for result in findings.results]
+        if self._side_by_side:
+            rows = list(zip_longest(*(findings.engines[e]["results"] for e in findings.answering)))
+        self._column = min(self._column, len(rows[0]) - 1) if rows else 0
+        self.rows.show(rows, from_top=from_top)
+        self.redraw()
+        self.refresh_bindings()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def when_empty(self) -> list[Line]:
+        if self.findings.blocked:
+            words = "Press `b` to deal with it in the browser, or `e` for other engines."
+            return [[Span("⊘ The engine wants to hear from a person.", WARNING)], hint(words)]
+        if self.findings.query:
+            return [[Span("No results.")], hint("`/` searches again, and `f` changes the filters.")]
+        return [
+            hint("Press `/` to search, or to open an address.", ""),
+            hint("What an agent searches for shows here too."),
+        ]
+
+    def heading(self) -> list[Line]:
+        findings, width = self.findings, self.size.width - 2
+        if not findings.query:
+            return []
+        mine = self.owner == self.scene.seat
+        filters = [[Span(f"{k}: {v}", "$accent")] for k, v in self._filters.items() if mine]
+        for engine, names in findings.ignored.items():
+            filters.append([Span(f"{engine} ignores {', '.join(names)}", WARNING)])
+        query = joined([[Span(findings.query, BOLD)], *filters])
+        states = joined(map(engine_state, findings.engines.values()), Span("   "))
+        return [spread(query, self.credit(), width), states, self._column_names(width)]
+
+    def _column_names(self, width: int) -> Line:
+        names = self.findings.answering
+        if self._side_by_side:
+            return self._beside([[Span(name, "bold $primary")] for name in names], width, "")
+        labels = [Span(f" {_label(name)}", MUTED) for name in names]
+        return spread([], labels if len(names) > 1 else [], width)
+
+    def summary(self) -> Line:
+        if (milliseconds := self.findings.milliseconds) is None:
+            return []
+        results = count(len(self.findings.results), "result")
+        return hint(f"{results} · {wording.duration(milliseconds)}")
+
+    def identify(self, item: Row) -> Hashable:
+        return next(str(result["url"]) for result in item if result)
+
+    def _beside(self, cells: list[Line], width: int, rank: str) -> Line:
+        each = (width - 3) // max(len(cells), 1)
+        columns = (span for cell in cells for span in (*fit(cell, each - 2), Span("  ")))
+        return [Span(f"{rank:>2} ", MUTED), *columns]
+
+    def draw(self, item: Row, width: int) -> list[Line]:
+        rank = str(next(n for n, row in enumerate(self.rows.items, 1) if row is item))
+        if self._side_by_side:
+            chosen = self._column if item is self.rows.selected and self.rows.active else None
+            titles = [
+                [Span(f"▸ {one['title']}", "bold $primary") if n == chosen else Span(one["title"])]
+                if one
+                else []
+                for n, one in enumerate(item)
+            ]
+            sites = [[Span(site(one["url"]), MUTED)] if one else [] for one in item]
+            return [self._beside(titles, width, rank), self._beside(sites, width, "")]
+        (result,) = filter(None, item)
+        names, ranks = self.findings.answering, []
+        for name in names if len(names) > 1 else ():
+            found = name in result["ranks"]
+            mark = str(result["ranks"][name] or "✓") if found else "·"
+            ranks.append(Span(mark.rjust(len(_label(name)) + 1), "$accent" if found else MUTED))
+        title = [Span(f"{rank:>2} ", MUTED), Span(result["title"], BOLD)]
+        below = [Span("   "), Span(result.get("domain") or site(result["url"]), GOOD)]
+        below += [DOT, Span(result["snippet"], MUTED)] if result.get("snippet") else []
+        return [spread(title, ranks, width), below]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        findings = self.findings
+        needs = {
+            "read": self.rows.items,
+            "unblock": findings.blocked,
+            "compare": len(findings.answering) > 1 or self._side_by_side,
+            "again": findings.query,
+            "copy": findings.query,
+            "history": self._history,
+        }
+        return bool(needs.get(action, True))
+
+    def action_read(self) -> None:
+        if (row := self.rows.selected) and (result := row[self._column]):
+            self.bench.read(result["url"])
+
+    def action_compare(self) -> None:
+        self._side_by_side, self._column = not self._side_by_side, 0
+        self._list(from_top=True)
+
+    def action_column(self, step: int) -> None:
+        if row := self.rows.selected:
+            self._column = (self._column + step) % len(row)
+            self.rows.refresh()
+
+    def action_again(self) -> None:
+        if self.findings.query:
+            self.bench.search_for(self.findings.query)
+
+    @work
+    async def action_copy(self) -> None:
+        if self.scene.status:
+            await self.bench.copy_command("search", await self._params(self.findings.query))
+
+    @work
+    async def action_history(self) -> None:
+        options = [Option(query, query, who) for query, who in reversed(self._history.items())]
+        if query := await self.app.push_screen_wait(Picker("Earlier searches", options)):
+            self.bench.search_for(query)
+
+    @work
+    async def action_filters(self) -> None:
+        questions = [replace(one, value=self._filters.get(one.name, "")) for one in _FILTERS]
+        if answers := await self.app.push_screen_wait(Form("Filters", questions, as_given)):
+            self._filters = {name: text.strip() for name, text in answers.items() if text.strip()}
+            self.action_again()
+
+    @work
+    async def action_engines(self) -> None:
+        if not (listed := await self.bench.attempt("engines")):
+            return
+        chosen = (await self._params(""))["engine"].replace(" ", "").split(",")
+        questions = [
+            Question(
+                one["name"],
+                one["name"],
+                f"Filters: {', '.join(one['filters']) or 'none'}",
+                YES if {one["name"], "all"} & set(chosen) else NO,
+                choices=(NO, YES),
+            )
+            for one in listed["engines"]
+        ]
+        if answers := await self.app.push_screen_wait(Form("Engines to ask", questions, as_given)):
+            self._engines = ",".join(name for name, answer in answers.items() if answer == YES)
+            self.action_again()
+
+    @work
+    async def action_unblock(self) -> None:
+        news, bench = self.findings.blocked[0], self.bench
+        tab = self.scene.tab(news.get("targetId"))
+        if tab is None and (opened := await bench.attempt("tabs new", {"url": news["url"]})):
+            tab = opened["tab"]
+        if tab is None or not await bench.attempt("tabs focus", {"id": tab["targetId"]}):
+            return
+        words = [Span(f"{news['engine']}'s page is now in front in the browser. Answer it there.")]
+        if await self.app.push_screen_wait(Confirm("Then search again?", words)):
+            self.action_again()

@@ -1,0 +1,105 @@
+"""View: a live picture of a tab, captured only while it is on screen."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import work
+from textual.binding import Binding, BindingType
+
+from lsearch_tui.tui import bridge
+from lsearch_tui.tui.panes.tabs import title_of
+from lsearch_tui.tui.panes.work import WorkPane
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, hint, site, spread
+from lsearch_tui.tui.widgets.picture import Picture
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.overview import Tab
+
+
+class ViewPane(WorkPane):
+    NAME, NUMBER = "View", 8
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("b", "bring_forward", "bring forward"),
+        Binding("r", "restart", "the agent's tab"),
+    ]
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.body = self._picture = Picture()
+        self.pinned: str | None = None  # a tab that the person chose to watch
+        self.watching: str | None = None
+        self._has_picture = False
+
+    @property
+    def _tab(self) -> Tab | None:
+        scene = self.scene
+        sessions = (scene.watched, scene.seat, *(session["name"] for session in scene.sessions))
+        return scene.tab(self.pinned) or next(filter(None, map(scene.tab_of, sessions)), None)
+
+    def scene_changed(self) -> None:
+        tab = self._tab if self.display and self.region else None
+        if (target := tab["targetId"] if tab else None) != self.watching:
+            self.watching, self._has_picture, self.error = target, False, None
+            self.workers.cancel_node(self)
+            self._picture.clear()
+            if target:
+                self._watch(target)
+        self.redraw()
+
+    def on_show(self) -> None:
+        self.scene_changed()
+
+    def on_hide(self) -> None:
+        self.pinned = None
+        self.scene_changed()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    @work
+    async def _watch(self, tab: str) -> None:
+        def see(jpeg: bytes) -> None:
+            if self.watching == tab:
+                self.run_worker(self._show(jpeg), group="picture", exclusive=True)
+
+        seen, client = bridge.on_loop(see), self.bench.client
+        self.error = await bridge.listen(lambda ended: client.view(tab, seen, ended))
+        self._has_picture = False
+        self.redraw()
+
+    async def _show(self, jpeg: bytes) -> None:
+        await self._picture.show(jpeg)
+        self._has_picture = True
+        self.redraw()
+
+    def has_nothing(self) -> bool:
+        return not self._has_picture
+
+    def when_empty(self) -> list[Line]:
+        if self.watching:
+            return [[Span("◌ Taking a picture…", MUTED)]]
+        return [
+            hint("An agent's tab shows here, live, once it opens one.", ""),
+            hint("To watch any tab, press `2`, choose it, and press `v`."),
+        ]
+
+    def heading(self) -> list[Line]:
+        if not (tab := self._tab):
+            return []
+        page = [Span(title_of(tab), BOLD), Span(f"  {site(tab['url'])}", GOOD)]
+        whose = [self.scene.who(tab["session"])] if tab["session"] else []
+        return [spread(page, whose, self.size.width - 2)]
+
+    def summary(self) -> Line:
+        return hint("live") if self._has_picture else []
+
+    def action_restart(self) -> None:
+        self.pinned = self.watching = None
+        self.scene_changed()
+
+    @work(group="asking")
+    async def action_bring_forward(self) -> None:
+        if tab := self._tab:
+            await self.bench.attempt("tabs focus", {"id": tab["targetId"]})

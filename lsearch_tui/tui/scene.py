@@ -1,0 +1,90 @@
+"""What the workbench knows: the helper's latest word, and whose page the person is looking at."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.tui.text import Span
+from lsearch_tui.tui.theming import SESSION_COLOURS
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.approvals import Approval, Standing
+    from lsearch_tui.core.overview import HandoffView, PolicyView, SessionView, Status, Tab
+    from lsearch_tui.core.store import Entry
+
+OWN = "workbench"  # the person's session
+
+
+@dataclass
+class Scene:
+    status: Status | None = None  # None until the helper has spoken
+    policy: PolicyView | None = None
+    sessions: list[SessionView] = field(default_factory=list)
+    approvals: list[Approval] = field(default_factory=list)
+    standing: list[Standing] = field(default_factory=list)
+    handoffs: list[HandoffView] = field(default_factory=list)
+    tabs: list[Tab] = field(default_factory=list)
+    trouble: LsearchError | None = None  # why there is no helper
+    seat: str = OWN  # the session that the person acts in
+    following: bool = True
+    latest: dict[str, Entry] = field(default_factory=dict)  # by agent; the last one acted last
+
+    @property
+    def state(self) -> str:
+        """A connection state, "starting" or "no_helper"."""
+        return self.status["state"] if self.status else "no_helper" if self.trouble else "starting"
+
+    @property
+    def connected(self) -> bool:
+        return self.state == "connected"
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.status and self.status["paused"])
+
+    @property
+    def agent(self) -> str | None:
+        """The session that acted last."""
+        return next(reversed(self.latest), None)
+
+    @property
+    def watched(self) -> str:
+        """The session whose tab is of interest."""
+        return (self.following and self.agent) or self.seat
+
+    def lose_helper(self, why: LsearchError) -> None:
+        self.status, self.trouble = None, why
+        self.sessions, self.approvals, self.standing, self.handoffs, self.tabs = [], [], [], [], []
+        self.latest.clear()
+
+    def note(self, entry: Entry) -> None:
+        if entry["source"] != "workbench":
+            self.latest.pop(entry["session"], None)
+            self.latest[entry["session"]] = entry
+
+    def _session(self, name: str) -> SessionView | None:
+        return next((session for session in self.sessions if session["name"] == name), None)
+
+    def tab(self, target: str | None) -> Tab | None:
+        return next((tab for tab in self.tabs if tab["targetId"] == target), None)
+
+    def tab_of(self, name: str) -> Tab | None:
+        session = self._session(name)
+        return self.tab(session["targetId"]) if session else None
+
+    def colour(self, name: str) -> str:
+        if name == OWN:
+            return "$foreground"
+        session = self._session(name)
+        number = session["number"] if session else zlib.crc32(name.encode(errors="replace"))
+        return f"$session-{number % SESSION_COLOURS}"
+
+    def who(self, name: str) -> Span:
+        """A session's name, in its colour."""
+        words = {OWN: "you", "default": "agent"}.get(name, name)
+        if name in ("you", "agent"):  # No session may pass for the person.
+            words = f'"{name}"'
+        return Span(words, f"bold {self.colour(name)}")

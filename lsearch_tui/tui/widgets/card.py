@@ -1,0 +1,179 @@
+"""The approval card: what an agent wants to do, and the person's answer."""
+
+from __future__ import annotations
+
+import base64
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.message import Message
+
+from lsearch_tui.tui import wording
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import (
+    BOLD,
+    MUTED,
+    Line,
+    Span,
+    button,
+    content,
+    count,
+    facts,
+    hint,
+    joined,
+)
+from lsearch_tui.tui.widgets.picture import Picture
+from lsearch_tui.tui.widgets.rows import MOVES, distance
+from lsearch_tui.tui.widgets.words import Field, Words
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.approvals import Approval
+
+GUARD_SECONDS = 1.0
+REPEAT_SECONDS = 0.15  # A key that is held down repeats faster than this.
+MAX_VALUE_CHARS = 20_000
+_NEVER_IGNORED = ("D", "p", "q", "ctrl+q")  # None of these can let an agent do anything.
+
+
+class Card(Vertical, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "allow(False)", "allow once"),
+        Binding("a", "allow(True)", "allow for 30 min"),
+        Binding("n", "refuse", "refuse"),
+        Binding("escape", "back", "later"),
+        *MOVES,
+    ]
+
+    @dataclass
+    class Answered(Message):
+        action: str
+        params: dict[str, object]
+
+    class SetAside(Message):
+        """The person will answer later."""
+
+    def __init__(self, scene: Scene, approval: Approval) -> None:
+        super().__init__()
+        self._scene, self.approval = scene, approval
+        self._listens_from = float("inf")
+        self._answered = False
+        self._keys, self._picture = Words(classes="keys"), Picture()
+        self._facts = VerticalScroll(Words(self._lines()), can_focus=False)
+        self._reason = Field(placeholder="Tell the agent why (optional), then press Enter")
+        self._reason.display = False
+        self.set_class("picture" in approval, "pictured")
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self._facts, self._picture)
+        yield self._reason
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self.set_interval(1, self.redraw)
+        if picture := self.approval.get("picture"):
+            self.run_worker(self._picture.show(base64.b64decode(picture)))
+
+    def _lines(self) -> list[Line]:
+        approval = self.approval
+        lines = [
+            [
+                self._scene.who(approval["session"]),
+                Span(f" ({approval['source']}) wants to", MUTED),
+            ],
+            [Span(approval["summary"], BOLD)],
+            [],
+        ]
+        value = approval["value"] or ""
+        lines += facts(
+            Site=approval["site"],
+            Element=approval["element"],
+            Value=value[:MAX_VALUE_CHARS],
+            Page=(approval["url"] or "")[:500],
+        )
+        if (unseen := len(value) - MAX_VALUE_CHARS) > 0:
+            lines.insert(2, [Span(f"! {count(unseen, 'character')} are not shown.", "$warning")])
+        return lines
+
+    @property
+    def listening(self) -> bool:
+        return time.monotonic() >= self._listens_from and not self._answered
+
+    def redraw(self) -> None:
+        waiting = len(self._scene.approvals)
+        title = "⚑ Approve?" + (f" 1 of {waiting}" if waiting > 1 else "")
+        self.border_title = content([[Span(title)]])
+        more = "↓ more · " if self._facts.scroll_y < self._facts.max_scroll_y else ""
+        left = wording.time_left(self.approval["expiresAt"])
+        self.border_subtitle = content([[Span(f"{more}refused in {left}")]])
+        self._keys.show([self._key_line()])
+        self.refresh_bindings()
+
+    def _key_line(self) -> Line:
+        if self._reason.display:
+            return hint("`enter` refuse   `esc` back")
+        if not self.has_focus:
+            return hint("Finish typing, or press `esc`, to answer.")
+        style = "" if self.listening else MUTED
+        keys = [button("y", "Allow once", "allow(False)", style)]
+        if self.approval["canStand"]:
+            keys.append(button("a", "Allow this kind here for 30 min", "allow(True)", style))
+        keys += [button("n", "Refuse", "refuse", style), button("esc", "Later", "back", style)]
+        return joined(keys, Span("   "))
+
+    def _guard(self, seconds: float) -> None:
+        self._listens_from = time.monotonic() + seconds
+        self.set_timer(seconds + 0.01, self.redraw)
+
+    def on_focus(self) -> None:
+        self._guard(GUARD_SECONDS)
+        self.call_after_refresh(self.redraw)
+
+    def on_blur(self) -> None:
+        self._listens_from = float("inf")
+        self.call_after_refresh(self.redraw)
+
+    def on_key(self, event: events.Key) -> None:
+        # By when it was pressed: a key that waited behind slow drawing is no newer for that.
+        if self.has_focus and event.time < self._listens_from and event.key not in _NEVER_IGNORED:
+            event.stop()
+            event.prevent_default()
+            if self._listens_from - time.monotonic() < REPEAT_SECONDS:
+                self._guard(REPEAT_SECONDS)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.approval["canStand"] if parameters == (True,) else True
+
+    def _answer(self, action: str, **params: object) -> None:
+        self._answered = True
+        self.post_message(self.Answered(action, {"id": self.approval["id"], **params}))
+
+    def action_allow(self, remember: bool) -> None:
+        if self.listening:
+            self._answer("approvals allow", remember=remember)
+
+    def action_refuse(self) -> None:
+        if self.listening:
+            self._reason.display = True
+            self.screen.set_focus(self._reason)
+
+    def on_input_submitted(self, event: Field.Submitted) -> None:
+        event.stop()
+        self._answer("approvals deny", reason=event.value.strip() or None)
+
+    def action_back(self) -> None:
+        if self._reason.display:
+            self.screen.set_focus(self)
+            self._reason.display = False
+        else:
+            self.post_message(self.SetAside())
+
+    def action_move(self, where: str) -> None:
+        lines = distance(where, self._facts.size.height, self._facts.virtual_size.height)
+        self._facts.scroll_relative(y=lines, animate=False, immediate=True)
+        self.redraw()

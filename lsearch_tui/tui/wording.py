@@ -1,0 +1,101 @@
+"""States and errors, in words for the person. Each has a sign too, so none rests on colour."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.store import Entry
+
+MODES = {"existing": "everyday browser", "managed": "separate profile", "endpoint": "endpoint"}
+_STATES = {
+    "starting": ("◌ Starting", MUTED),
+    "no_helper": ("✗ Helper stopped", BAD),
+    "unconfigured": ("○ No browser yet", WARNING),
+    "awaiting_approval": ("◔ Waiting for Allow", WARNING),
+    "connected": ("● Connected", GOOD),
+    "denied": ("✗ Refused in Chrome", BAD),
+    "disconnected": ("○ Disconnected", BAD),
+}
+_REFUSALS = (
+    "action_denied",
+    "site_blocked",
+    "read_only",
+    "tab_not_allowed",
+    "paused",
+    "supervisor_only",
+    "limit_reached",
+)
+# The errors' own hints speak to agents.
+_ADVICE = {
+    "browser_not_configured": "Press 1 and choose a browser.",
+    "browser_disconnected": "Press 1 to reconnect.",
+    "browser_approval_timeout": "Connect again, and choose Allow in Chrome's dialog.",
+    "browser_approval_denied": "Connect again if you change your mind.",
+    "site_blocked": "Press 3 to change the blocked sites.",
+    "dialog_open": "Press 6 to answer it.",
+    "stale_ref": "Press r for a new snapshot.",
+    "element_not_found": "Press r for a new snapshot.",
+    "target_not_found": "Press 2 for the open tabs.",
+    "timeout": "Try again.",
+}
+
+
+def advice(error: LsearchError) -> str:
+    meant_for_agents = "the person" in error.hint.lower() or "`lsearch " in error.hint
+    return _ADVICE.get(error.code, "" if meant_for_agents else error.hint)
+
+
+def failure(error: LsearchError) -> list[Line]:
+    return [[Span(f"✗ {error.message}", BAD)], [Span(advice(error), MUTED)]]
+
+
+def time_left(ends: float) -> str:
+    minutes, seconds = divmod(max(0, round(ends - time.time())), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def connection(scene: Scene) -> Line:
+    words, style = _STATES[scene.state]
+    if ends := scene.status and scene.status.get("approvalEndsAt"):
+        words, style = _STATES["awaiting_approval"]
+        words += f" {time_left(ends)}"
+    return [Span(words, f"bold {style}")]
+
+
+def browser(scene: Scene) -> str:
+    """ "Chrome/156.0.8078.73" is "Chrome 156"."""
+    product = (scene.status and scene.status["browser"]) or ""
+    name, _, version = product.removeprefix("Headless").partition("/")
+    return f"{name} {version.partition('.')[0]}".strip()
+
+
+def browser_kind(scene: Scene) -> str:
+    return MODES.get((scene.status and scene.status["mode"]) or "", "")
+
+
+def without_browser(scene: Scene) -> list[Line]:
+    """What a pane says while there is no browser."""
+    step = {
+        "starting": "",
+        "awaiting_approval": "Choose Allow in Chrome's dialog.",
+        "unconfigured": "Press `1` to choose one.",
+    }.get(scene.state, "Press `1` to connect again.")
+    return [connection(scene), hint(step)]
+
+
+def outcome(entry: Entry) -> Span:
+    """The sign for how an action went."""
+    if entry["outcome"] in _REFUSALS:
+        return Span("⊘", WARNING)
+    signs = {"ok": Span("✓", GOOD), "running": Span("▸", "$primary")}
+    return signs.get(entry["outcome"], Span("✗", BAD))
+
+
+def duration(milliseconds: int) -> str:
+    return f"{milliseconds} ms" if milliseconds < 1000 else f"{milliseconds / 1000:.1f} s"
