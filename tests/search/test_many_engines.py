@@ -7,6 +7,7 @@ import pytest
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.search.spacing import Spacing
 from tests.support.engines import BLOCKED, EMPTY, ROUTES, Item, asked, items, results_page, serve
 from tests.support.site import Reply
@@ -86,6 +87,34 @@ def test_merging_asks_at_once_and_again_only_where_it_must(lsearch, site):
     again = lsearch("search", "otters", "--engine", "google,brave", "--merge", "--timeout", 2000)
     assert (again["engine"], reasons(again)) == ("google", {"brave": "failed"})
     assert len(asked(site, "google")) == 1 and tabs(lsearch) == before
+
+
+def test_each_engine_is_announced_as_it_answers(lsearch, site):
+    client = HelperClient("python", env=lsearch.env, cwd=str(lsearch.cwd))
+    news, brave_told = [], threading.Event()
+
+    def hear(notice):
+        if notice["type"] == "engine":
+            news.append(notice)
+            if notice["results"]:
+                brave_told.set()
+
+    serve(site, "brave", items("abc"))
+    serve(site, "bing", lambda _: BLOCKED["bing"] if brave_told.wait(20) else "")
+    params = {"query": "otters", "engine": "bing,brave", "merge": True, "limit": 1}
+    client.call("search", params, {"timeout": 60_000}, on_notice=hear)
+    ended = [notice for notice in news if notice["state"] != "started"]
+    assert len(news) == 4
+    assert [(one["engine"], one["state"]) for one in ended] == [
+        ("brave", "answered"),
+        ("bing", "blocked"),
+    ]
+    assert [result["rank"] for result in ended[0]["results"]] == [1, 2, 3]
+    assert "targetId" not in ended[1]
+
+    client.call("search", {"query": "otters", "engine": "bing"}, on_notice=hear)
+    shown = {tab["targetId"]: tab["url"] for tab in lsearch("tabs", "list")["tabs"]}
+    assert (shown[news[-1]["targetId"]], news[-1]["kind"]) == (news[-1]["url"], "captcha")
 
 
 def test_the_cache(lsearch, site):
