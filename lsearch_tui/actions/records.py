@@ -1,6 +1,6 @@
 """What lsearch has written down: the journal, usage and diff baselines."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -9,6 +9,8 @@ from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.overview import FOR_EVER
 from lsearch_tui.core.params import Param
 from lsearch_tui.core.store import Entry, Usage
+
+Format = Annotated[Literal["markdown", "text"] | None, Param("Only those read in this format")]
 
 
 class Journal(TypedDict):
@@ -72,14 +74,15 @@ def usage(call: Call) -> UsageResult:
     return {"usage": {"today": store.usage(), "week": store.usage(7), "limits": limits}}
 
 
-def _latest_keys(call: Call) -> dict[str, str]:
-    return {key.partition(" ")[0]: key for key in call.hub.store.baseline_keys(call.session.name)}
+def _latest_keys(call: Call, format: str | None) -> dict[str, str]:
+    keys = (key.split(" ") for key in call.hub.store.baseline_keys(call.session.name))
+    return {words[0]: " ".join(words) for words in keys if format is None or format in words[1:2]}
 
 
 @action("baselines list", effect=Effect.INSPECTS, group="Read", example="baselines list")
-def list_baselines(call: Call) -> BaselineList:
+def list_baselines(call: Call, *, format: Format = None) -> BaselineList:
     """List the pages that `read --diff` remembers for this session."""
-    return {"urls": [url for url in _latest_keys(call) if not call.rules.refusal(url)]}
+    return {"urls": [url for url in _latest_keys(call, format) if not call.rules.refusal(url)]}
 
 
 @action(
@@ -88,10 +91,12 @@ def list_baselines(call: Call) -> BaselineList:
     group="Read",
     example="baselines show https://example.com",
 )
-def show_baseline(call: Call, url: Annotated[str, Param("The page")]) -> Baseline:
+def show_baseline(
+    call: Call, url: Annotated[str, Param("The page")], *, format: Format = None
+) -> Baseline:
     """Show the text that the next `read --diff` of a page will be compared with."""
     url = call.check_url(url)
-    if (text := call.baseline(_latest_keys(call).get(url, ""))) is None:
+    if (text := call.baseline(_latest_keys(call, format).get(url, ""))) is None:
         hint = "Run `lsearch read URL --diff` to save one."
         raise LsearchError("invalid_argument", "There is no baseline for that page.", hint)
     return {"url": url, "text": text}

@@ -1,6 +1,7 @@
 """From words to output. This runs in the helper or, with none, in the caller's process."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from lsearch_tui import __version__
@@ -144,4 +145,14 @@ def run_action(invocation: Invocation, parsed: Parsed, hub: Hub) -> int:
         printer.result(gate.run(hub, caller, parsed.command.name, parsed.params, options))
     finally:
         printer.clear_progress()
+    if parsed.command.name in ("connect", "launch"):
+        mention_update(invocation, hub.folder)
     return 0
+
+
+def mention_update(invocation: Invocation, folder: Path) -> None:
+    if invocation.is_terminal(1) and invocation.is_terminal(2) and not invocation.terminal.json:
+        from lsearch_tui.core.updates import notice
+
+        if text := notice(folder, invocation.env):
+            invocation.err(printable(text).rstrip() + "\n")
