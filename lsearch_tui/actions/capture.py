@@ -20,6 +20,8 @@ _TEXT_PART = re.compile(
     rb"(.*?)(?=\r\n--+Multipart)",
     re.DOTALL,
 )
+_PASSWORD_FIELD = re.compile(r'<input [^<>]*?\btype="password"[^<>]*>', re.IGNORECASE)
+_VALUE = re.compile(r' value="[^"]*"')
 
 Path = Annotated[str, Param("The file to write", metavar="PATH")]
 
@@ -138,7 +140,8 @@ def redacted_mhtml(archive: bytes, redactor: Redactor) -> bytes:
     pieces = _TEXT_PART.split(archive)
     texts = [piece.decode("latin-1") for piece in pieces]
     texts[2::3] = [quopri.decodestring(it).decode(errors="replace") for it in pieces[2::3]]
-    for index, hidden in enumerate(redactor.hide(texts)):
+    emptied = [_PASSWORD_FIELD.sub(lambda tag: _VALUE.sub("", tag[0]), text) for text in texts]
+    for index, hidden in enumerate(redactor.hide(emptied)):
         if hidden == texts[index]:
             continue
         if index % 3 == 2:

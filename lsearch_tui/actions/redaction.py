@@ -8,28 +8,33 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
-from urllib.parse import unquote_plus
+from urllib.parse import unquote, unquote_plus
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED, is_sensitive, redact_urls
 from lsearch_tui.browser.logs import Exchange, Headers
 from lsearch_tui.browser.page import Page
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.secrets import spellings as spellings
+from lsearch_tui.core.secrets import spellings
 
 T = TypeVar("T")
 
 # Shorter values, such as "true" or "en-GB", are hidden only where they stand.
 _SHORTEST_TOKEN = 8
 _SHORTEST_PASSWORD = 4
+_SHORTEST_KEY = 16
 _MAX_VALUES = 1000
+_SMALL_REPLY_BYTES = 20_000
+_REPLIES_READ = 50
 _LOOK_SECONDS = 1.0
-_NAME = r"(?<![\w.\[\]-])(?P<name>[\w.\[\]-]{1,80})"
 _NAMED_VALUE = re.compile(
-    _NAME + r"""\\?["']?[ ]{0,3}[:=][ ]{0,3}(?!//)"""
-    r"""(?=(?P<quote>\\?["'])(?P<quoted>(?:(?!(?P=quote))(?:[^\\\n]|\\.)){1,8000})"""
-    r"""|(?P<bare>(?:(?:Bearer|Basic) )?[^\s"'&;,<>{}\[\]\\=][^\s"'&;,<>{}\[\]\\]{0,8000}))"""
+    r"""(?<![\w.%\[\]-])(?P<name>[\w.%\[\]-]{1,80}+)(?P<json>\\?["'])?[ ]{0,3}[:=][ ]{0,3}(?!//)"""
+    r"""(?=(?P<quote>\\?["'])(?P<quoted>(?:(?!(?P=quote))(?:[^\\\n]|\\.)){1,4000})"""
+    r"""|(?:(?:Bearer|Basic) )?(?P<bare>(?!=)[^\s"'&;,<>{}\[\]\\]{1,4000}))"""
 )
+# In data these usually name a status or a field. In a URL they are treated as credentials.
+_EVERYDAY_NAME = re.compile(r"(?:.*[^a-z])?(?<!api.)(?:code|key)", re.IGNORECASE)
+_NOT_A_VALUE = re.compile(r"null|true|false|undefined|[a-z]+(?:\.[A-Za-z_]+)+\W*")
 _FORM_FIELD = re.compile(
     r"""name=["'](?P<name>[^"'\n]{1,80})["']"""
     r"""(?:\r\n\r\n|[^<>]{0,200}?\b(?:value|content)=["'])(?P<bare>[^"'\r\n]{1,8000})"""
@@ -39,13 +44,30 @@ _BY_SHAPE = re.compile(
 )
 
 
-def _credential_spans(text: str) -> Iterator[tuple[int, int]]:
-    for pattern in (_NAMED_VALUE, _FORM_FIELD):
-        for found in pattern.finditer(text):
-            if is_sensitive(found["name"]):
-                yield found.span("bare" if found["bare"] else "quoted")
+def _credentials(text: str) -> Iterator[tuple[int, int, str]]:
+    """Where each stands, and what can take its place."""
+    for found in _NAMED_VALUE.finditer(text):
+        name, bare = unquote(found["name"]), found["bare"]
+        if not is_sensitive(name) or (bare and _NOT_A_VALUE.fullmatch(bare)):
+            continue
+        if len(bare or found["quoted"]) >= _SHORTEST_KEY or not _EVERYDAY_NAME.fullmatch(name):
+            quote = (bare and found["json"]) or ""  # A number in JSON becomes a string.
+            yield *found.span("bare" if bare else "quoted"), f"{quote}{REDACTED}{quote}"
+    for found in _FORM_FIELD.finditer(text):
+        if is_sensitive(found["name"]):
+            yield *found.span("bare"), REDACTED
     for found in _BY_SHAPE.finditer(text):
-        yield found.span()
+        yield *found.span(), REDACTED
+
+
+def hide_credentials(text: str) -> str:
+    """Hide what is a credential by its place in this text."""
+    pieces, position = [], 0
+    for start, end, mark in sorted(_credentials(text)):
+        if start >= position:
+            pieces += [text[position:start], mark]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
 
 
 def _is_secret_header(name: str) -> bool:
@@ -79,8 +101,17 @@ class Redactor:
         redactor = cls(call, passwords_in(call, page))
         if page.url.startswith("http"):
             redactor._add(cookie["value"] for cookie in page.cookies(page.url, call.deadline))
-        for exchange in reversed(page.network().entries):
+        exchanges = page.network().entries[::-1]
+        for exchange in exchanges:
             redactor._learn_exchange(exchange)
+        # A token that a site has just issued is known by nothing but its name in the reply.
+        replies = [
+            it for it in exchanges if "json" in it.mime_type and it.size < _SMALL_REPLY_BYTES
+        ]
+        deadline = call.deadline.within(_LOOK_SECONDS * 2)
+        with suppress(LsearchError):
+            for reply in replies[:_REPLIES_READ]:
+                redactor.learn((page.response_body(reply.id, deadline) or b"").decode("latin-1"))
         return redactor
 
     def _add(self, values: Iterable[str]) -> None:
@@ -99,20 +130,10 @@ class Redactor:
         self.learn(exchange.request_body or "")
 
     def learn(self, text: str) -> None:
-        found = (text[start:end] for start, end in _credential_spans(text))
-        # In a script, `token = response.data` names no credential.
-        self._add(
-            it for it in found if not re.fullmatch(r"[a-z]+(?:\.[A-Za-z_]+|[A-Z][a-z]+)*\W*", it)
-        )
+        self._add(text[start:end] for start, end, _ in _credentials(text))
 
     def text(self, text: str) -> str:
-        """Hide what is a credential by its place in this text."""
-        pieces, position = [], 0
-        for start, end in sorted(_credential_spans(text)):
-            if start >= position:
-                pieces += [text[position:start], REDACTED]
-            position = max(position, end)
-        return "".join([*pieces, text[position:]])
+        return hide_credentials(text)
 
     def url(self, url: str) -> str:
         return redact_urls(url)

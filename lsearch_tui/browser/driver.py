@@ -33,6 +33,9 @@ class LaunchPlan:
     executable: str | None = None
     headless: bool = False
     url: str = "about:blank"
+    # Start it as a person would, so that connecting raises its dialog. That takes a window.
+    asks_consent: bool = False
+    throwaway: bool = False  # It touches no keyring, and makes no requests of its own.
 
 
 @dataclass(frozen=True)

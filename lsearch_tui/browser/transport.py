@@ -7,14 +7,19 @@ import base64
 import http.client
 import json
 import re
+import selectors
 import socket
 import ssl
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 from urllib.parse import unquote, urlsplit, urlunsplit
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+
+T = TypeVar("T")
 
 _MAX_DISCOVERY_BYTES = 1_000_000
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -61,6 +66,40 @@ def open_socket(url: str, seconds: float) -> socket.socket:
     if not is_secure(url):
         return plain
     return ssl.create_default_context().wrap_socket(plain, server_hostname=parts.hostname)
+
+
+class DuplexTls:
+    """A TLS socket that one thread reads while another writes, which OpenSSL leaves to its user."""
+
+    def __init__(self, secure: ssl.SSLSocket) -> None:
+        secure.setblocking(False)
+        self._socket, self._guard = secure, threading.Lock()
+
+    def _attempt(self, operation: Callable[[], T]) -> T:
+        while True:
+            try:
+                with self._guard:
+                    return operation()
+            except ssl.SSLWantReadError:
+                wanted = selectors.EVENT_READ
+            except ssl.SSLWantWriteError:
+                wanted = selectors.EVENT_WRITE
+            with selectors.DefaultSelector() as selector:
+                selector.register(self._socket, wanted)
+                selector.select()
+
+    def recv(self, size: int) -> bytes:
+        return self._attempt(lambda: self._socket.recv(size))
+
+    def send(self, data: bytes) -> int:
+        return self._attempt(lambda: self._socket.send(data))
+
+    def gettimeout(self) -> None:
+        return None
+
+    def close(self) -> None:
+        with self._guard:
+            self._socket.close()
 
 
 def reason_for(error: BaseException) -> str:

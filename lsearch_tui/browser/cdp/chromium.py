@@ -1,12 +1,15 @@
 """Finding, starting and connecting to Chrome, Chromium, Edge and Brave."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import HINTS, LsearchError
+from lsearch_tui.base.files import write_whole
 from lsearch_tui.browser import processes, transport
 from lsearch_tui.browser.cdp import installs
 from lsearch_tui.browser.driver import (
@@ -21,6 +24,24 @@ from lsearch_tui.browser.driver import (
 
 _ANNOUNCEMENT = re.compile(r"DevTools listening on (ws://\S+)\s")
 _ACTIVE_PORT = re.compile(r"([0-9]{1,5})\s+(/devtools/browser[\w/-]*)\s*")
+_THROWAWAY_FLAGS = (
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+
+
+def _as_everyday(profile: str, port: int) -> list[str]:
+    """Turn on the switch at chrome://inspect/#remote-debugging, in a profile that is new."""
+    state = Path(profile, "Local State")
+    if not state.exists():
+        switch = {"devtools": {"remote_debugging": {"user-enabled": True}}}
+        write_whole(state, json.dumps(switch).encode(), private=True)
+    # Chrome reuses the port of an earlier run.
+    write_whole(Path(profile, "DevToolsActivePort"), f"{port}\n/".encode(), private=True)
+    return ["--window-size=1200,800", "--window-position=0,0"]
 
 
 class ChromiumDriver(Driver):
@@ -42,24 +63,29 @@ class ChromiumDriver(Driver):
         # Given port 0 itself, Chrome would tell every page that it is automated.
         port = processes.claim_port(plan.port)
         profile = os.path.abspath(plan.profile)
+        asks_consent = plan.asks_consent and not headless
+        flags = _as_everyday(profile, port) if asks_consent else [f"--remote-debugging-port={port}"]
         command = [
             executable,
-            f"--remote-debugging-port={port}",
+            *flags,
             f"--user-data-dir={profile}",
             "--no-first-run",
             "--no-default-browser-check",
             *(["--headless=new", "--window-size=1280,900"] if headless else []),
             *(["--no-sandbox"] if processes.is_root() else []),
+            *(_THROWAWAY_FLAGS if plan.throwaway else []),
             plan.url.lstrip("-"),  # Never a flag.
         ]
 
         def listening(output: str) -> str | None:
-            if announced := _ANNOUNCEMENT.search(output):
-                return announced[1]
-            try:  # A wrapper may have swallowed the announcement.
+            with suppress(LsearchError):
+                if asks_consent:
+                    return self.locate_in_profile(profile, deadline).url
+                if announced := _ANNOUNCEMENT.search(output):
+                    return announced[1]
+                # A wrapper may have swallowed the announcement.
                 return self.locate(str(port), {}, deadline.within(1)).url
-            except LsearchError:
-                return None
+            return None
 
         pid, url = processes.start_detached(command, profile, listening, deadline)
         return Started(pid, url, executable, headless)

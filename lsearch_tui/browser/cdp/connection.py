@@ -5,6 +5,7 @@ import json
 import logging
 import queue
 import socket
+import ssl
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -91,6 +92,8 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
         )
         if (status := self._ws.getstatus()) != 101:
             raise websocket.WebSocketBadStatusException("Redirected", status or 0)
+        if isinstance(self._socket, ssl.SSLSocket):
+            self._ws.sock = transport.DuplexTls(self._socket)
 
     def _handshake_failure(self, error: Exception) -> LsearchError:
         consent = self._endpoint.asks_consent

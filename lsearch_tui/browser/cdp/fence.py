@@ -210,7 +210,7 @@ class Fence:
     def _report(self, refusal: LsearchError) -> None:
         page = self._page
         page.navigator.refusal = refusal
-        if self._opener and not page.navigator.commits and not page.adopted:
+        if self._opener and not page.navigator.has_begun and not page.adopted:
             self._opener.navigator.refusal = refusal
             self._opener.tab.wake()
             page.browser.discard_tab(page.id)  # It would stay blank for ever.

@@ -32,6 +32,7 @@ class _Request:
     loader: str = ""
     url: str = ""
     from_history: bool = False
+    sent: bool = False
     status: int | None = None
     error: str = ""
 
@@ -53,6 +54,7 @@ class Navigator:
         self._started = False  # The browser is fetching the next document.
         self._asking_to_stay = False
         self.document = _Document()
+        self.has_begun = False  # Some server has answered for this tab.
         self.commits = 0  # new documents
         self.moves = 0  # new documents, and new addresses for the same one
         self.refusal: LsearchError | None = None  # why the site rules stopped the last navigation
@@ -64,6 +66,7 @@ class Navigator:
             "Page.navigatedWithinDocument": self._on_moved,
             "Page.frameStoppedLoading": self._on_stopped,
             "Page.downloadWillBegin": self._on_download,
+            "Network.requestWillBeSent": self._on_request,
             "Network.responseReceived": self._on_response,
         }
         tab.subscribe({event: self._if_top(handle) for event, handle in of_top_frame.items()})
@@ -102,7 +105,12 @@ class Navigator:
             from_history = params["navigationType"].startswith("history")
             self._request = _Request(params["loaderId"], params["url"], from_history)
 
+    def _on_request(self, params: Params) -> None:
+        if params["requestId"] == self._request.loader:
+            self._request.sent = True
+
     def _on_response(self, params: Params) -> None:
+        self.has_begun = True
         if params["requestId"] == self._request.loader:
             response = params["response"]
             self._request.status = response["status"] if response["url"][:4] == "http" else None
@@ -292,8 +300,18 @@ class Navigator:
             return aborted or (self._request is not earlier and not self._started)
 
         reply.add_done_callback(tab.wake)
+        held = False
         try:
-            tab.wait(answered, deadline, f"waiting for the page in tab {tab.id} to load")
+            while not tab.wait_briefly(answered, deadline.within(recovery.STUCK_AFTER)):
+                deadline.check(f"waiting for the page in tab {tab.id} to load")
+                # Before the request and after the response, only the old page can be in the way.
+                asked = self._request is not earlier and self._request.sent
+                was_held, held = (
+                    held,
+                    not asked or (succeeded(reply) and "loaderId" in reply.result()),
+                )
+                if held and was_held:
+                    tab.session.send("Runtime.terminateExecution")
         except LsearchError:
             tab.session.send("Page.stopLoading")  # The tab answers nothing while it waits.
             raise

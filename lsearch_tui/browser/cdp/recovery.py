@@ -5,66 +5,69 @@ from contextlib import contextmanager, suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.cdp.connection import Params
+from lsearch_tui.browser import scripts
+from lsearch_tui.browser.cdp.connection import Params, Reply
 from lsearch_tui.browser.cdp.tab import Session, Tab
 
-_STUCK_AFTER = 1.0
+STUCK_AFTER = 1.0
 
 
-def answers(tab: Tab, deadline: Deadline) -> bool:
+def _probe(tab: Tab) -> Reply:
+    """A call that the page answers only between its scripts."""
     probe = tab.session.send("Runtime.getIsolateId")
     probe.add_done_callback(tab.wake)
-    return tab.wait_briefly(probe.done, deadline)
+    return probe
 
 
 def stop_if_stuck(tab: Tab) -> None:
     """End the script that is running, if it has kept the page from answering."""
     with suppress(LsearchError):
-        if not tab.dialog and not answers(tab, Deadline(_STUCK_AFTER / 4)):
+        if not tab.dialog and not tab.wait_briefly(_probe(tab).done, Deadline(STUCK_AFTER / 4)):
             tab.session.send("Runtime.terminateExecution")
+
+
+def _stop_scripts(tab: Tab, deadline: Deadline) -> None:
+    session = tab.session
+    session.send("Emulation.setScriptExecutionDisabled", value=True)
+    try:
+        session.send("Runtime.terminateExecution")
+        tab.wait(_probe(tab).done, deadline, f"waiting for the script in tab {tab.id} to stop")
+        # Scripts must be back on before the next page comes, and a timer would start it all again.
+        expression = f"(\n{scripts.source('stop-timers')}\n)()"
+        stopped = session.send("Runtime.evaluate", expression=expression)
+        stopped.add_done_callback(tab.wake)
+        tab.wait_briefly(stopped.done, deadline.within(STUCK_AFTER))
+    finally:
+        session.send("Emulation.setScriptExecutionDisabled", value=False)
 
 
 @contextmanager
 def freed(tab: Tab, deadline: Deadline) -> Iterator[None]:
     """Within this, the present document cannot hold the tab, except by asking before unload."""
-    session, silenced, replaced = tab.session, False, False
+    session, dismissed, replaced = tab.session, 0, False
 
-    def silence() -> None:
-        nonlocal silenced
-        silenced = True
-        session.send("Emulation.setScriptExecutionDisabled", value=True)
-        session.send("Runtime.terminateExecution")
-
-    def restore(*_: object) -> None:
-        nonlocal silenced
-        if silenced:
-            silenced = False
-            session.send("Emulation.setScriptExecutionDisabled", value=False)
+    def dismiss() -> None:
+        nonlocal dismissed
+        dismissed += 1
+        session.send("Page.handleJavaScriptDialog", accept=False)
 
     def on_dialog(_: Session, params: Params) -> None:
         if params["type"] != "beforeunload" and not replaced:
-            session.send("Runtime.terminateExecution")
-            session.send("Page.handleJavaScriptDialog", accept=False)
+            dismiss()
 
     def on_committed(_: Session, params: Params) -> None:
         nonlocal replaced
         replaced = replaced or params["frame"]["id"] == tab.id
 
     tab.check_alive()
-    with tab.subscribed(
-        {
-            "Page.javascriptDialogOpening": on_dialog,
-            "Page.frameNavigated": on_committed,
-            "Page.frameStartedNavigating": restore,
-        }
-    ):
-        try:
-            if tab.dialog:
-                session.send("Page.handleJavaScriptDialog", accept=False)
-            patience = deadline.within(min(_STUCK_AFTER, deadline.remaining() / 3))
-            if not session.crashed and not answers(tab, patience):
-                silence()
-                answers(tab, deadline.within(_STUCK_AFTER))
-            yield
-        finally:
-            restore()
+    handlers = {"Page.javascriptDialogOpening": on_dialog, "Page.frameNavigated": on_committed}
+    with tab.subscribed(handlers):
+        if tab.dialog:
+            dismiss()
+        if not session.crashed:
+            probe = _probe(tab)
+            patience = deadline.within(min(STUCK_AFTER, deadline.remaining() / 3))
+            tab.wait_briefly(lambda: probe.done() or dismissed > 1, patience)
+            if not probe.done():
+                _stop_scripts(tab, deadline)
+        yield

@@ -69,10 +69,11 @@ class _Watch(Watch):
 
     def _on_popup(self, params: Params) -> None:
         self._popups.append(params["id"])
-        if (popup := params.get("page")) and self._page.fence.rules.restrictive:
+        has_address = any(url.startswith("http") for url in self._windows)
+        if (popup := params.get("page")) and has_address and self._page.fence.rules.restrictive:
             # The rules may yet refuse it.
             self._fenced.append(popup)
-            popup.tab.subscribe({"Page.frameNavigated": lambda *_: self._tab.wake()})
+            popup.tab.subscribe({"Network.responseReceived": lambda *_: self._tab.wake()})
 
     def _on_download(self, _: Session, params: Params) -> None:
         self._download = File(params["suggestedFilename"], b"", params["url"][:2000])
@@ -166,7 +167,7 @@ class _Watch(Watch):
     def _all_shown(self) -> object:
         frames_done = not self._loading_frames or self._moving()
         tabs_done = len(self._popups) >= len(self._windows) and all(
-            popup.navigator.commits for popup in self._fenced
+            popup.navigator.has_begun for popup in self._fenced
         )
         download_done = self._download or not self._download_asked
         stopped = self._tab.dialog or self._caught() or self._navigator.refusal

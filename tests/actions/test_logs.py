@@ -1,0 +1,114 @@
+"""`record`, `console` and `network`."""
+
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsearch_tui.actions.redaction import hide_credentials
+from tests.support.site import Reply, redirect
+from tests.support.waiting import until
+
+SCHEMA = json.loads(Path(__file__).with_name("har.schema.json").read_text())
+MARKERS = ("cookie-m4rker", "bearer-m4rker", "query-m4rker", "typed-m4rker", "issued-m4rker")
+SIGN_IN = """<input type=password id=field><script>
+field.value = 'typed-m4rker';
+console.log('signing in with', field.value, {jar: document.cookie.match(/jar=([^;]*)/)[1]});
+const request = new XMLHttpRequest();
+request.open('POST', '/moved?access_token=query-m4rker&page=2', false);
+request.setRequestHeader('Authorization', 'Bearer bearer-m4rker');
+request.send(JSON.stringify({user: 'ada', typed: field.value}));
+const issued = JSON.parse(request.response).session_token;
+console.warn('got %s', issued);
+document.write(`<img src="/pixel/${issued}?q=${btoa(field.value)}"><p>${issued}`);
+</script>"""
+
+
+@pytest.fixture
+def sign_in(site):
+    site.serve("/moved", redirect("/api", 307))
+    issued = '{"session_token": "issued-m4rker", "name": "Ada"}'
+    site.serve("/api", Reply(issued, type="application/json"))
+    return site.serve("/", Reply(SIGN_IN, headers={"Set-Cookie": "jar=cookie-m4rker; Max-Age=60"}))
+
+
+def test_a_recording_is_valid_har_with_no_credential_unless_asked(lsearch, site, sign_in):
+    lsearch("open", site.page("<script>console.log('earlier')</script>", "/earlier"))
+    record = ("record", sign_in, "--har", "a.har", "--mhtml", "a.mhtml", "--duration", 0)
+    result = lsearch(*record)
+    text = (lsearch.cwd / "a.har").read_text()
+    assert "m4rker" not in text + (lsearch.cwd / "a.mhtml").read_text().replace("=\n", "")
+    assert "earlier'" not in text
+
+    har = json.loads(text)
+    jsonschema.validate(har, SCHEMA)
+    entries, messages = har["log"]["entries"], har["log"]["_console"]
+    assert result["eventCount"] == len(entries) + len(messages)
+    moved, api = (it for it in entries if it["request"]["method"] == "POST")
+    assert (moved["response"]["status"], moved["response"]["redirectURL"]) == (307, "/api")
+    assert {"name": "page", "value": "2"} in moved["request"]["queryString"]
+    assert {"name": "jar", "value": "<redacted>"} in api["request"]["cookies"]
+    assert json.loads(api["request"]["postData"]["text"])["user"] == "ada"
+    assert json.loads(api["response"]["content"]["text"])["name"] == "Ada"
+    assert "got <redacted>" in [message["text"] for message in messages]
+
+    lsearch(*record, "--show-values")
+    text = (lsearch.cwd / "a.har").read_text()
+    jsonschema.validate(json.loads(text), SCHEMA)
+    assert [marker for marker in MARKERS if marker not in text] == []
+
+
+def test_the_logs_lead_to_a_pages_data_without_its_credentials(lsearch, sign_in):
+    lsearch("open", sign_in)
+    (found,) = lsearch("network", "--match", "/API")["requests"]
+    assert (found["method"], found["status"], found["type"]) == ("POST", 200, "xhr")
+    one = lsearch("network", "--body", found["id"])
+    assert json.loads(one["body"]) == {"session_token": "<redacted>", "name": "Ada"}
+    assert one["request"]["requestHeaders"]["authorization"] == "<redacted>"
+    assert "m4rker" not in json.dumps([one, lsearch("network"), lsearch("console")])
+    assert lsearch("console", "--match", "typed-m4")["messages"] == []
+    assert lsearch("console", "--match", "typed-m4", "--show-values")["total"] == 1
+    assert lsearch.fails("network", "--body", 99999)["code"] == "invalid_argument"
+
+
+def test_the_console_has_errors_objects_and_other_processes_frames(lsearch, site):
+    site.page("<script>console.error('framed')</script>", "/frame")
+    script = "console.log('%cn=%d', 'color:red', 5, {a: 'b', c: [1]}, [1, null]); missing()"
+    lsearch("open", site.page(f"<script>{script}</script><iframe src={site.other('/frame')}>"))
+    logged, thrown = lsearch("console")["messages"][:2]
+    assert (logged["text"], logged["line"]) == ('n=5 {a: "b", c: Array(1)} [1, null]', 1)
+    assert thrown["text"].startswith("Uncaught ReferenceError: missing is not defined")
+    until(lambda: lsearch("console", "--level", "error", "--match", "framed")["messages"])
+
+
+def test_the_console_is_bounded_and_says_so(lsearch, site):
+    lsearch("open", site.page("<script>for (let i = 0; i < 1200; i++) console.log(i)</script>"))
+    log = lsearch("console", "--limit", 3)
+    assert (len(log["messages"]), log["total"]) == (3, 1000)
+    assert log["dropped"] >= 200
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{"a": {"apiKey": "%s"}, "b": 1}',
+        '{"a": "{\\"password\\":\\"%s\\"}"}',
+        "user=ada&user%%5Bpassword%%5D=%s&next=1",
+        "https://example.com/#access_token=%s&b=1",
+        "Authorization: Basic %s",
+        'Content-Disposition: form-data; name="secret"\r\n\r\n%s\r\n--end',
+        '<input type="hidden" name="csrf_token" value="%s">',
+    ],
+)
+@given(value=st.text("abcXYZ0189-_", min_size=1))
+def test_a_named_credential_is_hidden_and_the_rest_is_kept(template, value):
+    assert hide_credentials(template % value) == template % "<redacted>"
+
+
+def test_hiding_keeps_json_valid_and_ordinary_data_whole():
+    data = {"code": 200, "key": "colour", "token": None, "pin": 1234, "password": 'a"b\\'}
+    hidden = json.loads(hide_credentials(json.dumps(data)))
+    assert hidden == data | {"pin": "<redacted>", "password": "<redacted>"}
