@@ -216,8 +216,9 @@ class _Record:
             entry["id"] = entry["id"] or call.hub.store.add_entry(entry)
             call.hub.store.finish_entry(entry, tokens)
         call.hub.events.publish(event)
+        call.hub.events.changed("tabs")  # A browser does not announce every new title.
         if not call.effect.uses_browser:
-            call.hub.events.changed("state", "tabs")
+            call.hub.events.changed("state")
 
     def _private_values(self) -> list[str]:
         call = self._call

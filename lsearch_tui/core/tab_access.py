@@ -105,8 +105,9 @@ def work_tab(call: "Call", leaving: bool, exclusive: bool) -> Iterator[Page]:
     call.link.pages[page.id] = page
     with call.link.locks.held(page.id, call, call.deadline) if exclusive else nullcontext():
         _fence(call, page)
-        before = call.page_url = page.url
+        before = page.url
         if not leaving:
+            call.page_url = before
             _check_site(call, page)
         yield page
         # The person's tabs are not intercepted, so one may have been redirected meanwhile.
