@@ -44,12 +44,12 @@ class Attention:
         waiting = [one for one in self._scene.approvals if one["id"] not in self._set_aside]
         if self.card and all(one["id"] != self.card.approval["id"] for one in waiting):
             if self.card.has_focus_within:
-                self._bench.home.set_focus(self._came_from)
+                self._bench.board.screen.set_focus(self._came_from)
             self.card.remove()
             self.card = None
         if self.card is None and waiting:
             self.card = Card(self._scene, waiting[0])
-            self._bench.home.mount(self.card)
+            self._bench.board.screen.mount(self.card)
             self.card.call_later(self.offer)
 
     def _announce(self) -> None:
@@ -75,7 +75,12 @@ class Attention:
             bench.screen.action_leave()  # The focus is offered again as the dialog closes.
             return
         self._came_from = bench.focused
-        bench.home.set_focus(card)
+        bench.board.screen.set_focus(card)
+
+    def look_away(self) -> None:
+        """The person is going elsewhere on purpose, so the card must not pull them back."""
+        if self.card and self.card.has_focus_within:
+            self.set_aside()
 
     def set_aside(self) -> None:
         self._set_aside = {one["id"] for one in self._scene.approvals}

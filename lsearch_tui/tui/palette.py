@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -24,6 +25,12 @@ def _catalogue() -> Mapping[str, Action]:
     from lsearch_tui.core.catalogue import actions
 
     return actions()
+
+
+async def warm() -> None:
+    """Load what the palette and the cards need, now that the screen is drawn."""
+    await in_thread(_catalogue)
+    await in_thread(lambda: importlib.import_module("textual_image.widget"))
 
 
 async def command_for(action: str, params: Json) -> str:
@@ -71,10 +78,10 @@ async def _fill_in(bench: Workbench, action: Action) -> None:
 
     if (result := await bench.push_screen_wait(CommandForm(action, run))) is None:
         return
-    if pane := bench.pane_for(action.name):
-        bench.take_the_wheel()
+    if pane := bench.board.pane_for(action.name):
+        bench.board.take_the_wheel()
         pane.present(result, session)
-        bench.turn_to(pane, refresh=False)
+        bench.board.turn_to(pane, refresh=False)
     else:
         text = json.dumps(result, indent=2, ensure_ascii=False)
         prepared = await in_thread(lambda: document.from_text(text))

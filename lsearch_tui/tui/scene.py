@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.tui.text import Span
@@ -46,6 +46,11 @@ class Scene:
         return bool(self.status and self.status["paused"])
 
     @property
+    def consent_ends(self) -> float | None:
+        """Set while the browser's own dialog is up."""
+        return self.status.get("approvalEndsAt") if self.status else None
+
+    @property
     def agent(self) -> str | None:
         """The session that acted last."""
         return next(reversed(self.latest), None)
@@ -60,8 +65,12 @@ class Scene:
         self.sessions, self.approvals, self.standing, self.handoffs, self.tabs = [], [], [], [], []
         self.latest.clear()
 
-    def note(self, entry: Entry) -> None:
-        if entry["source"] != "workbench":
+    def hear(self, event: dict[str, Any]) -> None:
+        if event["type"] == "state":
+            vars(self).update(event["state"])
+        elif event["type"] == "tabs":
+            self.tabs = event["tabs"]
+        elif event["type"] == "entry" and (entry := event["entry"])["source"] != "workbench":
             self.latest.pop(entry["session"], None)
             self.latest[entry["session"]] = entry
 

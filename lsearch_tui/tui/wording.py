@@ -34,7 +34,7 @@ _REFUSALS = (
 # The errors' own hints speak to agents.
 _ADVICE = {
     "browser_not_configured": "Press 1 and choose a browser.",
-    "browser_disconnected": "Press 1 to reconnect.",
+    "browser_disconnected": "Press R to reconnect.",
     "browser_approval_timeout": "Connect again, and choose Allow in Chrome's dialog.",
     "browser_approval_denied": "Connect again if you change your mind.",
     "site_blocked": "Press 3 to change the blocked sites.",
@@ -62,7 +62,7 @@ def time_left(ends: float) -> str:
 
 def connection(scene: Scene) -> Line:
     words, style = _STATES[scene.state]
-    if ends := scene.status and scene.status.get("approvalEndsAt"):
+    if ends := scene.consent_ends:
         words, style = _STATES["awaiting_approval"]
         words += f" {time_left(ends)}"
     return [Span(words, f"bold {style}")]
@@ -85,7 +85,7 @@ def without_browser(scene: Scene) -> list[Line]:
         "starting": "",
         "awaiting_approval": "Choose Allow in Chrome's dialog.",
         "unconfigured": "Press `1` to choose one.",
-    }.get(scene.state, "Press `1` to connect again.")
+    }.get(scene.state, "Press `R` to reconnect, or `1` to choose another browser.")
     return [connection(scene), hint(step)]
 
 

@@ -10,6 +10,6 @@ def ui(invocation: Invocation) -> int:
         hint = "Run it in a terminal, or use the other commands, which need none."
         raise LsearchError("usage_error", "The workbench needs a terminal.", hint)
     from lsearch_tui.helper.client import HelperClient
-    from lsearch_tui.tui import launch
+    from lsearch_tui.tui.run import run_workbench
 
-    return launch.run(launch.prepare(HelperClient("workbench", env=invocation.env)))
+    return run_workbench(HelperClient("workbench", env=invocation.env))

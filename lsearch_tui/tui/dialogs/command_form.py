@@ -22,7 +22,12 @@ Run = Callable[[Json, Json], Awaitable[Json]]  # parameters, then global options
 _OPTION = "option:"
 
 
-def _question(parameter: Parameter, prefix: str = "") -> Question:
+def _is_masked(action: Action, parameter: Parameter) -> bool:
+    """A script or a key is kept out of the journal, but nobody can type one unseen."""
+    return parameter.spec.private and action.name not in ("eval", "press")
+
+
+def _question(action: Action, parameter: Parameter, prefix: str = "") -> Question:
     choices, default = parameter.choices, parameter.default
     if parameter.kind is bool:
         choices, default = (NO, YES), NO
@@ -36,7 +41,7 @@ def _question(parameter: Parameter, prefix: str = "") -> Question:
         value=usual if choices else "",
         placeholder="required" if parameter.required else usual,
         choices=choices,
-        secret=parameter.spec.private,
+        secret=_is_masked(action, parameter),
     )
 
 
@@ -67,8 +72,8 @@ class CommandForm(Form[Json]):
 
         self.action = action
         self._command = Words(classes="command")
-        questions = [_question(parameter) for parameter in action.parameters]
-        questions += [_question(option, _OPTION) for option in OPTIONS.parameters]
+        questions = [_question(action, parameter) for parameter in action.parameters]
+        questions += [_question(action, option, _OPTION) for option in OPTIONS.parameters]
         super().__init__(action.name, questions, submit, [[Span(action.help)]])
 
     def parts(self) -> Iterator[Widget]:
@@ -86,7 +91,7 @@ class CommandForm(Form[Json]):
     def command(self, *, masked: bool) -> str:
         params, options = self._given()
         for parameter in self.action.parameters:
-            if masked and parameter.spec.private and params.get(parameter.name):
+            if masked and _is_masked(self.action, parameter) and params.get(parameter.name):
                 params[parameter.name] = [REDACTED] if parameter.many else REDACTED
         return command_line.render(self.action, params, options)
 

@@ -60,7 +60,7 @@ class Menu(Dialog[T]):
         yield self.rows
 
     def on_mount(self) -> None:
-        self.rows.styles.height = max(len(self._options), 1)
+        self.rows.styles.height = max(min(len(self._options), self.app.size.height * 3 // 5), 1)
         self.rows.show(self._options)
         self.rows.index = self._start
 

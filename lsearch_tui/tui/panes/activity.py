@@ -83,9 +83,6 @@ class ActivityPane(ListPane["Entry"]):
         shown = f"{len(self.rows.items):,} of {len(self._entries):,} · " if self.wanted else ""
         return hint(shown + ("live" if self.rows.index is None else "`end` back to live"))
 
-    def on_rows_moved(self) -> None:
-        self.redraw()
-
     def back_out(self) -> bool:
         if super().back_out():
             return True

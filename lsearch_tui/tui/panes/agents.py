@@ -124,9 +124,9 @@ class AgentsPane(ListPane[Item]):
         if item.kind == "mode" or item.kind == "tabs":
             self.choose(item.kind)
         elif item.name == self.scene.seat:
-            await self.bench.hand_back()
-        elif await self.bench.offer_take_over(item.name):
-            self.bench.read(None)
+            await self.bench.take_over.end()
+        elif await self.bench.take_over.offer(item.name):
+            self.board.read(None)
 
     @work
     async def action_remove(self) -> None:

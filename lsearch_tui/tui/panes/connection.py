@@ -59,8 +59,6 @@ class ConnectionPane(ListPane[Way]):
     NAME, NUMBER, NEEDS_BROWSER = "Connection", 1, False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "connect", "connect"),
-        Binding("r", "reconnect", "reconnect"),
-        Binding("x", "app.disconnect", "disconnect"),
     ]
 
     def __init__(self, scene: Scene) -> None:
@@ -82,7 +80,7 @@ class ConnectionPane(ListPane[Way]):
             self._profiles = [profile for profile in listed if not profile["builtIn"]]
         self.scene_changed()
 
-    def _again(self) -> Way | None:
+    def way_back(self) -> Way | None:
         scene = self.scene
         if scene.state == "no_helper":
             return Way("Start the helper again", ("The browser stays as it is.",), "")
@@ -91,7 +89,7 @@ class ConnectionPane(ListPane[Way]):
         return Way("Reconnect", (f"Connect the {wording.browser_kind(scene)} again.",), "connect")
 
     def scene_changed(self) -> None:
-        again = self._again()
+        again = self.way_back()
         ways = [again] if again else []
         if self.scene.state != "no_helper":
             ways += _ways_for(self._installed)
@@ -109,13 +107,10 @@ class ConnectionPane(ListPane[Way]):
 
     def redraw(self) -> None:
         super().redraw()
-        self.bench.guide.explain(self.rows.selected, self.error, self.busy)
+        self.board.guide.explain(self.rows.selected, self.error, self.busy)
 
     def shows_errors(self) -> bool:
-        return self.bench.guide.display
-
-    def on_rows_moved(self) -> None:
-        self.redraw()
+        return self.board.guide.display
 
     def heading(self) -> list[Line]:
         scene = self.scene
@@ -123,7 +118,7 @@ class ConnectionPane(ListPane[Way]):
         named = any(profile == one["name"] for one in self._profiles)
         facts = (wording.browser(scene), profile if named else wording.browser_kind(scene))
         detail = joined([Span(fact, MUTED)] for fact in facts if fact)
-        if scene.status and "approvalEndsAt" in scene.status:
+        if scene.consent_ends:
             detail = hint("Chrome is asking you.")
         return [wording.connection(scene), [Span("  "), *(detail or hint("Choose one below."))]]
 
@@ -133,21 +128,15 @@ class ConnectionPane(ListPane[Way]):
     def draw(self, item: Way, width: int) -> list[Line]:
         return [spread([Span(item.label)], [Span(item.note, MUTED)], width)]
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "reconnect" or self._again() is not None
-
-    def action_reconnect(self) -> None:
-        self._connect(self._again())
-
     def action_connect(self) -> None:
-        self._connect(self.rows.selected)
+        self.connect(self.rows.selected)
 
     @work(group="connect")
-    async def _connect(self, way: Way | None) -> None:
+    async def connect(self, way: Way | None) -> None:
         if way is None or self.busy:
             return
         if not way.action:
-            self.bench.supervise(replace_helper=True)
+            self.bench.contact.open(replace_helper=True)
         elif way.about is _ENDPOINT:
             await self._connect_endpoint()
         elif not way.everyday or (careful := await self._offer_policy()) is not None:
@@ -155,7 +144,11 @@ class ConnectionPane(ListPane[Way]):
                 if way.everyday and careful:
                     await self._tighten(way)
                 await self.bench.call(way.action, way.params, browser=way.browser)
-                self.bench.settle()
+                self._move_on()
+
+    def _move_on(self) -> None:
+        if self.has_focus:
+            self.board.turn_to(self.board.activity)
 
     async def _offer_policy(self) -> bool | None:
         """Whether to tighten the policy, or None not to connect."""
@@ -191,4 +184,4 @@ class ConnectionPane(ListPane[Way]):
             Question("browser", "Browser", choices=families),
         ]
         if await self.app.push_screen_wait(Form("Connect to an endpoint", questions, connect)):
-            self.bench.settle()
+            self._move_on()

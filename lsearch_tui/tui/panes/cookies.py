@@ -66,10 +66,6 @@ class CookiesPane(ListPane[Json], WorkPane):
             [cookie for cookie in self._cookies if mentions(cookie["name"], self.wanted)]
         )
         self.redraw()
-        self.refresh_bindings()
-
-    def on_resize(self) -> None:
-        self.redraw()
 
     def when_empty(self) -> list[Line]:
         if self._url:

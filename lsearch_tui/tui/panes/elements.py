@@ -75,13 +75,9 @@ class ElementsPane(ListPane[Json], WorkPane):
             found = [pair for pair in found if word in pair[0]]
         self.rows.show([element for _, element in found], from_top=from_top)
         self.redraw()
-        self.refresh_bindings()
 
     def wanted_changed(self) -> None:
         self._list(from_top=bool(self.wanted))
-
-    def on_resize(self) -> None:
-        self.redraw()
 
     def shown(self) -> None:
         watching_an_agent = self.scene.following and self.credit()
@@ -89,7 +85,7 @@ class ElementsPane(ListPane[Json], WorkPane):
             self._take()
 
     def action_snapshot(self) -> None:
-        self.bench.take_the_wheel()
+        self.board.take_the_wheel()
         self._take()
 
     @work(exclusive=True)
@@ -159,7 +155,7 @@ class ElementsPane(ListPane[Json], WorkPane):
     async def _may_act(self) -> bool:
         """An agent's refs mean something only in its session."""
         owner = self.owner or self.scene.watched
-        return owner == self.scene.seat or await self.bench.offer_take_over(owner)
+        return owner == self.scene.seat or await self.bench.take_over.offer(owner)
 
     async def _asked(self, move: Move, element: Json) -> object:
         """What the person gives for the move's parameter, or None if they back out."""
@@ -178,7 +174,7 @@ class ElementsPane(ListPane[Json], WorkPane):
         return answers and answers["it"]
 
     async def _perform(self, action: str, params: Json) -> None:
-        self.bench.take_the_wheel()
+        self.board.take_the_wheel()
         with self.working("Acting"):
             followed = (await self.bench.call(action, params)).get("result", {})
             for tab in followed.get("newTabs", ()):

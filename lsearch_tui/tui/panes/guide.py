@@ -37,7 +37,7 @@ class Guide(Container):
 
     def _lines(self, way: Way | None, error: LsearchError | None, busy: str) -> list[Line]:
         scene = self._scene
-        if ends := scene.status and scene.status.get("approvalEndsAt"):
+        if ends := scene.consent_ends:
             return [
                 [Span("◔ Chrome is asking for your consent", f"bold {WARNING}")],
                 [],

@@ -145,12 +145,8 @@ class PagePane(WorkPane):
             parts.insert(0, hint(found if self._matches else "no match", "$accent"))
         return joined(parts)
 
-    def on_resize(self) -> None:
-        self.redraw()
-
     def on_reader_moved(self) -> None:
         self.redraw()
-        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         needs = {"follow_selected": self.reader.link, "match": self._matches, "back": self._trail}
@@ -174,15 +170,15 @@ class PagePane(WorkPane):
                 if _slug(heading.words) == _slug(unquote(fragment)):
                     self.reader.go_to((number, 0))
                     return
-        self.bench.read(url)
+        self.board.read(url)
 
     def action_back(self) -> None:
         url, top = self._trail.pop()
-        self.bench.take_the_wheel()
+        self.board.take_the_wheel()
         self.read(url, back_to=top)
 
     def action_reload(self) -> None:
-        self.bench.read(self._failed if self.error else None)
+        self.board.read(self._failed if self.error else None)
 
     def wanted_changed(self) -> None:
         self._matches = self.reader.document.find(self.wanted)
@@ -215,7 +211,7 @@ class PagePane(WorkPane):
         words = f"Keeps the best sections, in {FOCUS_TOKENS:,} tokens. Empty shows the whole page."
         form = Form("Focus", [Question("focus", "About", words, self._focus)], as_given)
         if answers := await self.app.push_screen_wait(form):
-            self.bench.take_the_wheel()
+            self.board.take_the_wheel()
             self.read(self._address_to_load(), answers["focus"].strip())
 
     def _address_to_load(self) -> str | None:

@@ -20,6 +20,7 @@ from lsearch_tui.tui.widgets.words import Field, Words
 
 if TYPE_CHECKING:
     from lsearch_tui.tui.app import Workbench
+    from lsearch_tui.tui.board import Board
 
 T = TypeVar("T")
 
@@ -46,12 +47,19 @@ class Pane(Vertical, can_focus=True):
     def bench(self) -> Workbench:
         return cast("Workbench", self.app)
 
+    @property
+    def board(self) -> Board:
+        return self.bench.board
+
     def compose(self) -> ComposeResult:
         yield self._heading
         yield self.body
         yield self._notice
 
     def on_mount(self) -> None:
+        self.redraw()
+
+    def on_resize(self) -> None:
         self.redraw()
 
     def scene_changed(self) -> None:
@@ -99,8 +107,10 @@ class Pane(Vertical, can_focus=True):
         if self.busy:
             summary = hint(f"◌ {self.busy}… `esc` stops") if not notice else hint("`esc` stops")
         elif self.NEEDS_BROWSER and not self.scene.connected and not notice:
-            summary = hint("○ No browser. Press `1` to connect.", "$error")
-        title, subtitle = content([self.bench.title_for(self)]), content([summary])
+            summary = hint("○ No browser. `R` reconnects.", "$error")
+        if self.has_focus:
+            self.refresh_bindings()
+        title, subtitle = content([self.board.title_for(self)]), content([summary])
         if (labels := (title.markup, subtitle.markup)) != self._labels:
             self._labels, self.border_title, self.border_subtitle = labels, title, subtitle
 
@@ -120,7 +130,6 @@ class Pane(Vertical, can_focus=True):
             if job is self._job:
                 self.busy = ""
                 self.redraw()
-                self.refresh_bindings()
 
     @property
     def wanted(self) -> str:
@@ -194,7 +203,7 @@ class ListPane(Pane, Generic[T]):
         self.on_blur()
 
     def on_rows_moved(self) -> None:
-        self.refresh_bindings()
+        self.redraw()
 
     def on_rows_chosen(self) -> None:
         self.app.simulate_key("enter")

@@ -116,10 +116,6 @@ class SearchPane(ListPane[Row], WorkPane):
         self._column = min(self._column, len(rows[0]) - 1) if rows else 0
         self.rows.show(rows, from_top=from_top)
         self.redraw()
-        self.refresh_bindings()
-
-    def on_resize(self) -> None:
-        self.redraw()
 
     def when_empty(self) -> list[Line]:
         if self.findings.blocked:
@@ -202,7 +198,7 @@ class SearchPane(ListPane[Row], WorkPane):
 
     def action_read(self) -> None:
         if (row := self.rows.selected) and (result := row[self._column]):
-            self.bench.read(result["url"])
+            self.board.read(result["url"])
 
     def action_compare(self) -> None:
         self._side_by_side, self._column = not self._side_by_side, 0
@@ -215,7 +211,7 @@ class SearchPane(ListPane[Row], WorkPane):
 
     def action_again(self) -> None:
         if self.findings.query:
-            self.bench.search_for(self.findings.query)
+            self.board.search_for(self.findings.query)
 
     @work
     async def action_copy(self) -> None:
@@ -226,7 +222,7 @@ class SearchPane(ListPane[Row], WorkPane):
     async def action_history(self) -> None:
         options = [Option(query, query, who) for query, who in reversed(self._history.items())]
         if query := await self.app.push_screen_wait(Picker("Earlier searches", options)):
-            self.bench.search_for(query)
+            self.board.search_for(query)
 
     @work
     async def action_filters(self) -> None:

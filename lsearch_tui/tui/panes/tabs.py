@@ -86,10 +86,10 @@ class TabsPane(ListPane["Tab"]):
             return
         # Working in an agent's tab unawares would move its page from under it.
         agent = tab["session"] not in (OWN, self.scene.seat) and tab["session"]
-        if agent and not await self.bench.offer_take_over(agent):
+        if agent and not await self.bench.take_over.offer(agent):
             return
         if await self.bench.attempt("tabs use", {"id": tab["targetId"]}):
-            self.bench.read(None)
+            self.board.read(None)
 
     def action_new(self) -> None:
         async def open_tab(answers: Answers) -> Json:
@@ -112,8 +112,8 @@ class TabsPane(ListPane["Tab"]):
 
     def action_view(self) -> None:
         if tab := self.rows.selected:
-            self.bench.view.pinned = tab["targetId"]
-            self.bench.turn_to(self.bench.view)
+            self.board.view.pinned = tab["targetId"]
+            self.board.turn_to(self.board.view)
 
     @work
     async def action_bring_forward(self) -> None:

@@ -55,16 +55,13 @@ class ViewPane(WorkPane):
         self.pinned = None
         self.scene_changed()
 
-    def on_resize(self) -> None:
-        self.redraw()
-
     @work
     async def _watch(self, tab: str) -> None:
         def see(jpeg: bytes) -> None:
             if self.watching == tab:
                 self.run_worker(self._show(jpeg), group="picture", exclusive=True)
 
-        seen, client = bridge.on_loop(see), self.bench.client
+        seen, client = bridge.on_loop(see), self.bench.contact.client
         self.error = await bridge.listen(lambda ended: client.view(tab, seen, ended))
         self._has_picture = False
         self.redraw()

@@ -112,7 +112,6 @@ class Card(Vertical, can_focus=True):
         left = wording.time_left(self.approval["expiresAt"])
         self.border_subtitle = content([[Span(f"{more}refused in {left}")]])
         self._keys.show([self._key_line()])
-        self.refresh_bindings()
 
     def _key_line(self) -> Line:
         if self._reason.display:
@@ -132,11 +131,11 @@ class Card(Vertical, can_focus=True):
 
     def on_focus(self) -> None:
         self._guard(GUARD_SECONDS)
-        self.call_after_refresh(self.redraw)
+        self.call_later(self.redraw)
 
     def on_blur(self) -> None:
         self._listens_from = float("inf")
-        self.call_after_refresh(self.redraw)
+        self.call_later(self.redraw)
 
     def on_key(self, event: events.Key) -> None:
         # By when it was pressed: a key that waited behind slow drawing is no newer for that.

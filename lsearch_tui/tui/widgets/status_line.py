@@ -34,7 +34,7 @@ class StatusLine(Widget):
 
     def _browser(self, roomy: bool) -> Line:
         scene = self._scene
-        if not scene.connected or (scene.status and "approvalEndsAt" in scene.status):
+        if not scene.connected or scene.consent_ends:
             return wording.connection(scene)
         kind = wording.browser_kind(scene)
         kind = kind if roomy else kind.partition(" ")[0]

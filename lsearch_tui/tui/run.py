@@ -4,16 +4,14 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from lsearch_tui.helper.client import HelperClient
 
-if TYPE_CHECKING:
-    from lsearch_tui.tui.app import Workbench
-
+ShowCaption = Callable[[str], None]
 SWITCH_SECONDS = 0.001  # so that a thread that parses a long page keeps no key waiting
+FRAMES_REPORTED = 8
 
 
 def _ask_about_graphics() -> None:
@@ -22,17 +20,6 @@ def _ask_about_graphics() -> None:
         from textual_image._terminal import get_cell_size
 
         get_cell_size()
-
-
-def prepare(client: HelperClient) -> "Workbench":
-    """The terminal can be asked about graphics only before the app starts."""
-    asking = threading.Thread(target=_ask_about_graphics, daemon=True)
-    asking.start()
-    from lsearch_tui.tui.app import Workbench
-
-    bench = Workbench(client)
-    asking.join()
-    return bench
 
 
 @contextmanager
@@ -47,8 +34,20 @@ def _stderr_on_the_terminal() -> Iterator[None]:
         os.close(saved)
 
 
-def run(bench: "Workbench") -> int:
-    """Returns the exit status. A crash is reported by its place alone, with no values."""
+def run_workbench(
+    client: HelperClient, *, on_ready: Callable[[ShowCaption], object] | None = None
+) -> int:
+    """Returns the exit status. `on_ready` is called once, when the workbench is supervising.
+
+    It is given a function for any thread, which shows a caption with keys in backticks.
+    """
+    # The terminal can be asked only before the app starts, so that is done while it loads.
+    asking = threading.Thread(target=_ask_about_graphics, daemon=True)
+    asking.start()
+    from lsearch_tui.tui.app import Workbench
+
+    bench = Workbench(client, on_ready)
+    asking.join()
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         with _stderr_on_the_terminal():
@@ -57,7 +56,8 @@ def run(bench: "Workbench") -> int:
         bench.crash = bench.crash or error
     if bench.crash is None:
         return 0
-    frames = "".join(traceback.format_tb(bench.crash.__traceback__)[-8:])
+    # Its place alone: a message or a local variable could hold a secret.
+    frames = "".join(traceback.format_tb(bench.crash.__traceback__)[-FRAMES_REPORTED:])
     sys.stderr.write(
         f"The workbench crashed with {type(bench.crash).__name__}:\n{frames}"
         "The browser and agents were left as they were. Run `lsearch` to open it again.\n"

@@ -1,0 +1,147 @@
+"""The nine panes: where each stands, which one is in use, and what follows the agents."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+
+from lsearch_tui.tui.bridge import Json
+from lsearch_tui.tui.panes.activity import ActivityPane
+from lsearch_tui.tui.panes.agents import AgentsPane
+from lsearch_tui.tui.panes.connection import ConnectionPane
+from lsearch_tui.tui.panes.cookies import CookiesPane
+from lsearch_tui.tui.panes.elements import ElementsPane
+from lsearch_tui.tui.panes.guide import Guide
+from lsearch_tui.tui.panes.page import PagePane
+from lsearch_tui.tui.panes.pane import Pane
+from lsearch_tui.tui.panes.search import SearchPane
+from lsearch_tui.tui.panes.tabs import TabsPane
+from lsearch_tui.tui.panes.view import ViewPane
+from lsearch_tui.tui.panes.work import WorkPane
+from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.text import MUTED, Line, Span, joined
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.store import Entry
+
+
+class Board(Container):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.scene = scene
+        self.connection, self.tabs = ConnectionPane(scene), TabsPane(scene)
+        self.agents, self.activity = AgentsPane(scene), ActivityPane(scene)
+        self.search, self.page = SearchPane(scene), PagePane(scene)
+        self.elements, self.cookies = ElementsPane(scene), CookiesPane(scene)
+        self.view, self.guide = ViewPane(scene), Guide(scene)
+        self.side: list[Pane] = [self.connection, self.tabs, self.agents]
+        self.work: list[WorkPane] = [self.search, self.page, self.elements, self.cookies, self.view]
+        self.panes: list[Pane] = [*self.side, *self.work, self.activity]
+        self.front = self.work[0]  # the one that the work area shows
+        self.current = self.panes[-1]  # the one that has the focus, or had it last
+        self._agents_results: dict[WorkPane, tuple[Json, str]] = {}
+        self._has_led = False
+        self._place_panes()
+
+    def compose(self) -> ComposeResult:
+        yield Container(*self.side, id="side")
+        yield Vertical(self.guide, *self.work, self.activity, id="main")
+
+    def pane_for(self, action: str) -> WorkPane | None:
+        """Where an action's result is shown."""
+        shown_in = {"search": self.search, "read": self.page, "fetch": self.page}
+        return self.elements if action == "snapshot" else shown_in.get(action)
+
+    def note(self, entry: Entry, result: Json | None) -> None:
+        self.activity.add(entry)
+        if result and entry["source"] != "workbench" and (pane := self.pane_for(entry["action"])):
+            self._agents_results.pop(pane, None)
+            self._agents_results[pane] = result, entry["session"]
+        if entry["outcome"] != "ok":
+            return
+        if entry["action"] in ("cookies set", "cookies delete") and self.cookies.display:
+            self.cookies.action_load()
+        elif entry["action"].startswith("profile"):
+            self.connection.survey()
+
+    def redraw(self) -> None:
+        if self.scene.status and not self._has_led:
+            self._has_led = True
+            if not self.scene.connected and self.activity.has_focus:
+                self.turn_to(self.connection)
+        self._follow()
+        self._place_panes()
+        for pane in self.panes:
+            pane.scene_changed()
+
+    def _follow(self) -> None:
+        """Show what agents got, but never take a pane away from under the person."""
+        while self.scene.following and self._agents_results:
+            pane = next(iter(self._agents_results))
+            pane.present(*self._agents_results.pop(pane))
+            if self.current is not self.front and self.front is not self.view:
+                self.front = pane
+
+    def _place_panes(self) -> None:
+        asking = self.scene.consent_ends and self.current is not self.front
+        self.guide.display = bool(asking) or self.current is self.connection
+        for one in self.work:
+            one.display = one is self.front and not self.guide.display
+        self.front.fresh &= not self.front.display
+        for pane in self.panes:
+            pane.set_class(pane is self.current, "current")
+        self.set_class(self.current in self.side, "aside")
+
+    def title_for(self, pane: Pane) -> Line:
+        """A pane's number and name. In the work area, those of its neighbours too."""
+        if pane not in self.work:
+            return [Span(f"{pane.NUMBER} {pane.NAME}")]
+        names = []
+        for one in self.work:
+            name, go = f" {one.NUMBER} {one.NAME}", f"app.pane({one.NUMBER})"
+            style = "reverse" if one is pane else f"not bold {MUTED}"
+            names.append([Span(name + ("•" if one.fresh else " "), style, go)])
+        return joined(names, Span(""))
+
+    def turn_to(self, pane: Pane, *, refresh: bool = True) -> None:
+        self._make_current(pane)
+        self.screen.set_focus(pane)
+        if refresh:
+            pane.shown()
+
+    def _make_current(self, pane: Pane) -> None:
+        if pane is not self.current:
+            self.current = pane
+            self.front = pane if isinstance(pane, WorkPane) else self.front
+            self._place_panes()
+            self.front.scene_changed()
+            self.connection.redraw()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, Pane) and event.widget is self.screen.focused:
+            self._make_current(event.widget)
+
+    def search_for(self, query: str) -> None:
+        self.take_the_wheel()
+        self.turn_to(self.search, refresh=False)
+        self.search.search(query)
+
+    def read(self, url: str | None) -> None:
+        self.take_the_wheel()
+        self.turn_to(self.page, refresh=False)
+        self.page.read(url)
+
+    def take_the_wheel(self) -> None:
+        """The person is working, so agents' results no longer replace what is shown."""
+        self.scene.following = False
+
+    def back_out(self) -> None:
+        if self.current.back_out():
+            return
+        if self.has_class("zoomed"):
+            self.remove_class("zoomed")
+        elif self.current is self.page:
+            self.turn_to(self.search)
