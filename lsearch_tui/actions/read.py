@@ -186,7 +186,9 @@ def _read_either(
 
 
 def _controls(call: Call, tab: Tab) -> list[dict[str, Any]]:
-    found = page_elements.take_snapshot(tab, call.refs, call.deadline, selectors=True).elements
+    found = page_elements.take_snapshot(
+        tab, call.refs, call.deadline, selectors=True, rules=call.rules
+    ).elements
     kept = ("ref", "role", "name", "selector", "href", "frame")
     return [
         {key: value for key, value in one.items() if key in kept and value is not None}

@@ -106,7 +106,9 @@ class Reader:
             facts = self._capture(frame, self.deadline)
         self.call.rules.check(facts["url"])
         if facts["url"].startswith("http") and "markup" in facts and not facts["touched"]:
-            self.markdown_url = facts["alternate"] or (facts["url"] if is_fresh else None)
+            # An address with a query may be a link that does something: it is requested once.
+            may_ask_again = is_fresh and "?" not in facts["url"] and (facts["status"] or 0) < 400
+            self.markdown_url = facts["alternate"] or (facts["url"] if may_ask_again else None)
         return replace(self._with_frames(frame, facts, [MAX_FRAMES]), is_loading=is_loading)
 
     def _error_page(self, is_fresh: bool) -> Source:

@@ -17,6 +17,7 @@ from lsearch_tui.reading.render import TERM, Block
 
 GAP = "[…]"
 PASSAGE_CHARS = 900
+_LONGEST_PATH = 12
 _WEAKEST_MATCH = 0.25  # of the best passage's score
 _SATURATION, _LENGTH_BIAS = 1.2, 0.6  # BM25's k1 and b
 _HEADING_WEIGHT, _PARENT_WEIGHT, _PHRASE_WEIGHT, _SECTION_WEIGHT = 2.0, 0.5, 0.5, 0.3
@@ -96,7 +97,7 @@ def _passages(blocks: list[Block], size: int) -> list[_Passage]:
             is_alias = index > 0 and block.level >= TERM and blocks[index - 1].level == block.level
             if not is_alias:
                 path = [above for above in path if blocks[above].level < block.level]
-            path.append(index)
+            path = [*path[: _LONGEST_PATH - 1], index]
             passages.append(_Passage([], tuple(path), index + 1))
             length = 0
             continue
@@ -136,7 +137,7 @@ def _score(passages: list[_Passage], blocks: list[Block], query: str) -> None:
     for passage, (found, length) in zip(passages, counted, strict=True):
         norm = 1 - _LENGTH_BIAS + _LENGTH_BIAS * length / usual_length
         frequency = {term: times / norm for term, times in found.items()}
-        for above in passage.path[-8:]:
+        for above in passage.path:
             is_own = blocks[above].level == blocks[passage.path[-1]].level
             for term in titles[above]:
                 frequency[term] = frequency.get(term, 0) + (
@@ -165,7 +166,7 @@ def focus(blocks: list[Block], query: str, room: int, *, markdown: bool) -> Focu
         if passage.score < ranked[0].score * _WEAKEST_MATCH:
             break
         body = range(passage.start, passage.start + len(passage.blocks))
-        added = {*passage.path[-12:], *body} - chosen
+        added = {*passage.path, *body} - chosen
         cost = sum(len(blocks[index].text) + 2 for index in added) + len(GAP) + 2
         if cost <= left or not chosen:
             chosen |= added

@@ -14,6 +14,7 @@ from lsearch_tui.reading.model import MARKDOWN_TYPES, Data, Heading, Link, Optio
 from lsearch_tui.reading.render import Block, join, render
 
 MAX_HEADINGS, MAX_LINKS, MAX_OMITTED = 50, 100, 200
+_WORDS_WORTH_A_NOTE = 250
 FOCUS_CHARS = 16_000  # when no budget is given
 
 
@@ -66,7 +67,9 @@ def _open_page(source: Source, options: Options) -> _Document:
         else:
             document.notes.append("The site's markdown has another title, so the page was read.")
     if document.kind == "html" and not options.full:
-        region.keep_content(root, source.title, is_product=Statements(source).is_product)
+        dropped = region.keep_content(root, source.title, is_product=Statements(source).is_product)
+        if dropped >= _WORDS_WORTH_A_NOTE:
+            document.notes.append(f"{dropped} words around the content are only in --full.")
     own = tree.links_in(root, MAX_LINKS)
     addresses = {link["url"] for link in own}
     document.links = own + [link for link in everywhere if link["url"] not in addresses]

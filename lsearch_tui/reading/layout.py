@@ -34,7 +34,9 @@ def room_for_text(room: int, source: Source, *, markdown: bool, fence: bool) -> 
 
 def _control_lines(controls: list[dict[str, Any]]) -> list[str]:
     return [
-        one_line(f'- {one["ref"]} {one["role"]} "{one.get("name", "")}" {one.get("selector", "")}')
+        one_line(
+            f'- {one["ref"]} {one["role"]} "{one.get("name", "")}" {one.get("selector") or ""}'
+        )
         for one in controls
     ]
 

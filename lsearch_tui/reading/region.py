@@ -14,14 +14,16 @@ from lxml.html import HtmlElement
 
 from lsearch_tui.reading.furniture import drop_furniture
 from lsearch_tui.reading.signals import CLUTTER, Part, kinds_of, parts_of, signals_of
-from lsearch_tui.reading.tree import HEADINGS
+from lsearch_tui.reading.tree import HEADINGS, INLINE
 
 WEIGHTS_FILE = Path(__file__).with_name("region_weights.json")
 Signals = Mapping[Part, Mapping[str, float]]
 
 _SWITCH_WORDS = 1.0  # what must be gained to treat a container unlike the one around it
 _VITAL_WORDS = 10_000.0
+_BOOK_WORDS = 25_000  # beside so much text, clutter is not worth the time to find
 _SMALL_PAGE_WORDS = 500
+_LONGEST_BYLINE = 12
 _LONGEST_STRAY = 20  # words outside <main> that need no second look
 _LINES = frozenset(("p", "pre", "blockquote", "li", "dt", "dd", "thead", "tbody", *HEADINGS))
 _PROSE_PARTS = frozenset(("ul", "ol", "dl", "table", "figure", "details", "section"))
@@ -34,14 +36,15 @@ def _weights() -> dict[str, float]:
     return weights
 
 
-def keep_content(root: HtmlElement, title: str, *, is_product: bool = False) -> None:
-    """Remove from the tree all that is not the page's content."""
+def keep_content(root: HtmlElement, title: str, *, is_product: bool = False) -> int:
+    """Remove all that is not the page's content. Returns the unlinked words that were judged so."""
     drop_furniture(root)
     parts = parts_of(root)
     kept = plain_content(parts)
     if kept is None:
         kept = choose(parts, signals_of(parts, title, is_product), _weights())
     prune(parts[0], kept)
+    return sum(len(part.words) - part.link_words for part in parts if part not in kept)
 
 
 def _declared_content(parts: list[Part]) -> set[Part]:
@@ -60,10 +63,11 @@ def _declared_content(parts: list[Part]) -> set[Part]:
 def plain_content(parts: list[Part]) -> set[Part] | None:
     """The content of a page with no clutter to choose among, such as a plain article."""
     inside = _declared_content(parts)
+    is_book = parts[0].total > _BOOK_WORDS
     for part in parts:
         if part in inside:
             is_links = part.total_links > part.total / 2 and part.element.tag not in HEADINGS
-            if is_links or (part.total and CLUTTER & kinds_of(part.element)):
+            if not is_book and (is_links or (part.total and CLUTTER & kinds_of(part.element))):
                 return None
         elif len(part.words) > _LONGEST_STRAY or _may_be_vital(part):
             return None
@@ -144,7 +148,31 @@ def choose(parts: list[Part], signals: Signals, weights: Mapping[str, float]) ->
     for part in parts[1:]:
         if gain[part] >= -to_drop[part] if part.parent in kept else gain[part] > to_keep[part]:
             kept.add(part)
-    return kept
+    return kept | _attributions(parts, signals, kept)
+
+
+def _attributions(parts: list[Part], signals: Signals, kept: set[Part]) -> set[Part]:
+    """Who wrote each post that is kept, and when. Without them a thread is one voice."""
+    found: set[Part] = set()
+    first: dict[Part, dict[str, Part]] = {}
+    has_content: set[Part | None] = set()
+    for part in reversed(parts):
+        first[part] = {}
+        for child in reversed(part.children):
+            first[part] |= first[child]
+        if part in signals and len(part.words) <= _LONGEST_BYLINE and len(part.text) > 2:
+            inline = list(part.element.iter(*INLINE)) if not part.children else []
+            if any(one.tag == "time" for one in inline):
+                first[part]["when"] = part
+            if "in byline" in signals[part] or any("byline" in kinds_of(one) for one in inline):
+                first[part]["who"] = part
+        if part in has_content or (part in kept and part.words):
+            has_content.add(part.parent)
+            if kinds_of(part.element) & {"reply", "article"} and "card" not in kinds_of(
+                part.element
+            ):
+                found.update(first[part].values())
+    return found
 
 
 def prune(part: Part, kept: set[Part]) -> bool:

@@ -22,6 +22,8 @@ _MARKUP = re.compile(
     r"|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
 )
 _PUNCTUATION = re.compile(r"[`<*_\]~&\\]")
+# Never with U+009B, nor before a parameter: either could make a command for a terminal.
+_MISREAD_UTF8 = re.compile(r"([\xe0-\xf4][\x80-\x9a\x9c-\xbf]{2,3})(?![\d$+\x80-\x9f])")
 _CONVERSION = ConversionOptions(
     preprocessing=PreprocessingOptions(enabled=False),
     extract_metadata=False,
@@ -53,7 +55,7 @@ def render(root: HtmlElement, options: Options) -> list[Block]:
         root, links=options.links and options.markdown, images=options.images and options.markdown
     )
     elements = [element for element, _ in parts]
-    plains = [printable(_plain(element)) for element in elements]
+    plains = [_harmless(_plain(element)) for element in elements]
     texts = _markdown(elements) if options.markdown else plains
     blocks = []
     for (element, depth), text, plain in zip(parts, texts, plains, strict=True):
@@ -62,6 +64,12 @@ def render(root: HtmlElement, options: Options) -> list[Block]:
             level = int(tag[1]) if tag in HEADINGS else TERM + depth if tag == "dt" else 0
             blocks.append(Block(text, plain, tag, level if plain else 0, depth))
     return blocks
+
+
+def _harmless(text: str) -> str:
+    """Printable text. UTF-8 that the site itself misread as Latin-1 stays whole, to be decoded."""
+    pieces = [text] if text.isascii() else _MISREAD_UTF8.split(text)
+    return "".join(piece if n % 2 else printable(piece) for n, piece in enumerate(pieces))
 
 
 def _markdown(elements: list[HtmlElement]) -> list[str]:
@@ -73,7 +81,7 @@ def _markdown(elements: list[HtmlElement]) -> list[str]:
     for start in range(0, len(sources), 200):  # a call has a fixed cost; a long input, a rising one
         converted = convert(f"<p>{_BREAK}</p>".join(sources[start : start + 200]), _CONVERSION)
         texts += (converted.content or "").replace(_BACKSLASH, "\\").split(_BREAK)
-    return [printable(text.strip("\n").rstrip()) for text in texts]
+    return [_harmless(text.strip("\n").rstrip()) for text in texts]
 
 
 def _prepare(element: HtmlElement) -> None:

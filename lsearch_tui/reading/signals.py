@@ -27,7 +27,7 @@ _NAMES = {
     "popup": "modal popup dialog overlay tooltip cart minicart login search",
     "filter": "filter filters facet facets sort refinement refinements",
     "form": "form",
-    "byline": "meta author byline tags date signature user avatar stats",
+    "byline": "meta author byline tags date signature user username avatar stats",
     "review": "review reviews testimonial testimonials rating",
     "reply": "comment comments reply replies answer answers",
     "slides": "carousel slider swiper slick slide gallery",

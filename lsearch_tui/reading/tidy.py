@@ -37,6 +37,9 @@ def blocks_of(root: HtmlElement, *, links: bool, images: bool) -> list[tuple[Htm
             if name not in _KEPT_ATTRIBUTES:
                 del element.attrib[name]
     etree.strip_tags(root, "span")
+    for item in root.findall(".//li"):
+        if not item.text_content().strip() and item.find(".//img") is None:
+            item.drop_tree()
     for one_liner in list(root.iter(*HEADINGS, "dt", "td", "th")):
         _flatten(one_liner)
     return list(_split(root, 0))
@@ -121,9 +124,9 @@ def _lift_blocks(element: HtmlElement) -> bool:
     if element.tag in ("ul", "ol"):
         for child in element:
             if child.tag not in ("li", "ul", "ol"):
-                child.tag = "div" if child.find("li") is not None else "li"
-        for wrapper in element.findall("div"):
-            wrapper.drop_tag()
+                child.tag = "wrapper" if child.find("li") is not None else "li"
+        if element.find("wrapper") is not None:
+            etree.strip_tags(element, "wrapper")
         loose = [element.text, *(child.tail for child in element)]
         # A list of whole articles or posts is a page's layout, and its headings are sections.
         if any(text and text.strip() for text in loose) or _has_headings(element):
@@ -159,7 +162,8 @@ def _flatten(holder: HtmlElement) -> None:
             part.tag, part.text = "code", line_of(part)
         elif part.tag not in INLINE or part.tag == "br":
             part.text, part.tail = f" {part.text or ''}", f" {part.tail or ''}"
-            part.drop_tag()
+            part.tag = "span"
+    etree.strip_tags(holder, "span")
 
 
 def _split(holder: HtmlElement, depth: int) -> Iterator[tuple[HtmlElement, int]]:

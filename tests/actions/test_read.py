@@ -182,6 +182,8 @@ def test_publisher_markdown_by_negotiation(lsearch, site):
         return markdown("Tides") if wants_markdown else "<title>Tides</title><p>Rendered"
 
     assert text_of(lsearch, site.serve("/", either)) == "Tides\n\nFrom source."
+    assert text_of(lsearch, site.serve("/confirm", either) + "?code=1") == "Rendered"
+    assert len(site.seen("/confirm")) == 1
 
 
 def test_all_that_is_printed_fits_the_budget(lsearch, site):

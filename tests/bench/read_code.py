@@ -1,7 +1,7 @@
 """Count the documentation pages' code blocks that `read` keeps: python -m tests.bench.read_code
 
 The browser's `innerText` of each visible <pre> must equal a fenced block that markdown-it finds in
-the output. Blank lines at either end, and spaces at the ends of lines, are ignored.
+the output. Blank lines are ignored, since `innerText` doubles some, and so are trailing spaces.
 """
 
 from collections import Counter
@@ -16,7 +16,7 @@ VISIBLE_CODE = """[...document.querySelectorAll("pre")]
 
 
 def trimmed(code):
-    return "\n".join(line.rstrip() for line in code.split("\n")).strip("\n")
+    return "\n".join(line.rstrip() for line in code.split("\n") if line.strip())
 
 
 def main():

@@ -51,6 +51,10 @@ def test_links_and_images_are_optional():
     assert markdown(body, links=False, images=True) == f"Map ![Quay]({LINK}.png)"
 
 
+def test_controls_go_unless_they_are_part_of_a_misread_character():
+    assert markdown("<pre>â\x86\x92 \x86 â\x80\x9b2J\u202e</pre>") == "```\nâ\x86\x92  â2J\n```"
+
+
 def test_text_has_no_markup():
     body = f"<h1>A</h1><ol><li><a href={LINK}>b</a><ul><li>*c*</ul></ol><pre> d\n  e</pre>"
     assert page(body, full=True)["text"] == "A\n\n1. b\n  - *c*\n\n d\n  e"

@@ -44,6 +44,12 @@ CONTENTS = {
         "<div class=comment><b>KEEP user{n}</b><p>KEEP, said the {n}th reply.<p>KEEP +1</div>", 9
     )
     + "</div>",
+    "forum": "<h1>KEEP</h1>"
+    + many(
+        "<article class=post><aside class=author><a href=https://example.com/u>KEEP {n}</a></aside>"
+        f"<div class=controls><time>KEEP May {{n}}</time></div><div>{{n}} {PROSE}</div></article>",
+        8,
+    ),
     "unnamed thread": "<h1>KEEP</h1>"
     + many(f"<div class=x><div>KEEP user{{n}}</div><div>KEEP {{n}} {PROSE}</div></div>", 6)
     + "<div class=x><div>KEEP last</div><div>KEEP thanks</div></div>",
@@ -71,6 +77,11 @@ def test_a_page_of_navigation_alone_is_kept():
 def test_main_is_preferred_to_what_lies_around_it():
     text = page(f"<h1>Title</h1><p>Outside</p><main>{PROSE}</main>")["text"]
     assert text.startswith("Title\n\nThe harbour")
+
+
+def test_much_text_left_out_is_pointed_out():
+    found = page(f"<main>{prose(9)}</main><aside>{PROSE * 3}</aside>")
+    assert found["notes"] == ["360 words around the content are only in --full."]
 
 
 def test_an_empty_page():

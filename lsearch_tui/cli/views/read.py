@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lsearch_tui.base.text import printable
 from lsearch_tui.cli.view import Terminal, view
 from lsearch_tui.reading import layout
 
@@ -16,13 +17,11 @@ def prefer_markdown(params: dict[str, Any], terminal: Terminal) -> None:
 @view("read", prepare=prefer_markdown)
 @view("fetch", prepare=prefer_markdown)
 def render(result: dict[str, Any], params: dict[str, Any], terminal: Terminal) -> str | None:
-    fenced = bool(params.get("fence"))
-    if params.get("no_text"):
+    page, fenced = result["page"], bool(params.get("fence"))
+    if params.get("no_text") or params.get("format") not in ("markdown", "text"):
         return None
-    if params.get("format") == "markdown":
-        return layout.as_markdown(
-            result["page"], fenced=fenced, max_tokens=params.get("max_tokens")
-        )
-    if params.get("format") == "text":
-        return layout.as_text(result["page"], fenced=fenced)
-    return None
+    if params["format"] == "text":
+        text = layout.as_text(page, fenced=fenced)
+    else:
+        text = layout.as_markdown(page, fenced=fenced, max_tokens=params.get("max_tokens"))
+    return printable(text) if terminal.is_terminal else text
