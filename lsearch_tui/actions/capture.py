@@ -177,7 +177,7 @@ def html(
     """Give the page's HTML as it is now, without any password."""
     with call.tab() as page:
         redactor = Redactor(call, passwords_in(call, page, frames=False))
-        markup = page.main.call("whole-page.html", MAX_HTML_CHARS, deadline=call.deadline)
+        markup = page.main.call("markup.html", MAX_HTML_CHARS, deadline=call.deadline)
     markup = redactor.hide(markup)
     if path is None:
         return {"html": markup}

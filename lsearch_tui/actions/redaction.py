@@ -82,7 +82,7 @@ def passwords_in(call: Call, page: Page, *, frames: bool = True) -> set[str]:
         for frame in page.frames(inner) if frames else [page.main]:
             with suppress(LsearchError):
                 deadline = inner if frame.parent else call.deadline
-                found.update(frame.call("whole-page.passwords", deadline=deadline))
+                found.update(frame.call("markup.passwords", deadline=deadline))
     call.deadline.check("looking for passwords to hide")
     # Hiding the word itself would garble the markup of every such field.
     return {it for it in found if len(it) >= _SHORTEST_PASSWORD and it.lower() != "password"}

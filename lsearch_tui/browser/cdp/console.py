@@ -7,7 +7,7 @@ from collections import deque
 
 from lsearch_tui.browser.cdp.connection import Params
 from lsearch_tui.browser.cdp.tab import Session, Tab
-from lsearch_tui.browser.logs import MAX_MESSAGES, ConsoleMessage, Log, clipped
+from lsearch_tui.browser.logs import MAX_MESSAGES, MAX_TEXT_CHARS, ConsoleMessage, Log, clipped
 
 # A page that logs without end would keep the one connection from serving the other tabs.
 _FLOOD_PER_SECOND = 3000
@@ -66,7 +66,8 @@ class ConsoleLog:
             ConsoleMessage(stamp / 1000, _LEVELS.get(level, "log"), clipped(text), url, line)
         )
         second = int(time.monotonic())
-        self._in_second = self._in_second + 1 if second == self._second else 1
+        weight = 1 + len(text) // MAX_TEXT_CHARS
+        self._in_second = weight + (self._in_second if second == self._second else 0)
         self._second = second
         if self._in_second > _FLOOD_PER_SECOND:
             self._mute()

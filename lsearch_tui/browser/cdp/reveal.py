@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp.connection import Params, Refused
-from lsearch_tui.browser.cdp.world import World
+from lsearch_tui.browser.cdp.connection import Params, Refused, Reply
+from lsearch_tui.browser.cdp.world import World, module_function
 from lsearch_tui.browser.page import DocumentGone
 
 _EVENTS = frozenset(
@@ -21,6 +21,8 @@ _EVENTS = frozenset(
 )
 _CLOSED_ROOT = '<template shadowrootmode="closed"'
 _DEPTH_AT_ONCE = 40  # The protocol refuses to nest a reply much deeper.
+_FEW_NODES = 150
+_ELEMENT = 1
 _NODES_AT_ONCE = 2000
 _groups = itertools.count()
 
@@ -48,7 +50,7 @@ def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> None:
     if closed and closed != world.use("revealed.countClosedRoots", [], deadline):
         roots = {
             node["backendNodeId"]
-            for node in _nodes(world, deadline)
+            for node in _nodes(world, deadline, shadows=True)
             if node.get("shadowRootType") == "closed"
         }
         _hand_over(world, "addRoots", dict.fromkeys(roots - world.closed_roots), deadline)
@@ -56,9 +58,15 @@ def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> None:
 
 
 def _reveal_listeners(world: World, deadline: Deadline) -> None:
-    found = world.ask(
-        "DOMDebugger.getEventListeners", deadline, objectId=world.document, depth=-1, pierce=True
-    )
+    # Asked of the isolated world's document, this corrupts that world and crashes the renderer.
+    node = world.ask("DOM.describeNode", deadline, objectId=world.document)["node"]["backendNodeId"]
+    document = world.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"]
+    try:
+        found = world.ask(
+            "DOMDebugger.getEventListeners", deadline, objectId=document, depth=-1, pierce=True
+        )
+    finally:
+        world.session.send("Runtime.releaseObject", objectId=document)
     types: defaultdict[int, set[str]] = defaultdict(set)
     for listener in found["listeners"]:
         if listener["type"] in _EVENTS and "backendNodeId" in listener:
@@ -69,29 +77,42 @@ def _reveal_listeners(world: World, deadline: Deadline) -> None:
         for node in now.keys() | world.listeners.keys()
         if now.get(node) != world.listeners.get(node)
     }
+    if len(changed) > _FEW_NODES:
+        changed = _by_position(world, changed, deadline)
     _hand_over(world, "addListeners", changed, deadline)
     world.listeners = now
 
 
-def _nodes(world: World, deadline: Deadline) -> Iterator[Params]:
-    """Every node of the document and its shadow trees, but not of its frames."""
-    starts: list[Params] = [{"objectId": world.document}]
-    while starts:
-        replies = [
-            world.session.send("DOM.describeNode", depth=_DEPTH_AT_ONCE, pierce=True, **start)
-            for start in starts
-        ]
-        starts, pending = [], []
-        for reply in replies:
+def _by_position(world: World, facts: dict[int, Any], deadline: Deadline) -> dict[int, Any]:
+    """Name elements by their place in the document, and return the facts that this leaves over.
+
+    That takes three calls for any number of elements, where a handle takes one for each.
+    """
+    world.begin(module_function("revealed.notePositions"), [])
+    nodes = _nodes(world, deadline, shadows=False)
+    elements = [node["backendNodeId"] for node in nodes if node["nodeType"] == _ELEMENT]
+    placed = [[place, facts[node]] for place, node in enumerate(elements) if node in facts]
+    if not world.use("revealed.addListenersAt", [{"value": [len(elements), placed]}], deadline):
+        return facts
+    return {node: facts[node] for node in facts.keys() - set(elements)}
+
+
+def _nodes(world: World, deadline: Deadline, *, shadows: bool) -> Iterator[Params]:
+    """The document's nodes in order, without those of its frames."""
+
+    def describe(**start: Any) -> Reply:
+        return world.session.send("DOM.describeNode", depth=_DEPTH_AT_ONCE, pierce=shadows, **start)
+
+    pending = [world.tab.result(describe(objectId=world.document), deadline)["node"]]
+    while pending:
+        node = pending.pop()
+        if node.get("childNodeCount") and "children" not in node:
             with suppress(Refused):
-                pending.append(world.tab.result(reply, deadline)["node"])
-        while pending:
-            yield (node := pending.pop())
-            if node.get("childNodeCount") and "children" not in node:
-                starts.append({"backendNodeId": node["backendNodeId"]})
-            else:
-                pending += node.get("children", ())
-                pending += node.get("shadowRoots", ())
+                rest = describe(backendNodeId=node["backendNodeId"])
+                node = world.tab.result(rest, deadline)["node"]
+        yield node
+        pending += reversed(node.get("children", ()))
+        pending += node.get("shadowRoots", ()) if shadows else ()
 
 
 def _hand_over(world: World, function: str, facts: Mapping[int, Any], deadline: Deadline) -> None:

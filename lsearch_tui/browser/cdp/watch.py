@@ -10,6 +10,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp import reveal
 from lsearch_tui.browser.cdp.catcher import Catcher
 from lsearch_tui.browser.cdp.connection import Params, succeeded
+from lsearch_tui.browser.cdp.front_tab import undo_popup_focus
 from lsearch_tui.browser.cdp.tab import Session
 from lsearch_tui.browser.failures import copy_of
 from lsearch_tui.browser.page import File, Followed, Frame, TabInfo, Watch
@@ -163,6 +164,9 @@ class _Watch(Watch):
                 self._download_asked |= navigator.ended_in_file
         tab.wait_briefly(self._all_shown, deadline.within(_PATIENCE))
         followed.file_chooser = self._chooser_frame(deadline)
+        if self._popups:
+            with suppress(LsearchError):
+                undo_popup_focus(tab.connection, tab.id, deadline.within(_PATIENCE))
 
     def _all_shown(self) -> object:
         frames_done = not self._loading_frames or self._moving()

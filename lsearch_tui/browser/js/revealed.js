@@ -9,6 +9,9 @@
     }
     return count;
   };
+  const setListeners = (node, types) =>
+    types.length ? revealed.listeners.set(node, new Set(types)) : revealed.listeners.delete(node);
+  let positions;
   const revealed = {
     // Element → Set of the pointer and drag event types that the page listens for on it.
     listeners: new WeakMap(),
@@ -22,12 +25,18 @@
     // For drivers. Each takes a list of facts, then the nodes that they are about.
     addRoots: (_, ...roots) => roots.forEach(revealed.addRoot),
     addFrames: (ids, ...owners) => owners.forEach((owner, i) => revealed.frames.set(ids[i], owner)),
-    addListeners: (types, ...nodes) =>
-      nodes.forEach((node, i) =>
-        types[i].length ? revealed.listeners.set(node, new Set(types[i])) : revealed.listeners.delete(node),
-      ),
+    addListeners: (types, ...nodes) => nodes.forEach((node, i) => setListeners(node, types[i])),
     setHandle: (_, element) => void (revealed.handle = element),
     countClosedRoots,
+    // Or elements by position, which holds only if the document has not changed in between.
+    notePositions: () => void (positions = document.querySelectorAll("*")),
+    addListenersAt: ([count, placed]) => {
+      const [before, now] = [positions, [...document.querySelectorAll("*")]];
+      positions = null;
+      const same = before?.length === count && now.length === count && now.every((it, i) => it === before[i]);
+      if (same) for (const [place, types] of placed) setListeners(now[place], types);
+      return same;
+    },
   };
   return revealed;
 };

@@ -34,6 +34,16 @@ def test_a_new_tab_is_reported_and_loads(show, site):
         site.wait_for("/next", count)
 
 
+def test_a_popup_leaves_the_persons_tab_in_front(browser, show, site):
+    theirs = browser.new_tab(soon()).id
+    browser.focus_tab(theirs, soon())
+    browser.page(theirs, soon()).navigate(site.page("", "/theirs"), soon())
+    assert click(show(f"<a {TARGET} onclick=\"window.open('/next')\">Go</a>")).new_tabs
+    tabs = browser.connection.call("Target.getTargets", soon(), filter=[{"type": "tab"}])
+    front = [it["url"] for it in tabs["targetInfos"] if it.get("embedderData", {}).get("tabActive")]
+    assert site.url("/theirs") in front
+
+
 def test_a_dialog_ends_the_click_and_waits_for_its_answer(show):
     page = show(f"<button {TARGET} onclick=\"answer = confirm('Delete it?')\">Delete</button>")
     assert click(page).dialog.message == "Delete it?"
