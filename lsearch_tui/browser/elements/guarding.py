@@ -86,13 +86,13 @@ class Guards:
                 "guard.overFrame", kind, self.found.label, lifetime(deadline), deadline=deadline
             )
 
-    def verdict(self, followed: Followed | None = None) -> bool:
+    def verdict(self, followed: Followed) -> bool:
         """Whether any input reached the element. Raises the cause if some was held back.
 
         That error is waitable only if the page got none of the input.
         """
-        if followed and (followed.dialog or followed.navigation_error):
-            return True
+        if followed.dialog or followed.navigation_error or followed.download:
+            return True  # The input did something, and the page may be in no state to answer.
         own, *above = [self._dismiss(frame) for frame in list(self._standing)]
         if own is None or not own["isKnown"]:
             return True  # The input took its document away.

@@ -106,7 +106,8 @@ def click_on(
                     modifiers=press.modifiers,
                 )
             followed = settle(watch, deadline)
-            if not guards.verdict(followed) and not is_eventful(followed):
+            # A page answers nothing while its download is held, and the file is proof enough.
+            if not (keep_download or guards.verdict(followed) or is_eventful(followed)):
                 raise _unreached(found)
             with irrevocably():
                 return then(watch, followed)

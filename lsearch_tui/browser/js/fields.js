@@ -43,11 +43,13 @@
     const hold = targets.held(key);
     targets.checkUsable(hold);
     const { element } = hold;
-    if (hasFocus(element)) return checkNotBehindModal(hold);
+    // A frame remembers its focused element while another frame has the keyboard.
+    if (window === top && hasFocus(element)) return checkNotBehindModal(hold);
     const restore = scrolling.remember(element);
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     try {
       checkNotBehindModal(hold);
+      if (window !== top && element === document.body) window.focus();
       (element.isContentEditable ? tree.closest(element, controls.isEditor) : element).focus({ preventScroll: true });
       // A focus trap takes the focus back at once, or in the next task.
       await new Promise((resolve) => setTimeout(resolve));
