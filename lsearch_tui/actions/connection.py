@@ -112,6 +112,7 @@ def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Ch
 
     link = call.hub.connection.dial(driver, endpoint, call.deadline)
     try:
+        call.deadline.check_cancelled()
         link.browser.check_enforceable(call.hub.config.read().policy_for(name).rules)
     except LsearchError:
         if link not in call.hub.connection.links():
@@ -156,18 +157,18 @@ def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
 def _connect_endpoint(
     call: Call, name: str, choice: Choice, address: str, headers: Mapping[str, str]
 ) -> Connected:
-    driver, vault = driver_for(choice.browser), call.hub.vault
+    driver = driver_for(choice.browser)
     tokens = remote.tokens(address, headers)
     for token in tokens:
         if len(token) >= SHORTEST_TOKEN:
-            vault.conceal(token)
+            call.hub.vault.conceal(token)
     endpoint = driver.locate(address, headers, call.deadline)
     choice = replace(choice, address=remote.without_tokens(address), has_token=bool(tokens))
     _adopt(call, driver, endpoint, name, choice)
     result = _connected(call, driver, endpoint, choice)
     if tokens:
         try:
-            vault.keyring.set(f"endpoint:{name}", [address, dict(headers)], call.deadline)
+            call.keyring.set(f"endpoint:{name}", [address, dict(headers)])
         except LsearchError as error:
             result["note"] = f"{error.message} The token was not saved: give it again to reconnect."
     return result
@@ -176,7 +177,7 @@ def _connect_endpoint(
 def _saved_address(call: Call, name: str, choice: Choice) -> tuple[str, Mapping[str, str]]:
     if not choice.has_token:
         return choice.address or "", {}
-    stored = call.hub.vault.keyring.get(f"endpoint:{name}", call.deadline)
+    stored = call.keyring.get(f"endpoint:{name}")
     if not stored or remote.without_tokens(stored[0]) != choice.address:
         raise LsearchError(
             "keyring_unavailable",

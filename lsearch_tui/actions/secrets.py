@@ -57,14 +57,14 @@ def set_secret(
     address = urls.parse(urls.complete(origin))
     if address is None or address.scheme not in ("http", "https"):
         raise LsearchError("url_error", "--origin takes an http(s) address.")
-    keyring, key = call.hub.vault.keyring, f"secret:{name}"
-    keyring.get(key, call.deadline)  # With no keyring, say so before anything is typed.
+    keyring, key = call.keyring, f"secret:{name}"
+    keyring.get(key)  # With no keyring, say so before anything is typed.
     if not (value := value or call.ask_privately(f"Value of {name}: ")):
         raise LsearchError("invalid_argument", "The value is empty.", "Give it on stdin.")
     if totp:
         one_time_code(value)
     # The keyring's copy of the origin is the one that binds, so editing a file cannot move it.
-    keyring.set(key, {"value": value, "origin": address.origin, "totp": totp}, call.deadline)
+    keyring.set(key, {"value": value, "origin": address.origin, "totp": totp})
     with call.hub.state.editing() as state:
         state.secrets[name] = {"origin": address.origin, "totp": totp}
     return {"secret": {"name": name, "origin": address.origin, "totp": totp}}
@@ -88,7 +88,7 @@ def delete_secret(call: Call, name: Name) -> DeletedSecret:
     """Remove a secret from the keyring."""
     if name not in call.hub.state.read().secrets:
         raise LsearchError("secret_not_found", f"There is no secret {one_line(name, 64)!r}.")
-    call.hub.vault.keyring.delete(f"secret:{name}", call.deadline)
+    call.keyring.delete(f"secret:{name}")
     with call.hub.state.editing() as state:
         state.secrets.pop(name, None)
     return {"deleted": name}

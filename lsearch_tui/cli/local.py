@@ -10,7 +10,7 @@ from lsearch_tui.base.text import from_json
 from lsearch_tui.cli import command, relay
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import run_program
-from lsearch_tui.core.catalogue import Action
+from lsearch_tui.core.catalogue import Action, Effect
 from lsearch_tui.core.command_line import Parsed
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.helper import conversation, lifecycle, wire
@@ -56,7 +56,8 @@ def _run_action(
         else:
             raise error
     needs = action.needs_helper
-    if not (parsed.options.get("cdp") or (needs(parsed.params) if callable(needs) else needs)):
+    overridden = parsed.options.get("cdp") and action.effect is not Effect.INSPECTS
+    if not (overridden or (needs(parsed.params) if callable(needs) else needs)):
         if (connection := lifecycle.find(folder, start_with=None)) is None:
             return _run_without_helper(invocation, parsed, folder)
         connection.close()

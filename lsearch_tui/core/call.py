@@ -17,9 +17,10 @@ from lsearch_tui.browser.page import Page
 from lsearch_tui.core import routing, tab_access
 from lsearch_tui.core.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.core.catalogue import Action, Effect
+from lsearch_tui.core.keyring_access import Keyring
 from lsearch_tui.core.link import Link
 from lsearch_tui.core.policy import Policy
-from lsearch_tui.core.secrets import Secret
+from lsearch_tui.core.secrets import Secret, fetch_secret
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.core.settings import Settings
 
@@ -210,8 +211,12 @@ class Call:
         """A private parameter turned out to be no secret, so the journal may show it."""
         self.disclosed.add(parameter)
 
+    @property
+    def keyring(self) -> Keyring:
+        return Keyring(self.hub.folder, self.caller.env, self.deadline)
+
     def secret(self, name: str) -> Secret:
-        return self.hub.vault.get(name, self.deadline)
+        return fetch_secret(self.keyring, name)
 
     def secret_entered(self, page: Page, secret: Secret) -> None:
         """Call before typing a secret: it is then scrubbed from results, and `eval` is refused."""

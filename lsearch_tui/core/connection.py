@@ -107,6 +107,8 @@ class Connection:
                 link.browser.disconnect()
             raise
         with self._lock:
+            if link.lost:
+                raise link.lost
             earlier, self.chosen = self.chosen, link
         if earlier and earlier is not link:
             self.drop(earlier, "The person switched to another browser.")
@@ -118,6 +120,8 @@ class Connection:
         with self._dialling.held(address, object(), deadline):
             link = self._overrides.get(address) or reach()
             with self._lock:
+                if link.lost:
+                    raise link.lost
                 self._overrides[address] = link
             return link
 
@@ -134,6 +138,7 @@ class Connection:
 
     def _forget(self, link: Link, error: LsearchError) -> None:
         with self._lock:
+            link.lost = error
             self.chosen = None if self.chosen is link else self.chosen
             self._overrides = {k: v for k, v in self._overrides.items() if v is not link}
         self._on_lost(link, error)

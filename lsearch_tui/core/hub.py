@@ -47,7 +47,7 @@ class Hub:
         self.config = TomlFile(folder / "config.toml", interpret_config)
         self.state = StateFile(folder)
         self.store = Store(folder)
-        self.vault = Vault(folder)
+        self.vault = Vault()
         self.events = Events()
         self.sessions = Sessions(self.state, self.events)
         self.supervision = Supervision(self.state, self.events)

@@ -49,6 +49,7 @@ class Link:
 
     def __init__(self, driver: Driver, endpoint: Endpoint, events: Events) -> None:
         self.driver, self.endpoint, self._events = driver, endpoint, events
+        self.lost: LsearchError | None = None
         self.locks = Locks()
         self.owners: dict[str, str] = {}  # tab → the session that opened it
         self.work_tabs: dict[tuple[str, bool], str] = {}  # (session, through --cdp) → tab

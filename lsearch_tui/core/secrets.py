@@ -1,15 +1,12 @@
 """Secrets: kept in the system keyring, and scrubbed from whatever leaves the helper."""
 
 import base64
-import hashlib
 import html
 import json
 import re
 from collections import deque
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 
@@ -18,53 +15,10 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Page
+from lsearch_tui.core.keyring_access import Keyring
 
 T = TypeVar("T")
 SHORTEST_SCRUBBED = 4  # Hiding shorter values would garble ordinary text, and point them out.
-
-
-class Keyring:
-    """Entries are apart for each config folder. A backend may fail, hang or drop a write."""
-
-    def __init__(self, folder: Path) -> None:
-        self._service = "lsearch-" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
-
-    def _use(self, work: Callable[[Any], T], deadline: Deadline) -> T:
-        def attempt() -> T:
-            import keyring
-
-            backend = keyring.get_keyring()
-            usable = getattr(backend, "backends", [backend])
-            # keyrings.alt's backends keep values in ordinary files.
-            if any(type(one).__module__.startswith("keyrings.alt") for one in usable[:1]):
-                raise LsearchError("keyring_unavailable", "This keyring would use a plain file.")
-            return work(usable[0] if usable else backend)
-
-        try:
-            return deadline.run(attempt, "waiting for the keyring")
-        except LsearchError as error:
-            if error.code != "timeout":
-                raise
-            raise LsearchError("keyring_unavailable", "The keyring did not answer.") from None
-        except Exception as error:
-            # Only the type: a backend's message could quote the value.
-            reason = type(error).__name__
-            raise LsearchError("keyring_unavailable", f"No usable keyring ({reason}).") from None
-
-    def get(self, key: str, deadline: Deadline) -> Any:
-        stored = self._use(lambda backend: backend.get_password(self._service, key), deadline)
-        with suppress(TypeError, ValueError):
-            return json.loads(stored)
-
-    def set(self, key: str, value: Any, deadline: Deadline) -> None:
-        text = json.dumps(value)
-        self._use(lambda backend: backend.set_password(self._service, key, text), deadline)
-        if self.get(key, deadline) != value:
-            raise LsearchError("keyring_unavailable", "The keyring did not keep the value.")
-
-    def delete(self, key: str, deadline: Deadline) -> None:
-        if self.get(key, deadline) is not None:
-            self._use(lambda backend: backend.delete_password(self._service, key), deadline)
 
 
 @dataclass(frozen=True)
@@ -95,6 +49,13 @@ def one_time_code(seed: str) -> str:
     )
 
 
+def fetch_secret(keyring: Keyring, name: str) -> Secret:
+    if not (stored := keyring.get(f"secret:{name}")):
+        raise LsearchError("secret_not_found", f"There is no secret {one_line(name, 64)!r}.")
+    value = one_time_code(stored["value"]) if stored["totp"] else stored["value"]
+    return Secret(name, stored["origin"], value)
+
+
 def spellings(value: str) -> set[str]:
     """The ways in which a page commonly hands a value back."""
     return {
@@ -122,19 +83,13 @@ def _replace(text: str, values: list[str]) -> str:
 
 
 class Vault:
-    def __init__(self, folder: Path) -> None:
-        self.keyring = Keyring(folder)
+    """The values that have passed through the helper and must not come out of it."""
+
+    def __init__(self) -> None:
         self._secrets: set[str] = set()
         self._private: deque[str] = deque(maxlen=64)
         self._scrubbed: list[str] = []
         self._unrecorded: list[str] = []
-
-    def get(self, name: str, deadline: Deadline) -> Secret:
-        stored = self.keyring.get(f"secret:{name}", deadline)
-        if not stored:
-            raise LsearchError("secret_not_found", f"There is no secret {one_line(name, 64)!r}.")
-        value = one_time_code(stored["value"]) if stored["totp"] else stored["value"]
-        return Secret(name, stored["origin"], value)
 
     def conceal(self, value: str) -> None:
         """Scrub this from every later result, as well as from the records."""

@@ -3,6 +3,7 @@
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -12,7 +13,8 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import from_json, to_json
 from lsearch_tui.helper import wire
 
-ERRAND_SECONDS = 3600.0  # A person may be typing at a prompt.
+TYPING_SECONDS = 3600.0
+ERRAND_GRACE_SECONDS = 2.0
 
 
 class Peer:
@@ -20,6 +22,7 @@ class Peer:
         self._connection = connection
         self._sending, self._on_errand = threading.Lock(), threading.Lock()
         self._reply: Future[bytes] = Future()
+        self._ends = 0.0
         self.cancellation = Cancellation()
 
     def serve(self, handle: Callable[[], None]) -> None:
@@ -57,14 +60,18 @@ class Peer:
             wire.send(self._connection, kind, payload)
 
     def expect(self, seconds: float) -> None:
+        self._ends = time.monotonic() + seconds
         self.send(wire.PATIENCE, b"%f" % seconds)
 
     def errand(self, name: str, argument: str, data: bytes) -> bytes:
         if "\0" in argument:
             raise LsearchError("invalid_argument", "A path cannot contain a NUL character.")
+        # A frozen caller must not keep a tab locked, but a person may take their time typing.
+        typed = name in ("prompt", "read-steps")
+        seconds = TYPING_SECONDS if typed else self._ends - time.monotonic() + ERRAND_GRACE_SECONDS
+        deadline, what = Deadline(seconds, self.cancellation), "waiting for the caller"
+        order = b"\0".join([name.encode(), os.fsencode(argument), data])
         with self._on_errand:
             self._reply = reply = Future[bytes]()
-            self.send(wire.ERRAND, b"\0".join([name.encode(), os.fsencode(argument), data]))
-            return Deadline(ERRAND_SECONDS, self.cancellation).result(
-                reply, "waiting for the caller"
-            )
+            deadline.run(lambda: self.send(wire.ERRAND, order), what)
+            return deadline.result(reply, what)

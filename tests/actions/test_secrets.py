@@ -25,8 +25,8 @@ class Raises(Hangs):
 
 @pytest.fixture
 def keeper(fresh, keyring_env, chrome):
+    fresh("connect", chrome.port)  # The helper itself has no way to the keyring.
     fresh.env.update(keyring_env)
-    fresh("connect", chrome.port)
     yield fresh
     fresh("sessions", "close", "default")
 
