@@ -6,15 +6,17 @@ from typing import Any
 
 from lsearch_tui import __version__
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.places import config_folder
 from lsearch_tui.base.text import one_line, printable, to_json
 from lsearch_tui.cli import help_text
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands
 from lsearch_tui.cli.view import views
-from lsearch_tui.core import command_line, gate
+from lsearch_tui.core import command_line, faults, gate
 from lsearch_tui.core.caller import Caller, options_from
 from lsearch_tui.core.command_line import Parsed
 from lsearch_tui.core.hub import Hub
+from lsearch_tui.core.journal import Outcome
 
 FAILED, MISUSED = 1, 2
 _CLEAR_LINE = "\r\x1b[2K"
@@ -41,6 +43,10 @@ def run(invocation: Invocation, proceed: Callable[[Parsed], int]) -> int:
         return proceed(parsed)
     except LsearchError as error:
         return report(invocation, error)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        return report(invocation, faults.reportable(error, Path(config_folder(invocation.env))))
 
 
 def show_help(invocation: Invocation, topic: str) -> int:
@@ -81,7 +87,7 @@ class _Printer:
 
     def notice(self, notice: dict[str, Any]) -> None:
         if notice["type"] == "partial":
-            self.result(gate.Outcome(notice["result"], to_json(notice["result"])))
+            self.result(Outcome(notice["result"], to_json(notice["result"])))
         elif notice["type"] == "approval":
             self._progress(f"Waiting for the person's approval ({notice['approval']['id']})")
         elif notice["type"] == "progress":
@@ -108,7 +114,7 @@ class _Printer:
             self._progress_shown = False
             self._invocation.err(_CLEAR_LINE)
 
-    def result(self, outcome: gate.Outcome) -> None:
+    def result(self, outcome: Outcome) -> None:
         self.clear_progress()
         invocation, text = self._invocation, None
         if self._view and not invocation.terminal.json:

@@ -37,6 +37,7 @@ class Approval(TypedDict):
     canStand: bool  # it may be allowed for the next 30 minutes, not only once
     expiresAt: float  # Unix time
     picture: NotRequired[str]  # a base64 JPEG with the element outlined; for the workbench only
+    pictureBox: NotRequired[list[int]]  # the outline's left, top, right and bottom in it
 
 
 class Standing(TypedDict):
@@ -48,13 +49,19 @@ class Standing(TypedDict):
 
 
 @dataclass(frozen=True)
+class Picture:
+    jpeg: bytes
+    outline: list[int]  # empty if no element is concerned
+
+
+@dataclass(frozen=True)
 class Question:
     summary: str
     url: str | None
     element: str | None = None
     value: str | None = None
     can_stand: bool = False
-    picture: bytes | None = None
+    picture: Picture | None = None
 
 
 def _origin(url: str | None) -> str:
@@ -75,6 +82,7 @@ class Approvals:
         listed = [approval.copy() for approval, _ in list(self._pending.values())]
         for approval in listed if not pictures else ():
             approval.pop("picture", None)
+            approval.pop("pictureBox", None)
         return listed
 
     def standing(self) -> list[Standing]:
@@ -134,7 +142,9 @@ class Approvals:
         )
         shown = approval.copy()
         if question.picture:
-            shown["picture"] = base64.b64encode(question.picture).decode()
+            shown["picture"] = base64.b64encode(question.picture.jpeg).decode()
+            if question.picture.outline:
+                shown["pictureBox"] = question.picture.outline
         answer: Future[bool] = Future()
         self._pending[approval["id"]] = (shown, answer)
         self._events.changed("state")

@@ -9,7 +9,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import elements
 from lsearch_tui.browser.page import Box, Page
 from lsearch_tui.core import tab_access, wording
-from lsearch_tui.core.approvals import Question
+from lsearch_tui.core.approvals import Picture, Question
 from lsearch_tui.core.call import Call
 
 PICTURE_SECONDS = 3.0
@@ -43,24 +43,24 @@ def _look(call: Call, page: Page, *, scroll: bool) -> tuple[_Sight, list[element
     return _Sight(page.url, identity), described
 
 
-def _picture(call: Call, page: Page, boxes: list[Box]) -> bytes | None:
-    from PIL import Image, ImageDraw
-
+def _picture(call: Call, page: Page, boxes: list[Box]) -> Picture | None:
     if page.dialog or not call.hub.supervision.workbench_is_open:
         return None
+    from PIL import Image, ImageDraw
+
     with suppress(LsearchError):  # The card is still worth showing without one.
         deadline = call.deadline.within(PICTURE_SECONDS)
         width = page.main.call("document-mark.width", deadline=deadline)
-        with page.awake(deadline):
-            image = Image.open(io.BytesIO(page.screenshot(deadline, jpeg_quality=80)))
-        scale = image.width / (width or image.width)
-        for box in boxes:
-            corners = (box.x - 6, box.y - 6, box.x + box.width + 6, box.y + box.height + 6)
-            outline = [round(edge * scale) for edge in corners]
-            ImageDraw.Draw(image).rectangle(outline, outline="#ff0066", width=round(6 * scale))
+        image = Image.open(io.BytesIO(page.screenshot(deadline, jpeg_quality=80)))
         image.thumbnail(PICTURE_SIZE)
+        scale = image.width / (width or image.width)
+        edges = ((b.x - 8, b.y - 8, b.x + b.width + 8, b.y + b.height + 8) for b in boxes)
+        outlines = [[round(edge * scale) for edge in corners] for corners in edges]
+        for outline in outlines:
+            ImageDraw.Draw(image).rectangle(outline, outline="#ff0066", width=4)
         image.save(encoded := io.BytesIO(), "JPEG", quality=80)
-        return encoded.getvalue()
+        sides = zip((min, min, max, max), zip(*outlines, strict=True), strict=False)
+        return Picture(encoded.getvalue(), [outermost(side) for outermost, side in sides])
     return None
 
 
@@ -76,9 +76,11 @@ def _can_stand(call: Call, described: list[elements.Described]) -> bool:
 
 
 def _question(
-    call: Call, url: str, described: list[elements.Described], picture: bytes | None = None
+    call: Call, url: str, described: list[elements.Described], picture: Picture | None = None
 ) -> Question:
     secret = call.action.name.startswith("cookies") or any(one.is_password for one in described)
+    if described and not secret:
+        call.disclosed |= {"value", "key"}
     named = " → ".join(call.subjects.values())
     context = described[0].context if described else None
     return Question(

@@ -1,36 +1,21 @@
 """The one way in. Every action from every face is admitted, run, journalled and announced here."""
 
 import threading
-import time
-import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.files import write_whole
-from lsearch_tui.base.redact import redact_urls
-from lsearch_tui.base.text import count_tokens, to_json
-from lsearch_tui.core import catalogue, consent, wording
+from lsearch_tui.base.text import to_json
+from lsearch_tui.core import catalogue, consent, faults
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.caller import Caller, Options
 from lsearch_tui.core.catalogue import Effect
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.sessions import DEFAULT, WORKBENCH
-from lsearch_tui.core.store import Entry
+from lsearch_tui.core.journal import Outcome, Record
 
-# The workbench's follow mode shows these results.
-_FOLLOWED = ("search", "read", "fetch", "snapshot")
 _counting = threading.Lock()
-
-
-@dataclass(frozen=True)
-class Outcome:
-    result: dict[str, Any]
-    json: str
 
 
 def run(
@@ -43,24 +28,11 @@ def run(
         with hub.running(call):
             return _run(call)
     except Exception as error:
-        raise _reportable(hub, error) from None
-
-
-def _reportable(hub: Hub, error: Exception) -> LsearchError:
-    if isinstance(error, LsearchError):
-        told = {"message": error.message, "hint": error.hint, "details": error.details}
-        return LsearchError(error.code, **hub.vault.scrub(told))  # type: ignore[arg-type]
-    if isinstance(error, OSError):
-        return LsearchError("io_error", hub.vault.scrub(str(error)))
-    log = hub.folder / "last-fault.log"
-    with suppress(OSError):
-        trace = hub.vault.scrub_record("".join(traceback.format_exception(error)))
-        write_whole(log, redact_urls(trace).encode(errors="replace"), private=True)
-    return LsearchError("internal_error", f"Unexpected {type(error).__name__}; see {log}.")
+        raise faults.reportable(error, hub.folder, hub.vault) from None
 
 
 def _run(call: Call) -> Outcome:
-    record = _Record(call)
+    record = Record(call)
     try:
         for parameter in call.action.parameters:
             if parameter.spec.url and call.params[parameter.name] is not None:
@@ -74,7 +46,7 @@ def _run(call: Call) -> Outcome:
         with _admitted(call):
             outcome = _perform(call)
     except Exception as error:
-        reportable = _reportable(call.hub, error)
+        reportable = faults.reportable(error, call.hub.folder, call.hub.vault)
         record.end(reportable)
         raise reportable from None
     record.end(outcome)
@@ -143,103 +115,3 @@ def _check_limits(call: Call, *, count: bool) -> None:
                     raise LsearchError("limit_reached", f"Today's {limit:,} {what} are used up.")
         if count:
             store.count_action()
-
-
-class _Record:
-    """A call's journal entry. It is written first, so that no agent ever acts off the record."""
-
-    def __init__(self, call: Call) -> None:
-        self._call, self._began, self._skipped = call, time.monotonic(), False
-        usual = WORKBENCH if call.caller.is_person else DEFAULT
-        self._entry: Entry = {
-            "id": 0,
-            "time": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            "session": wording.recorded(call, call.options.session or usual, 64),
-            "source": call.caller.source,
-            "action": call.action.name,
-            "summary": "",
-            "url": None,
-            "outcome": "running",
-            "ms": 0,
-            "command": "",
-            "message": None,
-        }
-
-    def skip(self) -> None:
-        self._skipped = True
-
-    def _describe(self) -> None:
-        call = self._call
-        url = call.destination or call.page_url or self._url_of_work_tab()
-        self._entry["summary"] = wording.summary(call, url)
-        self._entry["url"] = url and wording.recorded(call, url, 500)
-        self._entry["command"] = wording.command(call)
-
-    def _url_of_work_tab(self) -> str | None:
-        """Where an action that was refused before it reached its tab would have happened."""
-        call = self._call
-        if call.link_in_use and call.effect.needs_consent:
-            with suppress(LsearchError, KeyError):
-                return call.link.pages[call.work_tab_id or ""].url
-        return None
-
-    def begin(self) -> None:
-        call = self._call
-        self._describe()
-        try:
-            self._entry["id"] = call.hub.store.add_entry(self._entry)
-        except LsearchError:
-            # A full disk must not keep the person from pausing or disconnecting.
-            if call.effect.uses_browser and not call.caller.is_person:
-                raise
-        call.hub.events.publish({"type": "entry", "entry": self._entry.copy()})
-
-    def end(self, outcome: Outcome | LsearchError) -> None:
-        call, entry = self._call, self._entry
-        if self._skipped:
-            return
-        event: dict[str, Any] = {"type": "entry", "entry": entry}
-        tokens = 0
-        if isinstance(outcome, LsearchError):
-            entry["outcome"] = outcome.code
-            entry["message"] = wording.recorded(call, self._without_private(outcome.message), 300)
-        else:
-            entry["outcome"] = "ok"
-            self._keep_private_values_off_record()
-            if call.effect.uses_browser and not call.caller.is_person:
-                tokens = count_tokens(outcome.json)
-            if call.action.name in _FOLLOWED:
-                event["result"] = outcome.result
-        self._describe()
-        entry["ms"] = round((time.monotonic() - self._began) * 1000)
-        with suppress(LsearchError):  # The action's own outcome is what the caller must hear.
-            entry["id"] = entry["id"] or call.hub.store.add_entry(entry)
-            call.hub.store.finish_entry(entry, tokens)
-        call.hub.events.publish(event)
-        call.hub.events.changed("tabs")  # A browser does not announce every new title.
-        if not call.effect.uses_browser:
-            call.hub.events.changed("state")
-
-    def _private_values(self) -> list[str]:
-        call = self._call
-        private = (p for p in call.action.parameters if p.spec.private)
-        values = (call.params[p.name] for p in private if p.name not in call.disclosed)
-        return [
-            one
-            for value in values
-            for one in (value if isinstance(value, list) else [value])
-            if one
-        ]
-
-    def _without_private(self, message: str) -> str:
-        # A script's error can quote any part of it, so only the kind of error is kept.
-        if self._call.action.name == "eval":
-            return message.partition(":")[0]
-        for value in self._private_values():
-            message = message.replace(value, "…") if len(value) > 1 else message
-        return message
-
-    def _keep_private_values_off_record(self) -> None:
-        if self._call.action.name in ("fill", "type", "cookies set"):
-            for value in self._private_values():
-                self._call.hub.vault.keep_off_record(value)
