@@ -29,7 +29,7 @@ def snake(name: str) -> str:
     return re.sub("[A-Z]", lambda found: "_" + found[0].lower(), name)
 
 
-def field(kind: str, description: str = "", **more: Any) -> Json:
+def field(kind: str, description: str = "", /, **more: Any) -> Json:
     return {"type": kind, **({"description": description} if description else {}), **more}
 
 

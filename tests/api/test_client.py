@@ -13,6 +13,7 @@ import pytest
 
 from lsearch_tui import Client, LsearchError
 from lsearch_tui.core.catalogue import actions
+from tests.support.leftovers import temp_folder
 from tests.support.waiting import until
 
 
@@ -23,16 +24,9 @@ def client(lsearch):
 
 
 @pytest.fixture
-def temp_folder():
-    """Short, so that the throwaway browser really uses it."""
-    with tempfile.TemporaryDirectory(prefix="t") as folder:
-        yield Path(folder)
-
-
-def processes_in(folder):
-    """Those that name the folder, as a throwaway's browser and helper do."""
-    every = psutil.process_iter(["cmdline"])
-    return [p for p in every if any(str(folder) in word for word in p.info["cmdline"] or ())]
+def temp():
+    with temp_folder() as folder:
+        yield folder
 
 
 def test_importing_the_package_imports_nothing_else():
@@ -106,34 +100,33 @@ def test_closing_cancels_what_is_running(client, site):
         client.status()
 
 
-def test_ephemeral_needs_no_set_up_and_leaves_nothing(fresh, site, temp_folder):
-    with Client.ephemeral(env={**fresh.env, "TMPDIR": str(temp_folder)}, timeout=60_000) as client:
+def test_ephemeral_needs_no_set_up_and_leaves_nothing(fresh, site, temp):
+    with Client.ephemeral(env=fresh.env | temp.env, timeout=60_000) as client:
         assert "Otters" in client.read(site.page("<p>Otters hold hands."))["page"]["text"]
         assert client.status()["status"]["state"] == "connected"
-        assert processes_in(temp_folder)
-    until(lambda: not processes_in(temp_folder))
-    assert not list(temp_folder.iterdir())
+        assert temp.contents()
+    until(lambda: not temp.contents())
     assert not fresh.config.exists()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_ephemeral_leaves_nothing_when_its_program_is_killed(fresh, temp_folder, ending):
+def test_ephemeral_leaves_nothing_when_its_program_is_killed(fresh, temp, ending):
     script = "import lsearch_tui as l; c = l.Client.ephemeral(); print('up', flush=True); input()"
     with subprocess.Popen(
         [sys.executable, "-c", script],
-        env={**fresh.env, "TMPDIR": str(temp_folder)},
+        env=fresh.env | temp.env,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     ) as program:
         assert program.stdout.readline() == b"up\n"
-        assert list(temp_folder.iterdir())
+        assert temp.contents()
         os.kill(program.pid, ending)
-    until(lambda: not (processes_in(temp_folder) or list(temp_folder.iterdir())))
+    until(lambda: not temp.contents())
 
 
-def test_ephemeral_reports_a_browser_that_will_not_start(fresh, temp_folder):
-    env = {**fresh.env, "TMPDIR": str(temp_folder), "LOCAL_SEARCH_CHROME": "false"}
+def test_ephemeral_reports_a_browser_that_will_not_start(fresh, temp):
+    env = {**fresh.env, **temp.env, "LOCAL_SEARCH_CHROME": "false"}
     with pytest.raises(LsearchError) as failure:
         Client.ephemeral(env=env)
     assert failure.value.code == "browser_start_failed"
-    assert not list(temp_folder.iterdir())
+    assert not temp.contents()

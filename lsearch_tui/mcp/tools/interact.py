@@ -11,7 +11,7 @@ from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Fenced, Reply, failure, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, field, given, record
 from lsearch_tui.mcp.tool import TIMEOUT, tool
-from lsearch_tui.mcp.tools.looking import element_lines
+from lsearch_tui.mcp.tools.snapshot import element_lines
 
 # Each kind of step: its action, and the parameter that `value` stands for. Scripts and requests
 # could show a cookie, and uploads and downloads would reach the disk, so none of those is here.
@@ -47,6 +47,8 @@ _STEP = record(
         "value": field("string", "Text, URL, key, option, direction or drop target"),
         "secret": field("string", "fill: a stored secret's name"),
         "ms": field("integer", "wait"),
+        "amount": field("integer", "scroll: px"),
+        "double": field("boolean", "click"),
     },
     "action",
 )
@@ -73,7 +75,14 @@ def _planned(step: object) -> tuple[str, Json]:
     action, meaning = STEPS[kind]
     names = {"value": meaning, **({"element": "selector"} if kind == "wait" else {})}
     params = {names.get(k, k): v for k, v in given(step).items() if k != "action"}
-    catalogue.find(action).check(params)
+    declared = catalogue.find(action)
+    try:
+        declared.check(params)
+    except LsearchError as error:
+        keys = {name: key for key, name in names.items()}
+        labels = {p.label: f"`{keys.get(p.name, p.name)}`" for p in declared.parameters}
+        first, _, rest = error.message.partition(" ")
+        raise LsearchError(error.code, f"{labels.get(first, first)} {rest}") from None
     return action, params
 
 
@@ -98,20 +107,25 @@ def _brief(result: Json) -> Json:
     }
 
 
-def _changes(job: Job) -> str:
-    """The steps are done whatever happens here, so a failure to look is only told."""
+def _changes(job: Job, watched: str | None) -> str:
+    """`watched` is the page whose text was noted beforehand. Any other is shown from its start.
+
+    The steps are done whatever happens here, so a failure to look is only told.
+    """
     try:
         listing = job.call("snapshot", {"diff": True}, timeout=LOOK_MS)["snapshot"]
-        page = job.call("read", {**_TEXT_CHANGES, "max_tokens": TEXT_TOKENS}, timeout=LOOK_MS)[
-            "page"
-        ]
+        stayed = listing["url"] == watched
+        how = _TEXT_CHANGES if stayed else {"format": "text"}
+        page = job.call("read", {**how, "max_tokens": TEXT_TOKENS}, timeout=LOOK_MS)["page"]
     except LsearchError as error:
         return f"What changed could not be seen ({error.code})."
     parts = [f"Page: {one_line(listing['title'], 200)} <{one_line(listing['url'], 500)}>"]
-    if page["diff"] != "unchanged" and page["text"]:
-        heading = "Text changes" if page["diff"] == "changed" else "Text"
+    if page["text"]:
+        heading = "Text changes" if stayed else "Text"
         parts.append(f"{heading}{' (cut short)' * page['truncated']}:\n{page['text']}")
-    listing["removed"] = fitting(listing["removed"], ELEMENT_TOKENS // 4)
+    if not stayed:
+        listing["total"] -= len(listing["removed"])
+    listing["removed"] = fitting(listing["removed"], ELEMENT_TOKENS // 4) if stayed else []
     parts.append(f"Elements:\n{element_lines(listing, ELEMENT_TOKENS)}")
     return fenced("\n".join(parts), listing["url"], TEXT_TOKENS + ELEMENT_TOKENS * 3 // 2)
 
@@ -136,10 +150,11 @@ def interact(job: Job, steps: list[Any]) -> Reply:
     be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element or ms;
     handoff asks the person (value) to sign in or pass a captcha.
     """
-    plan = _plan(steps)
+    plan, watched = _plan(steps), None
     if plan[0][0] != "open":
         with suppress(LsearchError):  # The first step reports what stands in the way.
-            job.call("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
+            before = job.call("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
+            watched = before["page"]["url"]
     done: list[Done] = []
     for number, (action, params) in enumerate(plan, 1):
         job.tell(f"Step {number} of {len(plan)}: {action}")
@@ -148,8 +163,8 @@ def interact(job: Job, steps: list[Any]) -> Reply:
                 {"step": number, "action": action, "result": _brief(job.call(action, params))}
             )
         except LsearchError as error:
-            so_far = _report(done, len(plan), _changes(job) if done else "")
+            so_far = _report(done, len(plan), _changes(job, watched) if done else "")
             so_far.structured["failedStep"] = number
             error.message = f"Step {number} ({action}): {error.message}"
             return failure(error, so_far)
-    return _report(done, len(plan), _changes(job))
+    return _report(done, len(plan), _changes(job, watched))

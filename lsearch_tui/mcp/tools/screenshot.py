@@ -1,4 +1,4 @@
-"""Tools that show the page as it stands: snapshot and screenshot."""
+"""A picture of the page, at a size that models accept."""
 
 import base64
 import io
@@ -23,19 +23,6 @@ from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
 LONGEST_SIDE = 2000
 MOST_BYTES = 700_000
 SAVED_PICTURES = 20
-_OPEN_FIRST = {"url": field("string", URL)}
-
-
-class Elements(TypedDict):
-    url: str
-    title: str
-    text: str
-    total: int
-    truncated: bool
-
-
-class SnapshotReply(TypedDict):
-    snapshot: Elements
 
 
 class Picture(TypedDict):
@@ -44,48 +31,6 @@ class Picture(TypedDict):
     reduced: bool
     note: str
     path: NotRequired[str]
-
-
-def element_lines(listing: Json, tokens: int) -> str:
-    """The listing as text, cut to whole lines. It is changed to hold only those."""
-    shown = fitting(listing["elements"], tokens, lines.line)
-    listing["truncated"] |= len(shown) < len(listing["elements"])
-    listing["elements"] = shown
-    return "\n".join(
-        in_tool_terms(line.replace("--limit", "--limit and --max-tokens"))
-        if line.startswith("(")
-        else line
-        for line in lines.as_text(listing).split("\n")
-    )
-
-
-@tool(
-    "List a page's elements",
-    record(
-        _OPEN_FIRST
-        | fields_of(
-            "snapshot",
-            match="Only those mentioning this",
-            within="Only inside this ref or CSS",
-            diff="Only changes",
-            limit="",
-        )
-        | MAX_TOKENS
-    ),
-    SnapshotReply,
-)
-def snapshot(
-    job: Job, url: str | None = None, max_tokens: int | None = None, **params: Any
-) -> Reply:
-    """List what can be clicked or filled, each with a ref such as @e3 for interact."""
-    tokens = budget(max_tokens)
-    if url is not None:
-        job.call("open", {"url": url})
-    listing = job.call("snapshot", params)["snapshot"]
-    listing["title"] = one_line(listing["title"], 200)
-    text = fenced(f"# {listing['title']}\n{element_lines(listing, tokens)}", listing["url"], tokens)
-    listing["text"] = Fenced(text)
-    return Reply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})
 
 
 def _save(png: bytes) -> Path:
@@ -132,7 +77,7 @@ def _inline(png: bytes) -> tuple[bytes, str, Picture]:
 @tool(
     "Take a screenshot",
     record(
-        _OPEN_FIRST
+        {"url": field("string", URL)}
         | fields_of("screenshot", element="Ref or CSS", full_page="", annotate="Draw the refs")
     ),
     Picture,

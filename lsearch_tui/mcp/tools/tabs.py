@@ -1,4 +1,4 @@
-"""Tools for where the agent stands: tabs and status."""
+"""Listing tabs and moving between them."""
 
 from collections import defaultdict
 from typing import Any, TypedDict
@@ -14,6 +14,8 @@ from lsearch_tui.mcp.tool import tool
 from lsearch_tui.mcp.workspace import THROWAWAY_NOTE
 
 
+
+
 class TabLine(TypedDict):
     targetId: str
     title: str
@@ -25,15 +27,6 @@ class TabsReply(TypedDict):
     tabs: list[TabLine]
     current: str | None
     total: int
-
-
-class StatusReply(TypedDict, total=False):
-    status: Status
-    session: str
-    throwaway: bool
-    doctor: dict[str, Any]
-    policy: PolicyView
-    engines: Engines
 
 
 @tool(
@@ -76,30 +69,3 @@ def tabs(job: Job, action: str = "list", **params: Any) -> Reply:
     heading = f"{len(shown)} of {len(listed)} tabs. Current: {current or 'none'}."
     text = heading + "\n" + fenced("\n".join(lines), "")
     return Reply(text, {"tabs": shown, "current": current, "total": len(listed)})
-
-
-@tool("Check the browser", record({}), StatusReply, uses_web=False)
-def status(job: Job) -> Reply:
-    """Say which browser is in use, what the policy allows, and which search engines there are."""
-    doctor = job.inspect("doctor")
-    report = {
-        "status": doctor["status"],
-        "session": job.workspace.helper(job.client.name).options["session"],
-        "throwaway": job.workspace.lacks_browser(doctor["status"]),
-        # Not its endpoints: with one, another of the agent's tools could go round the gate.
-        "doctor": {
-            "note": doctor["selection"].get("note"),
-            "installed": [
-                found["brand"] for one in doctor["browsers"].values() for found in one["installed"]
-            ],
-            "config": doctor["config"],
-        },
-    }
-    if "error" not in doctor["status"]:
-        engines = job.inspect("engines")
-        report["engines"] = {"default": engines["default"], "engines": engines["engines"]}
-        report["policy"] = job.inspect("policy show")["policy"]
-        for engine in engines["engines"]:
-            engine.pop("url", None)  # A custom engine's may hold a key.
-    job.note = THROWAWAY_NOTE if report["throwaway"] else None
-    return Reply(to_json(report), report, from_page=False)

@@ -1,0 +1,81 @@
+"""Searching, as a short numbered list."""
+
+import json
+import re
+from typing import Any, Literal, NotRequired, TypedDict
+
+from lsearch_tui.actions.page_data import Links
+from lsearch_tui.actions.search import Searched
+from lsearch_tui.base.text import count_tokens, from_json, one_line, to_json
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
+from lsearch_tui.mcp.schemas import Json, field, fields_of, record
+from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, URL, tool
+from lsearch_tui.reading import layout
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, Card, Data
+
+PASSAGE_CHARS = 1200
+
+
+class SearchReply(Searched):
+    truncated: bool
+
+
+def _entry(result: Json, content: Json) -> str:
+    lines = [f"{result['rank']}. {result['title']}", result["url"], result["snippet"]]
+    if content:
+        why = "blocked" if content.get("blocked") else content.get("error", {}).get("code")
+        lines.append(f"(not read: {why})" if why else content["text"])
+    return "\n".join(filter(None, lines))
+
+
+@tool(
+    "Search the web",
+    record(
+        fields_of(
+            "search",
+            query="",
+            engine="google, bing, brave, duckduckgo, baidu; a,b falls back; all merges",
+            limit="",
+            site="",
+            freshness="",
+            lang="",
+            region="",
+            focus="Also read the results, for passages about this",
+        )
+        | MAX_TOKENS
+        | TIMEOUT,
+        "query",
+    ),
+    SearchReply,
+    moves_tab=True,
+)
+def search(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
+    """Search the web. Gives ranked titles, URLs and snippets."""
+    tokens = budget(max_tokens)
+    answer = job.call("search", {**params, "content_chars": PASSAGE_CHARS})
+    found, meta = answer["search"], answer["meta"]
+    results = found["results"]
+    brief = ("url", "text", "blocked", "error")
+    contents = [{k: v for k, v in c.items() if k in brief} for c in found.get("contents", ())]
+    pairs = fitting(list(zip(results, contents or [{}] * len(results), strict=True)), tokens)
+    found["results"] = results[: len(pairs)]
+    if contents:
+        found["contents"] = contents[: len(pairs)]
+    remarks = [f"{len(pairs)} results from {answer['engine']}."]
+    if truncated := len(pairs) < len(results):
+        remarks.append(f"Raise maxTokens for the other {len(results) - len(pairs)}.")
+    if found["blocked"]:
+        found["hint"] = in_tool_terms(found["hint"])
+        remarks = [
+            f"{answer['engine']} blocked the search ({found['blockedKind']}).",
+            found["hint"],
+        ]
+    remarks += [f"Passed over {p['engine']}: {p['reason']}." for p in meta.get("passedOver", ())]
+    for engine, filters in meta.get("ignoredFilters", {}).items():
+        remarks.append(f"{engine} ignored: {', '.join(filters)}.")
+    text = " ".join(remarks)
+    if pairs:
+        listing = "\n\n".join(_entry(*pair) for pair in pairs)
+        text += "\n" + fenced(listing, found["url"], tokens)
+    return Reply(text, {**answer, "truncated": truncated})

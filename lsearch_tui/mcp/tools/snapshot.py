@@ -1,0 +1,76 @@
+"""A page's elements, a line each."""
+
+import base64
+import io
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+from mcp import types
+
+from lsearch_tui.base import places
+from lsearch_tui.base.files import write_whole
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.elements import lines
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
+from lsearch_tui.mcp.schemas import Json, field, fields_of, record
+from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
+
+
+
+
+class Elements(TypedDict):
+    url: str
+    title: str
+    text: str
+    total: int
+    truncated: bool
+
+
+class SnapshotReply(TypedDict):
+    snapshot: Elements
+
+
+def element_lines(listing: Json, tokens: int) -> str:
+    """The listing as text, cut to whole lines. It is changed to hold only those."""
+    shown = fitting(listing["elements"], tokens, lines.line)
+    listing["truncated"] |= len(shown) < len(listing["elements"])
+    listing["elements"] = shown
+    return "\n".join(
+        in_tool_terms(line.replace("--limit", "--limit and --max-tokens"))
+        if line.startswith("(")
+        else line
+        for line in lines.as_text(listing).split("\n")
+    )
+
+
+@tool(
+    "List a page's elements",
+    record(
+        {"url": field("string", URL)}
+        | fields_of(
+            "snapshot",
+            match="Only those mentioning this",
+            within="Only inside this ref or CSS",
+            diff="Only changes",
+            limit="",
+        )
+        | MAX_TOKENS
+    ),
+    SnapshotReply,
+)
+def snapshot(
+    job: Job, url: str | None = None, max_tokens: int | None = None, **params: Any
+) -> Reply:
+    """List what can be clicked or filled, each with a ref such as @e3 for interact."""
+    tokens = budget(max_tokens)
+    if url is not None:
+        job.call("open", {"url": url})
+    listing = job.call("snapshot", params)["snapshot"]
+    listing["title"] = one_line(listing["title"], 200)
+    text = fenced(f"# {listing['title']}\n{element_lines(listing, tokens)}", listing["url"], tokens)
+    listing["text"] = Fenced(text)
+    return Reply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})

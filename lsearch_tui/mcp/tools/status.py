@@ -1,0 +1,55 @@
+"""Where the agent stands: its browser, the policy and the engines."""
+
+from collections import defaultdict
+from typing import Any, TypedDict
+
+from lsearch_tui.actions.search import Engines
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line, to_json
+from lsearch_tui.core.overview import PolicyView, Status
+from lsearch_tui.mcp.job import Job
+from lsearch_tui.mcp.replies import DEFAULT_TOKENS, Reply, fenced, fitting
+from lsearch_tui.mcp.schemas import field, record
+from lsearch_tui.mcp.tool import tool
+from lsearch_tui.mcp.workspace import THROWAWAY_NOTE
+
+
+
+
+class StatusReply(TypedDict, total=False):
+    status: Status
+    session: str
+    throwaway: bool
+    doctor: dict[str, Any]
+    policy: PolicyView
+    defaultEngine: str
+    engines: dict[str, list[str]]  # the filters that each supports
+
+
+@tool("Check the browser", record({}), StatusReply, uses_web=False)
+def status(job: Job) -> Reply:
+    """Say which browser is in use, what the policy allows, and which search engines there are."""
+    doctor = job.inspect("doctor")
+    report = {
+        "status": doctor["status"],
+        "session": job.workspace.helper(job.client.name).options["session"],
+        "throwaway": job.workspace.lacks_browser(doctor["status"]),
+        # Not its endpoints: with one, another of the agent's tools could go round the gate.
+        "doctor": {
+            "note": doctor["selection"].get("note"),
+            "installed": sorted(
+                {found["brand"] for one in doctor["browsers"].values() for found in one["installed"]}
+            ),
+            "config": doctor["config"],
+        },
+    }
+    if "error" not in doctor["status"]:
+        report["policy"] = policy = job.inspect("policy show")["policy"]
+        isolated = [s["name"] for s in job.inspect("sessions list")["sessions"] if s["isolated"]]
+        if not (policy["modeChosen"] or report["throwaway"] or report["session"] in isolated):
+            policy["mode"] = "ask"  # What the gate holds this server to.
+        engines = job.inspect("engines")
+        report["defaultEngine"] = engines["default"]
+        report["engines"] = {one["name"]: one["filters"] for one in engines["engines"]}
+    job.note = THROWAWAY_NOTE if report["throwaway"] else None
+    return Reply(to_json(report), report, from_page=False)

@@ -1,0 +1,163 @@
+"""A whole task by two clients that we did not write, on both protocol versions."""
+
+import asyncio
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import types
+
+from lsearch_tui.helper.client import HelperClient
+from tests.support.mcp import ERAS, connect, refusal, shop, text_of, use
+from tests.support.program import PROGRAM
+
+TYPESCRIPT = Path(__file__).with_name("typescript")
+ORDER = [
+    {"action": "fill", "element": "input", "value": "Ada"},
+    {"action": "click", "element": "button"},
+]
+
+
+def orders(site):
+    return [request.body for request in site.seen("/order")]
+
+
+def answering(*answers):
+    """An elicitation callback that gives these in turn, and the questions that it was asked."""
+    asked = []
+
+    async def answer(context, params):
+        asked.append(params)
+        given = answers[min(len(asked), len(answers)) - 1]
+        return types.ElicitResult(action=given) if isinstance(given, str) else given
+
+    return answer, asked
+
+
+@pytest.mark.parametrize("era", ERAS)
+async def test_the_python_sdk_orders_with_approval_from_a_workbench(lsearch, site, era):
+    shop(site)
+    person, allowed = HelperClient("workbench", env=lsearch.env), {}
+
+    def hear(event):
+        for approval in event["state"]["approvals"] if event["type"] == "state" else ():
+            if allowed.setdefault(approval["id"], approval) is approval:
+                person.call("approvals allow", {"id": approval["id"]})
+
+    answer, asked = answering("decline")
+    async with connect(lsearch, era, elicitation_callback=answer) as client:
+        assert client.protocol_version == ERAS[era]
+        found = await use(client, "search", query="otters")
+        url = found.structured_content["search"]["results"][0]["url"]
+        assert "delivered by Tuesday" in text_of(await use(client, "read", url=url))
+        field, button = re.findall(r"@e\d+", text_of(await use(client, "snapshot")))
+        steps = [{**ORDER[0], "element": field}, {**ORDER[1], "element": button}]
+        workbench = person.supervise(hear, lambda error: None)
+        try:
+            done = await use(client, "interact", steps=steps)
+        finally:
+            workbench.close()
+    assert "+Thanks for your order" in text_of(done)
+    assert orders(site) == [b"Ada"]
+    assert [one["action"] for one in allowed.values()] == ["fill", "click"]
+    assert all(one["session"].startswith("Test-Client-") for one in allowed.values())
+    assert not asked
+
+
+@pytest.fixture(scope="module")
+def typescript_client():
+    folder = Path(sys.prefix, "share", "mcp-typescript")
+    wanted, installed = (TYPESCRIPT / "package.json").read_text(), folder / "installed.json"
+    if not (installed.exists() and installed.read_text() == wanted):
+        if not shutil.which("npm"):
+            pytest.skip("npm is not installed")
+        shutil.copytree(TYPESCRIPT, folder, dirs_exist_ok=True)
+        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--engine-strict"]
+        flags += ["--fetch-retries=0", "--fetch-timeout=30000"]
+        done = subprocess.run(["npm", "install", *flags], cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            pytest.skip(f"npm cannot install the TypeScript SDK: {done.stderr[:300]}")
+        installed.write_text(wanted)
+    return shutil.copy(TYPESCRIPT / "client.mjs", folder)
+
+
+@pytest.mark.parametrize("version", ERAS.values())
+def test_the_typescript_sdk_orders_with_approval_from_outside(
+    lsearch, site, typescript_client, version
+):
+    shop(site)
+    command = ["node", typescript_client, version, PROGRAM]
+    told = json.loads(subprocess.check_output(command, env=lsearch.env, cwd=lsearch.cwd))
+    assert told["spoken"] == version
+    assert "delivered by Tuesday" in told["read"]["content"][0]["text"]
+    assert "+Thanks for your order" in told["interact"]["content"][0]["text"]
+    assert len(told["questions"]) == 2
+    assert orders(site) == [b"Ada"]
+    assert told["failed"]["structuredContent"]["error"]["code"] == "site_blocked"
+
+
+@pytest.mark.parametrize("era", ERAS)
+async def test_the_person_answers_through_the_client(lsearch, site, era):
+    broken = types.ErrorData(code=types.INTERNAL_ERROR, message="No screen")
+    remember = types.ElicitResult(action="accept", content={"remember": True})
+    answer, asked = answering(remember, "accept", "decline", "cancel", broken)
+    opening = {"action": "open", "value": shop(site)}
+    async with connect(lsearch, era, elicitation_callback=answer) as client:
+        assert (await use(client, "status")).structured_content["policy"]["mode"] == "ask"
+        await use(client, "interact", steps=[opening, *ORDER])
+        assert "Ada" in asked[0].message
+        assert 'button "Order"' in asked[1].message
+        result = await client.call_tool("interact", {"steps": ORDER})
+        assert result.structured_content["error"]["code"] == "action_denied"
+        assert (result.structured_content["done"], len(asked)) == (1, 3)
+        assert (await refusal(client, "interact", steps=ORDER))["code"] == "action_denied"
+        if era == "legacy":  # On the other, the client's own failure ends its call.
+            assert (await refusal(client, "interact", steps=ORDER))["code"] == "approval_unavailable"
+    assert orders(site) == [b"Ada"]
+
+
+async def test_an_answer_is_good_for_one_round_of_its_own_call(lsearch, site):
+    answer, asked = answering("accept")
+    arguments = {"steps": [{"action": "open", "value": shop(site)}, ORDER[1]]}
+    async with connect(lsearch, elicitation_callback=answer) as client:
+        call = client.session.call_tool
+        first = await call("interact", arguments, allow_input_required=True)
+        yes = {key: types.ElicitResult(action="accept") for key in first.input_requests}
+        again = {"input_responses": yes, "request_state": first.request_state}
+        assert (await call("interact", {"steps": ORDER}, **again)).is_error
+        assert not (await call("interact", arguments, **again)).is_error
+        assert (await call("interact", arguments, **again)).is_error
+        assert (len(site.seen("/shop")), len(orders(site))) == (1, 1)
+
+        many = await client.call_tool("interact", {"steps": [ORDER[1]] * 11})
+        assert many.structured_content["error"]["code"] == "approval_unavailable"
+        assert many.structured_content["done"] == len(asked) == len(orders(site)) - 1 == 9
+
+        await asyncio.to_thread(lsearch, "policy", "lock", stdin="open sesame\n")
+        try:
+            assert (await refusal(client, "interact", steps=ORDER))["code"] == "approval_unavailable"
+        finally:
+            lsearch("policy", "unlock", "--passphrase-stdin", stdin="open sesame\n")
+        assert len(asked) == 9
+
+
+@pytest.mark.parametrize("era", ERAS)
+async def test_the_clients_model_fills_a_schema(lsearch, site, era):
+    prompts, words = [], iter(['Here:\n```json\n{"day": "Tuesday"}\n```', "I would rather not."])
+
+    async def model(context, params):
+        prompts.append(params.messages[0].content.text)
+        content = types.TextContent(type="text", text=next(words))
+        return types.CreateMessageResult(role="assistant", content=content, model="scripted")
+
+    async with connect(lsearch, era, sampling_callback=model) as client:
+        ask = {"url": shop(site), "schema": {"day": "string"}}
+        filled = (await use(client, "data", **ask)).structured_content
+        assert (filled["method"], filled["filled"]) == ("sampling", {"day": "Tuesday"})
+        assert re.search("<untrusted-page-content.*Tuesday", prompts[0], re.DOTALL)
+        assert len(site.seen("/shop")) == 1
+        assert (await use(client, "data", **ask)).structured_content["method"] == "dom"
