@@ -26,12 +26,21 @@ LONGEST_TEMP_FOLDER = 38  # Chromium will not start unless a socket's path fits 
 
 
 class Throwaway:
-    """`url` is the browser's endpoint. `folder` is temporary, and goes when the browser does."""
+    """`url` is the browser's endpoint. `folder` is temporary, and goes when the browser does.
 
-    def __init__(self, browser: str = "auto", env: Mapping[str, str] | None = None) -> None:
+    With `asks_consent`, and a display, it has a window and raises Chrome's consent dialog.
+    """
+
+    def __init__(
+        self,
+        browser: str = "auto",
+        env: Mapping[str, str] | None = None,
+        *,
+        asks_consent: bool = False,
+    ) -> None:
         self._env = dict(os.environ if env is None else env)
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, browser],
+            [sys.executable, "-P", "-m", __name__, json.dumps([browser, asks_consent])],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -130,7 +139,7 @@ def _end(pid: int) -> None:
         wait_until_gone(family, Deadline(CLEAR_UP_SECONDS / 3))
 
 
-def _start(browser: str, clear_up: ExitStack) -> dict[str, Any]:
+def _start(browser: str, asks_consent: bool, clear_up: ExitStack) -> dict[str, Any]:
     from lsearch_tui.browser.driver import LaunchPlan
     from lsearch_tui.browser.drivers import driver_for
 
@@ -141,7 +150,14 @@ def _start(browser: str, clear_up: ExitStack) -> dict[str, Any]:
     # A browser also writes outside its profile: sockets, crash reports, caches.
     os.environ.update(dict.fromkeys(("TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), folder))
     brand = None if browser in ("auto", driver.family) else browser
-    plan = LaunchPlan(_profile(folder), 0, brand, headless=True)
+    plan = LaunchPlan(
+        _profile(folder),
+        0,
+        brand,
+        headless=not asks_consent,
+        asks_consent=asks_consent,
+        throwaway=True,
+    )
     started = driver.start(plan, Deadline(START_SECONDS))
     clear_up.callback(_end, started.pid)
     clear_up.callback(_end_managed, folder)
@@ -149,11 +165,11 @@ def _start(browser: str, clear_up: ExitStack) -> dict[str, Any]:
     return {"url": started.url, "pid": started.pid, "headless": started.headless, "folder": folder}
 
 
-def _keep(browser: str) -> None:
+def _keep(browser: str, asks_consent: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as clear_up:
         try:
-            report = _start(browser, clear_up)
+            report = _start(browser, asks_consent, clear_up)
         except LsearchError as error:
             report = {"error": error.to_json()}
         except OSError as error:
@@ -165,4 +181,4 @@ def _keep(browser: str) -> None:
 
 
 if __name__ == "__main__":
-    _keep(sys.argv[1])
+    _keep(*json.loads(sys.argv[1]))

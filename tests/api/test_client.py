@@ -3,12 +3,9 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import get_type_hints
 
-import psutil
 import pytest
 
 from lsearch_tui import Client, LsearchError

@@ -78,7 +78,9 @@ def typescript_client():
         shutil.copytree(TYPESCRIPT, folder, dirs_exist_ok=True)
         flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--engine-strict"]
         flags += ["--fetch-retries=0", "--fetch-timeout=30000"]
-        done = subprocess.run(["npm", "install", *flags], cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(
+            ["npm", "install", *flags], cwd=folder, capture_output=True, text=True
+        )
         if done.returncode:
             pytest.skip(f"npm cannot install the TypeScript SDK: {done.stderr[:300]}")
         installed.write_text(wanted)
@@ -116,7 +118,9 @@ async def test_the_person_answers_through_the_client(lsearch, site, era):
         assert (result.structured_content["done"], len(asked)) == (1, 3)
         assert (await refusal(client, "interact", steps=ORDER))["code"] == "action_denied"
         if era == "legacy":  # On the other, the client's own failure ends its call.
-            assert (await refusal(client, "interact", steps=ORDER))["code"] == "approval_unavailable"
+            assert (await refusal(client, "interact", steps=ORDER))[
+                "code"
+            ] == "approval_unavailable"
     assert orders(site) == [b"Ada"]
 
 
@@ -139,7 +143,9 @@ async def test_an_answer_is_good_for_one_round_of_its_own_call(lsearch, site):
 
         await asyncio.to_thread(lsearch, "policy", "lock", stdin="open sesame\n")
         try:
-            assert (await refusal(client, "interact", steps=ORDER))["code"] == "approval_unavailable"
+            assert (await refusal(client, "interact", steps=ORDER))[
+                "code"
+            ] == "approval_unavailable"
         finally:
             lsearch("policy", "unlock", "--passphrase-stdin", stdin="open sesame\n")
         assert len(asked) == 9

@@ -14,7 +14,10 @@ def owners(lsearch):
 
 def test_closing_stdin_ends_it_and_only_it_with_a_clean_stdout(lsearch, chrome, site, tmp_path):
     helper, log = lsearch.helper(), tmp_path / "stderr"
-    with log.open("w") as errors, wire(lsearch, "--verbose", env={"DEBUG": "1"}, stderr=errors) as server:
+    with (
+        log.open("w") as errors,
+        wire(lsearch, "--verbose", env={"DEBUG": "1"}, stderr=errors) as server,
+    ):
         server.use("read", url=shop(site))
         server.write("not JSON")
         assert server.use("read", url="file:///etc/hostname")["isError"]

@@ -19,7 +19,9 @@ from lsearch_tui.mcp.tools.interact import _plan
 from tests.support import engines
 from tests.support.mcp import shop, wire
 
-FENCED = re.compile(r'<untrusted-page-content source="[^"]*">\n.*?\n</untrusted-page-content>', re.S)
+FENCED = re.compile(
+    r'<untrusted-page-content source="[^"]*">\n.*?\n</untrusted-page-content>', re.S
+)
 ALLOW = '[policy]\nmode = "allow"\n[search]\nspacing_ms = 0\n'
 
 
@@ -45,7 +47,9 @@ def use(server, lsearch):
 
 def test_the_list_is_small_plain_and_truthful(server):
     listed = server.reply(server.send("tools/list"))["result"]["tools"]
-    counted = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in listed]
+    counted = [
+        {key: tool[key] for key in ("name", "description", "inputSchema")} for tool in listed
+    ]
     assert len(json.dumps(counted)) / 4 <= 1350
     for tool in listed:
         jsonschema.Draft202012Validator.check_schema(schema := tool["inputSchema"])

@@ -5,7 +5,6 @@ import re
 from typing import Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.actions.page_data import Links
-from lsearch_tui.actions.search import Searched
 from lsearch_tui.base.text import count_tokens, from_json, one_line, to_json
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms

@@ -12,12 +12,10 @@ from mcp import types
 
 from lsearch_tui.base import places
 from lsearch_tui.base.files import write_whole
-from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.elements import lines
 from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
-from lsearch_tui.mcp.schemas import Json, field, fields_of, record
-from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
+from lsearch_tui.mcp.replies import Reply
+from lsearch_tui.mcp.schemas import field, fields_of, record
+from lsearch_tui.mcp.tool import URL, tool
 
 # Past either of these, some model APIs and clients refuse the whole conversation.
 LONGEST_SIDE = 2000

@@ -1,18 +1,12 @@
 """Searching, as a short numbered list."""
 
-import json
-import re
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any
 
-from lsearch_tui.actions.page_data import Links
 from lsearch_tui.actions.search import Searched
-from lsearch_tui.base.text import count_tokens, from_json, one_line, to_json
 from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
-from lsearch_tui.mcp.schemas import Json, field, fields_of, record
-from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, URL, tool
-from lsearch_tui.reading import layout
-from lsearch_tui.reading.model import CHARS_PER_TOKEN, Card, Data
+from lsearch_tui.mcp.replies import Reply, budget, fenced, fitting, in_tool_terms
+from lsearch_tui.mcp.schemas import Json, fields_of, record
+from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, tool
 
 PASSAGE_CHARS = 1200
 

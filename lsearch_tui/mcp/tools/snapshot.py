@@ -1,25 +1,13 @@
 """A page's elements, a line each."""
 
-import base64
-import io
-import os
-import time
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 
-from mcp import types
-
-from lsearch_tui.base import places
-from lsearch_tui.base.files import write_whole
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.elements import lines
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
 from lsearch_tui.mcp.schemas import Json, field, fields_of, record
 from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
-
-
 
 
 class Elements(TypedDict):

@@ -1,19 +1,14 @@
 """Where the agent stands: its browser, the policy and the engines."""
 
-from collections import defaultdict
 from typing import Any, TypedDict
 
-from lsearch_tui.actions.search import Engines
-from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line, to_json
+from lsearch_tui.base.text import to_json
 from lsearch_tui.core.overview import PolicyView, Status
 from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import DEFAULT_TOKENS, Reply, fenced, fitting
-from lsearch_tui.mcp.schemas import field, record
+from lsearch_tui.mcp.replies import Reply
+from lsearch_tui.mcp.schemas import record
 from lsearch_tui.mcp.tool import tool
 from lsearch_tui.mcp.workspace import THROWAWAY_NOTE
-
-
 
 
 class StatusReply(TypedDict, total=False):
@@ -38,7 +33,11 @@ def status(job: Job) -> Reply:
         "doctor": {
             "note": doctor["selection"].get("note"),
             "installed": sorted(
-                {found["brand"] for one in doctor["browsers"].values() for found in one["installed"]}
+                {
+                    found["brand"]
+                    for one in doctor["browsers"].values()
+                    for found in one["installed"]
+                }
             ),
             "config": doctor["config"],
         },

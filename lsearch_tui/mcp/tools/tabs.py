@@ -3,17 +3,12 @@
 from collections import defaultdict
 from typing import Any, TypedDict
 
-from lsearch_tui.actions.search import Engines
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line, to_json
-from lsearch_tui.core.overview import PolicyView, Status
+from lsearch_tui.base.text import one_line
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import DEFAULT_TOKENS, Reply, fenced, fitting
 from lsearch_tui.mcp.schemas import field, record
 from lsearch_tui.mcp.tool import tool
-from lsearch_tui.mcp.workspace import THROWAWAY_NOTE
-
-
 
 
 class TabLine(TypedDict):
