@@ -86,6 +86,7 @@ def read(
         diff=diff,
         fields=_field_names(fields or []),
     )
+    key: Literal["markdown", "text"] = "markdown" if options.markdown else "text"
     worker.warm()
     with sources.tab(call, url, new_tab) as tab:
         reader = sources.Reader(call, tab, call.deadline, is_temporary=new_tab)
@@ -98,8 +99,8 @@ def read(
             controls, used = layout.fitting_controls(controls, room // 3)
             options = replace(options, budget=room - used)
         # Each way of reading a page has its own baseline, since each gives another text.
-        view = (options.markdown, options.full, options.links, images, within, section)
-        baseline_key = f"{source.url} {view}"
+        view = (options.full, options.links, images, within, section)
+        baseline_key = f"{source.url} {key} {view}"
         if diff:
             options = replace(options, baseline=call.baseline(baseline_key))
         is_rendering_wanted = options.full or wait_for is not None or diff or no_text
@@ -111,7 +112,6 @@ def read(
         call.save_baseline(baseline_key, baseline)
     if elements:
         page["elements"] = controls
-    key: Literal["markdown", "text"] = "markdown" if options.markdown else "text"
     if no_text:
         del page[key]
         page.update({"headings": [], "links": [], "tokens": 0, "truncated": False})
@@ -120,6 +120,8 @@ def read(
     elif fence:
         page[key] = fencing.wrap(page[key], source.url)
         page["tokens"] = count_tokens(page[key])
+    if format == "text" and (remarks := layout.remarks(page)):
+        call.announce("advice", {"message": one_line(remarks, 300)})
     return {"page": page}
 
 

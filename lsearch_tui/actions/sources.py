@@ -165,7 +165,10 @@ class Reader:
                 if allowance[0] < 0:
                     raise LsearchError("too_large", "Too many frames.")
                 patience = self.deadline.within(min(_FRAME_SECONDS, self.deadline.remaining() / 3))
-                inner = self._capture(child, patience)
+                inner = self._capture(child, patience, ifStatic=True)
+                if "mayChange" in inner:
+                    self._settle(child, patience)
+                    inner = self._capture(child, patience)
                 if not self._is_off_limits(inner["url"]):
                     source.frames[number] = self._with_frames(child, inner, allowance)
                     source.unread_frames += source.frames[number].unread_frames
@@ -180,7 +183,7 @@ class Reader:
 
     def _file(self, url: str, content_type: str) -> Source:
         """A document that the tab does not show as text, fetched with the browser's cookies."""
-        path = PurePosixPath(unquote(urlsplit(url).path))
+        path = _path_of(url)
         if content_type in _UNTYPED:
             content_type = _TYPES_BY_SUFFIX.get(path.suffix.lower(), content_type)
         is_text = content_type.startswith("text/") or content_type.endswith(_TEXT_ENDINGS)
@@ -228,10 +231,14 @@ def _unless_timed_out() -> Iterator[None]:
             raise
 
 
+def _path_of(url: str) -> PurePosixPath:
+    return PurePosixPath(unquote(urlsplit(url).path))
+
+
 def source_of(facts: Facts) -> Source:
     return Source(
         url=facts["url"],
-        title=facts["title"],
+        title=facts["title"] or ("" if "markup" in facts else _path_of(facts["url"]).name),
         content_type=facts["contentType"],
         charset=facts["charset"],
         status=facts["status"],

@@ -130,8 +130,9 @@ def _select(page: Page, blocks: list[Block], options: Options, notes: list[str])
     is_page_text = False
     if options.outline:
         page["outline"] = excerpt.outline_of(blocks)
+        top = min((entry["level"] for entry in page["outline"]), default=1)
         text = "\n".join(
-            f"{'  ' * (entry['level'] - 1)}- {entry['text']} ({entry['tokens']} tokens)"
+            f"{'  ' * (entry['level'] - top)}- {entry['text']} ({entry['tokens']} tokens)"
             for entry in page["outline"]
         )
     elif options.diff and options.baseline is not None:

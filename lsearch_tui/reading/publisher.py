@@ -1,11 +1,15 @@
 """Markdown that a site serves. It takes the same path as a page, so the same options apply."""
 
 import re
+from collections.abc import Sequence
+from html import escape
 
 import ada_url
 from lxml import html
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement, defs
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
 from lsearch_tui.base.text import printable
 from lsearch_tui.reading import tree
@@ -29,7 +33,37 @@ _HIDING_STYLE = re.compile(
     r"display:\s*none|visibility:\s*hidden|(opacity|font-size):\s*0(?![.\d])"
 )
 _TITLE_PARTS = re.compile(r" [-|–—·•»:]+ ")
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# MDX wraps Markdown in components, each tag on a line of its own, and indents what they hold.
+_COMPONENT = re.compile(
+    r"^[ \t]*</?[A-Z][a-z][\w.]*(?:[ \t][^<\n]{0,500})?/?>[ \t]*$", re.MULTILINE
+)
+_COMPONENT_TITLE = re.compile(r'\b(?:title|label)="([^"]+)"')
+_TAG_NAME = re.compile(r"</?([\w.-]+)")
+
+
+def _component(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    tag = _COMPONENT.match(state.src[state.bMarks[line] : state.eMarks[line]])
+    if tag and not silent:
+        title = _COMPONENT_TITLE.search(tag[0])
+        state.push("html_block", "", 0).content = f"<p>{escape(title[1])}</p>" if title else ""
+        state.line = line + 1
+    return bool(tag)
+
+
+def _inline_tag(_: object, tokens: Sequence[Token], index: int, *rest: object) -> str:
+    """What only looks like a tag, as in List<String>, is text."""
+    tag = tokens[index].content
+    name = _TAG_NAME.match(tag)
+    return escape(tag) if name and name[1] not in defs.tags | {"template"} else tag
+
+
+def _to_html(markdown: str) -> str:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.add_render_rule("html_inline", _inline_tag)
+    parser.block.ruler.before("html_block", "component", _component, {"alt": ["paragraph"]})
+    if _COMPONENT.search(markdown):
+        parser.disable("code")
+    return str(parser.render(markdown))
 
 
 def parse(markdown: str, url: str) -> tuple[HtmlElement, dict[str, str]]:
@@ -40,7 +74,7 @@ def parse(markdown: str, url: str) -> tuple[HtmlElement, dict[str, str]]:
         text = text[front.end() :]
         for key, value in _ENTRY.findall(front[1]):
             meta[_META_NAMES.get(key.lower(), key.lower())] = value.strip().strip("\"'[]")
-    root = html.document_fromstring(f"<body>{_PARSER.render(text)}</body>")[-1]
+    root = html.document_fromstring(f"<body>{_to_html(text)}</body>")[-1]
     styled = (
         one for one in root.iterfind(".//*[@style]") if _HIDING_STYLE.search(one.get("style", ""))
     )

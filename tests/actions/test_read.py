@@ -90,6 +90,11 @@ def test_a_late_page_is_waited_for(lsearch, site, script):
     assert text_of(lsearch, url) == "Arrived"
 
 
+def test_a_late_frame_is_waited_for(lsearch, site):
+    site.page("<p id=a>Loading…<script>setTimeout(() => a.innerText = 'Late', 200)</script>", "/in")
+    assert text_of(lsearch, site.page("<iframe src=/in></iframe>")) == "Late"
+
+
 def test_a_request_in_flight_is_waited_for(lsearch, site):
     site.serve("/data", lambda request: time.sleep(0.6) or "Arrived")
     script = "fetch('/data').then((r) => r.text()).then((text) => document.body.append(text))"

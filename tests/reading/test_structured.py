@@ -182,6 +182,15 @@ def test_served_markdown_takes_the_same_options():
     assert (found["title"], found["card"]) == ("T", {"published": "2026-01-02"})
 
 
+def test_mdx_components_hide_no_code():
+    text = (
+        '<Tabs>\n  <Tab title="React">\n    ```jsx\n    <App>\n      x\n    ```\n  </Tab>\n</Tabs>\n'
+        "Use List<String>."
+    )
+    found = page(file(text.encode(), "text/markdown"), markdown=True)["markdown"]
+    assert found == "React\n\n```jsx\n<App>\n  x\n```\n\nUse List\\<String>."
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
 def test_undeclared_encodings(encoding):
     text = "Съешь же ещё этих мягких французских булок, да выпей чаю. " * 3 + "Конец."

@@ -113,7 +113,7 @@
         const inRow = /flex/.test(view.style.display) ? view.style.flexDirection === "row" :
           view.style.display === "grid" && view.style.gridTemplateColumns.includes(" ");
         for (const node of childrenOf(view.element)) {
-          if (node.nodeType === Node.TEXT_NODE) {
+          if (node instanceof Text) {
             // A newline in the source between two line elements is the same break.
             if (justClosed && node.data === "\n") justClosed = false;
             else add(textOf(node, view));
@@ -212,7 +212,7 @@
       const children = childrenOf(element);
       const lines = keepsLines(style);
       for (const node of children) {
-        if (node.nodeType === Node.TEXT_NODE) {
+        if (node instanceof Text) {
           const text = escape(textOf(node, view));
           out.push(lines ? text.replaceAll("\n", "<br/>") : text);
         } else if (node.nodeType === Node.ELEMENT_NODE) {

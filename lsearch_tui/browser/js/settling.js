@@ -42,11 +42,13 @@
     return text || region?.querySelector("iframe, img, canvas, :not(:defined)") ? "thin" : "unfilled";
   }
 
+  // A frame is often an advertisement, so it is waited for only when plainly unfinished.
   function mayChange() {
     if (document.readyState === "loading") return true;
     const scripts = laterWork();
     if (scripts === null) return false;
-    return performance.now() - parsedAt() < PATIENCE.loading || stateOf(scripts) === "loading";
+    if (performance.now() - parsedAt() >= PATIENCE.loading) return stateOf(scripts) === "loading";
+    return window === top || /loading|unfilled/.test(stateOf(scripts));
   }
 
   // Resolves, within `limit` milliseconds, to whether the page has stopped saying that it loads.
@@ -63,7 +65,7 @@
         const [before, latest] = [state, textSize()];
         [state, hasChanged] = [stateOf(scripts), false];
         // A clock that ticks is not a page that is still arriving.
-        if (latest > size + 8 || state !== before) [size, grew] = [latest, now];
+        if (latest > size || state !== before) [size, grew] = [latest, now];
       }
       const age = now - parsed;
       if (now - started >= limit) return true;
