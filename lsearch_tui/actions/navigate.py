@@ -6,16 +6,10 @@ from typing import Annotated, NotRequired, TypedDict
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.page import DocumentGone, Page
+from lsearch_tui.browser.page import DocumentGone, Heading, Page
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
-
-
-class PageInfo(TypedDict):
-    url: str
-    title: str
-    readyState: str
 
 
 class OpenDialog(TypedDict):
@@ -24,7 +18,7 @@ class OpenDialog(TypedDict):
 
 
 class Arrived(TypedDict):
-    page: PageInfo
+    page: Heading
     dialog: NotRequired[OpenDialog]
 
 
@@ -33,21 +27,17 @@ class Opened(Arrived):
     status: int | None
 
 
-def page_info(page: Page, deadline: Deadline) -> PageInfo:
-    """What the tab shows. Behind a dialog, only its address is known."""
+def page_info(page: Page, deadline: Deadline) -> Heading:
+    """What the tab shows. Behind a dialog, some drivers know only its address."""
     while True:
         try:
-            info: PageInfo = page.main.call("whole-page.info", deadline=deadline)
+            return page.heading(deadline)
         except DocumentGone:
             deadline.check("waiting for the page to stay put")
-            continue
         except LsearchError as error:
             if error.code != "dialog_open":
                 raise
             return {"url": page.url, "title": "", "readyState": "loading"}
-        if info["url"].startswith("chrome-error:"):
-            info["url"] = page.url
-        return info
 
 
 def _arrived(page: Page, deadline: Deadline) -> Arrived:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -52,6 +52,12 @@ class TabInfo:
     url: str
     attached: bool = False
     context: str | None = None  # set only for contexts that `Browser.new_context` made
+
+
+class Heading(TypedDict):
+    url: str
+    title: str
+    readyState: str
 
 
 @dataclass(frozen=True)
@@ -211,6 +217,11 @@ class Page(ABC):
     @abstractmethod
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         """Run the caller's script in the page's own world; undefined is {"type": "undefined"}."""
+
+    def heading(self, deadline: Deadline) -> Heading:
+        """What the tab shows, by the quickest means that the driver has."""
+        found: Heading = self.main.call("whole-page.info", deadline=deadline)
+        return found
 
     def wait_for_requests(self, deadline: Deadline) -> bool:
         """Wait for the page's recent fetches and scripts, and say whether there were any.

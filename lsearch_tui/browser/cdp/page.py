@@ -26,6 +26,7 @@ from lsearch_tui.browser.page import (
     Button,
     Dialog,
     Frame,
+    Heading,
     Key,
     Loaded,
     Modifier,
@@ -140,6 +141,19 @@ class CdpPage(Page):
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         return evaluation.evaluate(self.tab, expression, deadline)
+
+    def heading(self, deadline: Deadline) -> Heading:
+        # The browser knows, and is not busy painting the page that has just loaded.
+        try:
+            history = self.tab.ask_browser("Page.getNavigationHistory", deadline)
+        except Refused:
+            return super().heading(deadline)
+        title, document = (
+            history["entries"][history["currentIndex"]]["title"],
+            self.navigator.document,
+        )
+        state = "complete" if document.loaded else "interactive" if document.parsed else "loading"
+        return {"url": self.url, "title": title, "readyState": state}
 
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self._network.wait_for_requests(deadline)
