@@ -87,8 +87,9 @@ class Lsearch:
 
     def start(self, *args, env=None):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self._started.append(subprocess.Popen(**self._how(("--json", *args), env), **pipes))
-        return Running(self._started[-1])
+        process = subprocess.Popen(**self._how(("--json", *args), env), **pipes)
+        self._started.append(process)
+        return Running(process)
 
     def on_terminal(self, *args, env=None):
         """All that it writes to a terminal, escapes included."""
@@ -117,8 +118,8 @@ class Lsearch:
     def close(self):
         """End what it started: background commands, its helper and any managed browser."""
         for process in self._started:
-            process.kill()
-            process.communicate()
+            with process:
+                process.kill()
         if helper := self.helper():
             end_process(helper.pid)
         for pid_file in self.config.glob("managed-*.pid"):
