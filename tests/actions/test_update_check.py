@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import subprocess
+import time
 import zipfile
 
 import pytest
@@ -116,6 +117,28 @@ def test_an_index_counts_only_if_it_holds_this_program(fresh, installed_from, si
     error = fresh.fails("update-check")
     assert error["code"] == "update_check_failed"
     assert "not this program" in error["message"]
+
+
+def test_an_index_gets_its_credentials_and_nobody_else_sees_them(fresh, installed_from, site):
+    installed_from(None)
+    serve_index(site, OURS, "html")
+    index = site.url("/simple").replace("//", "//me:hunter2@")
+    assert "hunter2" not in json.dumps(fresh("update-check", env={"UV_DEFAULT_INDEX": index}))
+    assert {request.headers["authorization"] for request in site.seen()} == {
+        "Basic bWU6aHVudGVyMg=="
+    }
+
+
+def test_the_notice_follows_connect_on_a_terminal_only(fresh, upstream, installed_from, chrome):
+    installed_from(from_git(upstream.as_uri()))
+    del fresh.env["LOCAL_SEARCH_NO_UPDATE_CHECK"]
+    saved = fresh.config / "update-check.json"
+    assert fresh.run("connect", chrome.port, "--timeout", 60_000).stderr == ""
+    assert not saved.exists()
+    known = {"current": __version__, "latest": "90.0", "available": True, "checkedAt": time.time()}
+    saved.write_text(json.dumps({**known, "install_command": "pipx install it"}))
+    assert "90.0 is available" in fresh.on_terminal("connect")
+    assert "available" not in fresh.on_terminal("connect", "--json") + fresh.on_terminal("status")
 
 
 def test_the_notice_asks_once_a_day_unless_switched_off(

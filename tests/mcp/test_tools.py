@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import count_tokens
 from lsearch_tui.mcp import schemas
 from lsearch_tui.mcp.tool import tools
 from lsearch_tui.mcp.tools.interact import _plan
@@ -50,7 +51,8 @@ def test_the_list_is_small_plain_and_truthful(server):
     counted = [
         {key: tool[key] for key in ("name", "description", "inputSchema")} for tool in listed
     ]
-    assert len(json.dumps(counted)) / 4 <= 1350
+    print(tokens := count_tokens(json.dumps(counted)), "tokens")
+    assert tokens <= 1350
     for tool in listed:
         jsonschema.Draft202012Validator.check_schema(schema := tool["inputSchema"])
         assert (schema["type"], type(schema["properties"])) == ("object", dict)

@@ -23,7 +23,6 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from lsearch_tui.base import places
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import redact_urls
 
 DEFAULT = "https://pypi.org/simple"
 MAX_BYTES = 20 * 1024 * 1024
@@ -62,9 +61,9 @@ def configured(env: Mapping[str, str]) -> str:
 
 def _get(url: str, index: str, deadline: Deadline) -> tuple[str, bytes]:
     """The final address and the body. The index's credentials go to its own host alone."""
-    request = urllib.request.Request(redact_urls(url) if "@" in url else url)
-    request.add_header("Accept", _ACCEPT)
     home, there = urlsplit(index), urlsplit(url)
+    bare = there._replace(netloc=there.netloc.rpartition("@")[2]).geturl()
+    request = urllib.request.Request(bare, headers={"Accept": _ACCEPT})
     same = all(
         getattr(home, part) == getattr(there, part) for part in ("scheme", "hostname", "port")
     )
