@@ -1,0 +1,1 @@
+"""A site, a scripted agent and a throwaway browser, for trying supervision with no network."""

@@ -1,0 +1,41 @@
+"""Running the demo: in the workbench with a person, or unattended."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.demo.director import Director
+from lsearch_tui.demo.stage import Stage
+from lsearch_tui.demo.story import Step, Story
+
+
+def unattended() -> list[Step]:
+    with (
+        Stage() as stage,
+        closing(Director(stage.workbench_client(), lambda _: None, attended=False)) as director,
+    ):
+        story = Story(stage, director)
+        story.play()
+    if astray := [step for step in story.steps if step["code"] != step["expectedCode"]]:
+        message = f"The demo's step “{astray[0]['step']}” did not end as it should."
+        raise LsearchError("internal_error", message, None, {"steps": story.steps})
+    return story.steps
+
+
+def attended() -> int:
+    from lsearch_tui.tui.run import run_workbench
+
+    with Stage(asks_consent=True) as stage, ExitStack() as clear_up:
+
+        def play(show_caption: Callable[[str], None]) -> None:
+            # Quitting ends the agent's commands and the helper under the story's feet.
+            with suppress(LsearchError, OSError, ValueError):
+                director = Director(stage.workbench_client(), show_caption, attended=True)
+                clear_up.callback(director.close)
+                Story(stage, director).play()
+
+        def begin(show_caption: Callable[[str], None]) -> None:
+            threading.Thread(target=play, args=(show_caption,), daemon=True).start()
+
+        return run_workbench(stage.workbench_client(), on_ready=begin)
