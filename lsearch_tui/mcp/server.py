@@ -1,6 +1,7 @@
 """The server on stdio: what it offers, and the ways in which it ends."""
 
 import asyncio
+import logging
 import os
 import signal
 import time
@@ -80,12 +81,14 @@ async def _serve(workspace: Workspace, idle_seconds: int) -> NoReturn:
     if idle_seconds:
         endings.append(loop.create_task(activity.idle_for(idle_seconds, exchanges)))
     await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+    if fault := conversation.done() and conversation.exception():
+        logging.getLogger(__name__).error("the connection failed: %r", fault)
     try:
         exchanges.cancel_all()
         workspace.close()
     finally:
         # The SDK's thread that reads stdin cannot be stopped, and a tidy exit would wait for it.
-        os._exit(1 if conversation.done() and conversation.exception() else 0)
+        os._exit(1 if fault else 0)
 
 
 def serve(options: Mapping[str, Any], env: Mapping[str, str], idle_seconds: int) -> NoReturn:

@@ -75,7 +75,8 @@ def test_init_writes_a_valid_file_once_and_set_ups_that_parse(fresh):
     ("number", "printed"), [(0, "An example form"), (1, "element_not_found"), (2, "Example Domain")]
 )
 def test_the_python_examples_run(lsearch, example_com, number, printed):
-    assert len(examples := blocks(GUIDE, "python")) == 3
+    examples = blocks(GUIDE, "python")
+    assert len(examples) == 3
     command = [sys.executable, "-c", examples[number]]
     assert printed in subprocess.check_output(command, env=lsearch.env, text=True)
 

@@ -188,6 +188,17 @@ def test_tabs_move_the_other_tools(use, site):
     assert use("read")[1]["page"]["title"] == "First"
 
 
+def test_calls_sent_at_once_never_come_between_steps(server, lsearch, site):
+    lsearch.configure(ALLOW)
+    steps = [{"action": "open", "value": shop(site)}, {"action": "wait", "ms": 300}]
+    waiting = {server.begin("interact", steps=[*steps, {"action": "click", "element": "button"}])}
+    site.wait_for("/shop")
+    waiting.add(server.begin("read", url=site.page("<button>Another page's</button>")))
+    replies = (message for message in server.messages() if message.get("id") in waiting)
+    assert not any(next(replies)["result"]["isError"] for _ in waiting)
+    assert site.seen("/order")
+
+
 def test_diff_baselines_are_resources(use, server, site):
     url = site.page("<p>The price is 10.", "/price") + "?of=otters"
     use("read", url=url, diff=True)

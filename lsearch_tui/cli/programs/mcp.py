@@ -20,8 +20,10 @@ def mcp(
     """
     import logging
 
+    from lsearch_tui.browser.drivers import driver_for
     from lsearch_tui.mcp.server import serve
 
+    driver_for(invocation.options.get("browser", "auto"))  # A wrong name fails now, not at a call.
     logging.basicConfig(format="lsearch mcp: %(message)s")
     # Ours alone: the SDK's own debug lines quote whole requests, typed passwords included.
     logging.getLogger("lsearch_tui").setLevel(logging.DEBUG if verbose else logging.WARNING)
