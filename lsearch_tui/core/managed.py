@@ -59,9 +59,15 @@ def _names_folder(process: "psutil.Process", folder: str) -> bool:
 
 
 def _listens_on(process: "psutil.Process", port: int) -> bool:
-    return any(
-        c.status == "LISTEN" and c.laddr.port == port for c in process.net_connections("tcp")
-    )
+    """Itself, or through a driver that it started."""
+    import psutil
+
+    for member in (process, *process.children(recursive=True)):
+        with suppress(psutil.Error):
+            sockets = member.net_connections("tcp")
+            if any(it.status == "LISTEN" and it.laddr.port == port for it in sockets):
+                return True
+    return False
 
 
 def processes(folder: str, port: int) -> list["psutil.Process"]:
@@ -73,7 +79,9 @@ def processes(folder: str, port: int) -> list["psutil.Process"]:
         with suppress(psutil.Error):
             if _names_folder(process, folder) and _listens_on(process, port):
                 found.append(process)
-    return found
+    # A script that waits for its browser is no second browser.
+    parents = {process.ppid() for process in found}
+    return [process for process in found if process.pid not in parents]
 
 
 def is_in_use(folder: str) -> bool:

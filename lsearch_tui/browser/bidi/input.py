@@ -1,0 +1,135 @@
+"""Trusted mouse and keyboard input.
+
+Firefox hands input to one document, without passing it on to a frame in another process, and
+only its front tab has a focus.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import w3c
+from lsearch_tui.browser.bidi.connection import Refused
+from lsearch_tui.browser.bidi.frames import BidiFrame, is_gone
+from lsearch_tui.browser.page import (
+    Button,
+    DocumentGone,
+    Key,
+    Modifier,
+    Point,
+    in_steps,
+    unsupported,
+)
+from lsearch_tui.browser.w3c import Json
+
+if TYPE_CHECKING:
+    from lsearch_tui.browser.bidi.page import BidiPage
+
+
+class Input:
+    def __init__(self, page: "BidiPage") -> None:
+        self._page, self._tab, self._tree = page, page.tab, page.tree
+
+    @contextmanager
+    def in_front(self, deadline: Deadline) -> Iterator[None]:
+        browser, tab = self._page.browser, self._tab
+        with browser.front.held(deadline):
+            tab.check_usable()
+            if browser.focused != tab.id or not self._tree.main.call(
+                "delivery.isInFront", deadline=deadline
+            ):
+                browser.focus_tab(tab.id, deadline)
+            yield
+
+    def _inner(
+        self, frame: BidiFrame, function: str, args: Sequence[Any], deadline: Deadline
+    ) -> tuple[BidiFrame, Json] | None:
+        """The frame within `frame` that one of js/delivery.js's functions names."""
+        found = frame.call(f"delivery.{function}", *args, deadline=deadline)
+        if found and not found["id"]:
+            for child in self._tree.all(deadline):
+                if child.parent is frame:
+                    with suppress(DocumentGone):
+                        frame.introduce(child, deadline)
+            found = frame.call(f"delivery.{function}", *args, deadline=deadline)
+        inner = found and self._tree.by_id.get(found["id"])
+        return (inner, found) if inner else None
+
+    def _frames_at(self, point: Point, deadline: Deadline) -> list[tuple[BidiFrame, Point]]:
+        """The frames under a point, from the top one down, each with the point in its terms."""
+        path = [(self._tree.main, point)]
+        while len(self._tree.by_id) > 1 and (
+            found := self._inner(path[-1][0], "frameAt", path[-1][1], deadline)
+        ):
+            path.append((found[0], tuple(found[1]["point"])))
+        return path
+
+    def _focused_frame(self, deadline: Deadline) -> BidiFrame:
+        frame = self._tree.main
+        while len(self._tree.by_id) > 1 and (
+            found := self._inner(frame, "focusedFrame", (), deadline)
+        ):
+            frame = found[0]
+        return frame
+
+    def _perform(self, frame: BidiFrame, actions: list[Json], deadline: Deadline) -> None:
+        self._tab.check_usable()
+        deadline.check("before the input was sent")
+        reply = self._tab.send("input.performActions", context=frame.id, actions=actions)
+        try:
+            self._tab.result(reply, deadline)
+        except LsearchError as error:
+            # Input may well open a dialog, replace its document or close its tab.
+            left = isinstance(error, Refused) and is_gone(error)
+            if not left and error.code not in ("dialog_open", "target_not_found"):
+                raise
+
+    def _reset(self, frame: BidiFrame, deadline: Deadline) -> None:
+        """Otherwise two clicks on one spot in quick succession would be a double click."""
+        self._tab.call("input.releaseActions", deadline, context=frame.id)
+
+    def move(self, point: Point, deadline: Deadline) -> None:
+        with self.in_front(deadline):
+            for frame, inner in self._frames_at(point, deadline):
+                self._reset(frame, deadline)
+                self._perform(frame, w3c.mouse(w3c.move(inner)), deadline)
+
+    def click(
+        self,
+        point: Point,
+        deadline: Deadline,
+        button: Button,
+        count: int,
+        modifiers: Sequence[Modifier],
+    ) -> None:
+        with self.in_front(deadline):
+            frame, inner = self._frames_at(point, deadline)[-1]
+            self._perform(frame, w3c.clicking(inner, button, count, modifiers), deadline)
+
+    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        with self.in_front(deadline):
+            frame, start = self._frames_at(path[0], deadline)[-1]
+            if self._frames_at(path[-1], deadline)[-1][0] is not frame:
+                raise unsupported("drag from one frame into another")
+            dx, dy = start[0] - path[0][0], start[1] - path[0][1]
+            moves = [w3c.move((x + dx, y + dy)) for x, y in in_steps(path)]
+            gesture = [w3c.move(start), w3c.button("pointerDown"), *moves, w3c.button("pointerUp")]
+            frame.call("delivery.watchDrag", deadline=deadline)
+            self._perform(frame, w3c.mouse(*gesture), deadline)
+            # Firefox begins such a drag, but cancels it at the release.
+            if not self._tab.dialog and frame.call("delivery.wasNativeDrag", deadline=deadline):
+                raise unsupported("finish an HTML5 drag and drop, so nothing was dropped")
+
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier]) -> None:
+        with self.in_front(deadline):
+            self._perform(self._focused_frame(deadline), w3c.pressing(key, modifiers), deadline)
+
+    def insert_text(self, text: str, deadline: Deadline) -> None:
+        with self.in_front(deadline):
+            frame = self._focused_frame(deadline)
+            if keys := w3c.typing(text):
+                self._perform(frame, keys, deadline)
+            else:
+                frame.call("delivery.insertText", text, deadline=deadline)

@@ -1,0 +1,237 @@
+"""Where a tab's top frame is in loading, and taking it somewhere else."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import downloads
+from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
+from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, is_error_page
+from lsearch_tui.browser.bidi.interception import Interceptor, headers_of
+from lsearch_tui.browser.bidi.tab import Tab
+from lsearch_tui.browser.failures import copy_of, net_error
+from lsearch_tui.browser.page import Loaded
+from lsearch_tui.browser.w3c import Json
+
+_LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
+_MAX_DOCUMENTS = 20  # in one chain of redirects by script
+_START_PATIENCE = 1.0
+
+
+@dataclass
+class Visit:
+    """One navigation of the top frame, and then the document that it brought."""
+
+    id: str | None = None
+    status: int | None = None
+    mime_type: str = ""
+    error: str = ""
+    failed: bool = False
+    parsed: bool = False
+    loaded: bool = False
+
+
+class Navigator:
+    def __init__(self, tab: Tab, main: BidiFrame, interceptor: Interceptor) -> None:
+        self._tab, self._main, self._interceptor = tab, main, interceptor
+        self._what = f"waiting for the page in tab {tab.id} to load"
+        self.document = Visit(parsed=True, loaded=True)
+        self.pending: Visit | None = None
+        self.commits = 0  # new documents
+        self.moves = 0  # new documents, and new addresses for the same one
+        handlers: dict[str, Callable[[Json], None]] = {
+            "navigationStarted": self._on_started,
+            "navigationCommitted": self._on_committed,
+            "navigationFailed": self._on_abandoned,
+            "downloadWillBegin": self._on_abandoned,
+            "fragmentNavigated": self._on_moved,
+            "historyUpdated": self._on_moved,
+            "domContentLoaded": self._on_parsed,
+            "load": self._on_loaded,
+            "responseStarted": self._on_response,
+            "fetchError": self._on_error,
+        }
+        tab.listen({name: self._if_top(handle) for name, handle in handlers.items()})
+        tab.listen({"userPromptClosed": self._on_dialog_closed})
+
+    def _if_top(self, handle: Callable[[Json], None]) -> Callable[[Json], None]:
+        return lambda event: handle(event) if event["context"] == self._tab.id else None
+
+    def _visit_of(self, event: Json) -> Visit | None:
+        visits = (it for it in (self.pending, self.document) if it and it.id)
+        return next((it for it in visits if it.id == event["navigation"]), None)
+
+    def _on_started(self, event: Json) -> None:
+        self.pending = Visit(event["navigation"])
+
+    def _on_response(self, event: Json) -> None:
+        if visit := self._visit_of(event):
+            visit.status = event["response"]["status"]
+            visit.mime_type = downloads.mime_type(headers_of(event["response"]))
+
+    def _on_error(self, event: Json) -> None:
+        if visit := self._visit_of(event):
+            visit.error = event["errorText"]
+
+    def _on_committed(self, event: Json) -> None:
+        self.document, self.pending = self._visit_of(event) or Visit(event["navigation"]), None
+        if is_error_page(event["url"]):
+            named = re.search(r"[?&]e=(\w+)", event["url"])
+            self.document.failed = True
+            self.document.error = self.document.error or (named[1] if named else "failed")
+        self.commits += 1
+        self.moves += 1
+
+    def _on_abandoned(self, event: Json) -> None:
+        if self.pending and self.pending.id == event["navigation"]:
+            self.pending = None
+            # Setting out stopped the present document's own loading.
+            self._on_loaded(event)
+
+    def _on_dialog_closed(self, event: Json) -> None:
+        if event["type"] == "beforeunload" and not event["accepted"]:
+            self.pending = None
+
+    def _on_moved(self, _: Json) -> None:
+        self.moves += 1
+
+    def _on_parsed(self, _: Json) -> None:
+        self.document.parsed = True
+
+    def _on_loaded(self, _: Json) -> None:
+        self.document.parsed = self.document.loaded = True
+
+    def failure(self) -> LsearchError | None:
+        """Why the tab shows an error page, if it does and no server chose the status."""
+        document = self.document
+        if document.failed and (document.status or 0) < 400:
+            return net_error(self._main.url, document.error)
+        return None
+
+    def wait_until_loaded(self, deadline: Deadline, *, until_parsed: bool = False) -> None:
+        """Follow the tab until it rests on a document, or a dialog stops it."""
+        tab, first = self._tab, self.commits
+
+        def stopped() -> bool:
+            return bool(tab.dialog) or self.commits - first > _MAX_DOCUMENTS
+
+        def at_rest() -> bool:
+            return stopped() or (self.document.parsed and not self.pending)
+
+        while not at_rest() or not (until_parsed or stopped() or self.document.loaded):
+            tab.wait(at_rest, deadline, self._what)
+            grace = deadline.within(
+                0 if until_parsed else min(_LOAD_GRACE, deadline.remaining() / 2)
+            )
+            if not tab.happens(lambda: self.document.loaded or stopped() or not at_rest(), grace):
+                break
+        if self.commits - first > _MAX_DOCUMENTS:
+            url = self._main.url
+            self._send("navigate", url="about:blank")
+            raise net_error(url, "NS_ERROR_REDIRECT_LOOP")
+
+    def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
+        return self._go("navigate", {"url": url}, url, deadline, until_parsed)
+
+    def reload(self, deadline: Deadline) -> None:
+        self._go("reload", {}, self._main.url, deadline, False)
+
+    def traverse(self, steps: int, deadline: Deadline) -> None:
+        tab, moves = self._tab, self.moves
+        self._clear_the_way()
+        reply = self._send("traverseHistory", delta=steps)
+        tab.wait(lambda: reply.done() or self._asks_to_stay(), deadline, self._what)
+        if reply.done() and getattr(reply.exception(), "kind", "") == "no such history entry":
+            return
+        tab.happens(
+            lambda: self.pending or self.moves != moves or self._asks_to_stay(),
+            deadline.within(_START_PATIENCE),
+        )
+        tab.wait(lambda: not self.pending or tab.dialog, deadline, self._what)
+        if self._asks_to_stay():
+            tab.check_usable()
+        with suppress(LsearchError):  # A page that is restored from memory does not load again.
+            document = self.document
+            if self._main.run("() => document.readyState", "", deadline) == "complete":
+                document.parsed = document.loaded = True
+        self._arrive(deadline, False)
+
+    def _send(self, command: str, **params: Any) -> Reply:
+        return self._tab.send(f"browsingContext.{command}", context=self._tab.id, **params)
+
+    def _asks_to_stay(self) -> bool:
+        return bool(self._tab.dialog and self._tab.dialog.type == "beforeunload")
+
+    def _clear_the_way(self) -> None:
+        self._tab.check_alive()
+        self._interceptor.refusal = None
+        if self._tab.dialog:
+            self._send("handleUserPrompt", accept=False)
+
+    def _go(
+        self, command: str, params: Json, url: str, deadline: Deadline, until_parsed: bool
+    ) -> Loaded:
+        tab, interceptor, commits = self._tab, self._interceptor, self.commits
+        files: list[Loaded] = []
+
+        def refuse_files(paused: Json) -> bool:
+            response = paused["response"]
+            status, headers = response["status"], headers_of(response)
+            if paused["context"] != tab.id or not paused["navigation"]:
+                return False
+            if is_file := downloads.is_download(status, headers):
+                kind = downloads.mime_type(headers)
+                files.append(Loaded(response["url"], status, kind, is_download=True))
+                interceptor.fail(paused)
+            return is_file
+
+        self._clear_the_way()
+        earlier = tab.dialog
+        with interceptor.hooked("responseStarted", refuse_files, deadline):
+            reply = self._send(command, **params, wait="none")
+            try:
+                tab.wait(
+                    lambda: reply.done() or (self._asks_to_stay() and tab.dialog is not earlier),
+                    deadline,
+                    self._what,
+                )
+            except LsearchError:
+                self._stop()
+                raise
+        tab.check_alive()
+        if files:
+            self.pending = None
+            return files[0]
+        if not reply.done():
+            tab.check_usable()
+        elif not succeeded(reply) and self.commits == commits:
+            self._raise_unless_replaced(reply, url, commits, deadline)
+        return self._arrive(deadline, until_parsed)
+
+    def _raise_unless_replaced(
+        self, reply: Reply, url: str, commits: int, deadline: Deadline
+    ) -> None:
+        """Firefox may report a failure just before the error page, or the next page, arrives."""
+        error = reply.exception()
+        if not isinstance(error, Refused):
+            reply.result()
+            return
+        self._tab.happens(lambda: not self.pending, deadline.within(_START_PATIENCE))
+        if refusal := self._interceptor.refusal:
+            raise copy_of(refusal)
+        if self.commits == commits:
+            raise net_error(url, error.reason.removeprefix("Error: ")[:200])
+
+    def _arrive(self, deadline: Deadline, until_parsed: bool) -> Loaded:
+        self.wait_until_loaded(deadline, until_parsed=until_parsed)
+        if failure := self._interceptor.refusal or self.failure():
+            raise copy_of(failure)
+        return Loaded(self._main.url, self.document.status, self.document.mime_type)
+
+    def _stop(self) -> None:
+        target = {"context": self._tab.id, "sandbox": SANDBOX}
+        self._tab.send("script.evaluate", expression="stop()", target=target, awaitPromise=False)

@@ -1,0 +1,54 @@
+"""The settings of a Firefox profile that lsearch made."""
+
+import json
+from pathlib import Path
+
+from lsearch_tui.base.files import write_whole
+
+_HEADING = "// Written by lsearch at each launch. Remove this line to keep your own changes.\n"
+_PREFERENCES = {
+    # Firefox's own set for automation turns off Safe Browsing, updates and the popup blocker.
+    "remote.prefs.recommended": False,
+    "remote.retry-on-abort": False,
+    # Background tabs draw and keep time as the front one does.
+    "layout.testing.top-level-always-active": True,
+    "layout.throttled_frame_rate": 60,
+    "dom.min_background_timeout_value": 4,
+    "dom.min_background_timeout_value_without_budget_throttling": 4,
+    "dom.timeout.enable_budget_timer_throttling": False,
+    "dom.ipc.processPriorityManager.enabled": False,
+    "browser.tabs.unloadOnLowMemory": False,
+    # A tab can take the focus without its window being raised over the person's work.
+    "focusmanager.testmode": True,
+    "dom.input_events.security.minNumTicks": 0,
+    "dom.input_events.security.minTimeElapsedInMS": 0,
+    "dom.successive_dialog_time_limit": 0,
+    "dom.file.createInChild": True,
+    "permissions.isolateBy.userContext": True,
+    # Site rules hold on Mozilla's own sites too.
+    "extensions.webextensions.restrictedDomains": "",
+    # Pages show what their server sent, with nothing of Firefox's own over them.
+    "browser.http.blank_page_with_error_response.enabled": True,
+    "devtools.jsonview.enabled": False,
+    "browser.download.alwaysOpenPanel": False,
+    "browser.translations.automaticallyPopup": False,
+    "browser.aboutwelcome.enabled": False,
+    "browser.preonboarding.enabled": False,
+    "browser.shell.checkDefaultBrowser": False,
+    "browser.sessionstore.resume_from_crash": False,
+    "browser.startup.homepage_override.mstone": "ignore",
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "toolkit.startup.max_resumed_crashes": -1,
+}
+
+
+def prepare(profile: Path) -> None:
+    """Write user.js, unless the profile or the file is someone else's."""
+    file = profile / "user.js"
+    if file.exists():
+        if not file.read_text("utf-8", errors="replace").startswith(_HEADING):
+            return
+    elif (profile / "prefs.js").exists():
+        return
+    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _PREFERENCES.items())
+    write_whole(file, (_HEADING + "".join(lines)).encode(), private=True)

@@ -1,0 +1,102 @@
+"""What a tab has logged and requested."""
+
+import itertools
+import time
+from collections import deque
+from dataclasses import replace
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser import logs
+from lsearch_tui.browser.bidi.tab import Tab
+from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log, clipped
+from lsearch_tui.browser.w3c import Json
+
+_LEVELS = {"debug": "debug", "info": "info", "warn": "warning", "error": "error"}
+_KINDS = {"iframe": "document", "style": "stylesheet", "xmlhttprequest": "xhr"}
+_RECENT_SECONDS = 5.0  # A request that is older is taken for a long poll.
+
+
+def _headers(message: Json) -> logs.Headers:
+    return [(it["name"], clipped(it["value"]["value"])) for it in message["headers"]]
+
+
+def _key(event: Json) -> tuple[str, int]:
+    return event["request"]["request"], event["redirectCount"]
+
+
+class Traffic:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._messages: deque[ConsoleMessage] = deque(maxlen=logs.MAX_MESSAGES)
+        self._exchanges: deque[Exchange] = deque(maxlen=logs.MAX_EXCHANGES)
+        self._open: dict[tuple[str, int], Exchange] = {}
+        self._numbers = itertools.count(1)
+        self._logged = 0
+        tab.listen(
+            {
+                "entryAdded": self._on_message,
+                "beforeRequestSent": self._on_request,
+                "responseStarted": self._on_response,
+                "responseCompleted": self._on_end,
+                "fetchError": self._on_end,
+            }
+        )
+
+    def _on_message(self, event: Json) -> None:
+        level = "log" if event.get("method") == "log" else _LEVELS[event["level"]]
+        frames = event.get("stackTrace", {}).get("callFrames")
+        place = (clipped(frames[0]["url"]), frames[0]["lineNumber"] + 1) if frames else ("", None)
+        text = clipped(event["text"] or "")
+        self._messages.append(ConsoleMessage(event["timestamp"] / 1000, level, text, *place))
+        self._logged += 1
+
+    def _on_request(self, event: Json) -> None:
+        request = event["request"]
+        if request["url"].startswith("data:"):
+            return
+        kind = request["destination"] or request["initiatorType"] or "other"
+        exchange = Exchange(
+            next(self._numbers),
+            time.time(),
+            request["method"],
+            clipped(request["url"]),
+            _KINDS.get(kind, kind),
+            _headers(request),
+        )
+        self._exchanges.append(exchange)
+        self._open[_key(event)] = exchange
+        if len(self._open) > logs.MAX_EXCHANGES:
+            del self._open[next(iter(self._open))]
+
+    def _on_response(self, event: Json) -> None:
+        if (exchange := self._open.get(_key(event))) and (response := event.get("response")):
+            exchange.status, exchange.status_text = response["status"], response["statusText"]
+            exchange.protocol = response["protocol"]
+            exchange.mime_type = response["mimeType"].partition(";")[0]
+            exchange.response_headers = _headers(response)
+            exchange.size = response["content"]["size"] or 0
+
+    def _on_end(self, event: Json) -> None:
+        self._on_response(event)
+        if exchange := self._open.pop(_key(event), None):
+            exchange.error = event.get("errorText")
+            exchange.ms = (time.time() - exchange.time) * 1000
+
+    def console(self) -> Log[ConsoleMessage]:
+        with self._tab.changed:
+            return Log(list(self._messages), self._logged - len(self._messages))
+
+    def network(self) -> Log[Exchange]:
+        with self._tab.changed:
+            entries = [replace(it) for it in self._exchanges]
+        return Log(entries, entries[0].id - 1 if entries else 0)
+
+    def unfinished(self, since: float, kinds: tuple[str, ...]) -> bool:
+        with self._tab.changed:
+            return any(it.time >= since and it.kind in kinds for it in self._open.values())
+
+    def wait_for_requests(self, deadline: Deadline) -> bool:
+        since, kinds = time.time() - _RECENT_SECONDS, ("fetch", "xhr", "script")
+        if any_open := self.unfinished(since, kinds):
+            self._tab.happens(lambda: not self.unfinished(since, kinds), deadline)
+        return any_open

@@ -1,0 +1,1 @@
+"""WebKitGTK, through WebKitWebDriver."""

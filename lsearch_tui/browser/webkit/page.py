@@ -1,0 +1,229 @@
+"""A WebKit window, as the driver interface presents a tab."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser import scripts, w3c
+from lsearch_tui.browser.page import (
+    Box,
+    Button,
+    Dialog,
+    DocumentGone,
+    Frame,
+    Key,
+    Loaded,
+    Modifier,
+    Page,
+    Point,
+    Response,
+    TabInfo,
+    Watch,
+    unsupported,
+)
+from lsearch_tui.browser.requests import Request, origin_of
+from lsearch_tui.browser.w3c import Json
+from lsearch_tui.browser.webkit.frames import WebKitFrame
+from lsearch_tui.browser.webkit.navigation import Navigator
+from lsearch_tui.browser.webkit.watch import WebKitWatch
+from lsearch_tui.browser.webkit.wire import Refused
+
+if TYPE_CHECKING:
+    from lsearch_tui.browser.webkit.browser import WebKitBrowser
+
+OTHERS = "Chrome and Firefox"
+_LOOK_SECONDS = 1.0
+_CLOSING_SECONDS = 5.0
+
+
+class WebKitPage(Page):
+    isolates_scripts = False
+
+    def __init__(self, browser: "WebKitBrowser", window: str) -> None:
+        self.id, self.browser, self._session = window, browser, browser.session
+        self._main = WebKitFrame(browser.session, window, window)
+        self.navigator = Navigator(browser.session, self._main)
+        self.popups: list[WebKitPage] = []
+
+    def described(self, deadline: Deadline) -> TabInfo:
+        """A tab that cannot be asked now keeps what it last said."""
+        heading = None
+        with suppress(LsearchError), self._main.turn(patience := deadline.within(_LOOK_SECONDS)):
+            self._main.look(patience)
+            heading = self._session.get("/url", patience)
+        return TabInfo(self.id, self._main.facts.get("title", ""), heading or self.url, True)
+
+    @property
+    def url(self) -> str:
+        return self._main.url
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._session.dialog if self._session.window == self.id else None
+
+    @property
+    def main(self) -> WebKitFrame:
+        return self._main
+
+    def frames(self, deadline: Deadline) -> list[Frame]:
+        return [self._main, *self._main.descendants(deadline)]
+
+    def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
+        try:
+            return self.navigator.go("/url", url, deadline, until_parsed=until_parsed)
+        finally:
+            self.browser.listener.tabs_changed()
+
+    def traverse(self, steps: int, deadline: Deadline) -> None:
+        self.navigator.go("/back" if steps < 0 else "/forward", None, deadline)
+
+    def reload(self, deadline: Deadline) -> None:
+        self.navigator.go("/refresh", None, deadline)
+
+    def evaluate(self, expression: str, deadline: Deadline) -> Any:
+        arguments = [expression, scripts.MAX_EVAL_CHARS]
+        try:
+            answer = self._main.invoke(scripts.source("evaluate"), arguments, deadline)
+        except DocumentGone:
+            raise w3c.script_cut_short() from None
+        return scripts.evaluated(answer)
+
+    def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
+        if keep_download:
+            raise unsupported("hand over downloads", OTHERS)
+        return nullcontext(WebKitWatch(self))
+
+    def _perform(self, actions: list[Json], deadline: Deadline) -> None:
+        with self._main.turn(deadline):
+            # Input to a hidden page never returns, and no input at all is accepted after it.
+            if not self._main.call("delivery.isInFront", deadline=deadline):
+                raise unsupported("act in a tab that another one hides", OTHERS)
+            self.browser.last_acted = self
+            try:
+                self._session.post("/actions", deadline, actions=actions)
+                self._session.look_for_dialog(deadline)
+            except LsearchError as error:
+                # Input may well open a dialog, replace its document or close its tab.
+                left = isinstance(error, DocumentGone)
+                if not left and error.code not in ("dialog_open", "target_not_found"):
+                    raise
+
+    def move_mouse(self, point: Point, deadline: Deadline) -> None:
+        self._perform(w3c.mouse(w3c.move(point)), deadline)
+
+    def click(
+        self,
+        point: Point,
+        deadline: Deadline,
+        *,
+        button: Button = "left",
+        count: int = 1,
+        modifiers: Sequence[Modifier] = (),
+    ) -> None:
+        self._perform(w3c.clicking(point, button, count, modifiers), deadline)
+
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
+        self._perform(w3c.pressing(key, modifiers), deadline)
+
+    def insert_text(self, text: str, deadline: Deadline) -> None:
+        if keys := w3c.typing(text):
+            return self._perform(keys, deadline)
+        frames, frame = {it.id: it for it in self.frames(deadline)}, self._main
+        while (found := frame.call("delivery.focusedFrame", deadline=deadline)) and found["id"]:
+            frame = frames[found["id"]]  # type: ignore[assignment]
+        frame.call("delivery.insertText", text, deadline=deadline)
+        return None
+
+    def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:
+        with self._main.turn(deadline):
+            if not self._session.look_for_dialog(deadline):
+                raise LsearchError("no_dialog", "The page shows no dialog.")
+            if accept and text is not None:
+                try:
+                    self._session.post("/alert/text", deadline, text=text)
+                except Refused:
+                    raise LsearchError("invalid_argument", "This dialog takes no text.") from None
+            self._session.post("/alert/accept" if accept else "/alert/dismiss", deadline)
+            self._session.look_for_dialog(deadline)
+
+    def screenshot(
+        self,
+        deadline: Deadline,
+        *,
+        area: Box | None = None,
+        full_page: bool = False,
+        jpeg_quality: int | None = None,
+    ) -> bytes:
+        from lsearch_tui.browser.webkit.capture import screenshot
+
+        return screenshot(self._session, self._main, area, full_page, jpeg_quality, deadline)
+
+    def pdf(self, deadline: Deadline) -> bytes:
+        raise unsupported("print to PDF", OTHERS)
+
+    def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
+        self.browser.check_enforceable(rules)
+
+    def _stand_at(self, url: str, deadline: Deadline) -> None:
+        """WebDriver cannot make up a page, so the origin's most harmless one is loaded."""
+        if origin_of(self._main.look(deadline)["url"]) != (origin := origin_of(url)):
+            self.navigate(f"{origin}/robots.txt", deadline, until_parsed=True)
+        if origin_of(self._main.facts["url"]) != origin:
+            raise unsupported("reach this site's cookies from another site's page", OTHERS)
+
+    def fetch(
+        self,
+        url: str,
+        deadline: Deadline,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        body: str | None = None,
+        max_bytes: int = 50_000_000,
+    ) -> Response:
+        self._stand_at(url, deadline)
+        asked = Request(url, method.upper(), headers or {}, body, max_bytes)
+        response = w3c.send_request(self._main, asked, "follow", deadline)
+        assert response, "a followed redirect ends in a response"
+        return response
+
+    @contextmanager
+    def _turn_at(self, url: str, deadline: Deadline) -> Iterator[None]:
+        """WebDriver reaches only the cookies of the address that a tab shows."""
+        if self._main.look(deadline)["url"].partition("#")[0] == url.partition("#")[0]:
+            with self._main.turn(deadline):
+                yield
+            return
+        other = self.browser.new_tab(deadline)
+        try:
+            other._stand_at(url, deadline)
+            other.main.run("(url) => history.replaceState(null, '', url)", url, deadline)
+            with other.main.turn(deadline):
+                yield
+        finally:
+            with suppress(LsearchError):
+                self.browser.close_tab(other.id, Deadline(_CLOSING_SECONDS))
+
+    def _cookies_here(self, deadline: Deadline) -> list[dict[str, Any]]:
+        return [w3c.cookie_view(it, it["value"]) for it in self._session.get("/cookie", deadline)]
+
+    def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
+        if not url.startswith("http"):
+            return []
+        with self._turn_at(url, deadline):
+            return self._cookies_here(deadline)
+
+    def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None:
+        cookie = {**w3c.new_cookie(name, url), "value": value}
+        del cookie["domain"]  # Naming it would extend the cookie to subdomains.
+        with self._turn_at(url, deadline):
+            self._session.post("/cookie", deadline, cookie=cookie)
+            w3c.check_kept(self._cookies_here(deadline), name, value)
+
+    def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None:
+        with self._turn_at(url, deadline):
+            self._session.send("DELETE", f"/cookie/{quote(name, safe='')}", None, deadline)
