@@ -19,10 +19,26 @@ Json = dict[str, Any]
 
 _BUTTONS = {"left": 0, "middle": 1, "right": 2}
 _KEY_CODES = {
-    **{"Backspace": 0x03, "Tab": 0x04, "Clear": 0x05, "Enter": 0x06, "Shift": 0x08},
-    **{"Control": 0x09, "Alt": 0x0A, "Pause": 0x0B, "Escape": 0x0C, "PageUp": 0x0E},
-    **{"PageDown": 0x0F, "End": 0x10, "Home": 0x11, "ArrowLeft": 0x12, "ArrowUp": 0x13},
-    **{"ArrowRight": 0x14, "ArrowDown": 0x15, "Insert": 0x16, "Delete": 0x17, "Meta": 0x3D},
+    "Backspace": 0x03,
+    "Tab": 0x04,
+    "Clear": 0x05,
+    "Enter": 0x06,
+    "Shift": 0x08,
+    "Control": 0x09,
+    "Alt": 0x0A,
+    "Pause": 0x0B,
+    "Escape": 0x0C,
+    "PageUp": 0x0E,
+    "PageDown": 0x0F,
+    "End": 0x10,
+    "Home": 0x11,
+    "ArrowLeft": 0x12,
+    "ArrowUp": 0x13,
+    "ArrowRight": 0x14,
+    "ArrowDown": 0x15,
+    "Insert": 0x16,
+    "Delete": 0x17,
+    "Meta": 0x3D,
     **{f"F{number}": 0x30 + number for number in range(1, 13)},
 }
 # A control character, or one of the private ones that stand for keys, would press a key instead.
@@ -140,8 +156,11 @@ def send_request(
 ) -> Response | None:
     """Fetch from within a page. None is a redirect that was not followed."""
     options = {
-        **{"method": request.method, "headers": dict(request.headers), "body": request.body},
-        **{"redirect": redirect, "maxBytes": request.max_bytes},
+        "method": request.method,
+        "headers": dict(request.headers),
+        "body": request.body,
+        "redirect": redirect,
+        "maxBytes": request.max_bytes,
         "ms": int(deadline.remaining() * 1000) + 100,
     }
     site = urls.site_of(request.url)

@@ -153,7 +153,7 @@ class BidiBrowser(Browser):
         try:
             tab = deadline.result(created, "waiting for the browser to open a tab")["context"]
             page = self._known(tab)
-            for reply in (page.attach(), page.adopt()):
+            for reply in (page.attach(), *page.adopt()):
                 deadline.result(reply, "waiting for the browser to open a tab")
         except LsearchError:
             # Nobody else knows of the tab, whenever it comes.

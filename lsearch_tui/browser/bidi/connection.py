@@ -85,7 +85,7 @@ class Connection:
                     _log.debug("Ignored a message from Firefox", exc_info=True)
                 del frame
         self.close()
-        self._ws.shutdown()
+        self._ws.shutdown()  # type: ignore[no-untyped-call]
 
     def _deliver(self, message: Json) -> None:
         if message["type"] == "event":
@@ -119,7 +119,8 @@ def _open(endpoint: Endpoint, deadline: Deadline) -> websocket.WebSocket:
 
     def shake_hands() -> None:
         line = transport.open_socket(url, deadline.remaining())
-        ws.connect(url, socket=line, header=headers, suppress_origin=True, redirect_limit=0)
+        options = {"header": headers, "suppress_origin": True, "redirect_limit": 0}
+        ws.connect(url, socket=line, **options)  # type: ignore[no-untyped-call]
         line.settimeout(None)
 
     try:

@@ -1,6 +1,8 @@
 """A tab, as the driver interface presents it. The work is done by the parts assembled here."""
 
 import base64
+import json
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser import w3c
+from lsearch_tui.browser import scripts, w3c
 from lsearch_tui.browser.bidi import cookies, requests
 from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
 from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, FrameTree, module_function
@@ -59,7 +61,7 @@ class BidiPage(Page):
         self.traffic = Traffic(tab)
         self._input = Input(self)
         self._subscribed: Reply | None = None
-        self._hooked: Reply | None = None
+        self._preloads: list[Reply] = []
         self._fenced = SiteRules()  # the rules that the add-on has for this tab
         tab.listen({"navigationStarted": self._on_started, "ended": self._on_ended})
 
@@ -70,8 +72,8 @@ class BidiPage(Page):
         send = self.browser.connection.send
         if self._subscribed and succeeded(self._subscribed):
             send("session.unsubscribe", subscriptions=[self._subscribed.result()["subscription"]])
-        if self._hooked and succeeded(self._hooked):
-            send("script.removePreloadScript", **self._hooked.result())
+        for added in filter(succeeded, self._preloads):
+            send("script.removePreloadScript", **added.result())
 
     @property
     def attached(self) -> bool:
@@ -85,15 +87,23 @@ class BidiPage(Page):
             )
             return self._subscribed
 
-    def adopt(self) -> Reply:
+    def adopt(self) -> list[Reply]:
         """The tab is lsearch's own, so its pages' listeners and closed roots may be noted."""
-        self._hooked = self.tab.send(
-            "script.addPreloadScript",
-            functionDeclaration=module_function("unveil.hook"),
-            contexts=[self.id],
-            sandbox=SANDBOX,
-        )
-        return self._hooked
+        channel = json.dumps(secrets.token_hex(8))
+        halves = [
+            (module_function("unveil.hear"), {"sandbox": SANDBOX}),
+            (scripts.source("tattle"), {}),
+        ]
+        self._preloads = [
+            self.tab.send(
+                "script.addPreloadScript",
+                functionDeclaration=f"() => (\n{source}\n)({channel})",
+                contexts=[self.id],
+                **world,
+            )
+            for source, world in halves
+        ]
+        return self._preloads
 
     def opened_by(self, opener: "BidiPage") -> None:
         self.opener, self._fenced = opener, opener._fenced

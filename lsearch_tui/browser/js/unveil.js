@@ -1,35 +1,24 @@
 // Finding listeners and closed shadow roots in browsers whose drivers cannot list them.
 (use) => {
   const revealed = use("revealed");
-  const TYPES = new Set([
+  const TYPES = [
     "click", "dblclick", "auxclick", "contextmenu", "touchstart", "touchend", "mousedown", "mouseup",
     "mouseover", "mouseenter", "pointerdown", "pointerup", "pointerover", "pointerenter",
     "dragstart", "dragenter", "dragover", "drop",
-  ]);
+  ];
   const HANDLERS = ["click", "dblclick", "mousedown", "pointerdown", "mouseover", "mouseenter", "drop"];
   const MAX_HOSTS = 1000;
-  let isHooked = false;
+  let isHearing = false;
 
   function note(element, type) {
-    if (!TYPES.has(type) || element?.nodeType !== Node.ELEMENT_NODE) return;
+    if (element?.nodeType !== Node.ELEMENT_NODE) return;
     revealed.listeners.set(element, (revealed.listeners.get(element) ?? new Set()).add(type));
   }
 
-  // Runs in Firefox before the page's scripts. A proxy keeps each function's name and native look.
-  function hook() {
-    const page = window.wrappedJSObject;
-    const after = (prototype, name, observe) => {
-      prototype[name] = new Proxy(prototype[name], {
-        apply(native, self, args) {
-          const result = Reflect.apply(native, self, args);
-          observe(XPCNativeWrapper(self), args, XPCNativeWrapper(result));
-          return result;
-        },
-      });
-    };
-    after(page.EventTarget.prototype, "addEventListener", (self, args) => note(self, args[0]));
-    after(page.Element.prototype, "attachShadow", (_, __, root) => root.mode === "closed" && revealed.addRoot(root));
-    isHooked = true;
+  function hear(channel) {
+    for (const type of TYPES) addEventListener(`${channel}:${type}`, ({ detail }) => note(detail, type));
+    addEventListener(`${channel}:#root`, ({ detail }) => revealed.addRoot(detail));
+    isHearing = true;
   }
 
   function* elements(root = document) {
@@ -46,11 +35,11 @@
     }
   }
 
-  // The elements that may hide a root that `hook` did not see, each offered once.
+  // The elements that may hide a root that js/tattle.js has not told of, each offered once.
   const offered = new WeakSet();
   function possibleHosts() {
     const hosts = [];
-    for (const element of isHooked ? [] : elements()) {
+    for (const element of isHearing ? [] : elements()) {
       if (offered.has(element) || revealed.shadowOf(element)) continue;
       const isBare = element.localName === "div" && !element.firstElementChild && !element.textContent.trim();
       if (!isBare && !element.localName.includes("-")) continue;
@@ -60,5 +49,5 @@
     return hosts;
   }
 
-  return { elements, hook, noteHandlers, possibleHosts };
+  return { elements, hear, noteHandlers, possibleHosts };
 };

@@ -34,7 +34,7 @@ class Navigator:
     def follow(
         self, earlier: Json, patience: float, deadline: Deadline, *, until_parsed: bool = False
     ) -> Json:
-        """Wait for the tab to rest. One that shows no sign of moving is given `patience` seconds."""
+        """Wait for the tab to rest. One with no sign of moving is given `patience` seconds."""
         expected_until, grace_ends = time.monotonic() + patience, None
         documents = [earlier.get("identity")]
         while True:
