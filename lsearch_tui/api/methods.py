@@ -385,14 +385,26 @@ class Methods(ABC):
         """
         return self._run("fetch", locals())
 
-    def baselines_list(self, **options: Unpack[Options]) -> _records.BaselineList:
-        """List the pages that `read --diff` remembers for this session."""
+    def baselines_list(
+        self, *, format: Literal["markdown", "text"] | None = None, **options: Unpack[Options]
+    ) -> _records.BaselineList:
+        """List the pages that `read --diff` remembers for this session.
+
+        format: Only those read in this format
+        """
         return self._run("baselines list", locals())
 
-    def baselines_show(self, url: str, **options: Unpack[Options]) -> _records.Baseline:
+    def baselines_show(
+        self,
+        url: str,
+        *,
+        format: Literal["markdown", "text"] | None = None,
+        **options: Unpack[Options],
+    ) -> _records.Baseline:
         """Show the text that the next `read --diff` of a page will be compared with.
 
         url: The page
+        format: Only those read in this format
         """
         return self._run("baselines show", locals())
 

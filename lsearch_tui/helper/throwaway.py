@@ -147,8 +147,9 @@ def _start(browser: str, asks_consent: bool, clear_up: ExitStack) -> dict[str, A
     fits = sys.platform != "linux" or len(tempfile.gettempdir()) <= LONGEST_TEMP_FOLDER
     folder = tempfile.mkdtemp(prefix="lsearch-", dir=None if fits else "/tmp")
     clear_up.callback(_remove, folder)
-    # A browser also writes outside its profile: sockets, crash reports, caches.
-    os.environ.update(dict.fromkeys(("TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), folder))
+    # A browser also writes outside its profile: sockets, crash reports, certificates.
+    homes = ("TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+    os.environ.update(dict.fromkeys(homes, folder))
     brand = None if browser in ("auto", driver.family) else browser
     plan = LaunchPlan(
         _profile(folder),

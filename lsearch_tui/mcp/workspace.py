@@ -11,6 +11,7 @@ from lsearch_tui.helper.lease import Lease, session_name
 from lsearch_tui.helper.throwaway import Throwaway
 
 THROWAWAY_NOTE = "No browser is chosen, so this is a throwaway headless one with no logins."
+RESTARTED_NOTE = " The last one died, and its tabs and refs with it."
 SWITCHED_NOTE = "The person has now chosen a browser. Earlier tabs and refs are gone."
 
 
@@ -60,12 +61,13 @@ class Workspace:
                 raise LsearchError("cancelled", "The server is closing.")
             if not self.lacks_browser(status):
                 return Route(helper, SWITCHED_NOTE if self._end_throwaway() else None)
+            note = THROWAWAY_NOTE
             if not (self._throwaway and self._throwaway.is_running):
-                self._end_throwaway()
+                note += RESTARTED_NOTE * self._end_throwaway()
                 self._throwaway = Throwaway(self._options.get("browser", "auto"))
             options = {**helper.options, "cdp": self._throwaway.url}
         throwaway = HelperClient("mcp", env=self._env, options=options, throwaway=True)
-        return Route(throwaway, THROWAWAY_NOTE)
+        return Route(throwaway, note)
 
     def _end_throwaway(self) -> bool:
         ended, self._throwaway = self._throwaway, None

@@ -103,7 +103,7 @@ def test_ephemeral_needs_no_set_up_and_leaves_nothing(fresh, site, temp):
         assert client.status()["status"]["state"] == "connected"
         assert temp.contents()
     until(lambda: not temp.contents())
-    assert not fresh.config.exists()
+    assert [path.name for path in fresh.home.iterdir()] == ["work"]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])

@@ -13,6 +13,7 @@ from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, URL, tool
 from lsearch_tui.reading import layout
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, Card, Data
 
+LONGEST_LINK = 2000  # One longer would use up the room of all that follow it.
 # The dashes of our own flags, in the bracketed remarks that end the text.
 _FLAG_IN_REMARKS = re.compile(r"--(?=(offset \d|section:|diff read).{0,2000}\]\n</[\w-]+>\Z)")
 _FILLING = (
@@ -132,7 +133,8 @@ def links(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
     """List a page's links."""
     tokens = budget(max_tokens)
     found = job.call("links", params)
-    found["links"] = shown = fitting(found["links"], tokens)
+    usable = [link for link in found["links"] if len(link["url"]) <= LONGEST_LINK]
+    found["links"] = shown = fitting(usable, tokens)
     found["truncated"] |= len(shown) < found["total"]
     lines = [f"{link['url']} {one_line(link['text'])}".rstrip() for link in shown]
     if found["llmsTxt"]:

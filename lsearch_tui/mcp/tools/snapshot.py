@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from lsearch_tui.base.text import one_line
+from lsearch_tui.base.text import count_tokens, one_line
 from lsearch_tui.browser.elements import lines
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
@@ -59,6 +59,8 @@ def snapshot(
         job.call("open", {"url": url})
     listing = job.call("snapshot", params)["snapshot"]
     listing["title"] = one_line(listing["title"], 200)
-    text = fenced(f"# {listing['title']}\n{element_lines(listing, tokens)}", listing["url"], tokens)
+    heading = f"# {listing['title']}\n"
+    room = tokens - count_tokens(fenced(heading, listing["url"]))
+    text = fenced(heading + element_lines(listing, room), listing["url"], tokens)
     listing["text"] = Fenced(text)
     return Reply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})
