@@ -32,10 +32,7 @@ def run(invocation: Invocation, proceed: Callable[[Parsed], int]) -> int:
             topic = parsed.command.name if parsed.command else " ".join(parsed.words[:1])
             return show_help(invocation, topic)
         if parsed.command is None:
-            interactive = invocation.is_terminal(0) and invocation.is_terminal(1)
-            if invocation.argv or not interactive or invocation.env.get("TERM") == "dumb":
-                return _say(invocation, "help", help_text.WELCOME, help_text.WELCOME)
-            parsed.command = commands()["ui"]
+            return _say(invocation, "help", help_text.WELCOME, help_text.WELCOME)
         for option in ("cdp", "session"):
             if value := invocation.env.get(f"LOCAL_SEARCH_{option.upper()}"):
                 parsed.options.setdefault(option, value)
@@ -152,11 +149,11 @@ def run_action(invocation: Invocation, parsed: Parsed, hub: Hub) -> int:
     finally:
         printer.clear_progress()
     if parsed.command.name in ("connect", "launch"):
-        mention_update(invocation, hub.folder)
+        _mention_update(invocation, hub.folder)
     return 0
 
 
-def mention_update(invocation: Invocation, folder: Path) -> None:
+def _mention_update(invocation: Invocation, folder: Path) -> None:
     if invocation.is_terminal(1) and invocation.is_terminal(2) and not invocation.terminal.json:
         from lsearch_tui.core.updates import notice
 

@@ -35,10 +35,7 @@ def run(argv: list[str], ending: tuple[bytes, bytes]) -> int:
     def proceed(parsed: Parsed) -> int:
         if isinstance(parsed.command, Action):
             return _run_action(invocation, parsed, parsed.command, ending)
-        status = run_program(invocation, parsed)
-        if not argv:
-            command.mention_update(invocation, Path(config_folder(invocation.env)))
-        return status
+        return run_program(invocation, parsed)
 
     return command.run(invocation, proceed)
 

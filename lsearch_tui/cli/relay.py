@@ -70,7 +70,24 @@ def relay(connection: "socket", argv: list[str]) -> tuple[bytes, bytes]:
     return conversation.converse(connection, wire.COMMAND_LINE, payload, seconds, errands, write)
 
 
+def _open_workbench() -> int:
+    """Apart from the other commands, so that it paints before the catalogue is loaded."""
+    from pathlib import Path
+
+    from lsearch_tui.helper.client import HelperClient
+    from lsearch_tui.tui.run import run_workbench
+
+    status = run_workbench(client := HelperClient("workbench"))
+    from lsearch_tui.core.updates import notice
+
+    if update := notice(Path(client.folder), os.environ):
+        print(update, file=sys.stderr)
+    return status
+
+
 def _run(argv: list[str]) -> int:
+    if argv in ([], ["ui"]) and os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb":
+        return _open_workbench()
     try:
         connection = address.reach(config_folder(os.environ))
     except OSError:

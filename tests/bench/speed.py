@@ -13,6 +13,7 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median
+from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
@@ -25,6 +26,7 @@ from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import Lsearch
 from tests.support.shared import SHARED
 from tests.support.site import Site
+from tests.support.waiting import until
 
 SLOW_PAGES, SLOW_SECONDS = 12, 0.3
 MIB = 2**20
@@ -210,8 +212,40 @@ class Bench:
         idle = psutil.Process(helper.pid).cpu_percent(10)
         row("helper when idle", f"{idle:.1f}% of a core", "< 1%", idle < 1)
 
+    def scaling(self):
+        part = "<h2>Part {0}</h2><p>The tide turns at <a href=/{0}>mark {0}</a>, twice a day.</p>"
+        for name, args in {
+            "`snapshot`": lambda size: ("snapshot", "--limit", size),
+            "`read`": lambda size: ("read",),
+            "`eval`": lambda size: (
+                "eval",
+                f"Array.from({{length: {size * 10}}}, (_, n) => ({{n}}))",
+            ),
+        }.items():
+            times = []
+            for size in (1000, 10_000):
+                self.lsearch("open", self.site.page("".join(map(part.format, range(size)))))
+                times += self.medians(self.command(*args(size)), rounds=3)
+            measured = f"{times[1]:.0f} ms, {times[1] / times[0]:.1f}× ({times[0]:.0f} ms)"
+            row(f"{name} of ten times the input", measured, "≤ 10×", times[1] <= 10 * times[0])
 
-WORKS = ("trivial", "five", "snapshot", "loading", "parallel", "memory")
+    def crowded(self):
+        def five():
+            return sum(self.lsearch.five_commands(self.article))
+
+        (alone,) = self.medians(five)
+        opener = build_opener(ProxyHandler({}))
+        for _ in range(300):
+            opener.open(
+                Request(f"http://127.0.0.1:{self.chrome.port}/json/new", method="PUT")
+            ).close()
+        until(lambda: psutil.cpu_percent(1) < 20, 600)
+        crowded, listing = self.medians(five, self.command("tabs", "list"))
+        at_most("the five commands beside 300 tabs", crowded, alone, "with none", 1.2)
+        row("`tabs list` of them", f"{listing:.0f} ms")
+
+
+WORKS = ("trivial", "five", "snapshot", "loading", "parallel", "memory", "scaling", "crowded")
 
 
 def main():
