@@ -94,6 +94,15 @@ def test_a_redirect_to_another_site_takes_neither_a_token_nor_a_write_along(lsea
     assert "authorization" not in arrived.headers
 
 
+def test_a_challenge_or_a_redirect_to_nowhere_is_a_result(lsearch, site):
+    for reply in (
+        Reply("Who?", 401, headers={"WWW-Authenticate": 'Basic realm="staff"'}),
+        Reply(status=302),
+        redirect("app://done"),
+    ):
+        assert lsearch("request", site.serve("/", reply))["response"]["status"] == reply.status
+
+
 def test_bad_requests_are_refused(lsearch, site):
     for flags in (
         ("--header", "no colon"),

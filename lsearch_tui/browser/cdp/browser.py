@@ -242,10 +242,6 @@ class CdpBrowser(Browser):
         """Close a tab without waiting."""
         self.connection.send("Target.closeTarget", {"targetId": tab})
 
-    def cancel_download(self, download: str, context: str | None) -> None:
-        where = {"browserContextId": context} if context else {}
-        self.connection.send("Browser.cancelDownload", {"guid": download, **where})
-
     def focus_tab(self, tab: str, deadline: Deadline) -> None:
         self._check_exists(tab, deadline)
         self.connection.call("Target.activateTarget", deadline, targetId=tab)

@@ -66,7 +66,7 @@ class Catcher:
             return self._on_response(page, session, paused)
 
         def on_missed(_: Session, params: Params) -> None:
-            page.browser.cancel_download(params["guid"], page.tab.info.context)
+            page.tab.cancel_download(params["guid"])
             self._catch_by_address(params["url"], params["suggestedFilename"])
 
         hook = Hook("Response", on_response, "Document", FRAMES)

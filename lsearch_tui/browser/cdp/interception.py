@@ -17,17 +17,19 @@ class Hook:
     resource_type: str | None = None
     # The kinds of session. A dedicated worker's requests pass through its frame's.
     kinds: frozenset[str] = frozenset({"page"})
+    declines_login: bool = False  # A 401 is then an answer, not a prompt on the person's screen.
 
 
 class Interceptor:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._hooks: list[Hook] = []
-        self._applied: dict[str, list[Params]] = {}
+        self._applied: dict[str, Params] = {}
         tab.subscribe(
             {
                 "attached": lambda session, _: self._apply(session),
                 "detached": lambda session, _: self._applied.pop(session.id, None),
+                "Fetch.authRequired": self._on_login,
                 "Fetch.requestPaused": self._on_paused,
             }
         )
@@ -55,18 +57,26 @@ class Interceptor:
         return [reply for it in self._tab.sessions.values() if (reply := self._apply(it))]
 
     def _apply(self, session: Session) -> Reply | None:
+        hooks = [hook for hook in self._hooks if session.kind in hook.kinds]
         patterns = [
             {"requestStage": hook.stage}
             | ({"resourceType": hook.resource_type} if hook.resource_type else {})
-            for hook in self._hooks
-            if session.kind in hook.kinds
+            for hook in hooks
         ]
-        if patterns == self._applied.get(session.id, []):
+        logins = any(hook.declines_login for hook in hooks)
+        setting = {"patterns": patterns, "handleAuthRequests": logins} if hooks else {}
+        if setting == self._applied.get(session.id, {}):
             return None
-        self._applied[session.id] = patterns
-        if patterns:
-            return session.send("Fetch.enable", patterns=patterns)
-        return session.send("Fetch.disable")
+        self._applied[session.id] = setting
+        return session.send("Fetch.enable" if hooks else "Fetch.disable", **setting)
+
+    def _on_login(self, session: Session, asked: Params) -> None:
+        # Only a server's challenge: the browser may well have the password for its proxy.
+        by_proxy = asked["authChallenge"].get("source") == "Proxy"
+        answer = {"response": "Default" if by_proxy else "CancelAuth"}
+        session.send(
+            "Fetch.continueWithAuth", requestId=asked["requestId"], authChallengeResponse=answer
+        )
 
     def _on_paused(self, session: Session, paused: Params) -> None:
         answered = "responseStatusCode" in paused or "responseErrorReason" in paused

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp import recovery
 from lsearch_tui.browser.cdp.connection import Params, Reply, succeeded
+from lsearch_tui.browser.cdp.file_guard import FileGuard
 from lsearch_tui.browser.cdp.frames import FrameTree
 from lsearch_tui.browser.cdp.interception import (
     Hook,
     Interceptor,
     abort,
-    is_redirect,
-    response_headers,
 )
 from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import Loaded
 
+_ABORTED = "net::ERR_ABORTED"
+_NOT_IN_PLACE = {"loaderId", "errorText"}  # in the answer to a navigation
 LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
 MAX_DOCUMENTS = 20  # in one chain of redirects by script
 
@@ -35,6 +35,17 @@ class _Request:
     sent: bool = False
     status: int | None = None
     error: str = ""
+    download: str = ""
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """A navigation that we asked for, and how things stood just before."""
+
+    commits: int
+    moves: int
+    earlier: _Request
+    reply: Reply
 
 
 @dataclass
@@ -121,7 +132,8 @@ class Navigator:
             if params.get("canceled"):
                 self._started = self._scheduled = False
 
-    def _on_download(self, _: Params) -> None:
+    def _on_download(self, params: Params) -> None:
+        self._request.download = params["guid"]
         self._scheduled = False
 
     def _on_committed(self, _: Session, params: Params) -> None:
@@ -243,77 +255,70 @@ class Navigator:
     def _go(
         self, method: str, params: Params, url: str, deadline: Deadline, until_parsed: bool = False
     ) -> Loaded:
-        tab = self._tab
-        file: Loaded | None = None
-
-        def refuse_files(session: Session, paused: Params) -> bool:
-            nonlocal file
-            if paused.get("frameId") != tab.id or is_redirect(paused):
-                return False
-            status, headers = paused.get("responseStatusCode", 0), response_headers(paused)
-            if downloads.is_download(status, headers):
-                kind = downloads.mime_type(headers)
-                file = Loaded(paused["request"]["url"], status, kind, is_download=True)
-                abort(session, paused)
-            else:
-                session.send("Fetch.continueRequest", requestId=paused["requestId"])
-            # Left on, it would send all that the page loads through the browser's main thread.
-            self._interceptor.remove(hook)
-            return True
-
-        hook = Hook("Response", refuse_files, "Document")
+        tab, guard = self._tab, FileGuard(self._tab.id, self._interceptor)
         if self.leaving:
             tab.session.send("Page.stopLoading")
-        with recovery.freed(tab, deadline), self._interceptor.hooked(hook):
+        with recovery.freed(tab, deadline), self._interceptor.hooked(guard.hook):
             with tab.changed:
-                self.refusal, moves, earlier = None, self.moves, self._request
-                reply = tab.session.send(method, **params)
-            self._wait_until_answered(reply, moves, earlier, deadline)
-        if file:
-            return file
-        if self.moves == moves:
+                self.refusal = None
+                attempt = _Attempt(
+                    self.commits, self.moves, self._request, tab.session.send(method, **params)
+                )
+            self._wait_until_answered(attempt, deadline)
+        if guard.file:
+            return guard.file
+        if not self._has_moved(attempt):
             tab.check_usable()
             if self.refusal:
                 raise copy_of(self.refusal)
-            error = reply.result().get("errorText") or self._request.error
-            if reply.result().get("isDownload"):
-                return Loaded(url, self._request.status, is_download=True)
-            if error or method != "Page.navigateToHistoryEntry":
-                raise net_error(url, error or "net::ERR_ABORTED")
+            answer = attempt.reply.result()
+            if answer.get("isDownload"):
+                return self._cancel_download(url, deadline)
+            raise net_error(url, answer.get("errorText") or self._request.error or _ABORTED)
         self.wait_until_loaded(deadline, until_parsed=until_parsed)
         if failure := self.refusal or self.failure():
             raise copy_of(failure)
         return Loaded(self._frames.main.url, self.document.request.status, self.document.mime_type)
 
-    def _wait_until_answered(
-        self, reply: Reply, moves: int, earlier: _Request, deadline: Deadline
-    ) -> None:
+    def _cancel_download(self, url: str, deadline: Deadline) -> Loaded:
+        """For a file that was not recognised in time. A short one may have been saved already."""
+        request = self._request
+        if self._tab.wait_briefly(lambda: request.download, deadline.within(recovery.STUCK_AFTER)):
+            self._tab.cancel_download(request.download)
+        return Loaded(url, request.status, is_download=True)
+
+    def _has_moved(self, attempt: _Attempt) -> bool:
+        if self.commits != attempt.commits:
+            return True
+        # The old page may rewrite its own address at any time, which is no sign of ours.
+        accepted = succeeded(attempt.reply) and not attempt.reply.result().keys() & _NOT_IN_PLACE
+        return accepted and self.moves != attempt.moves and self._request is attempt.earlier
+
+    def _wait_until_answered(self, attempt: _Attempt, deadline: Deadline) -> None:
         """Wait until the tab has moved, or it is clear that it will not."""
-        tab = self._tab
+        tab, reply = self._tab, attempt.reply
 
         def answered() -> object:
-            if self.moves != moves or (tab.dialog and tab.dialog.type == "beforeunload"):
+            if self._has_moved(attempt) or (tab.dialog and tab.dialog.type == "beforeunload"):
                 return True
             if not succeeded(reply):
                 return reply.done()
-            aborted = reply.result().get("errorText") == "net::ERR_ABORTED"
-            return aborted or (self._request is not earlier and not self._started)
+            aborted = reply.result().get("errorText") == _ABORTED
+            return aborted or (self._request is not attempt.earlier and not self._started)
+
+        def is_held() -> bool:
+            """Before the request and after the response, only the old page can be in the way."""
+            asked = self._request is not attempt.earlier and self._request.sent
+            return not asked or (succeeded(reply) and "loaderId" in reply.result())
 
         reply.add_done_callback(tab.wake)
-        held = False
+        was_held = False
         try:
             while not tab.wait_briefly(answered, deadline.within(recovery.STUCK_AFTER)):
                 deadline.check(f"waiting for the page in tab {tab.id} to load")
-                # Before the request and after the response, only the old page can be in the way.
-                asked = self._request is not earlier and self._request.sent
-                was_held, held = (
-                    held,
-                    not asked or (succeeded(reply) and "loaderId" in reply.result()),
-                )
-                if held and was_held:
+                if was_held and is_held():
                     tab.session.send("Runtime.terminateExecution")
+                was_held = is_held()
         except LsearchError:
             tab.session.send("Page.stopLoading")  # The tab answers nothing while it waits.
             raise
-        if reply.done() and self.moves == moves:
-            reply.result()

@@ -1,14 +1,17 @@
 """HTTP requests with the browser's cookies, made from a page of the URL's own origin."""
 
 import base64
-from contextlib import ExitStack
+import http.client
+import re
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.connection import Params
-from lsearch_tui.browser.cdp.interception import Hook
+from lsearch_tui.browser.cdp.interception import Hook, is_redirect
 from lsearch_tui.browser.cdp.tab import Session
 from lsearch_tui.browser.page import Response
 from lsearch_tui.browser.requests import MAX_REDIRECTS, Request, origin_of, redirected
@@ -17,6 +20,12 @@ if TYPE_CHECKING:
     from lsearch_tui.browser.cdp.page import CdpPage
 
 _BLANK_PAGE = base64.b64encode(b'<!doctype html><link rel="icon" href="data:,">').decode()
+_INERT = [
+    {"name": "Content-Type", "value": "text/html"},
+    {"name": "Content-Security-Policy", "value": "default-src 'none'; sandbox allow-same-origin"},
+    {"name": "Cache-Control", "value": "no-store"},
+]
+_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
 _EVENT_PATIENCE = 2.0  # The network's account of a request may trail the page's.
 
 
@@ -31,7 +40,12 @@ def fetch(page: "CdpPage", request: Request, deadline: Deadline) -> Response:
                 if not may_move:
                     page, may_move = cleanup.enter_context(page.sibling(deadline)), True
                 _stand_at(page, origin_of(request.url), deadline)
-            response, location = send(page, request, deadline)
+            with page.interceptor.hooked(
+                Hook("Request", lambda *_: False, "XHR", declines_login=True)
+            ) as switched:
+                for reply in switched:
+                    page.tab.result(reply, deadline)
+                response, location = send(page, request, deadline)
             if not location or not (following := redirected(request, response.status, location)):
                 return response
             request = following
@@ -39,21 +53,56 @@ def fetch(page: "CdpPage", request: Request, deadline: Deadline) -> Response:
 
 
 def _stand_at(page: "CdpPage", origin: str, deadline: Deadline) -> None:
-    """Put the tab on an empty page of the origin, without a word to its server."""
+    """Put the tab on an empty page of the origin, where possible without a word to its server."""
 
     def answer(session: Session, paused: Params) -> bool:
+        request = paused["requestId"]
         session.send(
             "Fetch.fulfillRequest",
-            requestId=paused["requestId"],
+            requestId=request,
             responseCode=200,
-            responseHeaders=[{"name": "Content-Type", "value": "text/html"}],
+            responseHeaders=_INERT,
             body=_BLANK_PAGE,
         )
         return True
 
-    with page.interceptor.hooked(Hook("Request", answer, "Document"), first=True):
+    def ask_for_nothing(session: Session, paused: Params) -> bool:
+        session.send("Fetch.continueRequest", requestId=paused["requestId"], method="OPTIONS")
+        return True
+
+    def answer_instead(session: Session, paused: Params) -> bool:
+        if "responseStatusCode" not in paused:
+            return False
+        if is_redirect(paused):  # Continuing would follow it, whatever the headers are changed to.
+            return answer(session, paused)
+        request = paused["requestId"]
+        session.send(
+            "Fetch.continueResponse", requestId=request, responseCode=200, responseHeaders=_INERT
+        )
+        return True
+
+    # Chrome lets a plain http page reach a private address only if it came from one itself.
+    address = urls.parse(origin)
+    trusted = not address or address.scheme == "https" or _LOOPBACK.fullmatch(address.host)
+    with ExitStack() as hooks:
+        on_request = Hook("Request", answer if trusted else ask_for_nothing, "Document")
+        hooks.enter_context(page.interceptor.hooked(on_request, first=True))
+        if not trusted:
+            hooks.enter_context(
+                page.interceptor.hooked(Hook("Response", answer_instead, "Document"))
+            )
         page.tab.session.send("Network.setBypassServiceWorker", bypass=True)
-        page.navigator.navigate(f"{origin}/", deadline, until_parsed=True)
+        try:
+            page.navigator.navigate(f"{origin}/favicon.ico", deadline, until_parsed=True)
+        except LsearchError as error:
+            if "netError" not in error.details:
+                raise
+            raise _failed(origin, error.details["netError"]) from None
+
+
+def _failed(url: str, reason: str) -> LsearchError:
+    message = f"The request to {urls.site_of(url)} failed: {reason.rstrip('.')}."
+    return LsearchError("javascript_error", message)
 
 
 def send(page: "CdpPage", request: Request, deadline: Deadline) -> tuple[Response, str | None]:
@@ -61,17 +110,22 @@ def send(page: "CdpPage", request: Request, deadline: Deadline) -> tuple[Respons
     address = urls.parse(request.url)
     url = (address.href if address else request.url).partition("#")[0]
     ours: set[str] = set()
-    outcome: Params = {}
+    redirects: dict[str, Params] = {}
+    errors: list[str] = []
 
     def on_request(_: Session, params: Params) -> None:
-        if params["requestId"] in ours and "redirectResponse" in params:
-            outcome.update(params["redirectResponse"], location=params["request"]["url"])
+        if "redirectResponse" in params:  # This is all that is said of one from the cache.
+            redirects.setdefault(params["requestId"], params["redirectResponse"])
         elif params["request"]["url"] == url and params.get("type") == "Fetch":
             ours.add(params["requestId"])
 
+    def on_headers(_: Session, params: Params) -> None:
+        if 300 < params["statusCode"] < 400:
+            redirects.setdefault(params["requestId"], params | {"status": params["statusCode"]})
+
     def on_failure(_: Session, params: Params) -> None:
         if params["requestId"] in ours:
-            outcome["error"] = params["errorText"] or params.get("blockedReason")
+            errors.append(params["errorText"] or params.get("blockedReason", "blocked"))
 
     options = {
         "method": request.method,
@@ -81,30 +135,39 @@ def send(page: "CdpPage", request: Request, deadline: Deadline) -> tuple[Respons
         "maxBytes": request.max_bytes,
         "ms": int(deadline.remaining() * 1000) + 100,
     }
-    handlers = {"Network.requestWillBeSent": on_request, "Network.loadingFailed": on_failure}
+    handlers = {
+        "Network.requestWillBeSent": on_request,
+        "Network.responseReceivedExtraInfo": on_headers,
+        "Network.loadingFailed": on_failure,
+    }
     with page.tab.subscribed(handlers):
         try:
             got = page.main.call("request.send", url, options, deadline=deadline)
         except LsearchError as error:
             if error.code == "timeout":
-                raise LsearchError(
-                    "timeout", f"Timed out waiting for {urls.site_of(url)}."
-                ) from None
+                site = urls.site_of(url)
+                raise LsearchError("timeout", f"Timed out waiting for {site}.") from None
             if error.code != "javascript_error":
                 raise
-            reason = str(outcome.get("error") or error.message).rstrip(".")
-            raise LsearchError(
-                "javascript_error", f"The request to {urls.site_of(url)} failed: {reason}."
-            ) from None
+            raise _failed(url, errors[0] if errors else error.message) from None
         if got:
             body = base64.b64decode(got["body"])
             return Response(url, got["status"], got["statusText"], got["headers"], body), None
-        page.tab.wait(
-            lambda: "location" in outcome,
+        redirect = page.tab.wait(
+            lambda: next((redirects[it] for it in ours if it in redirects), {}),
             deadline.within(_EVENT_PATIENCE),
             "waiting to learn where the request was redirected",
         )
-    headers = {name.lower(): value for name, value in outcome["headers"].items()}
-    return Response(url, outcome["status"], outcome["statusText"], headers, b""), outcome[
-        "location"
-    ]
+    headers = {name.lower(): value for name, value in redirect["headers"].items()}
+    headers.pop("set-cookie", None)
+    status = redirect["status"]
+    response = Response(url, status, http.client.responses.get(status, ""), headers, b"")
+    return response, _destination(url, headers.get("location"))
+
+
+def _destination(url: str, location: str | None) -> str | None:
+    """Where a redirect leads, if that is somewhere on the web."""
+    with suppress(ValueError):
+        address = urls.parse(urljoin(url, location)) if location else None
+        return address.href if address and address.scheme in ("http", "https") else None
+    return None

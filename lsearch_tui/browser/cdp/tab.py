@@ -36,7 +36,7 @@ class Session:
     def has_frames(self) -> bool:
         return self.kind in FRAMES
 
-    def send(self, method: str, **params: Any) -> Reply:
+    def send(self, method: str, /, **params: Any) -> Reply:
         return self._connection.send(method, params, self.id)
 
 
@@ -128,6 +128,10 @@ class Tab:
         with self.changed:
             return [it for it in self.sessions.values() if it.has_frames and not it.crashed]
 
+    def cancel_download(self, download: str) -> None:
+        where = {"browserContextId": self.info.context} if self.info.context else {}
+        self.connection.send("Browser.cancelDownload", {"guid": download, **where})
+
     def crash_error(self) -> LsearchError:
         return LsearchError("page_crashed", f"The page in tab {self.id} crashed.")
 
@@ -139,6 +143,8 @@ class Tab:
 
     def _on_revived(self, session: Session, _: Params) -> None:
         session.crashed = False
+        if not session.has_frames:  # A worker that is started anew waits as it did at first.
+            session.send("Runtime.runIfWaitingForDebugger")
 
     def _on_dialog(self, _: Session, params: Params) -> None:
         message, default = params["message"], params.get("defaultPrompt", "")

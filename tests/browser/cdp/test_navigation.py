@@ -31,10 +31,24 @@ def test_it_reports_where_and_how_a_load_ended(page, site):
 def test_a_file_is_neither_shown_nor_saved(show, site, saved_files):
     page, before = show("here"), set(saved_files.iterdir())
     attached = {"Content-Disposition": "attachment"}
-    for reply in (Reply("a,b", type="text/csv"), Reply("<p>", headers=attached)):
+    for reply in (
+        Reply("a,b", type="text/csv"),
+        Reply("<p>", headers=attached),
+        Reply(b"\0\1\2", type="text/plain"),
+    ):
         assert page.navigate(site.serve("/file", reply), soon()).is_download
     assert page.url == site.url("/")
     assert set(saved_files.iterdir()) == before
+    assert not page.navigate(
+        site.serve("/text", Reply("Zoë", type="text/plain")), soon()
+    ).is_download
+
+
+def test_a_page_that_keeps_rewriting_its_address_is_still_left(show, site):
+    page = show(
+        "<script>setInterval(() => history.replaceState(0, '', '?' + Date.now()), 60)</script>"
+    )
+    assert page.navigate(site.page("", "/next"), soon()).url == site.url("/next")
 
 
 def test_history_keeps_the_frames_of_a_restored_page(page, site):
