@@ -21,9 +21,11 @@ from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.tui import palette, theming, wording
 from lsearch_tui.tui.attention import Attention
 from lsearch_tui.tui.board import Board
-from lsearch_tui.tui.bridge import Json
+from lsearch_tui.tui.bridge import Json, in_thread
 from lsearch_tui.tui.contact import Contact
 from lsearch_tui.tui.dialogs import help
+from lsearch_tui.tui.graphics import Graphics
+from lsearch_tui.tui.keyboard import Keyboard
 from lsearch_tui.tui.run import ShowCaption
 from lsearch_tui.tui.scene import Scene
 from lsearch_tui.tui.take_over import TakeOver
@@ -71,10 +73,14 @@ class Workbench(App[None]):
         text: str
 
     def __init__(
-        self, client: HelperClient, on_ready: Callable[[ShowCaption], object] | None = None
+        self,
+        client: HelperClient,
+        on_ready: Callable[[ShowCaption], object] | None = None,
+        graphics: Graphics | None = None,
     ) -> None:
         super().__init__()
-        self.scene = Scene()
+        self.scene = Scene(Graphics("UnicodeImage") if self.no_color else graphics or Graphics())
+        self.after_first_paint: Callable[[], object] = lambda: None
         self.contact = Contact(self, client, self._supervising, self._hear)
         self.call, self.attempt = self.contact.call, self.contact.attempt
         self.attention, self.take_over = Attention(self), TakeOver(self)
@@ -82,6 +88,7 @@ class Workbench(App[None]):
         for theme in self.themes.by_name.values():
             self.register_theme(theme)
         self.theme = self.themes.chosen
+        self.keyboard = Keyboard(super().on_event)
         self.crash: Exception | None = None
         self._when_supervising = on_ready
         self._next_frame: Timer | None = None
@@ -101,7 +108,19 @@ class Workbench(App[None]):
             self.tell(complaint, "warning")
         self.screen.set_focus(self.board.current)
         self.screen_change_signal.subscribe(self, lambda _: self.call_later(self.attention.offer))
-        self.call_after_refresh(self.contact.open)
+        self.call_after_refresh(self._painted)
+
+    async def _painted(self) -> None:
+        self.after_first_paint()
+        await self.board.fill()
+        self.contact.open()
+        self.run_worker(self.keyboard.run())
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.keyboard.put(event)
+        else:
+            await super().on_event(event)
 
     def _handle_exception(self, error: Exception) -> None:
         self.crash = self.crash or getattr(error, "error", error)  # A worker wraps its error.
@@ -113,13 +132,14 @@ class Workbench(App[None]):
     def _supervising(self) -> None:
         self.board.activity.action_load()
         self.board.connection.survey()
-        self.run_worker(palette.warm())
+        self.run_worker(in_thread(palette.catalogue))
+        self.run_worker(in_thread(self.scene.graphics.load))
         ready, self._when_supervising = self._when_supervising, None
         if ready:
             ready(self.caption)
 
     def _hear(self, event: Json) -> None:
-        if self._exit or not self.is_running:
+        if self._is_leaving:
             return
         self.scene.hear(event)
         if event["type"] == "entry":
@@ -128,7 +148,13 @@ class Workbench(App[None]):
             self.board.activity.action_load()
         self._next_frame = self._next_frame or self.set_timer(FRAME_SECONDS, self.redraw)
 
+    @property
+    def _is_leaving(self) -> bool:
+        return self._exit or not (self.is_running and self.board.is_attached)
+
     def redraw(self) -> None:
+        if self._is_leaving:
+            return
         self._next_frame = None
         self.board.redraw()
         self.attention.update()
@@ -169,8 +195,8 @@ class Workbench(App[None]):
         self.copy_to_clipboard(command)
         self.tell(f"Copied: {command}")
 
-    async def copy_command(self, action: str, params: Json) -> None:
-        self.copy(await palette.command_for(action, params))
+    def copy_command(self, action: str, params: Json) -> None:
+        self.copy(palette.command_for(action, params))
 
     def on_descendant_focus(self) -> None:
         self.attention.offer()

@@ -47,6 +47,7 @@ class Attention:
                 self._bench.board.screen.set_focus(self._came_from)
             self.card.remove()
             self.card = None
+            self.offer()
         if self.card is None and waiting:
             self.card = Card(self._scene, waiting[0])
             self._bench.board.screen.mount(self.card)
@@ -67,6 +68,7 @@ class Attention:
     def offer(self) -> None:
         """Give the card the focus, unless the person is typing."""
         bench, card = self._bench, self.card
+        bench.board.set_class(bool(card and card.has_focus_within), "behind")
         if card is None or not card.is_attached or card.has_focus_within:
             return
         if isinstance(bench.focused, Input) or isinstance(bench.screen, Form):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -48,7 +49,12 @@ class Board(Container):
 
     def compose(self) -> ComposeResult:
         yield Container(*self.side, id="side")
-        yield Vertical(self.guide, *self.work, self.activity, id="main")
+        yield Vertical(self.search, self.activity, id="main")
+
+    async def fill(self) -> None:
+        """Mount what the first paint did without: the hidden panes, and what is in every pane."""
+        await self.get_child_by_id("main").mount(self.guide, *self.work[1:], after=self.search)
+        await asyncio.gather(*(pane.fill() for pane in self.panes))
 
     def pane_for(self, action: str) -> WorkPane | None:
         """Where an action's result is shown."""

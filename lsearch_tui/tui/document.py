@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 MAX_BLOCK_CHARS = 2000
 MEASURED_ROWS = 100
 Kind = Literal["heading", "prose", "plain", "code", "language", "header", "row", "rule"]
-_LINK_TARGET = re.compile(r"\]\([^)\s]{0,2000}\)")
-_MARKS = str.maketrans("", "", "[*`\\")
+_LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^)\s\[]{0,2000}\)")
+_MARK = re.compile(r"\\([^\w\s]|_)|[*`]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class Document:
 
 
 def _bare(markdown: str) -> str:
-    return _LINK_TARGET.sub("", markdown).translate(_MARKS)
+    return _MARK.sub(r"\1", _LINK.sub(r"\1", markdown))
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -21,38 +20,32 @@ if TYPE_CHECKING:
     from lsearch_tui.tui.app import Workbench
 
 
-def _catalogue() -> Mapping[str, Action]:
+def catalogue() -> Mapping[str, Action]:
     from lsearch_tui.core.catalogue import actions
 
     return actions()
 
 
-async def warm() -> None:
-    """Load what the palette and the cards need, now that the screen is drawn."""
-    await in_thread(_catalogue)
-    await in_thread(lambda: importlib.import_module("textual_image.widget"))
-
-
-async def command_for(action: str, params: Json) -> str:
+def command_for(action: str, params: Json) -> str:
     from lsearch_tui.core.command_line import render
 
-    return render((await in_thread(_catalogue))[action], params)
+    return render(catalogue()[action], params)
 
 
-async def entries(bench: Workbench) -> list[Option[Action | str]]:
+def entries(bench: Workbench) -> list[Option[Action | str]]:
     """A string is one of the workbench's own actions."""
     own: list[Option[Action | str]] = [
         Option(binding.action, binding.tooltip, key=bench.get_key_display(binding))
         for binding in Binding.make_bindings(bench.BINDINGS)
         if binding.tooltip and binding.action != "palette"
     ]
-    actions = sorted((await in_thread(_catalogue)).values(), key=lambda action: action.name)
+    actions = sorted(catalogue().values(), key=lambda action: action.name)
     own.extend(Option(action, action.name, action.help) for action in actions)
     return own
 
 
 async def open_palette(bench: Workbench) -> None:
-    chosen = await bench.push_screen_wait(Picker("Actions", await entries(bench)))
+    chosen = await bench.push_screen_wait(Picker("Actions", entries(bench)))
     if isinstance(chosen, str):
         await bench.run_action(chosen)
     elif chosen:

@@ -1,25 +1,18 @@
 """Running the workbench on a terminal."""
 
+import gc
 import os
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from lsearch_tui.helper.client import HelperClient
+from lsearch_tui.tui.graphics import asking_the_terminal
 
 ShowCaption = Callable[[str], None]
 SWITCH_SECONDS = 0.001  # so that a thread that parses a long page keeps no key waiting
 FRAMES_REPORTED = 8
-
-
-def _ask_about_graphics() -> None:
-    with suppress(Exception):  # A terminal that answers oddly gets blocks.
-        import textual_image.renderable  # noqa: F401 - Importing it asks the terminal.
-        from textual_image._terminal import get_cell_size
-
-        get_cell_size()
 
 
 @contextmanager
@@ -34,6 +27,11 @@ def _stderr_on_the_terminal() -> Iterator[None]:
         os.close(saved)
 
 
+def _collect_garbage_again() -> None:
+    gc.freeze()
+    gc.enable()
+
+
 def run_workbench(
     client: HelperClient, *, on_ready: Callable[[ShowCaption], object] | None = None
 ) -> int:
@@ -41,13 +39,12 @@ def run_workbench(
 
     It is given a function for any thread, which shows a caption with keys in backticks.
     """
-    # The terminal can be asked only before the app starts, so that is done while it loads.
-    asking = threading.Thread(target=_ask_about_graphics, daemon=True)
-    asking.start()
-    from lsearch_tui.tui.app import Workbench
+    gc.disable()  # Until the first paint. Starting makes little garbage, and a lot to search.
+    with asking_the_terminal() as graphics:
+        from lsearch_tui.tui.app import Workbench
 
-    bench = Workbench(client, on_ready)
-    asking.join()
+    bench = Workbench(client, on_ready, graphics)
+    bench.after_first_paint = _collect_garbage_again
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         with _stderr_on_the_terminal():

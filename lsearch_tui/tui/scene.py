@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.tui.graphics import Graphics
 from lsearch_tui.tui.text import Span
 from lsearch_tui.tui.theming import SESSION_COLOURS
 
@@ -20,6 +21,7 @@ OWN = "workbench"  # the person's session
 
 @dataclass
 class Scene:
+    graphics: Graphics = field(default_factory=Graphics)
     status: Status | None = None  # None until the helper has spoken
     policy: PolicyView | None = None
     sessions: list[SessionView] = field(default_factory=list)
@@ -57,8 +59,10 @@ class Scene:
 
     @property
     def watched(self) -> str:
-        """The session whose tab is of interest."""
-        return (self.following and self.agent) or self.seat
+        """The session whose tab is of most interest."""
+        first = (self.following and self.agent) or self.seat
+        names = (first, self.seat, *(session["name"] for session in self.sessions))
+        return next(filter(self.tab_of, names), first)
 
     def lose_helper(self, why: LsearchError) -> None:
         self.status, self.trouble = None, why

@@ -85,7 +85,7 @@ def without_browser(scene: Scene) -> list[Line]:
         "starting": "",
         "awaiting_approval": "Choose Allow in Chrome's dialog.",
         "unconfigured": "Press `1` to choose one.",
-    }.get(scene.state, "Press `R` to reconnect, or `1` to choose another browser.")
+    }.get(scene.state, "Press `R` to reconnect.")
     return [connection(scene), hint(step)]
 
 

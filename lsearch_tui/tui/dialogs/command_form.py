@@ -59,6 +59,20 @@ def _value(parameter: Parameter, text: str) -> object:
     return int(text) if parameter.kind is int and text.isdecimal() and len(text) < 19 else text
 
 
+def questions(action: Action) -> list[Question]:
+    own = [_question(action, parameter) for parameter in action.parameters]
+    return own + [_question(action, option, _OPTION) for option in OPTIONS.parameters]
+
+
+def understood(action: Action, answers: Answers) -> tuple[Json, Json]:
+    """The parameters and the global options that were given."""
+    params, options = (
+        {p.name: v for p in listed if (v := _value(p, answers[prefix + p.name])) is not None}
+        for listed, prefix in ((action.parameters, ""), (OPTIONS.parameters, _OPTION))
+    )
+    return params, options
+
+
 class CommandForm(Form[Json]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+y", "copy", "copy command", priority=True),
@@ -66,30 +80,20 @@ class CommandForm(Form[Json]):
 
     def __init__(self, action: Action, run: Run) -> None:
         async def submit(answers: Answers) -> Json:
-            params, options = self._given()
+            params, options = understood(action, answers)
             action.check(params)
             return await run(params, options)
 
         self.action = action
         self._command = Words(classes="command")
-        questions = [_question(action, parameter) for parameter in action.parameters]
-        questions += [_question(action, option, _OPTION) for option in OPTIONS.parameters]
-        super().__init__(action.name, questions, submit, [[Span(action.help)]])
+        super().__init__(action.name, questions(action), submit, [[Span(action.help)]])
 
     def parts(self) -> Iterator[Widget]:
         yield from super().parts()
         yield self._command
 
-    def _given(self) -> tuple[Json, Json]:
-        answers = self.answers
-        params, options = (
-            {p.name: v for p in listed if (v := _value(p, answers[prefix + p.name])) is not None}
-            for listed, prefix in ((self.action.parameters, ""), (OPTIONS.parameters, _OPTION))
-        )
-        return params, options
-
     def command(self, *, masked: bool) -> str:
-        params, options = self._given()
+        params, options = understood(self.action, self.answers)
         for parameter in self.action.parameters:
             if masked and _is_masked(self.action, parameter) and params.get(parameter.name):
                 params[parameter.name] = [REDACTED] if parameter.many else REDACTED

@@ -126,7 +126,7 @@ class ConnectionPane(ListPane[Way]):
         return item.label, item.browser
 
     def draw(self, item: Way, width: int) -> list[Line]:
-        return [spread([Span(item.label)], [Span(item.note, MUTED)], width)]
+        return [spread([Span(item.label)], [Span(item.note, MUTED)] * (width > 25), width)]
 
     def action_connect(self) -> None:
         self.connect(self.rows.selected)

@@ -16,16 +16,28 @@ from lsearch_tui.tui.dialogs.picker import Confirm
 from lsearch_tui.tui.panes.pane import FILTER, ListPane
 from lsearch_tui.tui.panes.work import WorkPane
 from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, count, fit, hint, mentions, site
+from lsearch_tui.tui.text import (
+    BOLD,
+    GOOD,
+    MUTED,
+    Line,
+    Span,
+    count,
+    fit,
+    hint,
+    joined,
+    mentions,
+    site,
+)
 
 HIDDEN = "••••••"
 LAST_DATE = 253_370_000_000  # the year 9999
 
 
 def _columns(cells: list[Span], width: int) -> Line:
-    name = max(12, min(32, (width - 36) // 2))
-    widths = (name, 8, name, 12, 20)
-    return [s for cell, n in zip(cells, widths, strict=True) for s in fit([cell, Span("  ")], n)]
+    name = max(10, min(32, (width - 40) // 2))
+    widths = (name, 6, name, 10, 15)
+    return joined((fit([cell], n) for cell, n in zip(cells, widths, strict=True)), Span("  "))
 
 
 class CookiesPane(ListPane[Json], WorkPane):

@@ -217,12 +217,11 @@ class ElementsPane(ListPane[Json], WorkPane):
         if params is not None:
             await self._perform(f"dialog {answer}", params)
 
-    @work(group="acting")
-    async def action_copy(self) -> None:
+    def action_copy(self) -> None:
         if element := self.rows.selected:
             move = moves_for(element)[0]
             params = {"element": element["ref"], **move.params}
             if move.asks:
                 many = move.action in ("select", "upload")
                 params[move.asks] = [move.asks.upper()] if many else move.asks.upper()
-            await self.bench.copy_command(move.action, params)
+            self.bench.copy_command(move.action, params)

@@ -219,7 +219,6 @@ class PagePane(WorkPane):
         tab = self.scene.tab_of(self.scene.seat)
         return None if tab and tab["url"] == self.page["finalUrl"] else self.page["url"]
 
-    @work(group="asking")
-    async def action_copy(self) -> None:
+    def action_copy(self) -> None:
         params = self._params(self.page["url"], self._focus) | {"format": None}
-        await self.bench.copy_command("read", params if self._focus else {"url": params["url"]})
+        self.bench.copy_command("read", params if self._focus else {"url": params["url"]})

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widget import Widget
@@ -51,12 +50,11 @@ class Pane(Vertical, can_focus=True):
     def board(self) -> Board:
         return self.bench.board
 
-    def compose(self) -> ComposeResult:
-        yield self._heading
-        yield self.body
-        yield self._notice
-
     def on_mount(self) -> None:
+        self.border_title = content([self.board.title_for(self)])
+
+    async def fill(self) -> None:
+        await self.mount(self._heading, self.body, self._notice)
         self.redraw()
 
     def on_resize(self) -> None:
@@ -97,7 +95,7 @@ class Pane(Vertical, can_focus=True):
         return self.when_empty()
 
     def redraw(self) -> None:
-        if not (self.is_attached and self.display):
+        if not (self.body.is_attached and self.display):
             return
         notice = self._instead_of_body()
         self._notice.show(notice)

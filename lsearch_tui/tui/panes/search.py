@@ -216,7 +216,7 @@ class SearchPane(ListPane[Row], WorkPane):
     @work
     async def action_copy(self) -> None:
         if self.scene.status:
-            await self.bench.copy_command("search", await self._params(self.findings.query))
+            self.bench.copy_command("search", await self._params(self.findings.query))
 
     @work
     async def action_history(self) -> None:

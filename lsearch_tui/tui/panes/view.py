@@ -27,16 +27,14 @@ class ViewPane(WorkPane):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        self.body = self._picture = Picture()
+        self.body = self._picture = Picture(scene.graphics)
         self.pinned: str | None = None  # a tab that the person chose to watch
         self.watching: str | None = None
         self._has_picture = False
 
     @property
     def _tab(self) -> Tab | None:
-        scene = self.scene
-        sessions = (scene.watched, scene.seat, *(session["name"] for session in scene.sessions))
-        return scene.tab(self.pinned) or next(filter(None, map(scene.tab_of, sessions)), None)
+        return self.scene.tab(self.pinned) or self.scene.tab_of(self.scene.watched)
 
     def scene_changed(self) -> None:
         tab = self._tab if self.display and self.region else None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import base64
-import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
+from textual._time import get_time
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -62,7 +62,7 @@ class Card(Vertical, can_focus=True):
         self._scene, self.approval = scene, approval
         self._listens_from = float("inf")
         self._answered = False
-        self._keys, self._picture = Words(classes="keys"), Picture()
+        self._keys, self._picture = Words(classes="keys"), Picture(scene.graphics)
         self._facts = VerticalScroll(Words(self._lines()), can_focus=False)
         self._reason = Field(placeholder="Tell the agent why (optional), then press Enter")
         self._reason.display = False
@@ -77,7 +77,8 @@ class Card(Vertical, can_focus=True):
         self.redraw()
         self.set_interval(1, self.redraw)
         if picture := self.approval.get("picture"):
-            self.run_worker(self._picture.show(base64.b64decode(picture)))
+            box = self.approval.get("pictureBox")
+            self.run_worker(self._picture.show(base64.b64decode(picture), box))
 
     def _lines(self) -> list[Line]:
         approval = self.approval
@@ -102,7 +103,7 @@ class Card(Vertical, can_focus=True):
 
     @property
     def listening(self) -> bool:
-        return time.monotonic() >= self._listens_from and not self._answered
+        return get_time() >= self._listens_from and not self._answered
 
     def redraw(self) -> None:
         waiting = len(self._scene.approvals)
@@ -126,7 +127,7 @@ class Card(Vertical, can_focus=True):
         return joined(keys, Span("   "))
 
     def _guard(self, seconds: float) -> None:
-        self._listens_from = time.monotonic() + seconds
+        self._listens_from = get_time() + seconds
         self.set_timer(seconds + 0.01, self.redraw)
 
     def on_focus(self) -> None:
@@ -142,7 +143,7 @@ class Card(Vertical, can_focus=True):
         if self.has_focus and event.time < self._listens_from and event.key not in _NEVER_IGNORED:
             event.stop()
             event.prevent_default()
-            if self._listens_from - time.monotonic() < REPEAT_SECONDS:
+            if self._listens_from - get_time() < REPEAT_SECONDS:
                 self._guard(REPEAT_SECONDS)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:

@@ -43,8 +43,12 @@ class StatusLine(Widget):
 
     def _agent(self) -> Line:
         scene = self._scene
+        if scene.approvals:
+            first = scene.approvals[0]
+            wish = Span(f" wants to {first['summary']}")
+            return [Span("⚑ ", WARNING), scene.who(first["session"]), wish]
         if scene.agent is None:
-            return [Span("no agent yet", MUTED)] if scene.connected else []
+            return [Span("no agent at work", MUTED)] if scene.connected else []
         running = [entry for entry in scene.latest.values() if entry["outcome"] == "running"]
         entry = running[-1] if running else scene.latest[scene.agent]
         more = f" +{len(running) - 1}" if len(running) > 1 else ""
