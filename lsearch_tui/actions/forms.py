@@ -1,6 +1,6 @@
 """The keyboard and form controls: fill, type, press, select, check and uncheck."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from lsearch_tui.actions.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.base.errors import LsearchError
@@ -47,10 +47,10 @@ class Toggled(TypedDict):
 def _enter(call: Call, page: Page, entry: keyboard.Entry) -> Entered:
     entered = keyboard.enter(target_of(call, page), entry, call.deadline)
     value = REDACTED if entry.origin else entered.value
-    result: Text = {"value": value, **aftermath(page, entered.followed)}
+    told = aftermath(page, entered.followed)
     if entered.reformatted:
-        result["reformatted"] = True
-    return {"result": result}
+        return {"result": {"value": value, "reformatted": True, **told}}
+    return {"result": cast(Text, {"value": value, **told})}
 
 
 def _plain(call: Call, text: str, *, append: bool) -> keyboard.Entry:

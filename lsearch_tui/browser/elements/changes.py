@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from lsearch_tui.browser.elements.snapshot import Element, Snapshot
 
 # Where an element is, and what stands around it, change without the element doing so.
-_INCIDENTAL = ("bounds", "context", "focused", "selector")
+_INCIDENTAL = dict.fromkeys(("bounds", "context", "focused", "selector"))
 
 
 class Removed(TypedDict):
@@ -34,8 +34,8 @@ class Selection:
 
 
 def _seen(element: Element, is_extra: bool) -> Seen:
-    state = [item for item in element.items() if item[0] not in _INCIDENTAL]
-    return Seen(element["role"], element["name"], hash(str(state)), is_extra)
+    state = {**element, **_INCIDENTAL, "options": tuple(element.get("options", ()))}
+    return Seen(element["role"], element["name"], hash(frozenset(state.items())), is_extra)
 
 
 def _mentions(element: Element, wanted: str) -> bool:

@@ -10,7 +10,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.elements import frames
 from lsearch_tui.browser.elements.patience import final
 from lsearch_tui.browser.elements.targets import Found
-from lsearch_tui.browser.page import DocumentGone, Followed, Frame, Page, Watch
+from lsearch_tui.browser.page import DocumentGone, Followed, Frame, Watch
 
 TIDY_SECONDS = 0.5
 LONGEST_GUARD_SECONDS = 120
@@ -62,7 +62,6 @@ def is_eventful(followed: Followed) -> bool:
 class Guards:
     """The guard in the target's document, and one in each document above it."""
 
-    page: Page
     found: Found
     deadline: Deadline
 

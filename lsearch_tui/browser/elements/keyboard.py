@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, get_args
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.elements import frames, keys
+from lsearch_tui.base.redact import REDACTED
+from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.elements import frames, keys, readback
 from lsearch_tui.browser.elements.guarding import (
     Guards,
     afterwards,
@@ -16,7 +19,7 @@ from lsearch_tui.browser.elements.guarding import (
 )
 from lsearch_tui.browser.elements.patience import patiently
 from lsearch_tui.browser.elements.targets import Found, Target
-from lsearch_tui.browser.page import Followed, Page
+from lsearch_tui.browser.page import Followed, Modifier, Page
 
 MAX_FILLED = 1_000_000
 MAX_TYPED = 10_000
@@ -81,6 +84,24 @@ def _check_size(entry: Entry) -> None:
         raise LsearchError("too_large", f"The text may have {limit:,} characters at most.", hint)
 
 
+def _read_back(entry: Entry, text: str, read: dict[str, Any], followed: Followed) -> Entered:
+    value, differs = read["value"], read.get("differs")
+    shown = REDACTED if read["isSecret"] and value else value[:MAX_FILLED]
+    if not differs:
+        return Entered(followed, shown)
+    before = "" if entry.append else differs["before"]
+    is_kept = value != differs["before"] or not entry.append
+    is_kept = is_kept and readback.is_reformatted(before, differs["wanted"], value)
+    is_consumed = differs.get("hasChanged") and readback.is_consumed(text, value)
+    if (is_kept or is_consumed) and not differs["isExact"]:
+        return Entered(followed, shown, reformatted=True)
+    hint = "Check what the field accepts."
+    if not entry.append:
+        hint += " If it wants real keys, empty it and use `lsearch type`."
+    problem = f'{differs["called"]} did not keep the text: it holds "{one_line(shown, 200)}".'
+    raise LsearchError("action_had_no_effect", problem, hint, {"value": shown})
+
+
 def enter(target: Target, entry: Entry, deadline: Deadline) -> Entered:
     _check_size(entry)
     page, text = target.page, entry.text.replace("\r\n", "\n")
@@ -93,7 +114,7 @@ def enter(target: Target, entry: Entry, deadline: Deadline) -> Entered:
         _focus(found, deadline)
         entry.before_typing()
         options = {**wish, "isSecret": kind["isSecret"], "lifetime": lifetime(deadline)}
-        with Guards(page, found, deadline) as guards, page.watch() as watch:
+        with Guards(found, deadline) as guards, page.watch() as watch:
             guards.post_above("keys")
             has_text = found.call("fields.begin", text, options, deadline=deadline)
             with irrevocably():
@@ -110,7 +131,7 @@ def enter(target: Target, entry: Entry, deadline: Deadline) -> Entered:
                 if followed.navigation_error:
                     return Entered(followed)
                 read = afterwards(lambda: found.call("fields.finish", deadline=deadline))
-        return Entered(followed, **read or {})
+        return _read_back(entry, text, read, followed) if read else Entered(followed)
 
     return patiently(page, deadline, attempt)
 
@@ -121,16 +142,16 @@ def press(target: Target, chord: keys.Chord, deadline: Deadline) -> tuple[Follow
 
     def attempt() -> tuple[Followed, bool]:
         found = target.find(deadline)
-        is_secret = found.call("fields.isSecret", deadline=deadline)
-        with Guards(page, found, deadline) as guards:
+        with Guards(found, deadline) as guards, page.watch() as watch:
             if target.text is not None:
                 _focus(found, deadline)
                 guards.post_above("keys")
-                found.call("fields.guardKey", lifetime(deadline), deadline=deadline)
-            with page.watch() as watch, irrevocably():
+            options = {"isAimed": target.text is not None, "lifetime": lifetime(deadline)}
+            is_secret = found.call("fields.beforeKey", options, deadline=deadline)
+            with irrevocably():
                 page.press(chord.key, deadline, chord.modifiers)
                 followed = settle(watch, deadline)
-                is_modifier = chord.key.code.endswith("Left") and chord.key.key != chord.key.code
+                is_modifier = chord.key.key in get_args(Modifier)
                 if not (guards.verdict(followed) or is_eventful(followed) or is_modifier):
                     raise LsearchError(
                         "action_had_no_effect", f"The key never reached {found.label}."

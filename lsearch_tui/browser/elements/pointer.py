@@ -70,9 +70,8 @@ def _check_frames_stayed(at: Aim, deadline: Deadline) -> None:
             raise not_yet("element_unstable", f"The frame of {at.found.label} is still moving.")
 
 
-def _approach(page: Page, at: Aim, guards: Guards, *, count: int, is_drag: bool = False) -> None:
+def _arm(at: Aim, guards: Guards, *, count: int, is_drag: bool = False) -> None:
     deadline = guards.deadline
-    page.move_mouse(at.point, deadline)
     options = {"count": count, "isDrag": is_drag, "lifetime": lifetime(deadline)}
     at.found.call("guard.overClick", at.index, options, deadline=deadline)
     _check_frames_stayed(at, deadline)
@@ -94,23 +93,23 @@ def click_on(
 ) -> T:
     """One attempt at a click. `then` runs while what follows it is still being watched."""
     at = aim(found, deadline)
-    with Guards(page, found, deadline) as guards:
-        _approach(page, at, guards, count=press.count)
-        with page.watch(keep_download=keep_download) as watch:
-            with irrevocably():
-                page.click(
-                    at.point,
-                    deadline,
-                    button=press.button,
-                    count=press.count,
-                    modifiers=press.modifiers,
-                )
-            followed = settle(watch, deadline)
-            # A page answers nothing while its download is held, and the file is proof enough.
-            if not (keep_download or guards.verdict(followed) or is_eventful(followed)):
-                raise _unreached(found)
-            with irrevocably():
-                return then(watch, followed)
+    page.move_mouse(at.point, deadline)
+    with Guards(found, deadline) as guards, page.watch(keep_download=keep_download) as watch:
+        _arm(at, guards, count=press.count)
+        with irrevocably():
+            page.click(
+                at.point,
+                deadline,
+                button=press.button,
+                count=press.count,
+                modifiers=press.modifiers,
+            )
+        followed = settle(watch, deadline)
+        # A page answers nothing while its download is held, and the file is proof enough.
+        if not (keep_download or guards.verdict(followed) or is_eventful(followed)):
+            raise _unreached(found)
+        with irrevocably():
+            return then(watch, followed)
 
 
 def click(target: Target, press: Press, deadline: Deadline) -> Followed:
@@ -183,8 +182,9 @@ def drag(source: Target, destination: Target, deadline: Deadline) -> Followed:
     def attempt() -> Followed:
         taken, receiver = source.find(deadline), destination.find(deadline)
         start = aim(taken, deadline)
-        with Guards(page, taken, deadline) as guards:
-            _approach(page, start, guards, count=1, is_drag=True)
+        page.move_mouse(start.point, deadline)
+        with Guards(taken, deadline) as guards:
+            _arm(start, guards, count=1, is_drag=True)
             end = _aim_at_destination(receiver, taken, deadline)
             taken.call("dragging.watchSource", lifetime(deadline), deadline=deadline)
             receiver.call("dragging.watchDestination", lifetime(deadline), deadline=deadline)

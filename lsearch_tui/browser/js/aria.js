@@ -2,6 +2,8 @@
 (use) => {
   const tree = use("tree");
   const controls = use("controls");
+  const { shadowOf } = use("revealed");
+  const { Node, SVGElement } = window;
   const MAX_NAME = 240;
   const set = (words) => new Set(words.split(/\s+/));
 
@@ -15,27 +17,73 @@
   const NAMED_BY_CONTENT = set(`button cell checkbox columnheader gridcell heading link menuitem
     menuitemcheckbox menuitemradio option radio row rowheader switch tab tooltip treeitem`);
   const INPUT_ROLES = {
-    button: "button", checkbox: "checkbox", color: "button", file: "button", hidden: "none",
-    image: "button", number: "spinbutton", radio: "radio", range: "slider", reset: "button",
-    search: "searchbox", submit: "button",
+    button: "button",
+    checkbox: "checkbox",
+    color: "button",
+    file: "button",
+    hidden: "none",
+    image: "button",
+    number: "spinbutton",
+    radio: "radio",
+    range: "slider",
+    reset: "button",
+    search: "searchbox",
+    submit: "button",
   };
-  const TAG_ROLES = new Map(Object.entries({
-    article: "article", aside: "complementary", button: "button", details: "group", dialog: "dialog",
-    fieldset: "group", figure: "figure", footer: "contentinfo", form: "form", h1: "heading",
-    h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading", header: "banner",
-    hr: "separator", img: "img", li: "listitem", main: "main", menu: "list", meter: "meter",
-    nav: "navigation", ol: "list", option: "option", output: "status", p: "paragraph",
-    progress: "progressbar", search: "search", summary: "button", table: "table", tbody: "rowgroup",
-    td: "cell", textarea: "textbox", th: "columnheader", tr: "row", ul: "list",
-  }));
+  const TAG_ROLES = new Map(
+    Object.entries({
+      article: "article",
+      aside: "complementary",
+      button: "button",
+      details: "group",
+      dialog: "dialog",
+      fieldset: "group",
+      figure: "figure",
+      footer: "contentinfo",
+      form: "form",
+      h1: "heading",
+      h2: "heading",
+      h3: "heading",
+      h4: "heading",
+      h5: "heading",
+      h6: "heading",
+      header: "banner",
+      hr: "separator",
+      img: "img",
+      li: "listitem",
+      main: "main",
+      menu: "list",
+      meter: "meter",
+      nav: "navigation",
+      ol: "list",
+      option: "option",
+      output: "status",
+      p: "paragraph",
+      progress: "progressbar",
+      search: "search",
+      summary: "button",
+      table: "table",
+      tbody: "rowgroup",
+      td: "cell",
+      textarea: "textbox",
+      th: "columnheader",
+      tr: "row",
+      ul: "list",
+    }),
+  );
   const CAPTIONS = new Map([
-    ["fieldset", "legend"], ["figure", "figcaption"], ["table", "caption"], ["details", "summary"],
+    ["fieldset", "legend"],
+    ["figure", "figcaption"],
+    ["table", "caption"],
+    ["details", "summary"],
   ]);
 
   function implicitRole(element) {
     const tag = element.localName;
     if (tag === "a" || tag === "area") {
-      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "generic";
+      return element.hasAttribute("href") || element.hasAttribute("xlink:href")
+        ? "link"
+        : "generic";
     }
     if (tag === "input") {
       return element.hasAttribute("list") && element.list && !controls.isPicker(element)
@@ -64,6 +112,10 @@
 
   // The text that `container` lends to the name of `named`.
   function contentOf(container, named) {
+    const only = container === named && container.firstChild;
+    // A label and nothing else, as most buttons and links are.
+    if (only?.nodeType === Node.TEXT_NODE && !only.nextSibling && !shadowOf(container))
+      return only.data.trim();
     return tree.textOf(container, MAX_NAME, (part) => {
       if (part === container) return null;
       if (part === named || part.getAttribute("aria-hidden") === "true") return "";
@@ -71,7 +123,8 @@
       if (part.localName === "select") return part.selectedOptions[0]?.label ?? "";
       if (controls.isField(part)) return controls.isSecret(part) ? "" : part.value;
       if (part.localName === "img") return attribute(part, "aria-label") || attribute(part, "alt");
-      if (part.localName === "svg") return attribute(part, "aria-label") || childText(part, "title") || null;
+      if (part.localName === "svg")
+        return attribute(part, "aria-label") || childText(part, "title") || null;
       // A tree item is not named after the branch that it holds.
       if (/^(group|menu)$/.test(part.getAttribute("role")) && named.hasAttribute("role")) return "";
       return attribute(part, "aria-label") || null;
@@ -79,7 +132,8 @@
   }
 
   function lentBy(source, named) {
-    if (controls.isField(source)) return source === named || controls.isSecret(source) ? "" : source.value;
+    if (controls.isField(source))
+      return source === named || controls.isSecret(source) ? "" : source.value;
     const label = attribute(source, "aria-label") || attribute(source, "alt");
     return label || (tree.isRendered(source) ? contentOf(source, named) : source.textContent);
   }
@@ -88,19 +142,32 @@
   function givenName(element) {
     const ids = attribute(element, "aria-labelledby");
     const root = ids && element.getRootNode();
-    const sources = ids ? ids.split(/\s+/).map((id) => root.getElementById?.(id)).filter(Boolean) : [];
-    const lent = sources.map((source) => lentBy(source, element)).join(" ").trim();
+    const sources = ids
+      ? ids
+          .split(/\s+/)
+          .map((id) => root.getElementById?.(id))
+          .filter(Boolean)
+      : [];
+    const lent = sources
+      .map((source) => lentBy(source, element))
+      .join(" ")
+      .trim();
     return lent || attribute(element, "aria-label");
   }
 
   function nativeName(element) {
     const tag = element.localName;
-    const labelled = controls.labelsOf(element).map((label) => lentBy(label, element)).join(" ").trim();
+    const labelled = controls
+      .labelsOf(element)
+      .map((label) => lentBy(label, element))
+      .join(" ")
+      .trim();
     if (labelled) return labelled;
     if (controls.isInput(element, "button", "submit", "reset")) {
       return element.value || { submit: "Submit", reset: "Reset" }[element.type];
     }
-    if (tag === "img" || tag === "area" || controls.isInput(element, "image")) return attribute(element, "alt");
+    if (tag === "img" || tag === "area" || controls.isInput(element, "image"))
+      return attribute(element, "alt");
     if (tag === "option") return element.label;
     if (element instanceof SVGElement) return childText(element, "title");
     return CAPTIONS.has(tag) ? childText(element, CAPTIONS.get(tag)) : "";
@@ -133,7 +200,10 @@
   // How a message speaks of an element: `button "Save"`, `div#banner "We use cookies"`.
   function mention(element) {
     const role = roleOf(element);
-    const name = tree.cut(nameOf(element, role, !WIDGETS.has(role) || NAMED_BY_CONTENT.has(role)), 80);
+    const name = tree.cut(
+      nameOf(element, role, !WIDGETS.has(role) || NAMED_BY_CONTENT.has(role)),
+      80,
+    );
     const id = attribute(element, "id");
     const mark = id ? `#${id}` : element.classList.length ? `.${element.classList[0]}` : "";
     const kind = role === "generic" || !name ? tree.cut(element.localName + mark, 60) : role;

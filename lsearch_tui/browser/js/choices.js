@@ -10,14 +10,23 @@
   const TOGGLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
   const isToggle = (element) =>
-    controls.isToggleInput(element) || TOGGLES.test(aria.roleOf(element)) || element.hasAttribute("aria-pressed");
-  const stateOf = (element) => controls.checkedState(element) ?? controls.ariaState(element, "pressed") ?? false;
+    controls.isToggleInput(element) ||
+    TOGGLES.test(aria.roleOf(element)) ||
+    element.hasAttribute("aria-pressed");
+  const stateOf = (element) =>
+    controls.checkedState(element) ?? controls.ariaState(element, "pressed") ?? false;
 
   // Whether a click is needed.
   function toggle(key, wanted) {
     const hold = targets.held(key);
     const problem = "is not a checkbox, a radio button or a switch";
-    const element = targets.narrow(hold, isToggle, "element_unsuitable", problem, "Use `lsearch click` for it.");
+    const element = targets.narrow(
+      hold,
+      isToggle,
+      "element_unsuitable",
+      problem,
+      "Use `lsearch click` for it.",
+    );
     if (stateOf(element) === wanted) return false;
     if (!wanted && /radio$/.test(aria.roleOf(element))) {
       throw {
@@ -33,7 +42,14 @@
     return true;
   }
 
-  const likeness = (element) => JSON.stringify([aria.roleOf(element), aria.nameOf(element), element.id, element.name, element.value]);
+  const likeness = (element) =>
+    JSON.stringify([
+      aria.roleOf(element),
+      aria.nameOf(element),
+      element.id,
+      element.name,
+      element.value,
+    ]);
 
   // A page that draws the control anew shows the outcome on the copy.
   function successor(hold) {
@@ -53,7 +69,11 @@
     // A list that drops a row once it is ticked hands the node to the next row.
     if (state === wanted || (hold.wasTicked === wanted && isRecycled(hold))) return true;
     const word = { true: "checked", false: "unchecked", mixed: "partly checked" }[state];
-    throw targets.notYet("action_had_no_effect", `${targets.called(hold)} was clicked, and is ${word}.`, 1.5);
+    throw targets.notYet(
+      "action_had_no_effect",
+      `${targets.called(hold)} was clicked, and is ${word}.`,
+      1.5,
+    );
   }
 
   function isRecycled(hold) {
@@ -75,18 +95,34 @@
     ];
     const matches = tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
     const usable = matches.filter((option) => !option.matches(":disabled"));
-    const listing = (some) => some.slice(0, MAX_LISTED).map((option) => ({ value: option.value, label: label(option) }));
+    const listing = (some) =>
+      some.slice(0, MAX_LISTED).map((option) => ({ value: option.value, label: label(option) }));
     const words = (some) =>
-      listing(some).map(({ value, label }) => JSON.stringify(label) + (value === label ? "" : ` (${value})`)).join(", ") +
-      (some.length > MAX_LISTED ? ` and ${some.length - MAX_LISTED} more` : "");
+      listing(some)
+        .map(({ value, label }) => JSON.stringify(label) + (value === label ? "" : ` (${value})`))
+        .join(", ") + (some.length > MAX_LISTED ? ` and ${some.length - MAX_LISTED} more` : "");
     const quoted = JSON.stringify(tree.cut(wanted, 200));
     if (new Set(usable.map((option) => option.value)).size > 1) {
-      throw { code: "element_ambiguous", message: `Several options are called ${quoted}: ${words(usable)}.`, hint: "Give the value of the one you mean.", details: { options: listing(usable) } };
+      throw {
+        code: "element_ambiguous",
+        message: `Several options are called ${quoted}: ${words(usable)}.`,
+        hint: "Give the value of the one you mean.",
+        details: { options: listing(usable) },
+      };
     }
     if (usable.length) return usable[0];
-    if (matches.length) throw targets.notYet("element_disabled", `The option ${quoted} of ${targets.called(hold)} is disabled.`, 1.5);
+    if (matches.length)
+      throw targets.notYet(
+        "element_disabled",
+        `The option ${quoted} of ${targets.called(hold)} is disabled.`,
+        1.5,
+      );
     // A list with nothing but a placeholder is still being filled.
-    const missing = targets.notYet("option_not_found", `${targets.called(hold)} has no option ${quoted}. It has ${words(options) || "none"}.`, options.length > 1 ? 1.5 : null);
+    const missing = targets.notYet(
+      "option_not_found",
+      `${targets.called(hold)} has no option ${quoted}. It has ${words(options) || "none"}.`,
+      options.length > 1 ? 1.5 : null,
+    );
     missing.details.options = listing(options);
     throw missing;
   }
@@ -94,12 +130,23 @@
   function findOptions(key, wanted) {
     const hold = targets.held(key);
     const hint = "Click it to open it, take a snapshot, and click the option.";
-    const select = targets.narrow(hold, (node) => node.localName === "select", "element_unsuitable", "is not a <select>", hint);
+    const select = targets.narrow(
+      hold,
+      (node) => node.localName === "select",
+      "element_unsuitable",
+      "is not a <select>",
+      hint,
+    );
     targets.checkUsable(hold);
     if (wanted.length > 1 && !select.multiple) {
-      throw { code: "invalid_argument", message: `${targets.called(hold)} takes one option, not ${wanted.length}.` };
+      throw {
+        code: "invalid_argument",
+        message: `${targets.called(hold)} takes one option, not ${wanted.length}.`,
+      };
     }
-    hold.options = [...new Set(wanted.map((each) => optionFor(hold, each)))].sort((one, other) => one.index - other.index);
+    hold.options = [...new Set(wanted.map((each) => optionFor(hold, each)))].sort(
+      (one, other) => one.index - other.index,
+    );
     hold.chosen = hold.options.map(({ value, label }) => ({ value, label }));
     return hold.chosen;
   }
@@ -110,21 +157,26 @@
     const { element: select, options: chosen } = hold;
     if (holdsChoice(hold)) return;
     select.focus({ preventScroll: true });
-    if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
+    if (select.multiple)
+      for (const option of select.options) option.selected = chosen.includes(option);
     else select.selectedIndex = chosen[0].index;
     select.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     select.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
   const holdsChoice = ({ element, chosen }) =>
-    JSON.stringify([...element.selectedOptions].map((option) => option.value)) === JSON.stringify(chosen.map(({ value }) => value));
+    JSON.stringify([...element.selectedOptions].map((option) => option.value)) ===
+    JSON.stringify(chosen.map(({ value }) => value));
 
   async function checkChoice(key) {
     const hold = targets.held(key);
     await tree.nextFrame();
     if (holdsChoice(hold)) return;
     const now = [...hold.element.selectedOptions].map((option) => option.label).join(", ");
-    throw { code: "action_had_no_effect", message: `${targets.called(hold)} went back to ${JSON.stringify(now)}.` };
+    throw {
+      code: "action_had_no_effect",
+      message: `${targets.called(hold)} went back to ${JSON.stringify(now)}.`,
+    };
   }
 
   // Leaves the target's own file input for the driver. False if it has none, and must be clicked.
@@ -132,7 +184,10 @@
     const hold = targets.held(key);
     const input = controls.controlIn(hold.origin, (node) => controls.isInput(node, "file"));
     if (input) hold.element = input;
-    else if (hold.origin.matches("a[href], input, select, textarea") || (hold.origin.form && hold.origin.type === "submit" && hold.origin.hasAttribute("type"))) {
+    else if (
+      hold.origin.matches("a[href], input, select, textarea") ||
+      (hold.origin.form && hold.origin.type === "submit" && hold.origin.hasAttribute("type"))
+    ) {
       throw { code: "element_unsuitable", message: `${targets.called(hold)} does not take files.` };
     }
     targets.checkUsable(hold, { visible: !input });
@@ -144,7 +199,10 @@
   function expectFiles(count) {
     const input = revealed.handle;
     if (input.webkitdirectory || (count > 1 && !input.multiple)) {
-      throw { code: "invalid_argument", message: `The file input takes ${input.webkitdirectory ? "a folder" : "one file"}, not ${count} files.` };
+      throw {
+        code: "invalid_argument",
+        message: `The file input takes ${input.webkitdirectory ? "a folder" : "one file"}, not ${count} files.`,
+      };
     }
     // Many pages empty the input as soon as they have read it.
     const taken = (received = { input, count: 0 });
@@ -154,5 +212,14 @@
 
   const filesTaken = () => received && (received.count || received.input.files.length);
 
-  return { checkChoice, choose, expectFiles, filesTaken, findOptions, offerFileInput, toggle, toggled };
+  return {
+    checkChoice,
+    choose,
+    expectFiles,
+    filesTaken,
+    findOptions,
+    offerFileInput,
+    toggle,
+    toggled,
+  };
 };

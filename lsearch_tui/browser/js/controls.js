@@ -1,19 +1,38 @@
 // What kind of control an element is, and what state it is in.
 (use) => {
   const tree = use("tree");
+  const { HTMLInputElement, HTMLTextAreaElement } = window;
   const REDACTED = "<redacted>";
-  const PRESSED_INPUTS = new Set(["button", "submit", "reset", "image", "file", "checkbox", "radio"]);
-  const PICKED_INPUTS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+  const TEXTLESS_INPUTS = new Set([
+    "hidden",
+    "button",
+    "submit",
+    "reset",
+    "image",
+    "file",
+    "checkbox",
+    "radio",
+  ]);
+  const PICKED_INPUTS = new Set([
+    "date",
+    "time",
+    "datetime-local",
+    "month",
+    "week",
+    "color",
+    "range",
+  ]);
   const PASSWORD_NAME = /pass(word|wd|phrase|code)|(^|[^a-z])pwd?($|[^a-z])/i;
   const MAX_REMEMBERED = 50;
 
   const isInput = (element, ...types) =>
-    element.localName === "input" && (!types.length || types.includes(element.type));
+    element instanceof HTMLInputElement && (!types.length || types.includes(element.type));
   const isToggleInput = (element) => isInput(element, "checkbox", "radio");
   const isPicker = (element) => isInput(element) && PICKED_INPUTS.has(element.type);
   const isField = (element) =>
-    element.localName === "textarea" ||
-    (isInput(element) && !PRESSED_INPUTS.has(element.type) && element.type !== "hidden");
+    element instanceof HTMLInputElement
+      ? !TEXTLESS_INPUTS.has(element.type)
+      : element instanceof HTMLTextAreaElement;
   const isEditor = (element) =>
     element.isContentEditable === true &&
     (element === document.body || !element.parentElement?.isContentEditable) &&
@@ -28,11 +47,13 @@
     }
   }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
-  const looksSecret = (field) =>
-    field.type === "password" ||
-    PASSWORD_NAME.test(`${field.name} ${field.id} ${field.getAttribute("autocomplete")}`) ||
-    /disc|circle|square/.test(getComputedStyle(field).webkitTextSecurity) ||
-    secretValues.has(field.value);
+  const looksSecret = tree.perRun(
+    (field) =>
+      field.type === "password" ||
+      PASSWORD_NAME.test(`${field.name} ${field.id} ${field.getAttribute("autocomplete")}`) ||
+      /disc|circle|square/.test(tree.styleOf(field).computed.webkitTextSecurity) ||
+      secretValues.has(field.value),
+  );
 
   function isSecret(element) {
     if (!secretFields.has(element) && !(isField(element) && looksSecret(element))) return false;
@@ -48,7 +69,8 @@
   function rawValue(element) {
     if (isInput(element, "file")) return [...element.files].map((file) => file.name).join(", ");
     if (element.matches("input, textarea, select")) return element.value;
-    if (element.isContentEditable) return element.innerText.replaceAll("\u00a0", " ").replace(/\n$/, "");
+    if (element.isContentEditable)
+      return element.innerText.replaceAll("\u00a0", " ").replace(/\n$/, "");
     return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   }
 
@@ -70,7 +92,8 @@
 
   // What the pointer can use to work a control: a drawn checkbox is worked through its label.
   function surfacesOf(element) {
-    if (!isToggleInput(element) && !isInput(element, "file")) return [element];
+    if (!isInput(element, "checkbox", "radio", "file") || !labelsOf(element).length)
+      return [element];
     const box = element.getBoundingClientRect();
     const tucked = box.width <= 2 || box.height <= 2 || box.right + scrollX < 0;
     return tucked ? [...labelsOf(element), element] : [element, ...labelsOf(element)];
@@ -109,17 +132,36 @@
   // The control that a label, or a wrapper around exactly one such control, stands for.
   function controlIn(element, test) {
     if (test(element)) return element;
-    if (element.localName === "label" && element.control && test(element.control)) return element.control;
+    if (element.localName === "label" && element.control && test(element.control))
+      return element.control;
     const found = [];
-    const search = (node) => (test(node) ? found.push(node) : tree.elementsIn(node).forEach(search));
+    const search = (node) =>
+      test(node) ? found.push(node) : tree.elementsIn(node).forEach(search);
     search(element);
     const shown = found.length > 1 ? found.filter(tree.isVisible) : found;
     return shown.length === 1 ? shown[0] : null;
   }
 
   return {
-    REDACTED, ariaState, checkedState, controlIn, inertCause, isDisabled, isEditor, isField, isInput,
-    isMarkedSecret, isPicker, isReadOnly, isSecret, isToggleInput, labelsOf, markSecret, rawValue,
-    surfacesOf, topModal, valueOf,
+    REDACTED,
+    ariaState,
+    checkedState,
+    controlIn,
+    inertCause,
+    isDisabled,
+    isEditor,
+    isField,
+    isInput,
+    isMarkedSecret,
+    isPicker,
+    isReadOnly,
+    isSecret,
+    isToggleInput,
+    labelsOf,
+    markSecret,
+    rawValue,
+    surfacesOf,
+    topModal,
+    valueOf,
   };
 };

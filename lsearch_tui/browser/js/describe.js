@@ -38,18 +38,25 @@
     const { form } = control;
     if (!form) return [];
     const values = [...formProperty(form, "elements")].map((field) => [
-      field.name, field.value, field.checked, field.disabled,
+      field.name,
+      field.value,
+      field.checked,
+      field.disabled,
       [...(field.selectedOptions ?? [])].map((option) => option.value),
       [...(field.files ?? [])].map((file) => [file.name, file.size]),
     ]);
-    const route = ["action", "method"].flatMap((name) => [formProperty(form, name), control.getAttribute(`form${name}`)]);
+    const route = ["action", "method"].flatMap((name) => [
+      formProperty(form, name),
+      control.getAttribute(`form${name}`),
+    ]);
     return [route, values];
   }
 
   function describe(key, scroll) {
     const { element, role, name, entry } = targets.held(key);
     const surface = controls.surfacesOf(element).find(tree.isVisible) ?? element;
-    if (scroll) surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    if (scroll)
+      surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const item = { element, role, name };
     rows.place([item]);
     const [row] = item.rows;
@@ -59,7 +66,14 @@
     const href = typeof link?.href === "string" ? link.href : null;
     const field = controls.controlIn(element, controls.isField);
     const { x, y, width, height } = tree.boxOf(surface);
-    const state = [role, meaning.timeless(name), href, row && meaning.gist(row), formState(control), control.checked];
+    const state = [
+      role,
+      meaning.timeless(name),
+      href,
+      row && meaning.gist(row),
+      formState(control),
+      control.checked,
+    ];
     return {
       href,
       isVisible: tree.isVisible(surface),

@@ -32,7 +32,13 @@
       drag.hasChanged = true;
       changes.disconnect();
     });
-    const observe = (root) => changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    const observe = (root) =>
+      changes.observe(root, {
+        subtree: true,
+        childList: true,
+        attributes: true,
+        characterData: true,
+      });
     // Only once the drag is under way, or it would pick up whatever scrolled under the pointer.
     const onward = () => {
       hold.scrollOnward?.();
@@ -55,7 +61,8 @@
     const drop = (event) => {
       const hit = tree.elementAt(event.clientX, event.clientY);
       // A list that sorts as you drag has by now put the dragged item where the destination was.
-      const isMakingRoom = hit && element.draggable && tree.contains(tree.parentOf(element) ?? element, hit);
+      const isMakingRoom =
+        hit && element.draggable && tree.contains(tree.parentOf(element) ?? element, hit);
       if (pointer.reaches(hit, element) || isMakingRoom) return void (hold.drag.hasDropped = true);
       hold.drag.strayed = hit ? aria.mention(hit) : "nothing";
       event.preventDefault();
@@ -70,7 +77,8 @@
     drag.stop();
     return {
       isNative: !!drag.start && !drag.start.defaultPrevented,
-      hasMoved: !element.isConnected || placeOf(element).some((node, index) => node !== drag.place[index]),
+      hasMoved:
+        !element.isConnected || placeOf(element).some((node, index) => node !== drag.place[index]),
       hasReacted: !!drag.hasChanged || element.value !== drag.value,
     };
   }
@@ -82,7 +90,8 @@
   }
 
   // A canvas, or a page that only tells its server, shows no change but does listen for the grab.
-  const isGrabbable = (key) => !!tree.closest(targets.element(key), (node) => listensFor(node, GRABS));
+  const isGrabbable = (key) =>
+    !!tree.closest(targets.element(key), (node) => listensFor(node, GRABS));
 
   return { aimFar, destinationReport, isGrabbable, sourceReport, watchDestination, watchSource };
 };

@@ -6,22 +6,33 @@
   const targets = use("targets");
   const scrolling = use("scrolling");
   const guard = use("guard");
-  const MAX_ECHO = 100_000;
   const MAX_BOX_LENGTH = 5;
   const HANDOVER_MS = 500;
   const FORMATS = {
-    date: "2030-12-31", time: "23:59", "datetime-local": "2030-12-31T23:59", month: "2030-12",
-    week: "2030-W52", color: "#ff8800", number: "12.5",
+    date: "2030-12-31",
+    time: "23:59",
+    "datetime-local": "2030-12-31T23:59",
+    month: "2030-12",
+    week: "2030-W52",
+    color: "#ff8800",
+    number: "12.5",
   };
 
   const takesText = (element) => controls.isField(element) || element.isContentEditable === true;
-  const essence = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "");
-  const refused = (hold, problem, hint) => ({ code: "invalid_argument", message: `${targets.called(hold)} ${problem}.`, hint });
+  const isBlank = (text) => !/[\p{L}\p{N}]/u.test(text);
+  const refused = (hold, problem, hint) => ({
+    code: "invalid_argument",
+    message: `${targets.called(hold)} ${problem}.`,
+    hint,
+  });
 
   function hasFocus(element) {
     const holder = tree.focused();
     if (!holder) return false;
-    return tree.contains(element, holder) || (element.isContentEditable && holder.isContentEditable && holder.contains(element));
+    return (
+      tree.contains(element, holder) ||
+      (element.isContentEditable && holder.isContentEditable && holder.contains(element))
+    );
   }
 
   function unfocused(hold, how) {
@@ -36,7 +47,8 @@
     if (!modal || tree.contains(modal, hold.element)) return;
     const { x, y, width, height } = tree.boxOf(hold.element);
     const hit = tree.elementAt(x + width / 2, y + height / 2);
-    if (hit && !tree.contains(hold.element, hit) && !tree.contains(hit, hold.element)) throw targets.covered(hold, hit);
+    if (hit && !tree.contains(hold.element, hit) && !tree.contains(hit, hold.element))
+      throw targets.covered(hold, hit);
   }
 
   async function focus(key) {
@@ -50,7 +62,9 @@
     try {
       checkNotBehindModal(hold);
       if (window !== top && element === document.body) window.focus();
-      (element.isContentEditable ? tree.closest(element, controls.isEditor) : element).focus({ preventScroll: true });
+      (element.isContentEditable ? tree.closest(element, controls.isEditor) : element).focus({
+        preventScroll: true,
+      });
       // A focus trap takes the focus back at once, or in the next task.
       await new Promise((resolve) => setTimeout(resolve));
       if (!hasFocus(element)) throw unfocused(hold, "did not take the focus");
@@ -62,7 +76,8 @@
 
   // The boxes of a code or a card number that is split over several fields, from this one on.
   function boxesFrom(field) {
-    const isBox = (input) => controls.isField(input) && input.maxLength > 0 && input.maxLength <= MAX_BOX_LENGTH;
+    const isBox = (input) =>
+      controls.isField(input) && input.maxLength > 0 && input.maxLength <= MAX_BOX_LENGTH;
     if (!isBox(field)) return [field];
     for (const parent of [...tree.lineage(field)].slice(1, 4)) {
       const inputs = [...parent.querySelectorAll("input")].filter(tree.isVisible);
@@ -100,46 +115,78 @@
     if (controls.isPicker(field) && append) {
       throw refused(hold, "takes a whole value, not keys", "Use `lsearch fill` for it.");
     }
-    if (controls.isPicker(field) || (controls.isInput(field, "number") && !append)) checkFormat(hold, text);
+    if (controls.isPicker(field) || (controls.isInput(field, "number") && !append))
+      checkFormat(hold, text);
     if (controls.isInput(field) && /[\r\n]/.test(text)) {
-      throw refused(hold, "holds a single line", "Leave out the line break; `lsearch press Enter` submits.");
+      throw refused(
+        hold,
+        "holds a single line",
+        "Leave out the line break; `lsearch press Enter` submits.",
+      );
     }
-    const kept = append && essence(field.value ?? "") ? field.value.length : 0;
-    if (!(field.maxLength >= 0) || controls.isInput(field, "number") || kept + text.length <= field.maxLength) return false;
+    const kept = append && !isBlank(field.value ?? "") ? field.value.length : 0;
+    if (
+      !(field.maxLength >= 0) ||
+      controls.isInput(field, "number") ||
+      kept + text.length <= field.maxLength
+    )
+      return false;
     const room = boxesFrom(field).reduce((sum, box) => sum + box.maxLength, 0);
-    if (kept + text.length > room) throw refused(hold, `holds ${room} characters at most`, "Shorten the text.");
+    if (kept + text.length > room)
+      throw refused(hold, `holds ${room} characters at most`, "Shorten the text.");
     return true;
   }
 
   // Finds the field and refuses what it cannot take, all without touching the page.
   function inspect(key, text, { append, origin }) {
     const hold = targets.held(key);
-    const hint = { select: "Use `lsearch select` for it.", input: "Use `lsearch check`, `click` or `upload` for it." }[hold.origin.localName];
-    const field = targets.narrow(hold, takesText, "element_not_editable", "does not take text", hint);
+    const hint = {
+      select: "Use `lsearch select` for it.",
+      input: "Use `lsearch check`, `click` or `upload` for it.",
+    }[hold.origin.localName];
+    const field = targets.narrow(
+      hold,
+      takesText,
+      "element_not_editable",
+      "does not take text",
+      hint,
+    );
     checkOrigin(origin);
     targets.checkUsable(hold);
     // Forms that want no autofill keep a field read-only until it is focused.
     if (controls.isReadOnly(field) && !field.hasAttribute("onfocus")) throw readOnly(hold);
     const isSplit = checkFits(hold, text, append);
-    return { isSecret: !!origin || controls.isSecret(field), isPicker: controls.isPicker(field), isSplit };
+    return {
+      isSecret: !!origin || controls.isSecret(field),
+      isPicker: controls.isPicker(field),
+      isSplit,
+    };
   }
 
   function checkOrigin(origin) {
     if (!origin || origin === self.origin) return;
-    throw { code: "secret_origin_mismatch", message: `The secret is for ${origin}, and the field is in a page of ${self.origin}.` };
+    throw {
+      code: "secret_origin_mismatch",
+      message: `The secret is for ${origin}, and the field is in a page of ${self.origin}.`,
+    };
   }
 
-  const readOnly = (hold) => targets.notYet("element_not_editable", `${targets.called(hold)} is read-only.`, 2);
+  const readOnly = (hold) =>
+    targets.notYet("element_not_editable", `${targets.called(hold)} is read-only.`, 2);
 
   function selectAll(field) {
     if (controls.isField(field)) field.select();
     else getSelection().selectAllChildren(field);
   }
 
+  const isEmptyMask = (field) =>
+    controls.isField(field) && field.value.includes("__") && isBlank(field.value);
+
   function moveToEnd(field) {
     // An empty mask, such as __/__, has put the caret where it wants the first key.
-    if (controls.isField(field) && field.value.includes("_") && !essence(field.value)) return;
-    if (typeof field.selectionStart === "number") return field.setSelectionRange(field.value.length, field.value.length);
+    if (isEmptyMask(field)) return;
+    if (typeof field.selectionStart === "number")
+      return field.setSelectionRange(field.value.length, field.value.length);
     selectAll(field);
     if (controls.isField(field)) getSelection().modify("move", "forward", "documentboundary");
     else getSelection().collapseToEnd();
@@ -152,8 +199,12 @@
     if (field.isConnected && hasFocus(field)) return;
     const isTwin = holder && controls.isField(holder) && holder.type === field.type;
     const isFull = field.value?.length === (field.maxLength > 0 ? field.maxLength : 1);
-    const isNeighbour = isTwin && holder.maxLength > 0 === field.maxLength > 0 && (field.maxLength > 0 || holder.className === field.className);
-    if (isTwin && !field.isConnected && aria.nameOf(holder) === hold.name) fields[fields.length - 1] = holder;
+    const isNeighbour =
+      isTwin &&
+      holder.maxLength > 0 === field.maxLength > 0 &&
+      (field.maxLength > 0 || holder.className === field.className);
+    if (isTwin && !field.isConnected && aria.nameOf(holder) === hold.name)
+      fields[fields.length - 1] = holder;
     else if (isFull && isNeighbour && isNextInput(field, holder)) {
       fields.push(holder);
       holder.select();
@@ -176,8 +227,14 @@
     checkOrigin(origin);
     if (isSecret) controls.markSecret(field);
     const before = controls.rawValue(field);
-    const start = field.isContentEditable && !before.trim() ? "" : before;
-    hold.entering = { fields: [field], before, wanted: append ? start + text : text, append, isSecret };
+    const start = (field.isContentEditable && !before.trim()) || isEmptyMask(field) ? "" : before;
+    hold.entering = {
+      fields: [field],
+      before,
+      wanted: append ? start + text : text,
+      append,
+      isSecret,
+    };
     if (!controls.isPicker(field)) (append ? moveToEnd : selectAll)(field);
     guard.overKeys(() => follow(hold), { lifetime });
     return before !== "" || field.validity?.badInput === true;
@@ -189,9 +246,14 @@
     const { miss } = guard.report();
     if (miss) throw miss;
     const field = hold.entering.fields.at(-1);
-    const isSpent = () => field.value?.length === field.maxLength && field.selectionStart === field.maxLength && hasFocus(field);
+    hold.entering.hasChanged ||= controls.rawValue(field) !== hold.entering.before;
+    const isSpent = () =>
+      field.value?.length === field.maxLength &&
+      field.selectionStart === field.maxLength &&
+      hasFocus(field);
     const began = performance.now();
-    while (isSpent() && boxesFrom(field).length > 1 && performance.now() - began < HANDOVER_MS) await tree.nextFrame();
+    while (isSpent() && boxesFrom(field).length > 1 && performance.now() - began < HANDOVER_MS)
+      await tree.nextFrame();
     follow(hold);
     return true;
   }
@@ -203,19 +265,6 @@
     entering.wanted = element.value;
     element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     element.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-
-  function verdict({ before, wanted, append }, value, isRich) {
-    const tidy = (text) => (isRich ? tree.squash(text) : text.replace(/\r\n?/g, "\n"));
-    if (tidy(value) === tidy(wanted)) return "same";
-    const [got, asked] = [essence(value), essence(wanted)];
-    // A mask adds punctuation, a prefix or decimals, and keeps the rest.
-    const isKept = asked ? got.includes(asked) && (got === asked || value !== before) : !got && !wanted.trim();
-    if (isKept && (wanted || value !== before || !before)) return "reformatted";
-    const amount = (text) => (/^[^\p{L}\d]*[\d,]+(\.\d+)?\D*$/u.test(text) ? parseFloat(text.replace(/[^\d.-]/g, "")) : NaN);
-    if (amount(value) === amount(wanted)) return "reformatted";
-    // Keys are the page's to interpret, as when a comma turns the text into a tag.
-    return append && value !== before ? "reformatted" : "refused";
   }
 
   async function finish(key) {
@@ -232,29 +281,28 @@
     }
     const value = entering.fields.map(controls.rawValue).join("");
     const isSecret = entering.fields.map(controls.isSecret).includes(true);
-    const shown = isSecret && value ? controls.REDACTED : tree.cut(value, MAX_ECHO);
-    const outcome = verdict(entering, value, hold.element.isContentEditable);
-    if (outcome === "refused" || (outcome !== "same" && hold.element.type === "password" && essence(value) !== essence(entering.wanted))) {
-      throw {
-        code: "action_had_no_effect",
-        message: `${targets.called(hold)} did not keep the text: it holds ${JSON.stringify(tree.cut(shown, 200))}.`,
-        hint: entering.append ? "Check which characters the field accepts." : "Check what the field accepts. If it wants real keys, empty it and use `lsearch type`.",
-        details: { value: shown },
-      };
-    }
-    const isEmptyEditor = hold.element.isContentEditable && !value.trim();
-    return { value: isEmptyEditor ? "" : shown, reformatted: outcome === "reformatted" };
+    const { before, wanted, hasChanged } = entering;
+    const isRich = hold.element.isContentEditable;
+    const tidy = (text) => (isRich ? tree.squash(text) : text);
+    const reading = { value: isRich && !value.trim() ? "" : value, isSecret };
+    if (tidy(value) === tidy(wanted)) return reading;
+    const isExact = hold.element.type === "password";
+    return {
+      ...reading,
+      differs: { before, wanted, hasChanged, isExact, called: targets.called(hold) },
+    };
   }
 
-  function guardKey(key, lifetime) {
+  // Guards one key, if it is meant for this element. Returns whether the element is a password.
+  function beforeKey(key, { isAimed, lifetime }) {
     const hold = targets.held(key);
     const check = () => {
       if (!hasFocus(hold.element)) throw unfocused(hold, "lost the focus");
     };
-    guard.overKeys(check, { once: true, lifetime });
+    if (isAimed) guard.overKeys(check, { once: true, lifetime });
+    else guard.dismiss();
+    return controls.isSecret(hold.element);
   }
 
-  const isSecret = (key) => controls.isSecret(targets.element(key));
-
-  return { begin, finish, focus, guardKey, inspect, isSecret, pick, proceed };
+  return { beforeKey, begin, finish, focus, inspect, pick, proceed };
 };

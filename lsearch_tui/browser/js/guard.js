@@ -10,13 +10,19 @@
   const POINTER = [...PRESSES, "pointerup", "mouseup", "dblclick", "dragstart", ...ENDINGS];
   const KEYBOARD = ["keydown", "keypress", "beforeinput"];
   const POPUPS = "[role=menu], [role=listbox], [role=option], [role=menuitem]";
-  const OPENERS = "select, [aria-haspopup], [aria-expanded], [role=combobox], [role=tab], [role=slider]";
+  const OPENERS =
+    "select, [aria-haspopup], [aria-expanded], [role=combobox], [role=tab], [role=slider]";
+  const LONGEST_GAP_MS = 3000;
   let active = null;
 
   function stand(types, lifetime, onEvent) {
     active?.stop();
     const state = (active = { delivered: 0, miss: null });
+    let last = Infinity;
     const listener = (event) => {
+      // A dialog stops the clocks and keeps us from dismissing this; what comes after it is not ours.
+      if (event.timeStamp - last > LONGEST_GAP_MS) return state.stop();
+      last = event.timeStamp;
       try {
         if (!state.miss) onEvent(event, state);
       } catch (error) {
@@ -40,11 +46,17 @@
   function lostClick(hold, hit) {
     const { element } = hold;
     if (!element.isConnected || !targets.isShown(element)) {
-      const isCopy = (node) => node.localName === element.localName && node.textContent === element.textContent;
-      return hit && tree.closest(hit, isCopy) ? halfDone(hold, "was replaced between press and release") : null;
+      const isCopy = (node) =>
+        node.localName === element.localName && node.textContent === element.textContent;
+      return hit && tree.closest(hit, isCopy)
+        ? halfDone(hold, "was replaced between press and release")
+        : null;
     }
     if (tree.closest(element, OPENERS) || (hit && tree.closest(hit, POPUPS))) return null;
-    return halfDone(hold, `was pressed, but the release landed on ${hit ? aria.mention(hit) : "nothing"}`);
+    return halfDone(
+      hold,
+      `was pressed, but the release landed on ${hit ? aria.mention(hit) : "nothing"}`,
+    );
   }
 
   async function overClick(key, index, { count, isDrag, lifetime }) {
@@ -65,8 +77,14 @@
       } else if (/up$/.test(event.type) && down) {
         down = false;
         const hit = tree.elementAt(...point);
-        const isCaptured = event.pointerId !== undefined && tree.closest(hold.element, (node) => node.hasPointerCapture(event.pointerId));
-        const lost = !event.button && !isCaptured && !pointer.reaches(hit, hold.element) && lostClick(hold, hit);
+        const isCaptured =
+          event.pointerId !== undefined &&
+          tree.closest(hold.element, (node) => node.hasPointerCapture(event.pointerId));
+        const lost =
+          !event.button &&
+          !isCaptured &&
+          !pointer.reaches(hit, hold.element) &&
+          lostClick(hold, hit);
         if (lost) throw lost;
         if (state.delivered >= count) state.stop();
       }
@@ -83,8 +101,9 @@
 
   // In a document above the target's, any input at all has gone astray.
   function overFrame(kind, label, lifetime) {
-    stand(kind === "pointer" ? POINTER : KEYBOARD, lifetime, (event) => {
-      if (event.type === "dragstart" || (kind === "pointer" && !PRESSES.includes(event.type))) return;
+    stand(kind === "pointer" ? POINTER : KEYBOARD, Math.min(lifetime, LONGEST_GAP_MS), (event) => {
+      if (event.type === "dragstart" || (kind === "pointer" && !PRESSES.includes(event.type)))
+        return;
       const taker = aria.mention(event.target);
       throw kind === "pointer"
         ? targets.notYet("element_covered", `${label} is covered by ${taker}.`)
@@ -102,7 +121,11 @@
     });
   }
 
-  const report = () => ({ delivered: active?.delivered ?? 0, miss: active?.miss ?? null, isKnown: !!active });
+  const report = () => ({
+    delivered: active?.delivered ?? 0,
+    miss: active?.miss ?? null,
+    isKnown: !!active,
+  });
 
   function dismiss() {
     active?.stop();

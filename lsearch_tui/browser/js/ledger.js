@@ -10,7 +10,12 @@
   const newToken = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
   function open(book) {
-    const ledger = ledgers.get(book) ?? { token: newToken(), last: 0, entries: new Map(), ids: new WeakMap() };
+    const ledger = ledgers.get(book) ?? {
+      token: newToken(),
+      last: 0,
+      entries: new Map(),
+      ids: new WeakMap(),
+    };
     ledgers.delete(book);
     ledgers.set(book, ledger);
     if (ledgers.size > MAX_LEDGERS) ledgers.delete(ledgers.keys().next().value);

@@ -7,7 +7,8 @@
   const rows = use("rows");
   const controls = use("controls");
 
-  const UNIT = "(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|years?)";
+  const UNIT =
+    "(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|years?)";
   const TIME = new RegExp(
     [
       `\\b(?:(?:about|over|less than|in) )?(?:\\d+(?:[.,]\\d+)? ?|(?:an?|one|a few) )${UNIT}\\b(?: ago| left)?`,
@@ -17,45 +18,65 @@
     ].join("|"),
     "g",
   );
-  const NOUN = `order invoice ticket issue item row id no number account user room seat line step task
-    job record entry case version chapter file product message`.split(/\s+/).join("|");
+  const NOUN =
+    `order invoice ticket issue item row id no number account user room seat line step task
+    job record entry case version chapter file product message`
+      .split(/\s+/)
+      .join("|");
   // Group 1 is a number that names something (#12, INV-12, order 12, a date); the rest count.
   const NUMBER = new RegExp(
     `((?:#|\\p{Script=Latin}[-_]?|\\b(?:${NOUN})\\.? )\\d[\\d-]*|\\d+[-/]\\d+[-/]\\d+)|[(\\[]?[-+]?\\d[\\d.,]*(?:[km]\\b|%|\\+)?[)\\]]?`,
     "gu",
   );
-  const COUNTED = /(?:view|like|vote|count|score|tick|total|point|comment|repl|elapsed|updat|unread|progress|price|stock|qty)/;
+  const COUNTED =
+    /(?:view|like|vote|count|score|tick|total|point|comment|repl|elapsed|updat|unread|progress|price|stock|qty)/;
   const MONEY = /\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}/gu;
 
   const timeless = (text) => tree.squash(text.toLowerCase().replace(TIME, " "));
   const wordsOf = (text) =>
-    tree.squash(timeless(text).replace(NUMBER, (_, naming) => naming ?? " ").replace(/(?:ies|y|s)\b/g, ""));
+    tree.squash(
+      timeless(text)
+        .replace(NUMBER, (_, naming) => naming ?? " ")
+        .replace(/(?:ies|y|s)\b/g, ""),
+    );
 
-  const texts = (pieces, kinds) => pieces.filter(([kind]) => kinds.test(kind)).map(([, text]) => text);
+  const texts = (pieces, kinds) =>
+    pieces.filter(([kind]) => kinds.test(kind)).map(([, text]) => text);
   const hasLetters = (text) => /\p{L}|#\d|\d[-/]\d/u.test(text);
 
   // Ways to read a row as tokens, from the surest sign of which row it is to the least sure.
   const READINGS = {
-    words: (pieces) => [...texts(pieces, /text/).map(wordsOf).filter(hasLetters), ...texts(pieces, /key/)],
+    words: (pieces) => [
+      ...texts(pieces, /text/).map(wordsOf).filter(hasLetters),
+      ...texts(pieces, /key/),
+    ],
     labelled: (pieces) =>
       texts(pieces, /text/)
         .flatMap((text) => timeless(text).match(/\p{L}+ ?\d+/gu) ?? [])
         .filter((token) => !COUNTED.test(token)),
-    buttons: (pieces) => texts(pieces, /button/).map(wordsOf).filter(hasLetters),
-    numbers: (pieces) => texts(pieces, /text|button/).flatMap((text) => timeless(text).match(/\d[\d.,]*/g) ?? []),
+    buttons: (pieces) =>
+      texts(pieces, /button/)
+        .map(wordsOf)
+        .filter(hasLetters),
+    numbers: (pieces) =>
+      texts(pieces, /text|button/).flatMap((text) => timeless(text).match(/\d[\d.,]*/g) ?? []),
     times: (pieces) => texts(pieces, /text|time/),
     allWords: (pieces) => [READINGS.words(pieces).join("\n")],
     allText: (pieces) => [pieces.map(([, text]) => timeless(text)).join("\n")],
   };
 
   // The rows under one parent, with how many of them hold each token, counted on demand.
-  const peersUnder = tree.perRun((parent) => ({ rows: tree.elementsIn(parent).map(rows.piecesIn), counts: {} }));
+  const peersUnder = tree.perRun((parent) => ({
+    rows: tree.elementsIn(parent).map(rows.piecesIn),
+    counts: {},
+  }));
 
   function count(peers, reading, token) {
     if (!peers.counts[reading]) {
       const counts = (peers.counts[reading] = new Map());
       for (const pieces of peers.rows) {
-        for (const each of new Set(READINGS[reading](pieces))) counts.set(each, (counts.get(each) ?? 0) + 1);
+        for (const each of new Set(READINGS[reading](pieces)))
+          counts.set(each, (counts.get(each) ?? 0) + 1);
       }
     }
     return peers.counts[reading].get(token) ?? 0;
@@ -75,7 +96,8 @@
     title: row.outer ? outerTitle(row.holder) : rows.titleOf(row.holder),
   });
 
-  const outerTitle = (holder) => holder.querySelector(rows.HEADING)?.textContent.slice(0, 400) ?? "";
+  const outerTitle = (holder) =>
+    holder.querySelector(rows.HEADING)?.textContent.slice(0, 400) ?? "";
 
   // A field's label may gain an error message, and its placeholder may come and go.
   function anchorOf(element) {
@@ -86,19 +108,26 @@
   }
 
   const note = ({ element, role, name, rows: around, numbered }) => ({
-    role, name, numbered, anchor: anchorOf(element), rows: around.map(noteRow),
+    role,
+    name,
+    numbered,
+    anchor: anchorOf(element),
+    rows: around.map(noteRow),
   });
 
   // True or false where the row's own tokens settle which row it is, and null where it has none.
   function identifies({ pieces: then, peers }, now) {
-    const own = (reading) => READINGS[reading](then).filter((token) => count(peers, reading, token) <= 1);
-    const kept = (reading, tokens) => tokens.every((token) => READINGS[reading](now).includes(token));
+    const own = (reading) =>
+      READINGS[reading](then).filter((token) => count(peers, reading, token) <= 1);
+    const kept = (reading, tokens) =>
+      tokens.every((token) => READINGS[reading](now).includes(token));
     const [labelled] = own("labelled");
     const words = own("words");
     if (words.length) {
       // In "Story 5, new" it is the story that counts, even if no other row is new.
       const first = texts(then, /text/)[0] ?? "";
-      const leads = labelled && timeless(first).includes(labelled) && !words.includes(wordsOf(first));
+      const leads =
+        labelled && timeless(first).includes(labelled) && !words.includes(wordsOf(first));
       return kept("words", words) && (!leads || kept("labelled", [labelled]));
     }
     if (labelled) return kept("labelled", [labelled]);
@@ -107,7 +136,8 @@
     // A row's place in the list stays with the node, so it says nothing.
     const place = peers.rows.indexOf(then);
     const numbers = own("numbers");
-    const number = numbers.find((token) => Math.abs(parseInt(token) - place - 0.5) > 1) ?? numbers[0];
+    const number =
+      numbers.find((token) => Math.abs(parseInt(token) - place - 0.5) > 1) ?? numbers[0];
     if (number) return kept("numbers", [number]);
     if (own("times").length) return kept("times", own("times").slice(0, 1));
     return kept("words", READINGS.words(then)) ? null : false;
@@ -147,7 +177,8 @@
     if (role !== noted.role) return "name";
     let recounted = false;
     if (name !== noted.name && !(noted.anchor && noted.anchor === anchorOf(element))) {
-      if (wordsOf(name) !== wordsOf(noted.name) || amounts(name) !== amounts(noted.name)) return "name";
+      if (wordsOf(name) !== wordsOf(noted.name) || amounts(name) !== amounts(noted.name))
+        return "name";
       // "Like 4" among other "Like"s is a counter if its row says so; "Story 4" is another story.
       recounted = noted.numbered && !(wordsOf(name) && toldApartByWords(name, noted.name));
       if (recounted && !isSameRow(noted.rows[0], element, true)) return "name";
@@ -156,12 +187,17 @@
   }
 
   // A whole row may be one control: "Order 7, 5 s ago" is still order 7 a second later.
-  const toldApartByWords = (name, earlier) => /\d/.test(wordsOf(name)) || (timeless(name) === timeless(earlier) && /\d/.test(timeless(name)));
+  const toldApartByWords = (name, earlier) =>
+    /\d/.test(wordsOf(name)) || (timeless(name) === timeless(earlier) && /\d/.test(timeless(name)));
 
   // What a row is about, in a form that clocks and counters leave alone.
   function gist(row) {
     const pieces = rows.piecesOf(row);
-    return [READINGS.words(pieces), READINGS.labelled(pieces)[0], amounts(texts(pieces, /text/).join(" "))];
+    return [
+      READINGS.words(pieces),
+      READINGS.labelled(pieces)[0],
+      amounts(texts(pieces, /text/).join(" ")),
+    ];
   }
 
   return { change, gist, note, timeless };

@@ -20,7 +20,8 @@
   // the centre of its bounding box, which gives the offset without reading any transform origin.
   function matrixOf(owner) {
     let linear = new DOMMatrix();
-    for (const node of tree.lineage(owner)) linear = linearPart(getComputedStyle(node)).multiply(linear);
+    for (const node of tree.lineage(owner))
+      linear = linearPart(getComputedStyle(node)).multiply(linear);
     const box = owner.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = owner;
     const zoom = box.width / (Math.abs(linear.a) * width + Math.abs(linear.c) * height) || 1;
@@ -28,7 +29,14 @@
     const style = getComputedStyle(owner);
     const x = owner.clientLeft + parseFloat(style.paddingLeft) - width / 2;
     const y = owner.clientTop + parseFloat(style.paddingTop) - height / 2;
-    return [a, b, c, d, box.x + box.width / 2 + a * x + c * y, box.y + box.height / 2 + b * x + d * y];
+    return [
+      a,
+      b,
+      c,
+      d,
+      box.x + box.width / 2 + a * x + c * y,
+      box.y + box.height / 2 + b * x + d * y,
+    ];
   }
 
   function idOf(owner) {
@@ -49,18 +57,25 @@
 
   function ownerOf(id) {
     const owner = revealed.frames.get(id);
-    if (!owner?.isConnected) throw targets.notYet("stale_ref", "The frame that held the element is gone.", 0);
+    if (!owner?.isConnected)
+      throw targets.notYet("stale_ref", "The frame that held the element is gone.", 0);
     return owner;
   }
 
-  const holdOf = (id, label) => ({ element: ownerOf(id), origin: ownerOf(id), label: `The frame of ${label}` });
+  const holdOf = (id, label) => ({
+    element: ownerOf(id),
+    origin: ownerOf(id),
+    label: `The frame of ${label}`,
+  });
   const matrix = (id) => matrixOf(ownerOf(id));
   const isShown = (id) => !!revealed.frames.get(id) && tree.isVisible(revealed.frames.get(id));
   const focusedFrame = () => idOf(tree.focused());
 
   function project(owner, points) {
     const [a, b, c, d, e, f] = matrixOf(owner);
-    return points.map((point) => point && [a * point[0] + c * point[1] + e, b * point[0] + d * point[1] + f]);
+    return points.map(
+      (point) => point && [a * point[0] + c * point[1] + e, b * point[0] + d * point[1] + f],
+    );
   }
 
   // Where the frame's points are in this document; null for each that the pointer cannot reach.
@@ -68,7 +83,8 @@
     const hold = holdOf(id, label);
     const owner = hold.element;
     targets.checkUsable(hold, { enabled: false });
-    if (scrolling.isAnimated(owner)) throw targets.notYet("element_unstable", `${hold.label} is still moving.`);
+    if (scrolling.isAnimated(owner))
+      throw targets.notYet("element_unstable", `${hold.label} is still moving.`);
     let obstacle = null;
     const reachable = () => {
       const lifted = project(owner, points).map((point) => {
@@ -82,7 +98,10 @@
     const lifted = reachable() || (mayScroll && scrolling.tryPlacings(owner, first, reachable));
     if (lifted) return lifted;
     if (obstacle) throw targets.covered(hold, obstacle);
-    throw targets.notYet("element_not_visible", `${targets.called(hold)} cannot be scrolled into view.`);
+    throw targets.notYet(
+      "element_not_visible",
+      `${targets.called(hold)} cannot be scrolled into view.`,
+    );
   }
 
   // Scrolls a point of the frame into view, and says where it then is.

@@ -8,7 +8,9 @@
   const scrolling = use("scrolling");
   const { listensFor } = use("survey");
   // Places to try in a box, as fractions of its width and height, the centre first.
-  const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) => [0.5, 0.25, 0.75, 0.08, 0.92].map((x) => [x, y]));
+  const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) =>
+    [0.5, 0.25, 0.75, 0.08, 0.92].map((x) => [x, y]),
+  );
   const MAX_BOXES = 6;
   const REST_MS = 120;
   const WOBBLE_MS = 1200;
@@ -20,9 +22,16 @@
   function innerControl(hit, element) {
     const surfaces = controls.surfacesOf(element);
     const isOwn = (node) => surfaces.includes(node) || node === element.control;
-    const acts = (node) => aria.isWidget(node) || node.matches("iframe, label") || listensFor(node, ["click"]);
+    // A part that listens is how a button or an option works, but is a control of its own in a card.
+    const acts = (node) =>
+      aria.isWidget(node) ||
+      node.matches("iframe, label") ||
+      (!aria.isWidget(element) && listensFor(node, ["click"]));
     const first = tree.closest(hit, (node) => isOwn(node) || acts(node));
-    return first && !isOwn(first) ? first : null;
+    if (!first || isOwn(first)) return null;
+    // The link that is all there is to a menu item is that item.
+    const text = tree.textOf(first, 200);
+    return text && text === tree.textOf(element, 200) ? null : first;
   }
 
   function boxesOf(surface) {
@@ -62,22 +71,38 @@
     }
     // A wrapper that one control fills is that control.
     const isWrapper = !points.length && !obstacle && inner.size === 1;
-    return { points: isWrapper ? borrowed.slice(0, wanted) : points, obstacle: obstacle ?? [...inner][0] };
+    return {
+      points: isWrapper ? borrowed.slice(0, wanted) : points,
+      obstacle: obstacle ?? [...inner][0],
+    };
   }
 
-  const unstable = (hold) => targets.notYet("element_unstable", `${targets.called(hold)} is still moving.`);
+  const unstable = (hold) =>
+    targets.notYet("element_unstable", `${targets.called(hold)} is still moving.`);
 
   // Notes where the element is. True if it is where it was, or only bobs around one place.
   function hasStayed(hold) {
     const [x, y] = centreOf(hold.surface);
     const now = performance.now();
-    const track = (hold.track ??= { x, y, since: now, grown: now, left: x, right: x, top: y, bottom: y });
+    const track = (hold.track ??= {
+      x,
+      y,
+      since: now,
+      grown: now,
+      left: x,
+      right: x,
+      top: y,
+      bottom: y,
+    });
     const stayed = Math.hypot(x - track.x, y - track.y) < 0.3;
     if (!stayed) Object.assign(track, { x, y, since: now, hasMoved: true });
     if (x < track.left - 1 || x > track.right + 1 || y < track.top - 1 || y > track.bottom + 1) {
       Object.assign(track, {
-        grown: now, left: Math.min(x, track.left), right: Math.max(x, track.right),
-        top: Math.min(y, track.top), bottom: Math.max(y, track.bottom),
+        grown: now,
+        left: Math.min(x, track.left),
+        right: Math.max(x, track.right),
+        top: Math.min(y, track.top),
+        bottom: Math.max(y, track.bottom),
       });
     }
     const { width, height } = tree.boxOf(hold.surface);
@@ -110,10 +135,15 @@
       }
       const hit = tree.elementAt(...centreOf(surfaces[0]));
       if (hit && !hit.matches("html, body")) throw targets.covered(hold, hit);
-      throw targets.notYet("element_not_visible", `${targets.called(hold)} cannot be scrolled into view.`);
+      throw targets.notYet(
+        "element_not_visible",
+        `${targets.called(hold)} cannot be scrolled into view.`,
+      );
     }
     if (!hasStayed(hold)) throw unstable(hold);
     awaitArrival(hold);
+    // Asked for now, this is the same frame in which the pointer's move is handled.
+    hold.frame = tree.nextFrame();
     return hold.points;
   }
 
@@ -129,17 +159,20 @@
 
   // Scripts that move things by timer write to `style`, and may skip a frame or two between steps.
   const isPlacedByScript = (element) =>
-    !!tree.closest(element, ({ style }) => style && (style.left || style.top || style.transform || style.translate));
+    !!tree.closest(
+      element,
+      ({ style }) => style && (style.left || style.top || style.transform || style.translate),
+    );
 
   async function rest(hold) {
     const isScripted = isPlacedByScript(hold.surface);
-    do {
-      await tree.nextFrame();
+    for (let frame = hold.frame; ; frame = tree.nextFrame()) {
+      await frame;
       if (!hold.surface.isConnected) targets.checkMeaning(hold);
       if (!hasStayed(hold)) throw unstable(hold);
-    } while (
-      (hold.track.hasMoved || isScripted) && !hold.track.bobs && performance.now() - hold.track.since < REST_MS
-    );
+      const { hasMoved, bobs, since } = hold.track;
+      if (!(hasMoved || isScripted) || bobs || performance.now() - since >= REST_MS) return;
+    }
   }
 
   // Throws unless the element is still itself and is what lies at the point.
@@ -154,10 +187,13 @@
   async function confirm(key, index, { enabled, onlyHover }) {
     const hold = targets.held(key);
     // What hovering does to an element is the point of hovering, not a reason to fail.
-    const hasHovered = () => onlyHover && hold.arrived && !hold.track.hasMoved;
-    if (!hasHovered()) await rest(hold);
-    else await tree.nextFrame();
-    if (!(onlyHover && hold.arrived)) checkHit(hold, hold.points[index], enabled);
+    const hasHovered = onlyHover && hold.arrived && !hold.track.hasMoved;
+    await (hasHovered ? hold.frame : rest(hold));
+    // A menu that closed as the pointer left it may have pulled the element out from under it.
+    const { left, right, top: above, bottom } = tree.boxOf(hold.surface);
+    const [x, y] = hold.points[index];
+    const hasSlipped = right > left && (x < left || x > right || y < above || y > bottom);
+    if (!(onlyHover && hold.arrived) || hasSlipped) checkHit(hold, hold.points[index], enabled);
     // The browser learns where a frame is a little after the page does, and routes input by that.
     if (window !== top && !hold.arrived && !hold.surface.matches(":hover")) throw unstable(hold);
     stopAwaiting();

@@ -6,6 +6,7 @@
   const tree = use("tree");
   const aria = use("aria");
   const controls = use("controls");
+  const { Node } = window;
   const ROW = "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]";
   const BUTTON = "button, select, [role=button], [role=combobox], [role=menuitem], [role=switch]";
   const LIVE = `[role=timer], [role=status], [role=alert], [role=tooltip], [role=progressbar],
@@ -65,7 +66,8 @@
     return nodes;
   }
 
-  const piecesOf = (row) => (row.before || row.after ? nodesOf(row).flatMap(piecesIn) : piecesIn(row.holder));
+  const piecesOf = (row) =>
+    row.before || row.after ? nodesOf(row).flatMap(piecesIn) : piecesIn(row.holder);
 
   // Whether a node says more than the name of the control in it.
   const speaks = (node, name, kinds = /text|time|value/) =>
@@ -81,7 +83,9 @@
       shared.add(node);
     }
     return members.map(({ element }) =>
-      shared.has(element) ? element : tree.closest(element, (node) => shared.has(tree.parentOf(node))),
+      shared.has(element)
+        ? element
+        : tree.closest(element, (node) => shared.has(tree.parentOf(node))),
     );
   }
 
@@ -140,7 +144,8 @@
         if (piecesIn(node).length >= MAX_PIECES) break;
         // A link or a labelled field says for itself what it is about.
         const dependent = role !== "link" && !(name && controls.labelsOf(element).length);
-        if (node.matches(ROW)) return { holder: node, strict: dependent && !node.querySelector(ROW) };
+        if (node.matches(ROW))
+          return { holder: node, strict: dependent && !node.querySelector(ROW) };
         nearest ??= node;
         if (titleOf(node)) return { holder: node, strict: false };
       }
@@ -154,7 +159,8 @@
     const isDialog = holder.matches("dialog, [role=dialog], [role=alertdialog]");
     if (!isDialog && !holder.matches("article, [class*=card i], [class*=detail i]")) return "";
     const heading = holder.querySelector(HEADING)?.textContent ?? "";
-    const question = isDialog && piecesIn(holder).find(([kind, text]) => kind === "text" && /[?？]/.test(text));
+    const question =
+      isDialog && piecesIn(holder).find(([kind, text]) => kind === "text" && /[?？]/.test(text));
     return tree.squash(`${heading.slice(0, 400)} ${question?.[1] ?? ""}`);
   });
 
@@ -163,7 +169,8 @@
       tree.textOf(node, MAX_CONTEXT * 2, (part) => {
         if (controls.isField(part)) return controls.isSecret(part) ? "" : part.value;
         if (controls.isMarkedSecret(part)) return "";
-        if (!withButtons && part.matches(BUTTON) && (part !== node || part.localName === "button")) return "";
+        if (!withButtons && part.matches(BUTTON) && (part !== node || part.localName === "button"))
+          return "";
         return part.localName === "img" ? part.alt : null;
       }),
     );
@@ -173,8 +180,12 @@
   function contextOf(row, { element, role, name }) {
     const label = row.holder === element ? "" : labelOf(row.holder);
     for (const read of WORDINGS) {
-      let text = nodesOf(row).filter((node) => node !== element).map(read).join(" ");
-      if (name && (role !== "button" || read !== WORDINGS[0])) text = ` ${text} `.replace(` ${name} `, " ");
+      let text = nodesOf(row)
+        .filter((node) => node !== element)
+        .map(read)
+        .join(" ");
+      if (name && (role !== "button" || read !== WORDINGS[0]))
+        text = ` ${text} `.replace(` ${name} `, " ");
       text = tree.squash(text.includes(label) ? text : `${label} ${text}`);
       if (text) return tree.cut(text, MAX_CONTEXT);
     }
@@ -191,14 +202,16 @@
         const item = tied[index];
         if (outer.holder === item.rows[0].holder) return;
         const heading = outer.holder.querySelector(HEADING);
-        const lead = labelOf(outer.holder) || (heading ? tree.textOf(heading) : contextOf(outer, item));
+        const lead =
+          labelOf(outer.holder) || (heading ? tree.textOf(heading) : contextOf(outer, item));
         item.context = tree.squash(`${tree.cut(lead, MAX_CONTEXT / 2)} ${item.context}`);
         item.rows.push(outer);
       });
     }
   }
 
-  const rowsAround = (members) => exclusiveHolders(members).map((holder) => ({ holder, strict: false, outer: true }));
+  const rowsAround = (members) =>
+    exclusiveHolders(members).map((holder) => ({ holder, strict: false, outer: true }));
 
   // Gives each item ({ element, role, name }) its `rows`, `context` and `numbered`.
   function place(items) {
@@ -210,7 +223,9 @@
         if (row && (row.strict || !item.name)) item.context = contextOf(row, item);
         continue;
       }
-      rowsOfTwins(family).forEach((row, index) => Object.assign(family[index], { rows: [row], numbered: true }));
+      rowsOfTwins(family).forEach((row, index) =>
+        Object.assign(family[index], { rows: [row], numbered: true }),
+      );
       for (const twins of groups(family, (item) => item.name)) {
         if (twins.length === 1) {
           twins[0].rows[0].strict &&= twins[0].rows[0].holder.matches(ROW);

@@ -5,17 +5,24 @@
   const targets = use("targets");
   // Where in the view to try a target, for headers and footers that stay put.
   const PLACINGS = [0.5, 0.8, 0.2, 0.97, 0.03];
-  const MOVES = /^(transform|translate|scale|rotate|opacity|left|right|top|bottom|inset|margin|width|height|max[HW])/;
+  const MOVES =
+    /^(transform|translate|scale|rotate|opacity|left|right|top|bottom|inset|margin|width|height|max[HW])/;
   const LONGEST_ENTRANCE_MS = 5000;
 
   const page = () => document.scrollingElement ?? document.documentElement;
   const jump = (scroller, left, top) => scroller.scrollTo({ left, top, behavior: "instant" });
-  const overflows = (node) => node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth;
+  const overflows = (node) =>
+    node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth;
 
   function scrollersAround(element) {
-    const inner = [...tree.lineage(element)].slice(1).filter(
-      (node) => node !== page() && overflows(node) && /auto|scroll|hidden/.test(getComputedStyle(node).overflow),
-    );
+    const inner = [...tree.lineage(element)]
+      .slice(1)
+      .filter(
+        (node) =>
+          node !== page() &&
+          overflows(node) &&
+          /auto|scroll|hidden/.test(getComputedStyle(node).overflow),
+      );
     return [...inner, page()];
   }
 
@@ -28,7 +35,10 @@
   // Scrolls each scroller around the element so that `point()` is `fraction` of the way down it.
   function place(element, point, fraction) {
     for (const scroller of scrollersAround(element)) {
-      const view = scroller === page() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect();
+      const view =
+        scroller === page()
+          ? new DOMRect(0, 0, innerWidth, innerHeight)
+          : scroller.getBoundingClientRect();
       const [x, y] = point();
       const scale = scroller === page() ? 1 : view.height / scroller.offsetHeight || 1;
       const inView = fraction === 0.5 && x > view.left && x < view.right - 20;
@@ -57,22 +67,31 @@
         if (playState !== "running" || timeline !== document.timeline) return false;
         const { endTime, localTime } = effect.getComputedTiming();
         if (endTime - localTime > LONGEST_ENTRANCE_MS) return false;
-        return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => MOVES.test(key)));
+        return effect
+          .getKeyframes()
+          .some((frame) => Object.keys(frame).some((key) => MOVES.test(key)));
       }),
     );
   }
 
   function canScroll(node, vertical) {
-    const room = vertical ? node.scrollHeight - node.clientHeight : node.scrollWidth - node.clientWidth;
+    const room = vertical
+      ? node.scrollHeight - node.clientHeight
+      : node.scrollWidth - node.clientWidth;
     if (room < 1) return false;
-    return node === page() || /auto|scroll/.test(getComputedStyle(node)[vertical ? "overflowY" : "overflowX"]);
+    return (
+      node === page() ||
+      /auto|scroll/.test(getComputedStyle(node)[vertical ? "overflowY" : "overflowX"])
+    );
   }
 
   // In an application whose window stays put, scrolling the page means its largest pane.
   function mainScroller(vertical) {
     if (canScroll(page(), vertical)) return page();
     const area = (node) => node.clientWidth * node.clientHeight;
-    const panes = tree.queryAll("*").filter((node) => canScroll(node, vertical) && tree.isVisible(node));
+    const panes = tree
+      .queryAll("*")
+      .filter((node) => canScroll(node, vertical) && tree.isVisible(node));
     const largest = panes.sort((one, other) => area(other) - area(one))[0];
     return largest && area(largest) > (innerWidth * innerHeight) / 4 ? largest : page();
   }
@@ -105,10 +124,14 @@
     // The page hears of it in the next frame, and its observers after that.
     await tree.nextFrame();
     await new Promise((resolve) => setTimeout(resolve));
-    const room = vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth;
+    const room = vertical
+      ? scroller.scrollHeight - scroller.clientHeight
+      : scroller.scrollWidth - scroller.clientWidth;
     const atEnd = distance > 0 ? Math.abs(offset()) >= room - 1 : Math.abs(offset()) < 1;
     const isWindow = scroller === page() && window === top;
-    const pane = isWindow ? null : { x: scroller.scrollLeft, y: scroller.scrollTop, name: aria.givenName(scroller) };
+    const pane = isWindow
+      ? null
+      : { x: scroller.scrollLeft, y: scroller.scrollTop, name: aria.givenName(scroller) };
     return { moved, atEnd: atEnd || (!moved && distance !== 0), pane };
   }
 

@@ -12,20 +12,23 @@
   const MAX_VALUE = 1000;
   const MAX_OPTIONS = 50;
 
+  const focusIn = tree.perRun(() => (tree.focused() === document.body ? null : tree.focused()));
+
   function addState(entry, element) {
     const checked = controls.checkedState(element);
     if (checked !== undefined) entry.checked = checked;
     if (controls.isDisabled(element)) entry.disabled = true;
     if (controls.isReadOnly(element)) entry.readonly = true;
     if (element.required === true) entry.required = true;
-    if (element === tree.focused() && element !== document.body) entry.focused = true;
+    if (element === focusIn(document)) entry.focused = true;
     for (const name of ["expanded", "selected", "pressed"]) {
       const state = controls.ariaState(element, name);
       if (state !== undefined) entry[name] = state;
     }
     const tag = element.localName;
     if (tag === "summary") entry.expanded = element.parentElement?.open === true;
-    if (tag === "input" && element.type !== "text" && !controls.isToggleInput(element)) entry.type = element.type;
+    if (tag === "input" && element.type !== "text" && !controls.isToggleInput(element))
+      entry.type = element.type;
     if (tag === "select") {
       const options = [...element.options].filter((option) => !option.hidden || option.selected);
       entry.options = options.slice(0, MAX_OPTIONS).map((option) => tree.cut(option.label, 100));
@@ -35,13 +38,16 @@
   }
 
   function textOf({ element, name, naming, role }, value) {
-    if (element.localName === "select") return [...element.selectedOptions].map((option) => option.label).join(", ");
+    if (element.localName === "select")
+      return [...element.selectedOptions].map((option) => option.label).join(", ");
     if (controls.isField(element) || controls.isEditor(element)) return value || name;
     if (naming === "content" || aria.NAMED_BY_CONTENT.has(role)) {
       // Most names are the text, and reading it twice would double the cost of a large page.
       if (element.localName === "input" || element.textContent === name) return name;
     }
-    return tree.textOf(element, MAX_TEXT, (part) => (controls.isMarkedSecret(part) ? "" : null)) || name;
+    return (
+      tree.textOf(element, MAX_TEXT, (part) => (controls.isMarkedSecret(part) ? "" : null)) || name
+    );
   }
 
   function entryOf(item, id) {
@@ -50,11 +56,22 @@
     const text = tree.cut(tree.squash(textOf(item, value)), MAX_TEXT);
     if (role === "combobox") value ??= text;
     const entry = {
-      id, role, name, text,
+      id,
+      role,
+      name,
+      text,
       tag: element.localName,
-      href: role === "link" && typeof element.href === "string" && element.href ? tree.cut(element.href, 2000) : null,
+      href:
+        role === "link" && typeof element.href === "string" && element.href
+          ? tree.cut(element.href, 2000)
+          : null,
       value: value === null ? null : tree.cut(value, MAX_VALUE),
-      bounds: { x: Math.round(box.x), y: Math.round(box.y), width: Math.round(box.width), height: Math.round(box.height) },
+      bounds: {
+        x: Math.round(box.x),
+        y: Math.round(box.y),
+        width: Math.round(box.width),
+        height: Math.round(box.height),
+      },
       ...traits,
     };
     if (context) entry.context = context;
@@ -63,10 +80,13 @@
     return entry;
   }
 
-  const idCounts = tree.perRun((root) => Map.groupBy(root.querySelectorAll("[id]"), (node) => node.getAttribute("id")));
+  const idCounts = tree.perRun((root) =>
+    Map.groupBy(root.querySelectorAll("[id]"), (node) => node.getAttribute("id")),
+  );
   const positionsIn = tree.perRun((parent) => {
     const positions = new Map();
-    for (let node = parent.firstElementChild; node; node = node.nextElementSibling) positions.set(node, positions.size + 1);
+    for (let node = parent.firstElementChild; node; node = node.nextElementSibling)
+      positions.set(node, positions.size + 1);
     return positions;
   });
 
@@ -89,15 +109,28 @@
     for (const item of items) item.rows = [];
     rows.place(items.filter((item) => !item.isExtra && item.naming !== "scroller"));
     const entries = found.map((item) => {
-      const entry = item.isFrame ? owners.marker(item.element) : entryOf(item, ledgers.enter(ledger, item));
+      const entry = item.isFrame
+        ? owners.marker(item.element)
+        : entryOf(item, ledgers.enter(ledger, item));
       if (scope && !tree.contains(scope, item.element)) entry.isOutside = true;
       if (selectors && !item.isFrame) entry.selector = selectorOf(item.element);
       return entry;
     });
     ledgers.prune(ledger);
-    const isPending = location.href === "about:blank" && !entries.length && /^http/.test(window.frameElement?.src ?? "");
+    const isPending =
+      location.href === "about:blank" &&
+      !entries.length &&
+      /^http/.test(window.frameElement?.src ?? "");
     const title = tree.cut(document.title, 2000);
-    return { token: ledger.token, last: ledger.last, url: location.href, title, entries, cut, isPending };
+    return {
+      token: ledger.token,
+      last: ledger.last,
+      url: location.href,
+      title,
+      entries,
+      cut,
+      isPending,
+    };
   }
 
   // Refs for the elements that a selector could not choose between.
@@ -106,7 +139,10 @@
     const items = targets.matching(selector).slice(0, limit).map(targets.itemOf);
     rows.place(items);
     const entries = items.map((item) => ({
-      id: ledgers.enter(ledger, item), role: item.role, name: item.name, context: item.context ?? "",
+      id: ledgers.enter(ledger, item),
+      role: item.role,
+      name: item.name,
+      context: item.context ?? "",
     }));
     return { token: ledger.token, last: ledger.last, entries };
   }

@@ -5,43 +5,53 @@
   const controls = use("controls");
   const rows = use("rows");
   const revealed = use("revealed");
+  const { Node } = window;
   const MAX_NODES = 200_000;
   const MAX_ITEMS = 20_000;
 
   const LEAVES = new Set(["select", "textarea", "iframe", "frame", "script", "style", "head"]);
   const LANDMARKS = /^(h[1-3]|main|nav|form)$/;
-  const POINTER_EVENTS = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"];
+  const POINTER_EVENTS = [
+    "click",
+    "dblclick",
+    "contextmenu",
+    "mousedown",
+    "mouseup",
+    "pointerdown",
+    "pointerup",
+  ];
   const HOVER_EVENTS = ["mouseenter", "mouseover", "pointerenter", "pointerover"];
-  const HANDLERS = "[onclick], [ondblclick], [onmousedown], [onpointerdown], [oncontextmenu], [data-action]";
+  const HANDLERS =
+    "[onclick], [ondblclick], [onmousedown], [onpointerdown], [oncontextmenu], [data-action]";
   const DROP_ZONE = `[ondrop], [dropzone], [aria-dropeffect], [class*=dropzone i], [class*=drop-zone i],
     [class*=droppable i], [data-rbd-droppable-id], [data-rfd-droppable-id]`;
   const MARKED = `${HANDLERS}, ${DROP_ZONE}, [draggable=true], [tabindex], video[controls], audio[controls]`;
-  const isPage = (element) => element === document.body || element === document.documentElement;
 
   // A framework's root listens for everything, on behalf of whatever is inside.
-  const isFrameworkRoot = (events) => ["click", "drop", "dragstart", "contextmenu", "pointerup"].every((type) => events.has(type));
+  const isFrameworkRoot = (events) =>
+    ["click", "drop", "dragstart", "contextmenu", "pointerup"].every((type) => events.has(type));
 
   function listensFor(element, types) {
     const events = revealed.listeners.get(element);
     return !!events && !isFrameworkRoot(events) && types.some((type) => events.has(type));
   }
 
-  function scrolls(element, style) {
-    if (!/auto|scroll/.test(style.overflow) || element.localName === "textarea") return false;
+  function scrolls(element) {
+    if (!/auto|scroll/.test(tree.styleOf(element).overflow)) return false;
     if (element.scrollHeight > element.clientHeight + 1) return true;
     return element.scrollWidth > element.clientWidth + 1 && !!aria.givenName(element);
   }
 
   // Why an element is worth listing, apart from its role.
-  function traitsOf(element, style, outer) {
+  function traitsOf(element, tag, cursor, outer) {
     const traits = {};
-    if (isPage(element)) return traits;
-    if (scrolls(element, style)) traits.scrollable = true;
-    if (style.cursor !== outer.cursor) {
-      if (style.cursor === "pointer") traits.clickable = true;
-      if (/^(grab|move|all-scroll)$/.test(style.cursor)) traits.draggable = true;
+    if (tag === "body" || tag === "html") return traits;
+    if (tag !== "textarea" && scrolls(element)) traits.scrollable = true;
+    if (cursor !== outer.cursor) {
+      if (cursor === "pointer") traits.clickable = true;
+      if (/^(grab|move|all-scroll)$/.test(cursor)) traits.draggable = true;
     }
-    if (element.matches(MARKED)) {
+    if (element.hasAttributes() && element.matches(MARKED)) {
       if (element.matches(HANDLERS)) traits.clickable = true;
       if (element.getAttribute("draggable") === "true") traits.draggable = true;
       if (element.matches(DROP_ZONE)) traits.dropZone = true;
@@ -55,27 +65,70 @@
     return traits;
   }
 
+  // Selectors for what reveals something else when hovered, from rules such as `li:hover > ul`.
+  const triggersBySheet = new WeakMap();
+  function triggersIn(rules) {
+    return [...rules].flatMap((rule) => {
+      if (!rule.selectorText) return rule.cssRules ? triggersIn(rule.cssRules) : [];
+      if (!rule.selectorText.includes(":hover")) return [];
+      const { display, visibility } = rule.style;
+      if (visibility !== "visible" && (!display || display === "none")) return [];
+      return rule.selectorText
+        .split(",")
+        .flatMap((part) => /^(.*[^\s>+~]):hover[\s>+~]/.exec(part)?.[1] ?? []);
+    });
+  }
+
+  const hoverTriggers = tree.perRun((root) => {
+    const found = new Set();
+    for (const sheet of [...root.styleSheets, ...(root.adoptedStyleSheets ?? [])]) {
+      try {
+        const { length } = sheet.cssRules;
+        if (triggersBySheet.get(sheet)?.length !== length) {
+          triggersBySheet.set(sheet, { length, selectors: triggersIn(sheet.cssRules).join() });
+        }
+        const { selectors } = triggersBySheet.get(sheet);
+        if (selectors)
+          root.querySelectorAll(`:is(${selectors})`).forEach((node) => found.add(node));
+      } catch {
+        // Another site's style sheet cannot be read.
+      }
+    }
+    return found;
+  });
+
   // The like children of a list that listens on their behalf.
   function delegatesOf(element) {
     let children = tree.elementsIn(element);
-    if (element.localName === "table") children = [...element.tBodies].flatMap((body) => [...body.rows]);
-    if (children.length === 1) return children[0].matches(rows.ROW) ? children : delegatesOf(children[0]);
-    const alike = [...Map.groupBy(children, rows.shapeOf).values()].filter((group) => group.length > 1);
+    if (element.localName === "table")
+      children = [...element.tBodies].flatMap((body) => [...body.rows]);
+    if (children.length === 1)
+      return children[0].matches(rows.ROW) ? children : delegatesOf(children[0]);
+    const alike = [...Map.groupBy(children, rows.shapeOf).values()].filter(
+      (group) => group.length > 1,
+    );
     if (element.localName === "tr") return [];
-    return alike.flat().filter((child) => !child.matches("p, b, i, em, strong, br, path") || child.hasAttributes());
+    return alike
+      .flat()
+      .filter((child) => !child.matches("p, b, i, em, strong, br, path") || child.hasAttributes());
   }
 
   // Whether it says something that none of the controls inside it say.
-  const hasOwnText = (element) => !!tree.textOf(element, 10, (part) => (part !== element && (aria.isWidget(part) || part.control) ? "" : null));
+  const hasOwnText = (element) =>
+    !!tree.textOf(element, 10, (part) =>
+      part !== element && (aria.isWidget(part) || part.control) ? "" : null,
+    );
 
   const hasListeningTwin = (element) =>
     [element.previousElementSibling, element.nextElementSibling].some(
-      (other) => other && rows.shapeOf(other) === rows.shapeOf(element) && listensFor(other, POINTER_EVENTS),
+      (other) =>
+        other && rows.shapeOf(other) === rows.shapeOf(element) && listensFor(other, POINTER_EVENTS),
     );
 
   // A drop zone or a scroller goes by its heading, since what it holds comes and goes.
   function headingOf(element, naming) {
-    const skipped = (part) => part !== element && (part.draggable || aria.isWidget(part) || part.matches(rows.ROW));
+    const skipped = (part) =>
+      part !== element && (part.draggable || aria.isWidget(part) || part.matches(rows.ROW));
     const heading = element.querySelector(rows.HEADING);
     if (heading && !tree.closest(heading, (node) => element.contains(node) && skipped(node))) {
       return tree.textOf(heading, 80);
@@ -85,31 +138,38 @@
 
   // `naming` is "role" for what ARIA names, "content" for what goes by its text, "zone" or "scroller".
   function identify(element, naming, role = aria.roleOf(element)) {
-    let name = aria.nameOf(element, role, naming === "content" || (naming === "role" && aria.NAMED_BY_CONTENT.has(role)));
+    let name = aria.nameOf(
+      element,
+      role,
+      naming === "content" || (naming === "role" && aria.NAMED_BY_CONTENT.has(role)),
+    );
     if (!name && (naming === "zone" || naming === "scroller")) name = headingOf(element, naming);
     return { element, role, name, naming };
   }
 
   // How to name an element that was picked by a selector.
-  const namingOf = (element) => (aria.isWidget(element) || controls.isEditor(element) ? "role" : "content");
+  const namingOf = (element) =>
+    aria.isWidget(element) || controls.isEditor(element) ? "role" : "content";
 
   function survey({ all }) {
     const slots = [];
     const delegated = new Set();
     const modal = controls.topModal(document);
     const regions = [];
+    const pageTriggers = hoverTriggers(document);
     let nodes = 0;
     let listed = 0;
     let cut = null;
 
     function list(slot, element, role, naming, traits, state) {
-      const style = getComputedStyle(element);
       let box = tree.boxOf(element);
       if (controls.isInput(element, "checkbox", "radio", "file")) {
-        const surface = controls.surfacesOf(element).find((each) => (each === element ? !state.folded && tree.isDrawn(each) : tree.isVisible(each)));
+        const isShown = (each) =>
+          each === element ? !state.folded && tree.isDrawn(each, box) : tree.isVisible(each);
+        const surface = controls.surfacesOf(element).find(isShown);
         if (!surface) return false;
-        box = tree.boxOf(surface);
-      } else if (state.folded || !tree.isDrawn(element, style, box)) return false;
+        if (surface !== element) box = tree.boxOf(surface);
+      } else if (state.folded || !tree.isDrawn(element, box)) return false;
       if (state.inert && !all) return false;
       if (state.inert) traits.inert = true;
       slots[slot] = { ...identify(element, naming, role), traits, box };
@@ -128,14 +188,16 @@
 
     function inspect(element, outer, depth) {
       const tag = element.localName;
-      const style = getComputedStyle(element);
+      const style = tree.styleOf(element);
       if (tag === "input") controls.isSecret(element);
       if (style.display === "none" && tag !== "input") return 0;
-      const folded = outer.folded && tree.isClippedBy(outer.folded, element, style) ? outer.folded : null;
+      const folded = outer.folded && tree.isClippedBy(outer.folded, element) ? outer.folded : null;
       const inert = element === modal ? false : outer.inert || element.hasAttribute("inert");
-      const state = { cursor: style.cursor, folded, inert, inControl: outer.inControl };
+      const { cursor } = style.computed;
+      const state = { cursor, folded, inert, inControl: outer.inControl };
       if (tag === "iframe" || tag === "frame") {
-        if (!folded && (all || !inert) && tree.isDrawn(element, style)) slots.push({ element, isFrame: true });
+        if (!folded && (all || !inert) && tree.isDrawn(element))
+          slots.push({ element, isFrame: true });
         return 1;
       }
 
@@ -143,22 +205,31 @@
       const slot = slots.length;
       const isEditor = controls.isEditor(element);
       const isControl = aria.WIDGETS.has(role) || isEditor;
-      const traits = traitsOf(element, style, outer);
+      const traits = traitsOf(element, tag, cursor, outer);
+      if (outer.triggers.has(element) || pageTriggers.has(element)) traits.hoverable = true;
       const { listens, hoverable, clickable, ...shown } = traits;
       const isDelegate = delegated.has(element);
       const isLandmark = all && (LANDMARKS.test(tag) || element.hasAttribute("role"));
-      const isRegion = role === "region" || (/^(list|group)$/.test(role) && element.hasAttribute("aria-label"));
-      if (isControl || isDelegate || isLandmark || isRegion || Object.keys(traits).length) slots.push(null);
+      const isRegion =
+        role === "region" || (/^(list|group)$/.test(role) && element.hasAttribute("aria-label"));
+      if (isControl || isDelegate || isLandmark || isRegion || Object.keys(traits).length)
+        slots.push(null);
       if (isControl) list(slot, element, role, "role", shown, state);
 
-      const delegates = listens && !isControl && !outer.inControl && !hasListeningTwin(element) ? delegatesOf(element) : [];
+      const delegates =
+        listens && !isControl && !outer.inControl && !hasListeningTwin(element)
+          ? delegatesOf(element)
+          : [];
       for (const delegate of delegates) delegated.add(delegate);
       let inside = 0;
-      if (!LEAVES.has(tag)) {
+      const shadow = revealed.shadowOf(element);
+      if (!LEAVES.has(tag) && (element.firstElementChild || tag === "slot" || shadow)) {
         const inner = {
           ...state,
-          folded: folded ?? (tree.isCollapsed(element, style) ? element : null),
-          inControl: outer.inControl || isEditor || (isControl && /^(button|link|option|tab)$/.test(role)),
+          triggers: shadow ? hoverTriggers(shadow) : outer.triggers,
+          folded: folded ?? (tree.isCollapsed(element) ? element : null),
+          inControl:
+            outer.inControl || isEditor || (isControl && /^(button|link|option|tab)$/.test(role)),
         };
         tree.eachChild(element, (child) => {
           if (child.nodeType === Node.ELEMENT_NODE) inside += visit(child, inner, depth + 1);
@@ -169,21 +240,33 @@
 
       const standsForControl = tag === "label" && element.control && (inside || element.htmlFor);
       const reacts =
-        !outer.inControl && !standsForControl && (clickable || listens || isDelegate || hoverable) &&
-        (!inside || ((clickable || isDelegate || hasListeningTwin(element)) && hasOwnText(element)));
+        !outer.inControl &&
+        !standsForControl &&
+        (clickable || listens || isDelegate || hoverable) &&
+        (!inside ||
+          ((clickable || (isDelegate && element.matches(rows.ROW)) || hasListeningTwin(element)) &&
+            hasOwnText(element)));
       if (reacts && (clickable || listens || isDelegate)) shown.clickable = true;
       else if (reacts) shown.hoverable = true;
       const byContent = shown.draggable || (reacts && !shown.dropZone && !shown.scrollable);
-      const naming = byContent ? "content" : shown.dropZone ? "zone" : shown.scrollable ? "scroller" : null;
+      const naming = byContent
+        ? "content"
+        : shown.dropZone
+          ? "zone"
+          : shown.scrollable
+            ? "scroller"
+            : null;
       if (naming) return inside + list(slot, element, role, naming, shown, state);
       if (isLandmark && list(slot, element, role, "role", shown, state)) slots[slot].isExtra = true;
       else if (isRegion) regions.push(() => list(slot, element, role, "role", shown, state));
       return inside;
     }
 
-    if (document.documentElement) visit(document.documentElement, { inert: !!modal }, 0);
+    if (document.documentElement)
+      visit(document.documentElement, { inert: !!modal, triggers: pageTriggers }, 0);
     // Where something can be dragged, any named region may be where it goes.
-    if (slots.some((slot) => slot?.traits?.draggable)) for (const listRegion of regions) listRegion();
+    if (slots.some((slot) => slot?.traits?.draggable))
+      for (const listRegion of regions) listRegion();
     return { found: slots.filter(Boolean), cut };
   }
 

@@ -11,7 +11,10 @@
 
   // A failure that time may cure. `patience` is how many seconds that is worth; the default is all.
   const notYet = (code, message, patience = null, hint = undefined) => ({
-    code, message, hint, details: { waitable: true, patience },
+    code,
+    message,
+    hint,
+    details: { waitable: true, patience },
   });
 
   const isShown = (element) => controls.surfacesOf(element).some(tree.isVisible);
@@ -42,7 +45,9 @@
         ? `${label} was ${was}, and is now ${now.role} ${JSON.stringify(now.name)}.`
         : `${label} was ${was}${place}, and its row now shows something else.`;
     // "Saving…" on a disabled button usually gives way to the name that it had.
-    throw change === "name" && controls.isDisabled(origin) ? notYet("stale_ref", message, 3) : { code: "stale_ref", message };
+    throw change === "name" && controls.isDisabled(origin)
+      ? notYet("stale_ref", message, 3)
+      : { code: "stale_ref", message };
   }
 
   function keep(key, origin, label, entry) {
@@ -53,7 +58,10 @@
     controls.isSecret(origin);
     holds.set(key, hold);
     if (holds.size > MAX_HOLDS) holds.delete(holds.keys().next().value);
-    const { role, name } = entry && !isShown(origin) ? entry.meaning : identify(origin, entry?.naming ?? namingOf(origin));
+    const { role, name } =
+      entry && !isShown(origin)
+        ? entry.meaning
+        : identify(origin, entry?.naming ?? namingOf(origin));
     return Object.assign(hold, { role, name });
   }
 
@@ -61,20 +69,31 @@
 
   function byRef(key, address, label) {
     const entry = ledgers.find(address);
-    if (!entry) throw { code: "stale_ref", message: `${label} is no longer in the page, or now stands for something else.` };
+    if (!entry)
+      throw {
+        code: "stale_ref",
+        message: `${label} is no longer in the page, or now stands for something else.`,
+      };
     return summary(keep(key, entry.element.deref(), label, entry));
   }
 
   function bySelector(key, selector, label) {
     const found = matching(selector);
     const shown = found.length > 0 && isShown(found[0]);
-    return { count: found.length, shown, ...(found.length === 1 && summary(keep(key, found[0], label))) };
+    return {
+      count: found.length,
+      shown,
+      ...(found.length === 1 && summary(keep(key, found[0], label))),
+    };
   }
 
   function byFocus(key) {
     const element = tree.focused() ?? document.documentElement;
     const hold = keep(key, element, "the focused element");
-    return { role: hold.role, name: element === document.body && !controls.isEditor(element) ? "" : hold.name };
+    return {
+      role: hold.role,
+      name: element === document.body && !controls.isEditor(element) ? "" : hold.name,
+    };
   }
 
   function held(key) {
@@ -90,8 +109,12 @@
   function coverOf(hit, target) {
     const layers = [...tree.lineage(hit)].filter((node) => !tree.contains(node, target));
     const dialogs = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
-    const layer = layers.findLast((node) => /fixed|sticky|absolute/.test(getComputedStyle(node).position)) ?? hit;
-    const dialog = layers.find((node) => node.matches(dialogs)) ?? [...layer.querySelectorAll(dialogs)].find(tree.isVisible);
+    const layer =
+      layers.findLast((node) => /fixed|sticky|absolute/.test(getComputedStyle(node).position)) ??
+      hit;
+    const dialog =
+      layers.find((node) => node.matches(dialogs)) ??
+      [...layer.querySelectorAll(dialogs)].find(tree.isVisible);
     return { cover: dialog ?? layer, isDialog: !!dialog };
   }
 
@@ -99,14 +122,19 @@
     const { cover, isDialog } = coverOf(hit, hold.element);
     // A dialog with buttons is waiting for an answer, and will not go by itself.
     const asks = isDialog && cover.querySelector("button, [role=button], input, a[href]");
-    return notYet("element_covered", `${called(hold)} is covered by ${aria.mention(cover)}.`, asks ? 2 : null);
+    return notYet(
+      "element_covered",
+      `${called(hold)} is covered by ${aria.mention(cover)}.`,
+      asks ? 2 : null,
+    );
   }
 
   // Throws unless the held element is still itself, visible, within reach and, if asked, enabled.
   function checkUsable(hold, { enabled = true, visible = true } = {}) {
     checkMeaning(hold);
     const { element } = hold;
-    if (visible && !isShown(element)) throw notYet("element_not_visible", `${called(hold)} is not visible.`);
+    if (visible && !isShown(element))
+      throw notYet("element_not_visible", `${called(hold)} is not visible.`);
     const cause = controls.inertCause(element);
     if (cause && !tree.contains(cause, element)) throw covered(hold, cause);
     if (cause) {
@@ -115,7 +143,8 @@
       if (hit && !tree.contains(hit, element)) throw covered(hold, hit);
       throw notYet("element_disabled", `${called(hold)} is in a part of the page that is inert.`);
     }
-    if (enabled && controls.isDisabled(element)) throw notYet("element_disabled", `${called(hold)} is disabled.`);
+    if (enabled && controls.isDisabled(element))
+      throw notYet("element_disabled", `${called(hold)} is disabled.`);
   }
 
   // Moves a hold from a label or a wrapper to the control that it stands for.
@@ -127,7 +156,19 @@
   }
 
   return {
-    byFocus, byRef, bySelector, called, checkMeaning, checkUsable, covered, element, held, isShown,
-    itemOf, matching, narrow, notYet,
+    byFocus,
+    byRef,
+    bySelector,
+    called,
+    checkMeaning,
+    checkUsable,
+    covered,
+    element,
+    held,
+    isShown,
+    itemOf,
+    matching,
+    narrow,
+    notYet,
   };
 };

@@ -1,9 +1,21 @@
 // The page as it is drawn: through shadow roots and slots, without what CSS hides.
 (use) => {
   const { shadowOf } = use("revealed");
+  // Looking these up on `window` each time is slow, since it first searches the page's ids.
+  const { HTMLSlotElement, Node, getComputedStyle } = window;
   const MAX_DEPTH = 500;
-  const UNSPOKEN = new Set(["script", "style", "noscript", "template", "head", "textarea", "iframe"]);
+  const UNSPOKEN = new Set([
+    "script",
+    "style",
+    "noscript",
+    "template",
+    "head",
+    "textarea",
+    "iframe",
+  ]);
 
+  const isInline = (display) => display === "inline" || display === "contents";
+  const isPage = (element) => element === document.body || element === document.documentElement;
   const squash = (text) => text.replace(/\s+/g, " ").trim();
 
   function cut(text, limit) {
@@ -24,6 +36,13 @@
     };
   }
 
+  // Each read of a computed style is a call into the browser, so the usual ones are made once.
+  const styleOf = perRun((element) => {
+    const computed = getComputedStyle(element);
+    const { display, overflow, visibility } = computed;
+    return { computed, display, overflow, visibility };
+  });
+
   function parentOf(node) {
     const parent = node.parentElement;
     if (!parent) return node.parentNode?.host ?? null;
@@ -34,7 +53,7 @@
   }
 
   function eachChild(element, visit) {
-    const assigned = element.localName === "slot" ? element.assignedNodes?.() : null;
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
     if (assigned?.length) return assigned.forEach((node) => visit(node));
     for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) {
       visit(node);
@@ -83,7 +102,7 @@
 
   function elementAt(x, y) {
     let element = document.elementFromPoint(x, y);
-    for (let root; element && (root = shadowOf(element)); ) {
+    for (let root; element && (root = shadowOf(element));) {
       let inner = root.elementFromPoint(x, y);
       // Slotted text answers as its host, though an element of the shadow tree draws it.
       if (inner === element) inner = root.elementsFromPoint(x, y).find((hit) => root.contains(hit));
@@ -95,35 +114,38 @@
 
   function focused() {
     let element = document.activeElement;
-    for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+    for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
     return element;
   }
 
-  const isRendered = (element, style = getComputedStyle(element)) =>
-    style.display === "contents" || element.checkVisibility();
+  const isRendered = perRun(
+    (element) => styleOf(element).display === "contents" || element.checkVisibility(),
+  );
 
   // A closed accordion: its content is laid out, in a box that shows none of it.
-  const isCollapsed = (element, style) =>
-    style.overflow !== "visible" &&
-    !/^(inline|contents)$/.test(style.display) &&
-    element !== document.body &&
-    element !== document.documentElement &&
-    ((style.overflowY !== "visible" && !element.clientHeight) ||
-      (style.overflowX !== "visible" && !element.clientWidth));
+  function isCollapsed(element) {
+    const { overflow, display } = styleOf(element);
+    if (overflow === "visible" || isInline(display) || isPage(element)) return false;
+    const [across, down = across] = overflow.split(" ");
+    return (
+      (down !== "visible" && !element.clientHeight) ||
+      (across !== "visible" && !element.clientWidth)
+    );
+  }
 
   // Whether an element is still clipped away, given that `box`, above it, is collapsed.
-  function isClippedBy(box, element, style) {
-    if (style.position === "fixed") return false;
-    return style.position !== "absolute" || !element.offsetParent || contains(box, element.offsetParent);
+  function isClippedBy(box, element) {
+    const { position } = styleOf(element).computed;
+    if (position === "fixed") return false;
+    return position !== "absolute" || !element.offsetParent || contains(box, element.offsetParent);
   }
 
   function isFoldedAway(element) {
     const path = [...lineage(element)].reverse();
     let box = null;
     for (const node of path) {
-      const style = getComputedStyle(node);
-      if (box && !isClippedBy(box, node, style)) box = null;
-      if (!box && node !== element && isCollapsed(node, style)) box = node;
+      if (box && !isClippedBy(box, node)) box = null;
+      if (!box && node !== element && isCollapsed(node)) box = node;
     }
     return !!box;
   }
@@ -132,19 +154,19 @@
   function boxOf(element) {
     const box = element.getBoundingClientRect();
     if ((box.width && box.height) || !element.firstChild) return box;
-    const style = getComputedStyle(element);
-    if (style.overflow !== "visible") return box;
+    if (styleOf(element).overflow !== "visible") return box;
     const range = document.createRange();
     range.selectNodeContents(element);
     return range.getBoundingClientRect();
   }
 
   // As `isVisible`, for a caller that already knows the element's ancestors to be open.
-  function isDrawn(element, style = getComputedStyle(element), box = boxOf(element)) {
+  function isDrawn(element, box = boxOf(element)) {
+    const style = styleOf(element);
     if (!box.width || !box.height || style.visibility !== "visible") return false;
-    if (!isRendered(element, style)) return false;
+    if (element.checkVisibility({ opacityProperty: true })) return true;
     // Faded out and deaf to the pointer is how many closed menus hide.
-    return style.pointerEvents !== "none" || element.checkVisibility({ opacityProperty: true });
+    return isRendered(element) && style.computed.pointerEvents !== "none";
   }
 
   const isVisible = (element) => isDrawn(element) && !isFoldedAway(element);
@@ -152,27 +174,27 @@
   // What a reader sees of a node. `instead(element)` may give the text of an element itself.
   function textOf(start, limit = Infinity, instead = null) {
     let text = "";
+    let isSpaced = true;
+    const add = (more) => {
+      if (!more || (isSpaced && more === " ")) return;
+      text += more;
+      isSpaced = more.endsWith(" ");
+    };
     const visit = (node, shown, depth) => {
       if (text.length > limit * 2) return;
-      if (node.nodeType === Node.TEXT_NODE) {
-        if (shown) text += node.data.replace(/\s+/g, " ");
-        if (text.endsWith("  ")) text = text.slice(0, -1);
-        return;
-      }
-      if (node.nodeType !== Node.ELEMENT_NODE || depth > MAX_DEPTH) return;
-      const style = getComputedStyle(node);
-      if (!isRendered(node, style)) return;
+      const type = node.nodeType;
+      if (type === Node.TEXT_NODE && shown) add(node.data.replace(/\s+/g, " "));
+      if (type !== Node.ELEMENT_NODE || depth > MAX_DEPTH || !isRendered(node)) return;
+      const [tag, style] = [node.localName, styleOf(node)];
       const visible = style.visibility === "visible";
       const given = visible ? instead?.(node) : null;
-      const gap = /^(inline|contents)$/.test(style.display) && node.localName !== "br" ? "" : " ";
-      if (given != null) text += given ? ` ${given} ` : gap;
-      else if (!UNSPOKEN.has(node.localName) && !isCollapsed(node, style)) {
-        const open = visible && (node.localName !== "details" || node.open);
-        text += gap;
-        if (style.contentVisibility !== "hidden") {
-          eachChild(node, (child) => visit(child, open, depth + 1));
-        }
-        text += gap;
+      const gap = isInline(style.display) && tag !== "br" ? "" : " ";
+      if (given != null) add(given ? ` ${given} ` : gap);
+      else if (!UNSPOKEN.has(tag) && !isCollapsed(node)) {
+        const open = visible && (tag === "details" ? node.open : node.hidden !== "until-found");
+        add(gap);
+        eachChild(node, (child) => visit(child, open, depth + 1));
+        add(gap);
       }
     };
     visit(start, true, 0);
@@ -187,8 +209,31 @@
     });
 
   return {
-    MAX_DEPTH, UNSPOKEN, boxOf, closest, contains, cut, eachChild, elementAt, elementsIn, focused,
-    isClippedBy, isCollapsed, isDrawn, isFoldedAway, isRendered, isVisible, lineage, nextFrame,
-    parentOf, perRun, queryAll, roots, squash, textOf,
+    MAX_DEPTH,
+    UNSPOKEN,
+    boxOf,
+    closest,
+    contains,
+    cut,
+    eachChild,
+    elementAt,
+    elementsIn,
+    focused,
+    isClippedBy,
+    isCollapsed,
+    isDrawn,
+    isFoldedAway,
+    isPage,
+    isRendered,
+    isVisible,
+    lineage,
+    nextFrame,
+    parentOf,
+    perRun,
+    queryAll,
+    roots,
+    squash,
+    styleOf,
+    textOf,
   };
 };

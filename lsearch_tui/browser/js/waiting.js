@@ -10,7 +10,12 @@
     let observer;
     await new Promise((resolve) => {
       observer = new MutationObserver(resolve);
-      observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+      observer.observe(document, {
+        subtree: true,
+        childList: true,
+        attributes: true,
+        characterData: true,
+      });
       setTimeout(resolve, limit);
     });
     observer.disconnect();
@@ -21,11 +26,15 @@
     const root = document.body ?? document.documentElement;
     if (!root) return false;
     const wanted = tree.squash(text);
-    const onButton = (part) => (controls.isInput(part, "button", "submit", "reset") ? part.value : null);
+    const onButton = (part) =>
+      controls.isInput(part, "button", "submit", "reset") ? part.value : null;
     const shown = tree.textOf(root, Infinity, onButton);
     if (shown.includes(wanted)) return true;
     // CSS may draw the text in capitals.
-    return shown.toLowerCase().includes(wanted.toLowerCase()) && tree.squash(root.innerText ?? "").includes(wanted);
+    return (
+      shown.toLowerCase().includes(wanted.toLowerCase()) &&
+      tree.squash(root.innerText ?? "").includes(wanted)
+    );
   }
 
   function hasMatch(selector, visible) {

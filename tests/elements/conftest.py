@@ -1,0 +1,1 @@
+from tests.support.stage import connected, stage  # noqa: F401

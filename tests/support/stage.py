@@ -1,0 +1,83 @@
+"""Pages for the tests of seeing and acting. Each has `log(text)`, for whatever happens to it."""
+
+import json
+
+import pytest
+
+KIT = """<script>
+  const $ = (selector, root = document) => root.querySelector(selector);
+  const logged = [];
+  const log = (text) => (window === top ? logged.push(text) : top.postMessage(text, "*"));
+  addEventListener("message", (event) => logged.push(event.data));
+  const shadow = (host, mode, html) => Object.assign(host.attachShadow({mode}), {innerHTML: html});
+</script>"""
+
+
+class Stage:
+    def __init__(self, lsearch, site):
+        self.lsearch, self.site = lsearch, site
+        self.fails = lsearch.fails
+
+    def __call__(self, *args):
+        reply = self.lsearch(*args)
+        return reply.get("result", reply)
+
+    def fails_in_time(self, *args):
+        """For a failure that takes the whole timeout, which a loaded machine needs more of."""
+        for timeout in (600, 3000, 15_000):
+            error = self.fails(*args, "--timeout", timeout)
+            if error["code"] != "timeout":
+                break
+        return error
+
+    def frame(self, path, body, cross_site=False):
+        self.site.page(KIT + body, path, title="")
+        return self.site.other(path) if cross_site else self.site.url(path)
+
+    def show(self, body, *flags):
+        """Open a page and return its elements."""
+        self.lsearch("open", self.site.page(f"{KIT}<body>{body}"))
+        return self.look(*flags)
+
+    def look(self, *flags):
+        self.listing = self.lsearch("snapshot", *flags)["snapshot"]
+        self.elements = self.listing["elements"]
+        return self.elements
+
+    def element(self, name, within=""):
+        """From the last snapshot."""
+        found = [e for e in self.elements if e["name"] == name and within in e.get("context", "")]
+        assert len(found) == 1, f"{name!r} in {within!r}: {json.dumps(self.elements)}"
+        return found[0]
+
+    def ref(self, name, within=""):
+        return self.element(name, within)["ref"]
+
+    def eval(self, script):
+        return self.lsearch("eval", script)["value"]
+
+    def log(self, at_least=0):
+        """What was logged. A frame's messages take a moment, so say how many to expect."""
+        return self.eval(
+            f"""new Promise((done) => {{
+              const look = () => (logged.length >= {at_least} ? done(logged) : setTimeout(look));
+              look();
+            }})"""
+        )
+
+
+@pytest.fixture(scope="module")
+def connected(lasting_lsearch, chrome):
+    """One tab for a whole file of tests, each of which opens its own page in it."""
+    if lasting_lsearch("status")["status"]["state"] != "connected":
+        lasting_lsearch("connect", chrome.port, "--timeout", 90_000)
+    yield lasting_lsearch
+    for session in lasting_lsearch("sessions", "list")["sessions"]:
+        lasting_lsearch.run("sessions", "close", session["name"])
+    for leftover in lasting_lsearch.cwd.glob("*.*"):
+        leftover.unlink()
+
+
+@pytest.fixture
+def stage(connected, site):
+    return Stage(connected, site)
