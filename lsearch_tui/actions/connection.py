@@ -10,6 +10,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.browser.driver import Driver, Endpoint, LaunchPlan
 from lsearch_tui.browser.drivers import driver_for
+from lsearch_tui.browser.processes import end_process_tree
 from lsearch_tui.core import managed, overview, remote, routing
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
@@ -206,7 +207,12 @@ def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> L
         if headless and not choice.headless:
             note = "There is no display, so the browser was started headless."
     if persist:
-        _adopt(call, driver, endpoint, name, replace(choice, folder=folder, port=port))
+        try:
+            _adopt(call, driver, endpoint, name, replace(choice, folder=folder, port=port))
+        except LsearchError:
+            if pid:  # It was started for nothing.
+                end_process_tree(pid)
+            raise
     result: Launched = {
         "alreadyRunning": bool(running),
         "pid": pid,

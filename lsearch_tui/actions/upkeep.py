@@ -12,8 +12,9 @@ from lsearch_tui.actions.connection import (
     endpoint_view,
 )
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.driver import Driver
-from lsearch_tui.browser.drivers import all_drivers, driver_for
+from lsearch_tui.browser.drivers import all_drivers, broken_drivers, driver_for
 from lsearch_tui.browser.processes import end_process_tree
 from lsearch_tui.core import managed, overview, remote
 from lsearch_tui.core.call import Call
@@ -60,16 +61,23 @@ class Cleanup(TypedDict):
 
 
 def _support(call: Call) -> dict[str, Support]:
-    support: dict[str, Support] = {
-        driver.family: {
-            "supported": True,
-            "note": driver.note,
-            "installed": [vars(found) for found in driver.installed(call.caller.env)],
-        }
-        for driver in all_drivers()
+    faults = {"safari": "Safari lets automation use only an empty, isolated session."}
+    faults |= broken_drivers()
+    working: dict[str, Support] = {}
+    for driver in all_drivers():
+        try:
+            installed = [vars(found) for found in driver.installed(call.caller.env)]
+            working[driver.family] = {
+                "supported": True,
+                "note": driver.note,
+                "installed": installed,
+            }
+        except Exception as error:  # Another package's driver can fail in any way.
+            faults[driver.family] = one_line(f"Its driver failed: {error!r}", 200)
+    broken = {
+        name: Support(supported=False, note=why, installed=[]) for name, why in faults.items()
     }
-    note = "Safari lets automation use only an empty, isolated session."
-    return {**support, "safari": {"supported": False, "note": note, "installed": []}}
+    return broken | working
 
 
 def _endpoints(call: Call) -> list[EndpointView]:
@@ -161,8 +169,12 @@ def _stop(
             )
             link.browser.quit(call.deadline)
         except LsearchError as error:
-            hint = "If losing its unsaved data is acceptable, add --force."
-            raise LsearchError(error.code, f"It did not close: {error.message}", hint) from None
+            if error.code == "browser_busy":  # A killed helper left its only session taken.
+                for browser in browsers:
+                    browser.terminate()
+            elif error.code != "browser_disconnected":
+                hint = "If losing its unsaved data is acceptable, add --force."
+                raise LsearchError(error.code, f"It did not close: {error.message}", hint) from None
     managed.wait_until_gone(browsers, call.deadline)
     for link in links:
         connection.drop(link, "The browser was closed.")
@@ -196,7 +208,7 @@ def cleanup(
     files = [*markers, *([pid_file] if pid_file.exists() else [])]
     steps = [f"{'kill' if force else 'close'} process {browser.pid}" for browser in browsers]
     if kill:
-        _refuse_unless_ours(call, folder, port, bool(browsers))
+        _refuse_unless_ours(call, driver, folder, port, bool(browsers))
         if browsers:
             _stop(call, driver, port, browsers, force)
         for file in files:
@@ -212,12 +224,10 @@ def cleanup(
     }
 
 
-def _refuse_unless_ours(call: Call, folder: str, port: int, verified: bool) -> None:
+def _refuse_unless_ours(call: Call, driver: Driver, folder: str, port: int, verified: bool) -> None:
     saved = call.hub.state.read().profiles.values()
     everyday = [choice.folder for choice in saved if choice.mode == "existing" and choice.folder]
-    everyday += [
-        f for driver in all_drivers() for f in driver.everyday_profiles(None, call.caller.env)
-    ]
+    everyday += driver.everyday_profiles(None, call.caller.env)
     if os.path.realpath(folder) in map(os.path.realpath, everyday):
         reason = f"{folder} is an everyday profile"
     elif not verified and managed.is_listening(port):

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -67,9 +68,12 @@ def main(folder: str) -> None:
         server = Server(
             hub, {wire.COMMAND_LINE: _serve_command_line, wire.REQUEST: requests.handle}
         )
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         gc.freeze()
         _announce_ready()
-        server.run()
+        with suppress(KeyboardInterrupt):
+            server.run()
+        hub.connection.drop_all()  # Firefox takes no new session until the last has been ended.
         hub.store.close()
         os._exit(0)  # A thread that waits on a stuck keyring must not keep it alive.
 

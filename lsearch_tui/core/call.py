@@ -13,7 +13,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.elements import Refs
-from lsearch_tui.browser.page import Page
+from lsearch_tui.browser.page import Page, unsupported
 from lsearch_tui.core import routing, tab_access
 from lsearch_tui.core.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.core.catalogue import Action, Effect
@@ -220,6 +220,8 @@ class Call:
 
     def secret_entered(self, page: Page, secret: Secret) -> None:
         """Call before typing a secret: it is then scrubbed from results, and `eval` is refused."""
+        if not page.isolates_scripts:  # The page could lie about its origin.
+            raise unsupported("keep a stored secret from other origins", "Chrome and Firefox")
         self.hub.vault.mark_entered(page, secret, self.deadline)
 
     def refuse_if_holding_secret(self, page: Page) -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 HOST_MODULE = "lsearch_tui.cli.host"
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
+ORDERLY_EXIT_SECONDS = 2.0
 # These replace a helper that is frozen or out of date, since no other command could.
 RECOVERING = ("connect", "launch", "disconnect")
 
@@ -90,6 +91,10 @@ def stop(folder: str) -> None:
         process = psutil.Process(int(Path(folder, "helper.pid").read_text()))
         *_, module, served = process.cmdline()
         if module == HOST_MODULE and os.path.samefile(served, folder):
+            process.terminate()
+            process.resume()
+            with suppress(OSError), lock(folder, "helper", ORDERLY_EXIT_SECONDS):
+                return
             process.kill()
             with lock(folder, "helper", EXIT_SECONDS):
                 pass

@@ -58,7 +58,8 @@ class Soak:
             stop.set()
             for thread in threads:
                 thread.join()
-        assert [problem for agent in self.agents for problem in agent.problems] == []
+        problems = [problem for agent in self.agents for problem in agent.problems]
+        assert not problems, problems
 
     def _let_run(self, commands):
         goal = self.outcomes.total() + commands
