@@ -8,12 +8,14 @@ import json
 import math
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from lxml.html import HtmlElement
 
 from lsearch_tui.reading.furniture import drop_furniture
-from lsearch_tui.reading.signals import CLUTTER, Part, kinds_of, parts_of, signals_of
+from lsearch_tui.reading.parts import Part, parts_of
+from lsearch_tui.reading.signals import CLUTTER, kinds_of, signals_of
 from lsearch_tui.reading.tree import HEADINGS, INLINE
 
 WEIGHTS_FILE = Path(__file__).with_name("region_weights.json")
@@ -48,14 +50,14 @@ def keep_content(root: HtmlElement, title: str, *, is_product: bool = False) -> 
 
 
 def _declared_content(parts: list[Part]) -> set[Part]:
-    """The parts of <main> if it has most of the page's prose, or else all of them."""
+    """The parts of <main> and of frames; all parts if <main> lacks most of the prose."""
     root = parts[0]
     mains = (one for one in parts if "main" in (one.element.tag, one.element.get("role")))
     main = max(mains, key=lambda part: part.total, default=root)
     is_most = 2 * (main.total - main.total_links) > root.total - root.total_links
     inside = {main if is_most else root}
     for part in parts:
-        if part.parent in inside:
+        if part.parent in inside or part.element.get("data-frame") is not None:
             inside.add(part)
     return inside
 
@@ -113,13 +115,20 @@ def _is_vital(part: Part, signals: Mapping[str, float], is_small_content: bool) 
     return is_located or (is_small_content and signals["links near"] < 0.5)
 
 
+def _is_grid_part(part: Part) -> bool:
+    """A cell with only a line in it, or a row of those, unlike a table that lays out a page."""
+    if part.element.tag == "tr":
+        return not any(cell.children for cell in part.children)
+    return part.element.tag in ("td", "th") and not part.children
+
+
 def _costs_of_dropping(parent: Part) -> dict[Part, float]:
     """What it takes to drop each child of a part that is kept."""
     is_prose = any(child.element.tag == "p" and child.total > 10 for child in parent.children)
     costs = {}
     for child in parent.children:
         tag = child.element.tag
-        belongs = tag in _LINES or (is_prose and tag in _PROSE_PARTS)
+        belongs = tag in _LINES or (is_prose and tag in _PROSE_PARTS) or _is_grid_part(child)
         costs[child] = (
             math.inf if belongs and not CLUTTER & kinds_of(child.element) else _SWITCH_WORDS
         )
@@ -148,6 +157,7 @@ def choose(parts: list[Part], signals: Signals, weights: Mapping[str, float]) ->
     for part in parts[1:]:
         if gain[part] >= -to_drop[part] if part.parent in kept else gain[part] > to_keep[part]:
             kept.add(part)
+    kept |= {run for run, then in pairwise(signals) if run.element.tag in HEADINGS and then in kept}
     return kept | _attributions(parts, signals, kept)
 
 
@@ -168,9 +178,8 @@ def _attributions(parts: list[Part], signals: Signals, kept: set[Part]) -> set[P
                 first[part]["who"] = part
         if part in has_content or (part in kept and part.words):
             has_content.add(part.parent)
-            if kinds_of(part.element) & {"reply", "article"} and "card" not in kinds_of(
-                part.element
-            ):
+            kinds = kinds_of(part.element)
+            if kinds & {"reply", "article"} and "card" not in kinds:
                 found.update(first[part].values())
     return found
 

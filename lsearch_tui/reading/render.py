@@ -22,8 +22,10 @@ _MARKUP = re.compile(
     r"|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
 )
 _PUNCTUATION = re.compile(r"[`<*_\]~&\\]")
-# Never with U+009B, nor before a parameter: either could make a command for a terminal.
-_MISREAD_UTF8 = re.compile(r"([\xe0-\xf4][\x80-\x9a\x9c-\xbf]{2,3})(?![\d$+\x80-\x9f])")
+# Never what could command a terminal: U+009B, or U+0090 and U+009D before their parameters.
+_MISREAD_UTF8 = re.compile(
+    r"([\xe0-\xf4][\x80-\x9a\x9c-\xbf]{2,3})(?:(?<![\x90\x9d])|(?=[a-zA-Z \n.,:)]|$))"
+)
 _CONVERSION = ConversionOptions(
     preprocessing=PreprocessingOptions(enabled=False),
     extract_metadata=False,

@@ -15,6 +15,7 @@ from lsearch_tui.reading import region, signals, tree
 from lsearch_tui.reading.furniture import drop_furniture
 from lsearch_tui.reading.metadata import Statements
 from lsearch_tui.reading.model import Options
+from lsearch_tui.reading.parts import coverage, parts_of, words_of
 from lsearch_tui.reading.render import join, render
 from tests.bench.read_support import browser, corpus, driven, shared_folder
 
@@ -32,16 +33,16 @@ class Example:
 def prepared(source):
     root = tree.parse(source)
     drop_furniture(root)
-    parts = signals.parts_of(root)
+    parts = parts_of(root)
     return root, parts, signals.signals_of(parts, source.title, Statements(source).is_product)
 
 
 def example_of(source, content):
     _, parts, runs = prepared(source)
-    covered = dict(zip(parts, signals.coverage(parts, content), strict=True))
+    covered = dict(zip(parts, coverage(parts, content), strict=True))
     matched = {run for run in runs if covered[run] >= 0.5}
     # Text that the page has twice and the label once is half content.
-    wanted = Counter(signals.words_of(content))
+    wanted = Counter(words_of(content))
     present = Counter(word for run in matched for word in run.words)
     labels = [
         np.mean([min(1, wanted[w] / present[w]) for w in run.words]) if run in matched else 0

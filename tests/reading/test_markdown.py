@@ -53,6 +53,7 @@ def test_links_and_images_are_optional():
 
 def test_controls_go_unless_they_are_part_of_a_misread_character():
     assert markdown("<pre>â\x86\x92 \x86 â\x80\x9b2J\u202e</pre>") == "```\nâ\x86\x92  â2J\n```"
+    assert markdown("<p>â\x80\x9d\u202e52;c;x") == "â52;c;x"
 
 
 def test_text_has_no_markup():

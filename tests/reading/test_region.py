@@ -56,6 +56,7 @@ CONTENTS = {
     "manual": f"<article><h1>KEEP</h1>{prose(4)}<div class=toolbar><pre>KEEP()</pre></div>"
     f"<h2>KEEP reading</h2>{links('KEEP', 5)}<aside class=note><p>KEEP: mind the gap.</aside>"
     f"<div class=warning>KEEP off</div>{prose(2)}"
+    f"<section id=filter-menus><h2>KEEP</h2><p>KEEP it short.</section><h2>Related</h2>"
     "<div><table><tr><td>KEEP<td>1<tr><td>KEEP<td>2</table></div>"
     "<section id=cookies><h2>KEEP cookies</h2><p>KEEP: <a href=https://example.com>accept</a> them."
     "</section></article>",

@@ -184,8 +184,8 @@ def test_served_markdown_takes_the_same_options():
 
 def test_mdx_components_hide_no_code():
     text = (
-        '<Tabs>\n  <Tab title="React">\n    ```jsx\n    <App>\n      x\n    ```\n  </Tab>\n</Tabs>\n'
-        "Use List<String>."
+        '<Tabs>\n  <Tab title="React">\n    ```jsx\n    <App>\n      x\n    ```\n  </Tab>\n'
+        "</Tabs>\nUse List<String>."
     )
     found = page(file(text.encode(), "text/markdown"), markdown=True)["markdown"]
     assert found == "React\n\n```jsx\n<App>\n  x\n```\n\nUse List\\<String>."
