@@ -8,7 +8,7 @@ from collections import Counter
 
 from markdown_it import MarkdownIt
 
-from tests.bench.read_support import browser, connected, corpus, shared_folder
+from tests.bench.read_support import PATIENT, browser, connected, corpus, shared_folder
 
 VISIBLE_CODE = """[...document.querySelectorAll("pre")]
   .filter((pre) => pre.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
@@ -26,7 +26,7 @@ def main():
         for page, url in urls.items():
             if page.type != "documentation":
                 continue
-            tokens = MarkdownIt().parse(lsearch.run("read", url).stdout)
+            tokens = MarkdownIt().parse(lsearch.run("read", url, *PATIENT).stdout)
             got = [trimmed(token.content) for token in tokens if token.type == "fence"]
             want = list(filter(None, map(trimmed, lsearch("eval", VISIBLE_CODE)["value"])))
             squeezed = [Counter("".join(code.split()) for code in side) for side in (want, got)]

@@ -7,7 +7,7 @@ import csv
 import re
 from pathlib import Path
 
-from tests.bench.read_support import browser, connected, served
+from tests.bench.read_support import PATIENT, browser, connected, served
 
 MANUAL = Path("/usr/share/doc/python3/html")
 TOKENS = 1500
@@ -23,12 +23,15 @@ def main():
     with Path(__file__).with_name("focus_questions.tsv").open(encoding="utf-8") as file:
         cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     answered = {"text": 0, "markdown": 0}
+    shown = None
     with served(MANUAL) as origin, browser() as chrome, connected(chrome) as lsearch:
         for case in cases:
             url = f"{origin}/{case['page']}"
             for form in answered:
                 flags = ("--focus", case["question"], "--max-tokens", TOKENS, "--format", form)
-                output = lsearch.run("read", url, *flags).stdout
+                done = lsearch.run("read", *([url] if url != shown else []), *flags, *PATIENT)
+                done.check_returncode()
+                output, shown = done.stdout, url
                 assert len(output) <= 4 * TOKENS
                 if words(case["answer"]) in words(output):
                     answered[form] += 1

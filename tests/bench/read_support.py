@@ -14,6 +14,8 @@ from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import Lsearch
 from tests.support.shared import SHARED
 
+PATIENT = ("--timeout", 120_000)  # a busy machine is not a wrong answer
+
 
 def shared_folder(description):
     parser = argparse.ArgumentParser(description=description)
