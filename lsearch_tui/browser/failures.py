@@ -37,6 +37,14 @@ def dialog_open(dialog: Dialog) -> LsearchError:
     )
 
 
+def would_resend() -> LsearchError:
+    return LsearchError(
+        "invalid_argument",
+        "This page is the answer to a form, which reloading would send again.",
+        "Open its address to load it without the form, or submit the form anew.",
+    )
+
+
 def no_such_tab(tab: str) -> LsearchError:
     return LsearchError("target_not_found", f"There is no tab {one_line(tab, 80)}.")
 

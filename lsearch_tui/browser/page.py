@@ -28,6 +28,12 @@ def unsupported(ability: str, able: str = "Chrome and Chromium") -> LsearchError
     return LsearchError("unsupported", f"This browser cannot {ability}.", f"{able} can.")
 
 
+def is_error_page(url: str) -> bool:
+    """Whether this is where a browser shows its own account of a failed load."""
+    own = ("neterror", "certerror", "blocked", "httpsonlyerror")
+    return url.startswith(("chrome-error:", *(f"about:{name}" for name in own)))
+
+
 def in_steps(path: Sequence[Point]) -> Iterator[Point]:
     """Pages tell a drag from a click by several moves, so a short path gets points in between."""
     steps = max(1, _DRAG_MOVES // max(1, len(path) - 1))
@@ -181,6 +187,7 @@ class Page(ABC):
     """Input methods return when the page has handled the input, or as soon as a dialog opens."""
 
     id: str
+    isolates_scripts = True  # whether the modules in js/ run out of the page's reach
 
     @property
     @abstractmethod
@@ -221,7 +228,7 @@ class Page(ABC):
     def heading(self, deadline: Deadline) -> Heading:
         """What the tab shows, by the quickest means that the driver has."""
         found: Heading = self.main.call("whole-page.info", deadline=deadline)
-        return found
+        return found | {"url": self.url} if is_error_page(found["url"]) else found
 
     def wait_for_requests(self, deadline: Deadline) -> bool:
         """Wait for the page's recent fetches and scripts, and say whether there were any.

@@ -124,7 +124,8 @@ class CdpBrowser(Browser):
         page = self._pages.get(opener or "")
         if opener:
             self._listener.tab_opened(tab, opener)
-        if not page or not self.gate.holds(page.id):
+        # A dialog can be answered only by one who was attached before it opened.
+        if not page or not (page.adopted or self.gate.holds(page.id)):
             if page:
                 self.gate.release(tab)
                 page.tab.emit("popup", {"id": tab})
@@ -150,7 +151,7 @@ class CdpBrowser(Browser):
         with self._changed:
             page = self._pages.pop(tab, None)
         if page:
-            self.gate.remove(tab, wholly=True)
+            self.gate.forget(tab)
             page.tab.end(LsearchError("target_not_found", f"Tab {tab} was closed."))
 
     def _on_close(self, error: LsearchError) -> None:

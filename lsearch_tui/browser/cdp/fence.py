@@ -83,6 +83,8 @@ class Fence:
             self._apply(rules)
         if rules.restrictive:
             self._page.browser.gate.ensure(deadline)
+        else:
+            self._page.browser.gate.close_if_idle()
         # It is not waited for, since a stuck page confirms nothing and must still be led away.
         reply = self._confirmation
         if reply and reply.done() and isinstance(reply.exception(), Refused):

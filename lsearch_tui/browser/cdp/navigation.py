@@ -16,7 +16,7 @@ from lsearch_tui.browser.cdp.interception import (
     abort,
 )
 from lsearch_tui.browser.cdp.tab import Session, Tab
-from lsearch_tui.browser.failures import copy_of, net_error
+from lsearch_tui.browser.failures import copy_of, net_error, would_resend
 from lsearch_tui.browser.page import Loaded
 
 _ABORTED = "net::ERR_ABORTED"
@@ -230,11 +230,7 @@ class Navigator:
             is_ours = paused.get("frameId") == self._tab.id and self.commits == commits
             if not is_ours or paused["request"]["method"] == "GET":
                 return False
-            self.refusal = LsearchError(
-                "invalid_argument",
-                "This page is the answer to a form, which reloading would send again.",
-                "Open its address to load it without the form, or submit the form anew.",
-            )
+            self.refusal = would_resend()
             abort(session, paused)
             return True
 

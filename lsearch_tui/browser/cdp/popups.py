@@ -2,7 +2,7 @@
 
 Chrome can only hold every new tab or none. Were lsearch the one to let them go, freezing it would
 freeze the person's new tabs, so a script in a hidden page does that (js/gate.js). The page exists
-only while some tab's popups must be held, and dies with the connection.
+only while there are site rules or a download is awaited, and dies with the connection.
 """
 
 import threading
@@ -41,13 +41,22 @@ class PopupGate:
             self._openers[tab] += 1
             self._tell_openers()
 
-    def remove(self, tab: str, *, wholly: bool = False) -> None:
+    def remove(self, tab: str) -> None:
         with self._changed:
-            if tab in self._openers:
-                self._openers -= Counter({tab: self._openers[tab] if wholly else 1})
+            self._openers -= Counter([tab])
+            self._tell_openers()
+            self.close_if_idle()
+
+    def forget(self, tab: str) -> None:
+        """The tab has closed. The page stays, since the next tab will have the same rules."""
+        with self._changed:
+            if self._openers.pop(tab, 0):
                 self._tell_openers()
-                if not self._openers and not self._starting:
-                    self.close()
+
+    def close_if_idle(self) -> None:
+        with self._changed:
+            if not self._openers and not self._starting:
+                self.close()
 
     def release(self, tab: str) -> None:
         self._call("release", tab)

@@ -1,5 +1,6 @@
 import pytest
 
+from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.browser.cdp import uploads
 from lsearch_tui.browser.page import File, Followed, Key
 from tests.support.driving import TARGET, click, failure, soon
@@ -32,6 +33,16 @@ def test_a_new_tab_is_reported_and_loads(show, site):
     for count, button in enumerate(("left", "middle"), 1):
         assert [tab.url for tab in click(page, button=button).new_tabs] == [site.url("/next")]
         site.wait_for("/next", count)
+
+
+def test_a_popups_dialog_can_be_answered(browser, show, site):
+    asking = site.page("<script>opener.answer = confirm('Share?')</script>", "/popup")
+    page = show(f"<a {TARGET} onclick=\"window.open('{asking}')\">Go</a>")
+    page.restrict(SiteRules(block=(Site.parse("localhost"),)), soon())  # It then waits for us.
+    popup = browser.page(click(page).new_tabs[0].id, soon())
+    assert until(lambda: popup.dialog).message == "Share?"
+    popup.answer_dialog(True, None, soon())
+    assert page.evaluate("answer", soon()) is True
 
 
 def test_a_popup_leaves_the_persons_tab_in_front(browser, show, site):
