@@ -1,8 +1,6 @@
 import contextlib
 import json
 import shutil
-import tempfile
-from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -129,10 +127,3 @@ def personal_tab(chrome, site):
     yield tab
     with contextlib.suppress(OSError):
         direct.open(f"{address}/close/{tab}")
-
-
-@pytest.fixture
-def short_tmp():
-    """An empty folder whose path is short enough for a browser to keep its sockets in."""
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        yield Path(folder)

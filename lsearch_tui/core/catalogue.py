@@ -94,6 +94,7 @@ class Action(Command):
         return get_type_hints(self.function)["return"]
 
 
+_PACKAGE = "lsearch_tui.actions"
 _declared: dict[str, Action] = {}
 
 
@@ -134,8 +135,14 @@ def import_modules(package: str) -> None:
 
 @cache
 def actions() -> Mapping[str, Action]:
-    import_modules("lsearch_tui.actions")
-    return _declared
+    import_modules(_PACKAGE)
+    order = [f"{_PACKAGE}.{family}" for family in importlib.import_module(_PACKAGE).FAMILIES]
+
+    def place(declared: Action) -> int:
+        module = declared.function.__module__
+        return order.index(module) if module in order else len(order)
+
+    return {declared.name: declared for declared in sorted(_declared.values(), key=place)}
 
 
 def find(name: str) -> Action:
