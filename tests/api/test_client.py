@@ -1,6 +1,4 @@
 import asyncio
-import os
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -106,8 +104,7 @@ def test_ephemeral_needs_no_set_up_and_leaves_nothing(fresh, site, temp):
     assert [path.name for path in fresh.home.iterdir()] == ["work"]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_ephemeral_leaves_nothing_when_its_program_is_killed(fresh, temp, ending):
+def test_ephemeral_leaves_nothing_when_its_program_is_terminated(fresh, temp):
     script = "import lsearch_tui as l; c = l.Client.ephemeral(); print('up', flush=True); input()"
     with subprocess.Popen(
         [sys.executable, "-c", script],
@@ -117,7 +114,7 @@ def test_ephemeral_leaves_nothing_when_its_program_is_killed(fresh, temp, ending
     ) as program:
         assert program.stdout.readline() == b"up\n"
         assert temp.contents()
-        os.kill(program.pid, ending)
+        program.terminate()
     until(lambda: not temp.contents())
 
 

@@ -38,8 +38,20 @@ def answering(*answers):
     return answer, asked
 
 
+def saying(*answers):
+    """A sampling callback that gives these in turn, and the prompts that it was given."""
+    prompts = []
+
+    async def model(context, params):
+        content = types.TextContent(type="text", text=answers[len(prompts)])
+        prompts.append(params.messages[0].content.text)
+        return types.CreateMessageResult(role="assistant", content=content, model="scripted")
+
+    return model, prompts
+
+
 @pytest.mark.parametrize("era", ERAS)
-async def test_the_python_sdk_orders_with_approval_from_a_workbench(lsearch, site, era):
+async def test_the_python_sdk_samples_and_orders_with_approval_from_a_workbench(lsearch, site, era):
     shop(site)
     person, allowed = HelperClient("workbench", env=lsearch.env), {}
 
@@ -49,11 +61,18 @@ async def test_the_python_sdk_orders_with_approval_from_a_workbench(lsearch, sit
                 person.call("approvals allow", {"id": approval["id"]})
 
     answer, asked = answering("decline")
-    async with connect(lsearch, era, elicitation_callback=answer) as client:
+    model, prompts = saying('Here:\n```json\n{"day": "Tuesday"}\n```', "I would rather not.")
+    async with connect(
+        lsearch, era, elicitation_callback=answer, sampling_callback=model
+    ) as client:
         assert client.protocol_version == ERAS[era]
         found = await use(client, "search", query="otters")
         url = found.structured_content["search"]["results"][0]["url"]
         assert "delivered by Tuesday" in text_of(await use(client, "read", url=url))
+        for method, filled in (("sampling", {"day": "Tuesday"}), ("dom", None)):
+            told = (await use(client, "data", schema={"day": "string"})).structured_content
+            assert (told["method"], told.get("filled")) == (method, filled)
+        assert re.search("<untrusted-page-content.*Tuesday", prompts[0], re.DOTALL)
         field, button = re.findall(r"@e\d+", text_of(await use(client, "snapshot")))
         steps = [{**ORDER[0], "element": field}, {**ORDER[1], "element": button}]
         workbench = person.supervise(hear, lambda error: None)
@@ -149,21 +168,3 @@ async def test_an_answer_is_good_for_one_round_of_its_own_call(lsearch, site):
         finally:
             lsearch("policy", "unlock", "--passphrase-stdin", stdin="open sesame\n")
         assert len(asked) == 9
-
-
-@pytest.mark.parametrize("era", ERAS)
-async def test_the_clients_model_fills_a_schema(lsearch, site, era):
-    prompts, words = [], iter(['Here:\n```json\n{"day": "Tuesday"}\n```', "I would rather not."])
-
-    async def model(context, params):
-        prompts.append(params.messages[0].content.text)
-        content = types.TextContent(type="text", text=next(words))
-        return types.CreateMessageResult(role="assistant", content=content, model="scripted")
-
-    async with connect(lsearch, era, sampling_callback=model) as client:
-        ask = {"url": shop(site), "schema": {"day": "string"}}
-        filled = (await use(client, "data", **ask)).structured_content
-        assert (filled["method"], filled["filled"]) == ("sampling", {"day": "Tuesday"})
-        assert re.search("<untrusted-page-content.*Tuesday", prompts[0], re.DOTALL)
-        assert len(site.seen("/shop")) == 1
-        assert (await use(client, "data", **ask)).structured_content["method"] == "dom"

@@ -1,7 +1,6 @@
 """Which browser a server uses, and what is left when it ends."""
 
 import psutil
-import pytest
 
 from tests.support.leftovers import temp_folder
 from tests.support.mcp import shop, wire
@@ -41,8 +40,7 @@ def test_an_idle_server_exits_but_a_busy_one_does_not(lsearch, site):
     assert not owners(lsearch)
 
 
-@pytest.mark.parametrize("ending", ["terminate", "kill"])
-def test_with_no_choice_it_uses_a_throwaway_that_goes_with_it(fresh, site, ending):
+def test_with_no_choice_it_uses_a_throwaway_that_goes_even_if_it_is_killed(fresh, site):
     with temp_folder() as temp, wire(fresh, env=temp.env) as server:
         assert server.use("status")["structuredContent"]["throwaway"]
         assert not temp.contents()
@@ -50,7 +48,7 @@ def test_with_no_choice_it_uses_a_throwaway_that_goes_with_it(fresh, site, endin
         assert "throwaway" in server.use("interact", steps=steps)["content"][-1]["text"]
         assert site.seen("/order")
         assert temp.contents()
-        getattr(server.process, ending)()
+        server.process.kill()
         until(lambda: not temp.contents() and not fresh.helper())
     assert fresh("status")["status"]["state"] == "unconfigured"
 
@@ -66,3 +64,5 @@ def test_a_choice_replaces_the_throwaway_and_is_never_replaced_by_one(fresh, chr
         error = server.use("read", url=shop(site))["structuredContent"]["error"]
         assert error["code"] == "browser_disconnected"
         assert not temp.contents()
+        server.process.terminate()
+        assert server.process.wait() == 0
