@@ -134,8 +134,10 @@ def test_check_and_uncheck(stage):
         onclick="setTimeout(() => (ariaChecked = ariaChecked !== 'true'), 80)">Slow</div>
       <p onchange="innerHTML = '<input type=checkbox title=Redrawn checked>'">
         <input type=checkbox title=Redrawn></p>
+      <input type=checkbox id=bare title=Bare style="position:absolute;opacity:0;z-index:-1">
+        <i style="padding:12px;margin-left:-9px" onclick="bare.click()"></i>
       <input type=radio title=Radio><input type=checkbox title=Stuck onclick="return false">""")
-    refs = {e["name"]: e["ref"] for e in stage.elements if e["role"] != "link"}
+    refs = {e["name"]: e["ref"] for e in stage.elements if "checked" in e}
     stuck = refs.pop("Stuck")
     for ref in refs.values():
         assert stage("check", ref) == {"checked": True, "changed": True}
@@ -144,7 +146,7 @@ def test_check_and_uncheck(stage):
     assert stage.fails("uncheck", refs["Radio"])["code"] == "element_unsuitable"
     assert stage.fails_in_time("check", stuck)["code"] == "action_had_no_effect"
     on = [element["name"] for element in stage.look() if element.get("checked")]
-    assert on == ["Styled", "I accept the terms", "Redrawn", "Radio"]
+    assert on == ["Styled", "I accept the terms", "Redrawn", "Bare", "Radio"]
 
 
 def test_upload(stage):

@@ -27,6 +27,7 @@ REACHABLE = {
       <div onclick="log('clicked')">Go</div></div>""",
     "a menu item that is one link": """<li role=menuitem style="padding:40px;width:fit-content">
       <a href=# onclick="log('clicked')">Go</a>""",
+    "drawn only when near": f'{TALL}{TALL}<div style="content-visibility:auto">{BUTTON}</div>',
     "inside an SVG": """<svg><circle role=button aria-label=Go cx=50 cy=50 r=20
       onclick="log('clicked')"/></svg>""",
 }
@@ -82,6 +83,16 @@ REFUSED = {
         "b.animate({marginLeft: ['0', '900px']}, {duration: 3000, iterations: Infinity})",
         "element_unstable",
         "moving",
+    ),
+    "renamed by the press": (
+        "b.onmousedown = () => (b.textContent = 'Delete')",
+        "action_had_no_effect",
+        "something else",
+    ),
+    "disabled by the press": (
+        "b.onmousedown = () => (b.disabled = true)",
+        "action_had_no_effect",
+        "disabled",
     ),
     "moves away from the press": (
         "b.onmousedown = () => (b.style.marginLeft = '300px')",
@@ -199,6 +210,16 @@ def test_a_drag_that_the_page_ignores_is_an_error(stage):
     assert "did not accept" in stage.fails("drag", "#card", "#wall")["message"]
     assert "cannot be dragged" in stage.fails("drag", "#text", "#bin")["message"]
     assert stage.log() == []
+
+
+def test_a_list_that_sorts_as_you_drag(stage):
+    stage.show("""<ul><li draggable=true>A<li draggable=true>B<li draggable=true>C</ul><script>
+      let dragged;
+      $("ul").ondragstart = ({target}) => (dragged = target);
+      $("ul").ondragover = ({target}) => !!(target.draggable && target.after(dragged));
+      </script>""")
+    stage("drag", stage.ref("A"), stage.ref("C"))
+    assert stage.eval("$('ul').textContent") == "BCA"
 
 
 def test_pointer_drag(stage):

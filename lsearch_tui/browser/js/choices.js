@@ -76,14 +76,7 @@
     );
   }
 
-  function isRecycled(hold) {
-    try {
-      targets.checkMeaning(hold);
-      return false;
-    } catch {
-      return hold.origin.isConnected;
-    }
-  }
+  const isRecycled = (hold) => hold.origin.isConnected && !targets.isStillItself(hold);
 
   function optionFor(hold, wanted) {
     const options = [...hold.element.options];

@@ -92,8 +92,16 @@
 
   // What the pointer can use to work a control: a drawn checkbox is worked through its label.
   function surfacesOf(element) {
-    if (!isInput(element, "checkbox", "radio", "file") || !labelsOf(element).length)
-      return [element];
+    if (!isInput(element, "checkbox", "radio", "file")) return [element];
+    if (!labelsOf(element).length) {
+      // With no label, a transparent box is drawn by what comes next.
+      const drawing = isToggleInput(element) && element.nextElementSibling;
+      const isDrawing =
+        drawing &&
+        drawing.matches("span, i, div, svg") &&
+        tree.styleOf(element).computed.opacity === "0";
+      return isDrawing ? [element, drawing] : [element];
+    }
     const box = element.getBoundingClientRect();
     const tucked = box.width <= 2 || box.height <= 2 || box.right + scrollX < 0;
     return tucked ? [...labelsOf(element), element] : [element, ...labelsOf(element)];

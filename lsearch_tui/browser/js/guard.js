@@ -5,6 +5,7 @@
   const targets = use("targets");
   const { listen } = use("listening");
   const pointer = use("pointer");
+  const { isStillItself } = targets;
   const PRESSES = ["pointerdown", "mousedown"];
   const ENDINGS = ["click", "auxclick", "contextmenu"];
   const POINTER = [...PRESSES, "pointerup", "mouseup", "dblclick", "dragstart", ...ENDINGS];
@@ -70,7 +71,9 @@
         if (!state.delivered) pointer.checkHit(hold, point, true);
         else if (!pointer.reaches(tree.elementAt(...point), hold.element)) {
           throw halfDone(hold, "took the first click and was gone for the second");
-        } else checkStillItself(hold);
+        } else if (!isStillItself(hold)) {
+          throw halfDone(hold, "took the first click and stood for something else by the second");
+        }
         down = true;
         state.delivered++;
         if (isDrag) state.stop();
@@ -86,17 +89,19 @@
           !pointer.reaches(hit, hold.element) &&
           lostClick(hold, hit);
         if (lost) throw lost;
+        if (!event.button) checkUnchangedByPress(hold);
         if (state.delivered >= count) state.stop();
       }
     });
   }
 
-  function checkStillItself(hold) {
-    try {
-      targets.checkMeaning(hold);
-    } catch {
-      throw halfDone(hold, "took the first click and stood for something else by the second");
-    }
+  function checkUnchangedByPress(hold) {
+    const { element } = hold;
+    if (!element.isConnected || tree.closest(element, OPENERS)) return;
+    if (element.matches(":disabled"))
+      throw halfDone(hold, "was disabled between press and release");
+    if (!isStillItself(hold))
+      throw halfDone(hold, "became something else between press and release");
   }
 
   // In a document above the target's, any input at all has gone astray.

@@ -25,7 +25,7 @@
     // A part that listens is how a button or an option works, but is a control of its own in a card.
     const acts = (node) =>
       aria.isWidget(node) ||
-      node.matches("iframe, label") ||
+      node.matches("iframe, label, [draggable=true]") ||
       (!aria.isWidget(element) && listensFor(node, ["click"]));
     const first = tree.closest(hit, (node) => isOwn(node) || acts(node));
     if (!first || isOwn(first)) return null;
@@ -54,7 +54,7 @@
   }
 
   // Up to `wanted` points that reach the element, and otherwise what is in the way.
-  function probe(element, surface, wanted) {
+  function probe(element, surface, wanted, anyPart) {
     const [points, borrowed] = [[], []];
     const inner = new Set();
     let obstacle = null;
@@ -69,8 +69,8 @@
       (control ? borrowed : points).push(point);
       if (points.length >= wanted) break;
     }
-    // A wrapper that one control fills is that control.
-    const isWrapper = !points.length && !obstacle && inner.size === 1;
+    // A wrapper that one control fills is that control; a hover or a drop may land on any part.
+    const isWrapper = !points.length && (anyPart || (!obstacle && inner.size === 1));
     return {
       points: isWrapper ? borrowed.slice(0, wanted) : points,
       obstacle: obstacle ?? [...inner][0],
@@ -111,17 +111,26 @@
     return stayed || track.bobs;
   }
 
-  // Waits for the element to be usable elsewhere; here it is scrolled to, and points on it are found.
+  // Points that reach the element, scrolling to it if need be. `enabled` is for pressing it.
   function aim(key, { enabled, mayScroll, wanted }) {
     const hold = targets.held(key);
     targets.checkUsable(hold, { enabled });
     const { element } = hold;
     const surfaces = controls.surfacesOf(element).filter(tree.isVisible);
     if (scrolling.isAnimated(surfaces[0])) throw unstable(hold);
+    // Content that is drawn only near the viewport cannot be hit until the frame after the scroll.
+    if (
+      mayScroll &&
+      !surfaces[0].checkVisibility({ contentVisibilityAuto: true }) &&
+      surfaces[0].checkVisibility()
+    ) {
+      surfaces[0].scrollIntoView({ block: "center", behavior: "instant" });
+      throw unstable(hold);
+    }
     let obstacle = null;
     const find = () => {
       for (const surface of surfaces) {
-        const found = probe(element, surface, wanted);
+        const found = probe(element, surface, wanted, !enabled);
         obstacle = found.obstacle ?? obstacle;
         if (found.points.length) return Object.assign(hold, { surface, points: found.points });
       }

@@ -50,6 +50,15 @@
       : { code: "stale_ref", message };
   }
 
+  function isStillItself(hold) {
+    try {
+      checkMeaning(hold);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   function keep(key, origin, label, entry) {
     const known = holds.get(key);
     const hold = known && known.origin === origin ? known : { origin, label, entry };
@@ -166,6 +175,7 @@
     element,
     held,
     isShown,
+    isStillItself,
     itemOf,
     matching,
     narrow,
