@@ -347,7 +347,7 @@ def launch(
 
 @action("disconnect", effect=Effect.TIGHTENS, group="Connect", example="disconnect")
 def disconnect(call: Call) -> Disconnected:
-    """Let the browser go at once, failing whatever runs. It stays open, and stays the choice."""
+    """Let the browser go at once, failing whatever runs. It stays open, and chosen."""
     call.hub.connection.drop_all()
     with suppress(LsearchError):  # Damaged files must not stand in the way of this.
         if call.hub.state.read().denied:

@@ -46,9 +46,9 @@ def resume(call: Call) -> Paused:
     timeout_ms=600_000,
 )
 def handoff(call: Call, message: Annotated[str, Param("What you need them to do")]) -> HandedBack:
-    """Ask the person to do something in the work tab, and wait (ten minutes) until they have.
+    """Ask the person to do something in the work tab, and wait until they have.
 
-    The tab comes to the front, and agents are paused meanwhile.
+    The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes here.
     """
     with call.tab(leaving=True) as page:
         call.browser.focus_tab(page.id, call.deadline)

@@ -92,7 +92,7 @@ def create_profile(
     port: Annotated[int | None, Param("Its debugging port", minimum=1, maximum=65535)] = None,
     browser_path: Annotated[str | None, Param("The browser's executable", "PATH")] = None,
 ) -> OneProfile:
-    """Add a profile, for the browser that --browser names. It starts with an open policy."""
+    """Add a profile, for the browser that --browser names. Its policy starts open."""
     driver_for(call.options.browser)
     if existing and not dir:
         raise LsearchError("usage_error", "--existing needs --dir.")

@@ -49,7 +49,7 @@ def journal(
     limit: Annotated[int, Param("How many of the latest")] = 50,
     follow: Annotated[bool, Param("Then print each action as it ends, a line each")] = False,
 ) -> Journal:
-    """Show what was done and refused, oldest first. --session narrows it to one session."""
+    """Show what was done and refused, oldest first. --session narrows it."""
     session = call.options.session
     if not follow:
         return {"entries": call.hub.store.entries(limit, session)}
@@ -68,7 +68,7 @@ def journal(
 
 @action("usage", effect=Effect.INSPECTS, group="Supervise", example="usage")
 def usage(call: Call) -> UsageResult:
-    """Show agents' actions and the tokens returned to them, today and in the last seven days."""
+    """Count agents' actions and tokens, today and in the last seven days."""
     policy, store = call.policy, call.hub.store
     limits = {"actionsPerDay": policy.actions_per_day, "tokensPerDay": policy.tokens_per_day}
     return {"usage": {"today": store.usage(), "week": store.usage(7), "limits": limits}}

@@ -52,7 +52,7 @@ def set_secret(
     totp: Annotated[bool, Param("It is a TOTP key: type the current code")] = False,
     value: Annotated[str | None, Param("The secret", private=True, prompted=True)] = None,
 ) -> OneSecret:
-    """Keep a secret, from a prompt or stdin, in the system keyring for `fill --secret`."""
+    """Keep a secret, from a prompt or stdin, in the keyring for `fill --secret`."""
     check_name(name, "secret")
     address = urls.parse(urls.complete(origin))
     if address is None or address.scheme not in ("http", "https"):

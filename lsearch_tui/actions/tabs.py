@@ -132,7 +132,7 @@ def close_tab(
 @action(
     "tabs grant",
     effect=Effect.LOOSENS,
-    group="Supervise",
+    group="Tabs",
     example="tabs grant ID",
     says="let agents use {id}",
 )
@@ -146,7 +146,7 @@ def grant_tab(call: Call, id: TabId) -> Target:
 @action(
     "tabs revoke",
     effect=Effect.TIGHTENS,
-    group="Supervise",
+    group="Tabs",
     example="tabs revoke ID",
     says="take back {id}",
 )

@@ -115,7 +115,7 @@ def doctor(
     *,
     engines: Annotated[bool, Param("Also try a search on each engine")] = False,
 ) -> Diagnosis:
-    """Report the installed browsers, the endpoints and the choice. Never raises a dialog."""
+    """Report the installed browsers, endpoints and choice. Never raises a dialog."""
     status, link = overview.status(call.hub), call.hub.connection.chosen
     selection: dict[str, Any] = {"error": status.get("error")}
     if "error" not in status:

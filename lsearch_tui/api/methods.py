@@ -93,9 +93,7 @@ class Methods(ABC):
         return self._run("launch", locals())
 
     def disconnect(self, **options: Unpack[Options]) -> _connection.Disconnected:
-        """Let the browser go at once, failing whatever runs. It stays open, and stays the
-        choice.
-        """
+        """Let the browser go at once, failing whatever runs. It stays open, and chosen."""
         return self._run("disconnect", locals())
 
     def status(self, **options: Unpack[Options]) -> _connection.StatusResult:
@@ -126,7 +124,7 @@ class Methods(ABC):
         browser_path: StrPath | None = None,
         **options: Unpack[Options],
     ) -> _profiles.OneProfile:
-        """Add a profile, for the browser that --browser names. It starts with an open policy.
+        """Add a profile, for the browser that --browser names. Its policy starts open.
 
         name: The profile's name
         dir: Its user-data folder; else one is made
@@ -151,7 +149,7 @@ class Methods(ABC):
         return self._run("profile remove", locals())
 
     def doctor(self, *, engines: bool = False, **options: Unpack[Options]) -> _upkeep.Diagnosis:
-        """Report the installed browsers, the endpoints and the choice. Never raises a dialog.
+        """Report the installed browsers, endpoints and choice. Never raises a dialog.
 
         engines: Also try a search on each engine
         """
@@ -776,6 +774,20 @@ class Methods(ABC):
         """
         return self._run("tabs close", locals())
 
+    def tabs_grant(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
+        """Let agents use one of your own tabs, whatever `policy tabs` says.
+
+        id: The tab's targetId
+        """
+        return self._run("tabs grant", locals())
+
+    def tabs_revoke(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
+        """Take back a tab that agents were granted or allowed.
+
+        id: The tab's targetId
+        """
+        return self._run("tabs revoke", locals())
+
     def screenshot(
         self,
         path: StrPath | None = None,
@@ -919,10 +931,10 @@ class Methods(ABC):
         return self._run("resume", locals())
 
     def handoff(self, message: str, **options: Unpack[Options]) -> _pause.HandedBack:
-        """Ask the person to do something in the work tab, and wait (ten minutes) until they
-        have.
+        """Ask the person to do something in the work tab, and wait until they have.
 
-        The tab comes to the front, and agents are paused meanwhile.
+        The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes
+        here.
 
         message: What you need them to do
         """
@@ -1027,7 +1039,7 @@ class Methods(ABC):
     def journal(
         self, *, limit: int = 50, follow: bool = False, **options: Unpack[Options]
     ) -> _records.Journal:
-        """Show what was done and refused, oldest first. --session narrows it to one session.
+        """Show what was done and refused, oldest first. --session narrows it.
 
         limit: How many of the latest
         follow: Then print each action as it ends, a line each
@@ -1035,9 +1047,7 @@ class Methods(ABC):
         return self._run("journal", locals())
 
     def usage(self, **options: Unpack[Options]) -> _records.UsageResult:
-        """Show agents' actions and the tokens returned to them, today and in the last seven
-        days.
-        """
+        """Count agents' actions and tokens, today and in the last seven days."""
         return self._run("usage", locals())
 
     def secrets_set(
@@ -1049,7 +1059,7 @@ class Methods(ABC):
         value: str | None = None,
         **options: Unpack[Options],
     ) -> _secrets.OneSecret:
-        """Keep a secret, from a prompt or stdin, in the system keyring for `fill --secret`.
+        """Keep a secret, from a prompt or stdin, in the keyring for `fill --secret`.
 
         name: The secret's name
         origin: The only site that it is typed into
@@ -1068,20 +1078,6 @@ class Methods(ABC):
         name: The secret's name
         """
         return self._run("secrets delete", locals())
-
-    def tabs_grant(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
-        """Let agents use one of your own tabs, whatever `policy tabs` says.
-
-        id: The tab's targetId
-        """
-        return self._run("tabs grant", locals())
-
-    def tabs_revoke(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
-        """Take back a tab that agents were granted or allowed.
-
-        id: The tab's targetId
-        """
-        return self._run("tabs revoke", locals())
 
     def config_get(self, key: str | None = None, **options: Unpack[Options]) -> _config.Values:
         """Show the settings in force here, a project's included.

@@ -85,8 +85,8 @@ def _overview(commands: Mapping[str, Command]) -> list[str]:
     lines = [WELCOME.partition("\n")[0], "", "Usage: lsearch COMMAND [ARGUMENTS]"]
     lines += ["       lsearch WORDS…              search for them"]
     for group, members in by_group(commands.values()).items():
-        lines += ["", f"{group}:", *_table(((c.name, c.help) for c in members), 18)]
-        lines += [f"  {'e.g.':<18}lsearch {members[0].example}"]
+        lines += ["", f"{group + ':':<20}e.g. lsearch {members[0].example}"]
+        lines += _table(((c.name, c.help) for c in members), 18)
     lines += ["", "Flags for every command:", *_parameters(SWITCHES, OPTIONS)]
     return [*lines, "", "`lsearch help COMMAND` gives its flags and an example."]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.page import Page, TabInfo
+from lsearch_tui.browser.page import Page, TabInfo, is_error_page
 from lsearch_tui.core.catalogue import Effect
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def _choose(call: "Call") -> Page:
 
 
 def _check_site(call: "Call", page: Page) -> None:
-    if not page.url.startswith("chrome-error:"):
+    if not is_error_page(page.url):
         call.rules.check(page.url)
 
 
