@@ -68,7 +68,7 @@ class Proxy(socketserver.ThreadingTCPServer):
         self.port, self.tls_port = self.server_address[1], tls_port
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
-    def close(self):
+    def __exit__(self, *exception):
         self.shutdown()
         self.server_close()
 
@@ -86,6 +86,16 @@ class _Tunnel(socketserver.StreamRequestHandler):
                 other = {site: self.connection, self.connection: site}
                 while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
                     other[ready].sendall(data)
+
+
+def only(*families):
+    """Run a conformance test on these browsers alone."""
+
+    def mark(test):
+        test.families = families
+        return test
+
+    return mark
 
 
 def executable_or_skip(family):

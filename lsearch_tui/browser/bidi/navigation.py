@@ -13,7 +13,7 @@ from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
 from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, is_error_page
 from lsearch_tui.browser.bidi.interception import Interceptor, headers_of
 from lsearch_tui.browser.bidi.tab import Tab
-from lsearch_tui.browser.failures import copy_of, net_error
+from lsearch_tui.browser.failures import copy_of, net_error, would_resend
 from lsearch_tui.browser.page import Loaded
 from lsearch_tui.browser.w3c import Json
 
@@ -27,6 +27,7 @@ class Visit:
     """One navigation of the top frame, and then the document that it brought."""
 
     id: str | None = None
+    method: str = "GET"
     status: int | None = None
     mime_type: str = ""
     error: str = ""
@@ -52,6 +53,7 @@ class Navigator:
             "historyUpdated": self._on_moved,
             "domContentLoaded": self._on_parsed,
             "load": self._on_loaded,
+            "beforeRequestSent": self._on_request,
             "responseStarted": self._on_response,
             "fetchError": self._on_error,
         }
@@ -67,6 +69,10 @@ class Navigator:
 
     def _on_started(self, event: Json) -> None:
         self.pending = Visit(event["navigation"])
+
+    def _on_request(self, event: Json) -> None:
+        if visit := self._visit_of(event):
+            visit.method = event["request"]["method"]
 
     def _on_response(self, event: Json) -> None:
         if visit := self._visit_of(event):
@@ -138,6 +144,8 @@ class Navigator:
         return self._go("navigate", {"url": url}, url, deadline, until_parsed)
 
     def reload(self, deadline: Deadline) -> None:
+        if self.document.method != "GET":
+            raise would_resend()
         self._go("reload", {}, self._main.url, deadline, False)
 
     def traverse(self, steps: int, deadline: Deadline) -> None:

@@ -20,6 +20,7 @@ _MAX_DOCUMENTS = 20  # in one chain of redirects by script
 class Navigator:
     def __init__(self, session: Session, main: WebKitFrame) -> None:
         self._session, self._main = session, main
+        self._fetched_by_get = ""  # the identity of the last document that `go` loaded
         self._what = f"waiting for the page in tab {main.id} to load"
 
     def look(self, deadline: Deadline) -> Json:
@@ -68,6 +69,13 @@ class Navigator:
             self._session.post(path, deadline, **body)
             self._session.forget_frames()
 
+    def reload(self, deadline: Deadline) -> None:
+        """WebKit would send a form again, and does not say whether a page is the answer to one."""
+        if self.look(deadline)["identity"] == self._fetched_by_get:
+            self.go("/refresh", None, deadline)
+        else:
+            self.go("/url", self._main.url.partition("#")[0], deadline)
+
     def go(
         self, path: str, url: str | None, deadline: Deadline, *, until_parsed: bool = False
     ) -> Loaded:
@@ -93,4 +101,6 @@ class Navigator:
             return Loaded(url, is_download=True)
         if failure := self.failure(now, deadline):
             raise failure
+        if (url or path == "/refresh") and now["identity"] != earlier["identity"]:
+            self._fetched_by_get = now["identity"]
         return Loaded(self._main.url, None, now["type"])

@@ -82,7 +82,7 @@ class WebKitPage(Page):
         self.navigator.go("/back" if steps < 0 else "/forward", None, deadline)
 
     def reload(self, deadline: Deadline) -> None:
-        self.navigator.go("/refresh", None, deadline)
+        self.navigator.reload(deadline)
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         arguments = [expression, scripts.MAX_EVAL_CHARS]

@@ -5,6 +5,7 @@ const OPENER_PATIENCE_MS = 500;
 const DOCUMENTS = ["main_frame", "sub_frame", "object"];
 const rulesByTab = new Map();
 const tabsByOrigin = new Map();
+const closedTabs = new Set();
 const ownTabs = new Set(); // the person's, as far as is known
 
 function plainHost(hostname) {
@@ -33,7 +34,8 @@ function refuses({ block, allow }, request) {
 
 function noteOrigin(tab, url) {
   const { origin } = new URL(url);
-  tabsByOrigin.set(origin, (tabsByOrigin.get(origin) ?? new Set()).add(tab));
+  const open = [...(tabsByOrigin.get(origin) ?? [])].filter((other) => !closedTabs.has(other));
+  tabsByOrigin.set(origin, new Set([...open, tab]));
 }
 
 function inherit(tab, opener) {
@@ -66,8 +68,10 @@ browser.webRequest.onBeforeRequest.addListener(judge, { urls: ["*://*/*"] }, ["b
 browser.webNavigation.onCreatedNavigationTarget.addListener((it) => inherit(it.tabId, it.sourceTabId));
 browser.tabs.onRemoved.addListener((tab) => {
   ownTabs.delete(tab);
-  // A worker outlives its last tab for a while.
+  // A worker outlives its last tab for a while, and keeps that tab's rules until another comes.
+  closedTabs.add(tab);
   setTimeout(() => {
+    closedTabs.delete(tab);
     rulesByTab.delete(tab);
     for (const [origin, tabs] of tabsByOrigin) if (tabs.delete(tab) && !tabs.size) tabsByOrigin.delete(origin);
   }, 60_000);
