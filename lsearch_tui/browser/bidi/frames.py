@@ -13,7 +13,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.bidi.connection import Refused, Reply
 from lsearch_tui.browser.bidi.tab import Tab
-from lsearch_tui.browser.page import DocumentGone, File, Frame
+from lsearch_tui.browser.page import DocumentGone, File, Frame, is_error_page
 from lsearch_tui.browser.w3c import Json
 
 SANDBOX = "lsearch"
@@ -223,10 +223,6 @@ class FrameTree:
     def _keep_copies(self, count: int) -> None:
         while len(self._copies) > count:
             self._copies.pop(0).cleanup()
-
-
-def is_error_page(url: str) -> bool:
-    return url.startswith(("about:neterror", "about:certerror", "about:blocked", "about:httpsonly"))
 
 
 def shown_address(url: str) -> str:

@@ -10,11 +10,11 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
-from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, is_error_page
+from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame
 from lsearch_tui.browser.bidi.interception import Interceptor, headers_of
 from lsearch_tui.browser.bidi.tab import Tab
 from lsearch_tui.browser.failures import copy_of, net_error, would_resend
-from lsearch_tui.browser.page import Loaded
+from lsearch_tui.browser.page import Loaded, is_error_page
 from lsearch_tui.browser.w3c import Json
 
 _LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for

@@ -14,5 +14,7 @@ async (start, ticket, ms) => {
   if (outcome) state.open.delete(ticket);
   const own = (name) => Reflect.get(Document.prototype, name, document);
   const facts = { title: own("title").slice(0, 10_000), stage: own("readyState"), type: own("contentType") };
-  return { outcome, ...facts, identity: state.identity, url: location.href };
+  // WebKit's error page is a blank document with the reason in it.
+  const complaint = location.href === "about:blank" ? (own("body")?.textContent.slice(0, 200) ?? "") : "";
+  return { outcome, ...facts, complaint, identity: state.identity, url: location.href };
 };

@@ -9,9 +9,11 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import scripts
+from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import DocumentGone, Frame
 from lsearch_tui.browser.w3c import Json
 from lsearch_tui.browser.webkit.session import Session
+from lsearch_tui.browser.webkit.wire import Refused
 
 _TURN_MS = 100  # how long a script may keep the other tabs waiting
 _FRAME_PATIENCE = 2.0
@@ -30,6 +32,8 @@ class WebKitFrame(Frame):
         self._children: dict[str, WebKitFrame] = {}
         # What js/errand.js last said of the document: url, title, identity, stage and type.
         self.facts: Json = {}
+        self.failure: LsearchError | None = None  # why it shows an error page
+        self._may_have_failed = False
 
     def turn(self, deadline: Deadline) -> AbstractContextManager[None]:
         return self._session.within(self._window, self._path, deadline)
@@ -37,17 +41,24 @@ class WebKitFrame(Frame):
     def _errand(self, start: str, args: list[Any], ticket: int, deadline: Deadline) -> Json | None:
         script = f"return (\n{scripts.source('errand')}\n)({start}, {ticket}, {_TURN_MS})"
         with self.turn(deadline):
-            self.facts = self._session.post("/execute/sync", deadline, script=script, args=args)
-            if not isinstance(self.facts, dict):  # A dialog cut it short.
-                self.facts = {}
+            facts = self._session.post("/execute/sync", deadline, script=script, args=args)
+            if not isinstance(facts, dict):  # A dialog cut it short.
                 self._session.get("/title", deadline)
                 return None
-            self.url = self.facts["url"]
-            # An error page is a blank document that stands for the address that failed.
-            if self.parent is None and self.url == "about:blank":
-                self.url = self._session.get("/url", deadline)
-            outcome: Json | None = self.facts.pop("outcome")
+            outcome: Json | None = facts.pop("outcome")
+            self._note(facts, deadline)
         return outcome
+
+    def _note(self, facts: Json, deadline: Deadline) -> None:
+        """An error page stands for the address that failed, which is the tab's when it appears."""
+        if facts["identity"] != self.facts.get("identity"):
+            self.failure, self._may_have_failed = None, self.parent is None
+        if self._may_have_failed and facts["complaint"]:
+            self._may_have_failed = False
+            if (address := self._session.get("/url", deadline)).startswith(("http", "file")):
+                self.url = address
+                self.failure = net_error(address, one_line(facts["complaint"]).rstrip("."))
+        self.facts, self.url = facts, self.url if self.failure else facts["url"]
 
     def invoke(self, source: str, args: list[Any], deadline: Deadline) -> Any:
         ticket = next(_tickets)
@@ -65,7 +76,22 @@ class WebKitFrame(Frame):
         return self.facts
 
     def run(self, source: str, argument: str, deadline: Deadline) -> str:
-        return str(self.invoke(source, [argument], deadline) or "")
+        answer = self.invoke(source, [argument], deadline)
+        if self.failure:  # Nothing tells a script that these words are not the site's.
+            raise copy_of(self.failure)
+        return str(answer or "")
+
+    def evaluate(self, expression: str, deadline: Deadline) -> Any:
+        source = scripts.source("evaluate")
+        if not self.invoke("() => { try { return eval('true') } catch {} }", [], deadline):
+            # The page's policy forbids `eval`, so WebDriver compiles the expression in its place.
+            stand_in = f"{{ eval: (code) => code ? null : (async () => (\n{expression}\n))() }}"
+            source, expression = f"((globalThis) => (\n{source}\n))({stand_in})", ""
+        try:
+            answer = self.invoke(source, [expression, scripts.MAX_EVAL_CHARS], deadline)
+        except Refused as error:
+            raise LsearchError("javascript_error", error.reason) from None
+        return scripts.evaluated(answer)
 
     def introduce(self, child: Frame, deadline: Deadline) -> None:
         """Listing the frames has done it."""

@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.failures import net_error
+from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import DocumentGone, Loaded
 from lsearch_tui.browser.w3c import Json
 from lsearch_tui.browser.webkit.frames import WebKitFrame
@@ -29,7 +28,7 @@ class Navigator:
             with suppress(DocumentGone), self._main.turn(deadline):
                 heading = self._session.get("/url", deadline)
                 facts = self._main.look(deadline)
-                return {**facts, "leaving": heading != self._main.url}
+                return {**facts, "leaving": heading not in ("", self._main.url)}
             deadline.pause(LOOK_EVERY, self._what)
 
     def follow(
@@ -57,12 +56,6 @@ class Navigator:
                 if until_parsed or now["stage"] == "complete" or time.monotonic() > grace_ends:
                     return now
             deadline.pause(LOOK_EVERY, self._what)
-
-    def failure(self, facts: Json, deadline: Deadline) -> LsearchError | None:
-        if facts["url"] != "about:blank" or not self._main.url.startswith(("http", "file")):
-            return None
-        said = self._main.run("() => document.body?.innerText", "", deadline)
-        return net_error(self._main.url, one_line(said, 200).rstrip(".") or "it failed")
 
     def send(self, path: str, body: Json, deadline: Deadline) -> None:
         with self._main.turn(deadline):
@@ -95,12 +88,12 @@ class Navigator:
             if error.code == "dialog_open":
                 return Loaded(url or self._main.url)
             with suppress(LsearchError):
-                self._main.run("() => stop()", "", Deadline(1))
+                self._main.invoke("() => stop()", [], Deadline(1))
             raise
         if url and now["identity"] == earlier["identity"] and now["url"] != url:
             return Loaded(url, is_download=True)
-        if failure := self.failure(now, deadline):
-            raise failure
+        if failure := self._main.failure:
+            raise copy_of(failure)
         if (url or path == "/refresh") and now["identity"] != earlier["identity"]:
             self._fetched_by_get = now["identity"]
         return Loaded(self._main.url, None, now["type"])

@@ -1,5 +1,7 @@
 """A WebKit window, as the driver interface presents a tab."""
 
+import math
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
@@ -8,7 +10,7 @@ from urllib.parse import quote
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser import scripts, w3c
+from lsearch_tui.browser import w3c
 from lsearch_tui.browser.page import (
     Box,
     Button,
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 OTHERS = "Chrome and Firefox"
 _LOOK_SECONDS = 1.0
 _CLOSING_SECONDS = 5.0
+_DOUBLE_CLICK_SECONDS, _DOUBLE_CLICK_PIXELS = 0.55, 10
 
 
 class WebKitPage(Page):
@@ -48,6 +51,7 @@ class WebKitPage(Page):
         self._main = WebKitFrame(browser.session, window, window)
         self.navigator = Navigator(browser.session, self._main)
         self.popups: list[WebKitPage] = []
+        self._last_click: tuple[Point, float] = (0, 0), -math.inf
 
     def described(self, deadline: Deadline) -> TabInfo:
         """A tab that cannot be asked now keeps what it last said."""
@@ -85,12 +89,10 @@ class WebKitPage(Page):
         self.navigator.reload(deadline)
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
-        arguments = [expression, scripts.MAX_EVAL_CHARS]
         try:
-            answer = self._main.invoke(scripts.source("evaluate"), arguments, deadline)
+            return self._main.evaluate(expression, deadline)
         except DocumentGone:
             raise w3c.script_cut_short() from None
-        return scripts.evaluated(answer)
 
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         if keep_download:
@@ -113,6 +115,10 @@ class WebKitPage(Page):
                     raise
 
     def move_mouse(self, point: Point, deadline: Deadline) -> None:
+        # WebKit tells two clicks from a double click by the time between them alone.
+        if math.dist(point, self._last_click[0]) < _DOUBLE_CLICK_PIXELS:
+            rest = self._last_click[1] + _DOUBLE_CLICK_SECONDS - time.monotonic()
+            deadline.pause(max(0, rest), "waiting to click again")
         self._perform(w3c.mouse(w3c.move(point)), deadline)
 
     def click(
@@ -125,6 +131,7 @@ class WebKitPage(Page):
         modifiers: Sequence[Modifier] = (),
     ) -> None:
         self._perform(w3c.clicking(point, button, count, modifiers), deadline)
+        self._last_click = point, time.monotonic()
 
     def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
         self._perform(w3c.pressing(key, modifiers), deadline)

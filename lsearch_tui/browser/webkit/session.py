@@ -58,7 +58,9 @@ class Session:
         return self.send("POST", path, body, deadline)
 
     def _meaning(self, error: wire.Refused, deadline: Deadline) -> LsearchError:
-        if error.kind == "invalid session id" or "session deleted" in error.reason.lower():
+        if error.kind == "invalid session id" or (
+            error.kind == "unknown error" and self._is_dead(deadline)
+        ):
             self.close(gone := LsearchError("browser_disconnected", "WebKit has closed."))
             return copy_of(gone)
         if error.kind == "no such window":
@@ -70,6 +72,13 @@ class Session:
             self._frames = None
             return DocumentGone()
         return error
+
+    def _is_dead(self, deadline: Deadline) -> bool:
+        try:
+            wire.command(self.endpoint, "GET", "/window/handles", None, deadline)
+        except LsearchError as error:
+            return error.code not in ("timeout", "cancelled")
+        return False
 
     def look_for_dialog(self, deadline: Deadline) -> Dialog | None:
         """WebDriver gives a dialog's text but not its kind."""

@@ -39,7 +39,7 @@ class WebKitWatch(Watch):
         now = page.navigator.follow(self._earlier, 0, deadline)
         if now["identity"] != self._earlier.get("identity"):
             followed.navigated_to = page.url
-            followed.navigation_error = page.navigator.failure(now, deadline)
+            followed.navigation_error = page.main.failure
 
     def settle(self, deadline: Deadline) -> Followed:
         page, followed = self._page, Followed()
