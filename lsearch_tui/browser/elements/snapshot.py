@@ -14,7 +14,7 @@ from lsearch_tui.browser.elements.frames import Matrix
 from lsearch_tui.browser.elements.patience import patiently
 from lsearch_tui.browser.elements.refs import Document, Refs
 from lsearch_tui.browser.elements.targets import Found, Target
-from lsearch_tui.browser.page import Box, DocumentGone, Frame, Page
+from lsearch_tui.browser.page import Box, DocumentGone, Frame, Page, is_error_page
 
 
 class Bounds(TypedDict):
@@ -149,7 +149,7 @@ class _Survey:
             if error.code not in frames.FRAME_FAULTS:
                 raise
             return "It does not answer." if error.code == "timeout" else error.message
-        if part["url"].startswith(("chrome-error:", "about:neterror", "about:blocked")):
+        if is_error_page(part["url"]):
             return "It failed to load, or refuses to be framed."
         return "It has not loaded yet." if part["isPending"] else part
 

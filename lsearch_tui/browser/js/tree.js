@@ -2,7 +2,8 @@
 (use) => {
   const { shadowOf } = use("revealed");
   // Looking these up on `window` each time is slow, since it first searches the page's ids.
-  const { HTMLSlotElement, Node, getComputedStyle } = window;
+  const { HTMLSlotElement, Node } = window;
+  const getComputedStyle = window.getComputedStyle.bind(window);
   const MAX_DEPTH = 500;
   const UNSPOKEN = new Set([
     "script",
