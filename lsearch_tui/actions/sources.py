@@ -14,7 +14,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import elements
-from lsearch_tui.browser.page import DocumentGone, Frame, Page
+from lsearch_tui.browser.page import DocumentGone, Frame, Page, is_error_page
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect
 from lsearch_tui.core.params import Param
@@ -91,7 +91,7 @@ class Reader:
         if wait_for is not None:
             self._wait_for(wait_for)
         facts = self._capture(frame, self.deadline, ifStatic=True)
-        if facts["url"].startswith("chrome-error:"):
+        if is_error_page(facts["url"]):
             return self._error_page(is_fresh)
         if "html" not in facts["contentType"] and facts["plainText"] is None:
             return self._file(facts["url"], facts["contentType"])

@@ -290,3 +290,15 @@ def test_links(lsearch, site):
     found = lsearch("links", "--same-origin", "--match", "api")
     assert [link["url"] for link in found["links"]] == [site.url("/api/a"), site.url("/b")]
     assert found["llmsTxt"] == site.url("/llms.txt")
+
+
+def test_a_secret_that_the_page_repeats_cannot_be_read_in_pieces(fresh, keyring_env, chrome, site):
+    fresh("connect", chrome.port)
+    fresh.env.update(keyring_env)
+    fresh("secrets", "set", "shop", "--origin", site.url(), stdin='MARK_*<"&1\n')
+    fresh("open", site.page('<input id=f oninput="echo.textContent = value"><p id=echo>'))
+    fresh("fill", "#f", "--secret", "shop")
+    piece, escaped = text_of(fresh, "--max-chars", 4), fresh.run("read").stdout
+    fresh("sessions", "close", "default")
+    assert piece == "<red"
+    assert "MARK" not in escaped
