@@ -6,7 +6,6 @@ site and refuses all else.
 
 import contextlib
 import hashlib
-import json
 import os
 import select
 import shlex
@@ -19,6 +18,7 @@ from pathlib import Path
 
 import pytest
 
+from lsearch_tui.browser.bidi.preferences import QUIET, as_user_js
 from lsearch_tui.browser.drivers import driver_for
 
 # Firefox accepts an untrusted certificate only host by host.
@@ -27,27 +27,7 @@ HTTPS_HOSTS = (
     *("www.google.com", "www.bing.com", "search.brave.com", "www.baidu.com"),
     *("duckduckgo.com", "html.duckduckgo.com"),
 )
-QUIET_FIREFOX = {
-    "app.normandy.enabled": False,
-    "app.update.disabledForTesting": True,
-    "browser.newtabpage.enabled": False,
-    "browser.newtab.preload": False,
-    "browser.region.network.url": "",
-    "browser.safebrowsing.blockedURIs.enabled": False,
-    "browser.safebrowsing.downloads.enabled": False,
-    "browser.safebrowsing.malware.enabled": False,
-    "browser.safebrowsing.phishing.enabled": False,
-    "browser.search.update": False,
-    "browser.topsites.contile.enabled": False,
-    "datareporting.healthreport.uploadEnabled": False,
-    "datareporting.policy.dataSubmissionEnabled": False,
-    "dom.push.connection.enabled": False,
-    "extensions.getAddons.cache.enabled": False,
-    "extensions.systemAddon.update.enabled": False,
-    "extensions.update.enabled": False,
-    "media.gmp-manager.updateEnabled": False,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
+_CONFINED = {
     "network.dns.disablePrefetch": True,
     "network.dns.forceResolve": "127.0.0.1",
     "network.http.http3.enable": False,
@@ -56,7 +36,6 @@ QUIET_FIREFOX = {
     "network.stricttransportsecurity.preloadlist": False,
     "network.trr.mode": 5,
     "security.cert_pinning.enforcement_level": 0,
-    "telemetry.fog.test.localhost_port": -1,
 }
 
 
@@ -114,12 +93,11 @@ def _script(path, body):
 def confined_firefox(folder, proxy):
     """An executable that adds the confinement to whichever profile it is given."""
     real, folder = executable_or_skip("firefox"), Path(folder)
-    preferences = {**QUIET_FIREFOX, "network.proxy.type": 1}
+    preferences = {**QUIET, **_CONFINED, "network.proxy.type": 1}
     for scheme in ("http", "ssl"):
         preferences[f"network.proxy.{scheme}"] = "127.0.0.1"
         preferences[f"network.proxy.{scheme}_port"] = proxy.port
-    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
-    (folder / "user.js").write_text("".join(lines))
+    (folder / "user.js").write_text(as_user_js(preferences))
     certificate = ssl.get_server_certificate(("127.0.0.1", proxy.tls_port))
     digest = hashlib.sha256(ssl.PEM_cert_to_DER_cert(certificate)).digest().hex(":").upper()
     (folder / "cert_override.txt").write_text(

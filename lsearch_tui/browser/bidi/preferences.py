@@ -1,6 +1,7 @@
 """The settings of a Firefox profile that lsearch made."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 from lsearch_tui.base.files import write_whole
@@ -40,9 +41,38 @@ _PREFERENCES = {
     "datareporting.policy.dataSubmissionEnabled": False,
     "toolkit.startup.max_resumed_crashes": -1,
 }
+# No requests of Firefox's own.
+QUIET = {
+    "app.normandy.enabled": False,
+    "app.update.disabledForTesting": True,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.region.network.url": "",
+    "browser.safebrowsing.blockedURIs.enabled": False,
+    "browser.safebrowsing.downloads.enabled": False,
+    "browser.safebrowsing.malware.enabled": False,
+    "browser.safebrowsing.phishing.enabled": False,
+    "browser.search.update": False,
+    "browser.topsites.contile.enabled": False,
+    "datareporting.healthreport.uploadEnabled": False,
+    "dom.push.connection.enabled": False,
+    "extensions.getAddons.cache.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "extensions.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "telemetry.fog.test.localhost_port": -1,
+}
 
 
-def prepare(profile: Path) -> None:
+def as_user_js(preferences: Mapping[str, object]) -> str:
+    return "".join(
+        f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items()
+    )
+
+
+def prepare(profile: Path, *, throwaway: bool) -> None:
     """Write user.js, unless the profile or the file is someone else's."""
     file = profile / "user.js"
     if file.exists():
@@ -50,5 +80,7 @@ def prepare(profile: Path) -> None:
             return
     elif (profile / "prefs.js").exists():
         return
-    lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _PREFERENCES.items())
-    write_whole(file, (_HEADING + "".join(lines)).encode(), private=True)
+    chosen: dict[str, object] = dict(_PREFERENCES)
+    if throwaway:
+        chosen |= {**QUIET, "browser.download.folderList": 2, "browser.download.dir": str(profile)}
+    write_whole(file, (_HEADING + as_user_js(chosen)).encode(), private=True)
