@@ -33,7 +33,7 @@ _NAMED_VALUE = re.compile(
     r"""|(?:(?:Bearer|Basic) )?(?P<bare>(?!=)[^\s"'&;,<>{}\[\]\\]{1,4000}))"""
 )
 # In data these usually name a status or a field. In a URL they are treated as credentials.
-_EVERYDAY_NAME = re.compile(r"(?:.*[^a-z])?(?<!api.)(?:code|key)", re.IGNORECASE)
+_EVERYDAY_NAME = re.compile(r"(?:.*[^a-z])?(?<!api.)(?:code|key)|accesskey", re.IGNORECASE)
 _NOT_A_VALUE = re.compile(r"null|true|false|undefined|[a-z]+(?:\.[A-Za-z_]+)+\W*")
 _FORM_FIELD = re.compile(
     r"""name=["'](?P<name>[^"'\n]{1,80})["']"""

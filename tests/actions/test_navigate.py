@@ -52,6 +52,13 @@ def test_eval_gives_values_as_json_whatever_the_pages_policy(lsearch, site):
         assert lsearch("eval", expression)["value"] == value
 
 
+def test_the_command_after_a_script_meets_the_page_that_it_led_to(lsearch, site):
+    lsearch("open", site.page(""))
+    site.page("<script src=/script></script><p>Arrived", "/next")
+    lsearch("eval", "location = '/next'")
+    assert lsearch("eval", "document.body.textContent")["value"] == "Arrived"
+
+
 def test_eval_fails_clearly_and_leaves_the_tab_usable(lsearch, site):
     lsearch("open", site.page(""))
     assert "nothing is not defined" in lsearch.fails("eval", "nothing")["message"]

@@ -9,6 +9,7 @@ from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too_large_a_file
 from lsearch_tui.browser.page import Box
 
+MAX_STRIP = 16_000  # Chrome may never finish a much longer picture of a complex page.
 _CHUNK_BYTES = 4_000_000
 
 
@@ -20,7 +21,20 @@ def screenshot(
         params |= {"format": "jpeg", "quality": jpeg_quality}
     if area or full_page:
         params |= _clip(tab.call("Page.getLayoutMetrics", deadline), area, jpeg_quality is not None)
-    return base64.b64decode(tab.call("Page.captureScreenshot", deadline, **params)["data"])
+
+    def capture(**changes: Params) -> bytes:
+        return base64.b64decode(
+            tab.call("Page.captureScreenshot", deadline, **params | changes)["data"]
+        )
+
+    if jpeg_quality is not None or (clip := params.get("clip", {})).get("height", 0) <= MAX_STRIP:
+        return capture()
+    from lsearch_tui.browser.stitching import stitched
+
+    return stitched(
+        capture(clip=clip | {"y": clip["y"] + top, "height": min(MAX_STRIP, clip["height"] - top)})
+        for top in range(0, int(clip["height"]), MAX_STRIP)
+    )
 
 
 def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:

@@ -140,7 +140,11 @@ class CdpPage(Page):
         self.navigator.reload(deadline)
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
-        return evaluation.evaluate(self.tab, expression, deadline)
+        value = evaluation.evaluate(self.tab, expression, deadline)
+        if self.navigator.leaving:  # The next command should meet the page that it led to.
+            with suppress(LsearchError):
+                self.navigator.wait_until_loaded(deadline.within(deadline.remaining() / 2))
+        return value
 
     def heading(self, deadline: Deadline) -> Heading:
         # The browser knows, and is not busy painting the page that has just loaded.

@@ -29,7 +29,9 @@ def result_of(reply: Params) -> Params:
     if not (details := reply.get("exceptionDetails")):
         return dict(reply["result"])
     thrown = details.get("exception", {})
-    text = str(thrown.get("description") or thrown.get("value") or details["text"])
+    text = str(
+        thrown.get("description") or thrown.get("value") or "The script threw an empty value."
+    )
     raise LsearchError("javascript_error", one_line(text[:4000].split("\n    at ")[0], 2000))
 
 
