@@ -62,6 +62,7 @@ class Navigator:
         self._tab, self._frames, self._interceptor = tab, frames, interceptor
         self._request = _Request()
         self._scheduled = False  # The page has said that it is about to leave.
+        self._schedules = 0
         self._started = False  # The browser is fetching the next document.
         self._asking_to_stay = False
         self.document = _Document()
@@ -100,15 +101,32 @@ class Navigator:
         return self._scheduled or self._started
 
     def _on_scheduled(self, params: Params) -> None:
-        if not params["delay"] and not params["url"].startswith("javascript:"):
-            self._scheduled = True
+        if not params["delay"]:
+            self._schedule(params["url"])
 
     def _on_requested(self, params: Params) -> None:
-        if params["disposition"] == "currentTab" and not params["url"].startswith("javascript:"):
-            self._scheduled = True
+        if params["disposition"] == "currentTab":
+            self._schedule(params["url"])
 
     def _on_cleared(self, _: Params) -> None:
-        self._scheduled = False
+        """The page has given up or handed over. If the latter, the browser says so a moment on."""
+        schedules = self._schedules
+
+        def clear(_: Reply) -> None:
+            with self._tab.changed:
+                self._scheduled = self._scheduled and schedules != self._schedules
+                self._tab.changed.notify_all()
+
+        def ask_browser(_: Reply) -> None:
+            self._tab.connection.send("Browser.getVersion", {}).add_done_callback(clear)
+
+        # The hand-over is through once the page, and then the browser, have answered something.
+        self._tab.session.send("Runtime.getIsolateId").add_done_callback(ask_browser)
+
+    def _schedule(self, url: str) -> None:
+        if not url.startswith("javascript:"):
+            self._scheduled = True
+            self._schedules += 1
 
     def _on_started(self, params: Params) -> None:
         if "samedocument" not in params["navigationType"].lower():

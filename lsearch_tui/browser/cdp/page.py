@@ -140,8 +140,10 @@ class CdpPage(Page):
         self.navigator.reload(deadline)
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
+        commits = self.navigator.commits
         value = evaluation.evaluate(self.tab, expression, deadline)
-        if self.navigator.leaving:  # The next command should meet the page that it led to.
+        # The next command should meet the page that the script led to.
+        if self.navigator.leaving or self.navigator.commits != commits:
             with suppress(LsearchError):
                 self.navigator.wait_until_loaded(deadline.within(deadline.remaining() / 2))
         return value
