@@ -24,7 +24,7 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
     with call.tab() as page:
         if not (dialog := page.dialog):
             raise LsearchError("no_dialog", "No dialog is open.")
-        if text is not None and dialog.type != "prompt":
+        if text is not None and dialog.type not in ("prompt", "unknown"):
             raise LsearchError(
                 "invalid_argument", f"This {dialog.type} takes no text.", "Leave out the text."
             )

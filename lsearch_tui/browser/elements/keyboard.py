@@ -8,7 +8,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.elements import frames, keys, readback
+from lsearch_tui.browser.elements import frames, keys, pointer, readback
 from lsearch_tui.browser.elements.guarding import (
     Guards,
     afterwards,
@@ -42,11 +42,13 @@ class Entered:
     reformatted: bool = False
 
 
-def _focus(found: Found, deadline: Deadline) -> None:
+def _focus(page: Page, found: Found, deadline: Deadline, *, is_field: bool) -> None:
     above = list(frames.outward(found.frame, deadline))
     for parent, child in above:
         parent.call("owners.checkUsable", child.id, found.label, deadline=deadline)
-    found.call("fields.focus", deadline=deadline)
+    if found.call("fields.focus", is_field and bool(above), deadline=deadline):
+        pointer.click_on(page, found, deadline, pointer.Press(), lambda *_: None)
+        found.call("fields.focus", False, deadline=deadline)
     for parent, child in above:
         if not parent.call("owners.awaitFocus", child.id, deadline=deadline):
             raise LsearchError(
@@ -111,7 +113,7 @@ def enter(target: Target, entry: Entry, deadline: Deadline) -> Entered:
         wish = {"append": entry.append, "origin": entry.origin}
         kind = found.call("fields.inspect", text, wish, deadline=deadline)
         entry.on_field(kind["isSecret"])
-        _focus(found, deadline)
+        _focus(page, found, deadline, is_field=not kind["isPicker"])
         entry.before_typing()
         options = {**wish, "isSecret": kind["isSecret"], "lifetime": lifetime(deadline)}
         with Guards(found, deadline) as guards, page.watch() as watch:
@@ -144,7 +146,7 @@ def press(target: Target, chord: keys.Chord, deadline: Deadline) -> tuple[Follow
         found = target.find(deadline)
         with Guards(found, deadline) as guards, page.watch() as watch:
             if target.text is not None:
-                _focus(found, deadline)
+                _focus(page, found, deadline, is_field=False)
                 guards.post_above("keys")
             options = {"isAimed": target.text is not None, "lifetime": lifetime(deadline)}
             is_secret = found.call("fields.beforeKey", options, deadline=deadline)

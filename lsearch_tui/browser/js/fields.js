@@ -6,6 +6,7 @@
   const targets = use("targets");
   const scrolling = use("scrolling");
   const guard = use("guard");
+  const { listen } = use("listening");
   const MAX_BOX_LENGTH = 5;
   const HANDOVER_MS = 500;
   const FORMATS = {
@@ -51,7 +52,9 @@
       throw targets.covered(hold, hit);
   }
 
-  async function focus(key) {
+  // With `mayClick`, returns true if the browser ignored the request, as WebKit does in another
+  // site's frame until that has been clicked.
+  async function focus(key, mayClick) {
     const hold = targets.held(key);
     targets.checkUsable(hold);
     const { element } = hold;
@@ -61,10 +64,14 @@
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     try {
       checkNotBehindModal(hold);
+      let wasHeard = false;
+      const stop = listen({ focus: () => (wasHeard = true) }, 1000);
       if (window !== top && element === document.body) window.focus();
       (element.isContentEditable ? tree.closest(element, controls.isEditor) : element).focus({
         preventScroll: true,
       });
+      stop();
+      if (mayClick && !wasHeard && !hasFocus(element)) return true;
       // A focus trap takes the focus back at once, or in the next task.
       await new Promise((resolve) => setTimeout(resolve));
       if (!hasFocus(element)) throw unfocused(hold, "did not take the focus");
