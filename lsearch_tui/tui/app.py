@@ -172,6 +172,7 @@ class Workbench(App[None]):
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(event.size)
+        self.board.place_panes()
 
     def tell(self, words: str, severity: SeverityLevel = "information") -> None:
         self.notify(one_line(words, 400), severity=severity, markup=False)
@@ -204,7 +205,7 @@ class Workbench(App[None]):
     async def on_click(self, event: events.Click) -> None:
         """A span's action belongs to the nearest widget that has one of that name."""
         if action := event.style.meta.get("action"):
-            for node in event.widget.ancestors_with_self if event.widget else ():
+            for node in self.get_widget_at(*event.screen_offset)[0].ancestors_with_self:
                 if "." in action or hasattr(node, f"action_{action.partition('(')[0]}"):
                     await self.run_action(action, node)
                     return
@@ -231,7 +232,7 @@ class Workbench(App[None]):
         self.screen.set_focus(self.bar.field)
 
     def action_zoom(self) -> None:
-        self.board.toggle_class("zoomed")
+        self.board.zoom()
 
     def action_back_out(self) -> None:
         if self.bar.has_focus_within:

@@ -100,7 +100,7 @@ class Attention:
         for one in scene.handoffs[:3]:
             asks = [Span("⚑ ", SIGN), scene.who(one["session"]), Span(" asks you: ")]
             done = button("H", "when you have", "app.hand_back")
-            lines.append([*asks, Span(one["message"], BOLD), gap, *done])
+            lines.append([*asks, Span(one_line(one["message"], 360), BOLD), gap, *done])
         if self._set_aside and not self.card:
             first = scene.approvals[0]
             asks = [Span("⚑ ", SIGN), scene.who(first["session"]), Span(" is waiting for you.")]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 from typing import TYPE_CHECKING
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
+from textual.widget import Widget
 
 from lsearch_tui.tui.bridge import Json
 from lsearch_tui.tui.panes.activity import ActivityPane
@@ -23,7 +23,7 @@ from lsearch_tui.tui.panes.tabs import TabsPane
 from lsearch_tui.tui.panes.view import ViewPane
 from lsearch_tui.tui.panes.work import WorkPane
 from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import MUTED, Line, Span, joined
+from lsearch_tui.tui.text import MUTED, Line, Span, content, joined
 
 if TYPE_CHECKING:
     from lsearch_tui.core.store import Entry
@@ -44,8 +44,8 @@ class Board(Container):
         self.front = self.work[0]  # the one that the work area shows
         self.current = self.panes[-1]  # the one that has the focus, or had it last
         self._agents_results: dict[WorkPane, tuple[Json, str]] = {}
-        self._has_led = False
-        self._place_panes()
+        self._state = scene.state
+        self.place_panes()
 
     def compose(self) -> ComposeResult:
         yield Container(*self.side, id="side")
@@ -54,6 +54,7 @@ class Board(Container):
     async def fill(self) -> None:
         """Mount what the first paint did without: the hidden panes, and what is in every pane."""
         await self.get_child_by_id("main").mount(self.guide, *self.work[1:], after=self.search)
+        self.guide.border_title = content([self.title_for(None)])
         await asyncio.gather(*(pane.fill() for pane in self.panes))
 
     def pane_for(self, action: str) -> WorkPane | None:
@@ -74,14 +75,24 @@ class Board(Container):
             self.connection.survey()
 
     def redraw(self) -> None:
-        if self.scene.status and not self._has_led:
-            self._has_led = True
-            if not self.scene.connected and self.activity.has_focus:
-                self.turn_to(self.connection)
+        self._lead()
         self._follow()
-        self._place_panes()
+        self.place_panes()
         for pane in self.panes:
             pane.scene_changed()
+
+    def _lead(self) -> None:
+        """Lead to the Connection pane if there is no browser at first, and away once there is."""
+        before, self._state = self._state, self.scene.state
+        if before == "starting" != self._state and not self.scene.connected:
+            if self.screen.focused is self.activity:
+                self.turn_to(self.connection)
+        elif before != self._state and self.scene.connected:
+            self.leave_connection()
+
+    def leave_connection(self) -> None:
+        if self.screen.focused is self.connection:
+            self.turn_to(self.activity)
 
     def _follow(self) -> None:
         """Show what agents got, but never take a pane away from under the person."""
@@ -91,19 +102,26 @@ class Board(Container):
             if self.current is not self.front and self.front is not self.view:
                 self.front = pane
 
-    def _place_panes(self) -> None:
+    def place_panes(self) -> None:
         asking = self.scene.consent_ends and self.current is not self.front
         self.guide.display = bool(asking) or self.current is self.connection
         for one in self.work:
             one.display = one is self.front and not self.guide.display
         self.front.fresh &= not self.front.display
+        # Restyling is slow, so these are set only where the layout depends on them.
+        aside, zoomed = self.current in self.side, self.has_class("zoomed")
+        matters = zoomed or (aside and self.is_attached and self.app.has_class("narrow"))
         for pane in self.panes:
-            pane.set_class(pane is self.current, "current")
-        self.set_class(self.current in self.side, "aside")
+            pane.set_class(matters and pane is self.current, "current")
+        self.set_class(matters and aside, "aside")
 
-    def title_for(self, pane: Pane) -> Line:
+    def zoom(self) -> None:
+        self.toggle_class("zoomed")
+        self.place_panes()
+
+    def title_for(self, pane: Pane | None) -> Line:
         """A pane's number and name. In the work area, those of its neighbours too."""
-        if pane not in self.work:
+        if pane and pane not in self.work:
             return [Span(f"{pane.NUMBER} {pane.NAME}")]
         names = []
         for one in self.work:
@@ -114,21 +132,29 @@ class Board(Container):
 
     def turn_to(self, pane: Pane, *, refresh: bool = True) -> None:
         self._make_current(pane)
-        self.screen.set_focus(pane)
+        self.screen.set_focus(pane, scroll_visible=False)
+        self._focus_moved(pane)
         if refresh:
             pane.shown()
 
     def _make_current(self, pane: Pane) -> None:
         if pane is not self.current:
-            self.current = pane
+            before, self.current = self.current, pane
             self.front = pane if isinstance(pane, WorkPane) else self.front
-            self._place_panes()
+            self.place_panes()
             self.front.scene_changed()
-            self.connection.redraw()
+            if self.guide.display or before is self.connection:
+                self.connection.redraw()
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(event.widget, Pane) and event.widget is self.screen.focused:
-            self._make_current(event.widget)
+    def on_mount(self) -> None:
+        self.watch(self.screen, "focused", self._focus_moved)
+
+    def _focus_moved(self, focused: Widget | None) -> None:
+        holders = focused.ancestors_with_self if focused else []
+        for pane in self.panes:
+            pane.mark_focused(pane in holders)
+            if pane in holders:
+                self._make_current(pane)
 
     def search_for(self, query: str) -> None:
         self.take_the_wheel()
@@ -148,6 +174,6 @@ class Board(Container):
         if self.current.back_out():
             return
         if self.has_class("zoomed"):
-            self.remove_class("zoomed")
+            self.zoom()
         elif self.current is self.page:
             self.turn_to(self.search)

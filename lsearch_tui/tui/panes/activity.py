@@ -29,7 +29,7 @@ def _local(entry: Entry) -> datetime:
 class ActivityPane(ListPane["Entry"]):
     NAME, NUMBER, NEEDS_BROWSER, TAIL = "Activity", 9, False, True
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "details", "details"),
+        Binding("enter", "details", "details", tooltip="Show the details and the command"),
         FILTER,
         Binding("c", "copy", "copy command"),
         Binding("r", "load", show=False),

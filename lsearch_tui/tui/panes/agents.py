@@ -42,8 +42,8 @@ class Item:
 class AgentsPane(ListPane[Item]):
     NAME, NUMBER, NEEDS_BROWSER = "Agents", 3, False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "take over or change"),
-        Binding("x", "remove", "end"),
+        Binding("enter", "open", "choose", tooltip="Take over the session, or change the setting"),
+        Binding("x", "remove", "end", tooltip="End the session, the approval or the rule"),
         Binding("b", "block", "block a site"),
     ]
 
@@ -64,10 +64,11 @@ class AgentsPane(ListPane[Item]):
         for session in scene.sessions:
             if (name := session["name"]) == OWN:
                 continue
-            left = [scene.who(name), Span(" isolated" * session["isolated"], MUTED)]
+            left = [Span("● ", scene.colour(name)), scene.who(name)]
+            left += [Span(" isolated" * session["isolated"], MUTED)]
             items.append(Item("session", name, left, self._doing(name)))
             for one in (one for one in scene.standing if one["session"] == name):
-                left = [Span(" ✓ ", GOOD), Span(f"{one['action']} on {one['site']}")]
+                left = [Span("  ✓ ", GOOD), Span(f"{one['action']} on {one['site']}")]
                 until = time.strftime("to %H:%M", time.localtime(one["expiresAt"]))
                 items.append(Item("standing", str(one["id"]), left, hint(until)))
         return items

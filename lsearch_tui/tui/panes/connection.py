@@ -17,7 +17,7 @@ from lsearch_tui.tui.dialogs.form import Answers, Form, Question
 from lsearch_tui.tui.dialogs.picker import Menu, Option
 from lsearch_tui.tui.panes.pane import ListPane
 from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import MUTED, Line, Span, hint, joined, spread
+from lsearch_tui.tui.text import MUTED, Line, Span, hint, spread
 
 _BRANDS = {"webkit": "WebKit"}
 _EVERYDAY = (
@@ -109,6 +109,9 @@ class ConnectionPane(ListPane[Way]):
         super().redraw()
         self.board.guide.explain(self.rows.selected, self.error, self.busy)
 
+    def is_folded(self) -> bool:
+        return self.board.current is not self and self.scene.state in ("starting", "connected")
+
     def shows_errors(self) -> bool:
         return self.board.guide.display
 
@@ -116,11 +119,16 @@ class ConnectionPane(ListPane[Way]):
         scene = self.scene
         profile = (scene.status and scene.status["profile"]) or ""
         named = any(profile == one["name"] for one in self._profiles)
-        facts = (wording.browser(scene), profile if named else wording.browser_kind(scene))
-        detail = joined([Span(fact, MUTED)] for fact in facts if fact)
+        kind = profile if named else wording.browser_kind(scene)
+        detail = [Span(kind, MUTED)] if kind else []
+        name = [Span(wording.browser(scene), MUTED)] * (self.size.width > 23)
         if scene.consent_ends:
             detail = hint("Chrome is asking you.")
-        return [wording.connection(scene), [Span("  "), *(detail or hint("Choose one below."))]]
+        state = spread(
+            wording.connection(scene), name * (not scene.consent_ends), self.size.width - 2
+        )
+        below = detail or hint("" if self.is_folded() else "Choose one below.")
+        return [state, [Span("  "), *below]]
 
     def identify(self, item: Way) -> Hashable:
         return item.label, item.browser
@@ -144,11 +152,7 @@ class ConnectionPane(ListPane[Way]):
                 if way.everyday and careful:
                     await self._tighten(way)
                 await self.bench.call(way.action, way.params, browser=way.browser)
-                self._move_on()
-
-    def _move_on(self) -> None:
-        if self.has_focus:
-            self.board.turn_to(self.board.activity)
+                self.board.leave_connection()
 
     async def _offer_policy(self) -> bool | None:
         """Whether to tighten the policy, or None not to connect."""
@@ -184,4 +188,4 @@ class ConnectionPane(ListPane[Way]):
             Question("browser", "Browser", choices=families),
         ]
         if await self.app.push_screen_wait(Form("Connect to an endpoint", questions, connect)):
-            self._move_on()
+            self.board.leave_connection()

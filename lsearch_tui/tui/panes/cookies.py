@@ -43,10 +43,10 @@ def _columns(cells: list[Span], width: int) -> Line:
 class CookiesPane(ListPane[Json], WorkPane):
     NAME, NUMBER = "Cookies", 7
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "reveal", "show value"),
-        Binding("n", "new", "set"),
+        Binding("enter", "reveal", "show value", tooltip="Show its value, after a confirmation"),
+        Binding("n", "new", "set", tooltip="Set a cookie"),
         Binding("x", "delete", "delete"),
-        Binding("u", "choose_site", "other site"),
+        Binding("u", "choose_site", "other site", tooltip="List another site's cookies"),
         FILTER,
         Binding("r", "load", "reload"),
     ]

@@ -43,13 +43,13 @@ def _named(element: Json) -> str:
 class ElementsPane(ListPane[Json], WorkPane):
     NAME, NUMBER = "Elements", 6
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("A", "dialog('accept')", "accept dialog"),
-        Binding("X", "dialog('dismiss')", "dismiss dialog"),
-        Binding("enter", "act", "click or fill"),
-        Binding("a", "choose_move", "actions"),
+        Binding("A", "dialog('accept')", "accept dialog", tooltip="Accept the page's dialog"),
+        Binding("X", "dialog('dismiss')", "dismiss dialog", tooltip="Dismiss the page's dialog"),
+        Binding("enter", "act", "click or fill", tooltip="Click, fill, select or check it"),
+        Binding("a", "choose_move", "actions", tooltip="List all that can be done to it"),
         Binding("space", "click", show=False),
         FILTER,
-        Binding("r", "snapshot", "snapshot"),
+        Binding("r", "snapshot", "snapshot", tooltip="Take a new snapshot of your tab"),
         Binding("c", "copy", "copy command"),
     ]
 

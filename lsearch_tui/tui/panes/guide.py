@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lsearch_tui.tui.panes.connection import Way
 
 _SITUATIONS = {
-    "unconfigured": "Agents use the web through a browser that you choose, and you stay in charge.",
+    "unconfigured": "Agents use the web through a browser that you choose. You stay in charge.",
     "disconnected": "Agents cannot reach the browser. Nothing reconnects until you say so.",
     "denied": "The connection was refused in Chrome. Nothing asks again until you say so.",
     "no_helper": "The helper that holds the browser is not running.",
@@ -29,7 +29,6 @@ class Guide(Container):
         super().__init__()
         self._scene, self._words = scene, Words()
         self.compose_add_child(self._words)
-        self.border_title = "Connect"
 
     def explain(self, way: Way | None, error: LsearchError | None, busy: str) -> None:
         if self.display:
@@ -48,9 +47,8 @@ class Guide(Container):
             ]
         welcome = [Span("Welcome to lsearch", "bold $primary")]
         lines = [welcome if scene.state == "unconfigured" else wording.connection(scene)]
-        lines += [[Span(_SITUATIONS.get(scene.state, ""), MUTED)], []]
-        if error:
-            lines += [*wording.failure(error), []]
+        situation = [[Span(_SITUATIONS.get(scene.state, ""), MUTED)]]
+        lines += [*(wording.failure(error) if error else situation), []]
         if busy:
             lines.append(hint(f"◌ {busy}…", ""))
         elif way:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
 
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.geometry import Region
 from textual.widget import Widget
 
 from lsearch_tui.base.errors import LsearchError
@@ -40,7 +41,6 @@ class Pane(Vertical, can_focus=True):
         self._job = object()
         self._heading, self._notice = Words(classes="heading"), Words(classes="notice")
         self._filter: Field | None = None
-        self._labels: tuple[object, object] | None = None
 
     @property
     def bench(self) -> Workbench:
@@ -60,6 +60,14 @@ class Pane(Vertical, can_focus=True):
     def on_resize(self) -> None:
         self.redraw()
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """Textual would restyle all that is inside, which takes longer than a key may."""
+
+    def mark_focused(self, focused: bool) -> None:
+        if focused != self.has_class("focused"):
+            self.set_class(focused, "focused", update=False)
+            self.app.stylesheet.apply(self)
+
     def scene_changed(self) -> None:
         self.redraw()
 
@@ -69,8 +77,15 @@ class Pane(Vertical, can_focus=True):
     def has_nothing(self) -> bool:
         return False
 
+    def is_folded(self) -> bool:
+        """Its heading says enough for now."""
+        return False
+
     def when_empty(self) -> list[Line]:
         return []
+
+    def when_disconnected(self) -> list[Line]:
+        return wording.without_browser(self.scene)
 
     def heading(self) -> list[Line]:
         return []
@@ -87,7 +102,7 @@ class Pane(Vertical, can_focus=True):
         if not self.has_nothing():
             return []
         if self.NEEDS_BROWSER and not self.scene.connected:
-            return wording.without_browser(self.scene)
+            return self.when_disconnected()
         if self.busy:
             return [[Span(f"◌ {self.busy}…", MUTED)]]
         if self.error:
@@ -99,7 +114,7 @@ class Pane(Vertical, can_focus=True):
             return
         notice = self._instead_of_body()
         self._notice.show(notice)
-        self.body.display = not notice
+        self.body.display = not (notice or self.is_folded())
         self._heading.show(self.heading())
         summary = self.summary()
         if self.busy:
@@ -109,8 +124,12 @@ class Pane(Vertical, can_focus=True):
         if self.has_focus:
             self.refresh_bindings()
         title, subtitle = content([self.board.title_for(self)]), content([summary])
-        if (labels := (title.markup, subtitle.markup)) != self._labels:
-            self._labels, self.border_title, self.border_subtitle = labels, title, subtitle
+        if not (self._border_title and title.is_same(self._border_title)):
+            self.border_title = title
+        if not subtitle.is_same(self._border_subtitle or content([])):
+            # It changes with most keys, and `border_subtitle` would draw the whole pane again.
+            self._border_subtitle = subtitle
+            self.refresh(Region(-1, self.size.height, self.outer_size.width, 1))
 
     @contextmanager
     def working(self, what: str) -> Iterator[None]:
@@ -191,14 +210,9 @@ class ListPane(Pane, Generic[T]):
     def action_move(self, where: str) -> None:
         self.rows.move(where)
 
-    def on_focus(self) -> None:
-        self.rows.activate(True)
-
-    def on_blur(self) -> None:
-        self.rows.activate(self.has_focus_within)
-
-    def on_descendant_blur(self) -> None:
-        self.on_blur()
+    def mark_focused(self, focused: bool) -> None:
+        super().mark_focused(focused)
+        self.rows.activate(focused)
 
     def on_rows_moved(self) -> None:
         self.redraw()

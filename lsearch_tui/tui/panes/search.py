@@ -55,13 +55,18 @@ def _label(engine: str) -> str:
 class SearchPane(ListPane[Row], WorkPane):
     NAME, NUMBER, LINES_EACH = "Search", 4, 2
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "read", "read"),
-        Binding("b", "unblock", "open blocked"),
-        Binding("v", "compare", "side by side"),
-        Binding("e", "engines", "engines"),
-        Binding("f", "filters", "filters"),
-        Binding("h", "history", "history"),
-        Binding("r", "again", "again"),
+        Binding("enter", "read", "read", tooltip="Read the result"),
+        Binding(
+            "b",
+            "unblock",
+            "open blocked",
+            tooltip="Bring a blocked engine's page forward, then search again",
+        ),
+        Binding("v", "compare", "side by side", tooltip="Show the engines side by side, or merged"),
+        Binding("e", "engines", "engines", tooltip="Choose the engines"),
+        Binding("f", "filters", "filters", tooltip="Filter by site, date, language and more"),
+        Binding("h", "history", "history", tooltip="Repeat an earlier search"),
+        Binding("r", "again", "again", tooltip="Search again"),
         Binding("c", "copy", "copy command"),
         Binding("left", "column(-1)", show=False),
         Binding("right", "column(1)", show=False),
@@ -114,8 +119,12 @@ class SearchPane(ListPane[Row], WorkPane):
         if self._side_by_side:
             rows = list(zip_longest(*(findings.engines[e]["results"] for e in findings.answering)))
         self._column = min(self._column, len(rows[0]) - 1) if rows else 0
+        self.rows.spaced = 3 * len(rows) <= self.size.height - len(self.heading()) + 1
         self.rows.show(rows, from_top=from_top)
         self.redraw()
+
+    def on_resize(self) -> None:
+        self._list(from_top=False)
 
     def when_empty(self) -> list[Line]:
         if self.findings.blocked:

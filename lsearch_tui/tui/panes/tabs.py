@@ -37,13 +37,15 @@ def title_of(tab: Tab) -> str:
 class TabsPane(ListPane["Tab"]):
     NAME, NUMBER = "Tabs", 2
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "use", "use"),
-        Binding("n", "new", "new"),
-        Binding("x", "close", "close"),
-        Binding("v", "view", "view"),
-        Binding("b", "bring_forward", "bring forward"),
-        Binding("a", "grant", "grant to agents"),
-        Binding("t", "revoke", "take back"),
+        Binding("enter", "use", "use", tooltip="Work in this tab, and read it"),
+        Binding("n", "new", "new", tooltip="Open a tab"),
+        Binding("x", "close", "close", tooltip="Close the tab"),
+        Binding("v", "view", "view", tooltip="Watch it in the View pane"),
+        Binding(
+            "b", "bring_forward", "bring forward", tooltip="Bring it to the front in the browser"
+        ),
+        Binding("a", "grant", "grant to agents", tooltip="Let agents use this tab of yours"),
+        Binding("t", "revoke", "take back", tooltip="Take it back from agents"),
         FILTER,
     ]
 
@@ -54,6 +56,9 @@ class TabsPane(ListPane["Tab"]):
 
     def when_empty(self) -> list[Line]:
         return [hint("No tab matches." if self.wanted else "No tabs. `n` opens one.")]
+
+    def when_disconnected(self) -> list[Line]:
+        return [hint("" if self.scene.state == "starting" else "Connect in `1`")]
 
     def summary(self) -> Line:
         return hint(count(len(self.rows.items), "tab")) if self.rows.items else []
@@ -68,7 +73,7 @@ class TabsPane(ListPane["Tab"]):
         whose = [scene.who(owner)] if owner else [Span("granted" * item["granted"], WARNING)]
         if "dialog" in item:
             mark = Span("! ", f"bold {WARNING}")
-        return [spread([mark, Span(title_of(item))], crop(whose, width // 3), width)]
+        return [spread([mark, Span(title_of(item))], crop(whose, width * 2 // 5), width)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         tab = self.rows.selected

@@ -21,8 +21,13 @@ if TYPE_CHECKING:
 class ViewPane(WorkPane):
     NAME, NUMBER = "View", 8
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("b", "bring_forward", "bring forward"),
-        Binding("r", "restart", "the agent's tab"),
+        Binding(
+            "b",
+            "bring_forward",
+            "bring forward",
+            tooltip="Bring the tab to the front in the browser",
+        ),
+        Binding("r", "restart", "the agent's tab", tooltip="Watch the agent's tab again"),
     ]
 
     def __init__(self, scene: Scene) -> None:

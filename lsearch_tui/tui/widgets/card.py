@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 GUARD_SECONDS = 1.0
 REPEAT_SECONDS = 0.15  # A key that is held down repeats faster than this.
-MAX_VALUE_CHARS = 20_000
+MAX_VALUE_CHARS, MAX_VALUE_LINES = 20_000, 500
 _NEVER_IGNORED = ("D", "p", "q", "ctrl+q")  # None of these can let an agent do anything.
 
 
@@ -91,13 +91,14 @@ class Card(Vertical, can_focus=True):
             [],
         ]
         value = approval["value"] or ""
+        shown = "\n".join(value[:MAX_VALUE_CHARS].split("\n")[:MAX_VALUE_LINES])
         lines += facts(
             Site=approval["site"],
             Element=approval["element"],
-            Value=value[:MAX_VALUE_CHARS],
+            Value=shown,
             Page=(approval["url"] or "")[:500],
         )
-        if (unseen := len(value) - MAX_VALUE_CHARS) > 0:
+        if unseen := len(value) - len(shown):
             lines.insert(2, [Span(f"! {count(unseen, 'character')} are not shown.", "$warning")])
         return lines
 
@@ -122,7 +123,7 @@ class Card(Vertical, can_focus=True):
         style = "" if self.listening else MUTED
         keys = [button("y", "Allow once", "allow(False)", style)]
         if self.approval["canStand"]:
-            keys.append(button("a", "Allow this kind here for 30 min", "allow(True)", style))
+            keys.append(button("a", "Allow its kind here, 30 min", "allow(True)", style))
         keys += [button("n", "Refuse", "refuse", style), button("esc", "Later", "back", style)]
         return joined(keys, Span("   "))
 

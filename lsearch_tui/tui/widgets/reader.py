@@ -31,7 +31,7 @@ class Reader(Widget):
         self._marked: list[str] = []
         self._typeset: dict[int, Typeset] = {}
         self._seen: list[tuple[Place, Line]] = []
-        self._at_end = True
+        self._at_end, self._width = True, 0
 
     def show(self, document: Document, top: Place = (0, 0)) -> None:
         self.document, self.link, self._marked = document, None, []
@@ -53,7 +53,7 @@ class Reader(Widget):
         if number not in self._typeset:
             if len(self._typeset) > KEPT_BLOCKS:
                 self._typeset.clear()
-            width = max(self.size.width - 3, 20)
+            width = max(self._width - 3, 20)
             self._typeset[number] = typeset(self.document.blocks[number], number, width)
         return self._typeset[number]
 
@@ -122,8 +122,10 @@ class Reader(Widget):
         self.post_message(self.Moved())
 
     def on_resize(self) -> None:
-        self._typeset.clear()
-        self.go_to((self.top[0], 0))
+        if self._width != self.size.width:
+            self._width, self.top = self.size.width, (self.top[0], 0)
+            self._typeset.clear()
+        self.go_to(self.top)
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(WHEEL_LINES)

@@ -56,10 +56,15 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     ) -> None:
         super().__init__()
         self._draw, self._identify, self._tail = draw, identify, tail
-        self.lines_each = lines_each
+        self._lines_drawn = lines_each
+        self.spaced = False  # a blank line follows each item
         self.items: Sequence[T] = ()
         self.index: int | None = None if tail else 0
         self.active = False
+
+    @property
+    def lines_each(self) -> int:
+        return self._lines_drawn + self.spaced
 
     @property
     def selected(self) -> T | None:
@@ -68,7 +73,7 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     def show(self, items: Sequence[T], *, from_top: bool = False) -> None:
         """Replace the items. The selected one stays selected, and where it was on screen."""
         was, selected, self.items = self.index, self.selected, items
-        self.virtual_size = Size(0, len(items) * self.lines_each)
+        self.virtual_size = Size(0, max(0, len(items) * self.lines_each - self.spaced))
         if from_top:
             self.index = None if self._tail else 0
         elif was is not None:
@@ -90,8 +95,13 @@ class Rows(ScrollView, Generic[T], can_focus=False):
         return next(places, nearest)
 
     def activate(self, active: bool) -> None:
-        self.active = active
-        self.refresh()
+        if active != self.active:
+            self.active = active
+            self._refresh_row(self.index)
+
+    def _refresh_row(self, index: int | None) -> None:
+        if index is not None:
+            self.refresh_lines(index * self.lines_each, self.lines_each)
 
     def move(self, where: str) -> None:
         size = len(self.items)
@@ -102,14 +112,13 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     def select(self, index: int | None) -> None:
         before, self.index = self.index, index
         self._reveal()
-        for row in (before, index):
-            if row is not None:
-                self.refresh_lines(row * self.lines_each, self.lines_each)
+        self._refresh_row(before)
+        self._refresh_row(index)
         self.post_message(self.Moved())
 
     def _reveal(self) -> None:
         top = (len(self.items) - 1 if self.index is None else self.index) * self.lines_each
-        lowest = top + self.lines_each - self.size.height
+        lowest = top + self._lines_drawn - self.size.height
         self._scroll(min(max(self.scroll_offset.y, lowest), top) if self.size.height else 0)
 
     def _scroll(self, y: int) -> None:
@@ -128,8 +137,8 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     def render_line(self, y: int) -> Strip:
         index, part = divmod(self.scroll_offset.y + y, self.lines_each)
         width = self.scrollable_content_region.width
-        if index >= len(self.items):
-            return Strip.blank(width, self.rich_style)
+        if index >= len(self.items) or part >= self._lines_drawn:
+            return Strip.blank(width, self.visual_style.rich_style)
         line = crop(self._draw(self.items[index], width - 2)[part], width - 2)
         selected = index == self.index and self.active
         mark = Span("▌", PRIMARY) if selected else Span(" ")

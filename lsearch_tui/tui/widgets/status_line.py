@@ -60,7 +60,7 @@ class StatusLine(Widget):
         parts = []
         if scene.seat != OWN:
             parts.append([Span("as ", WARNING), scene.who(scene.seat)])
-        elif roomy and scene.connected:
+        elif roomy and scene.connected and not scene.approvals:
             state = "following" if scene.following else "not following"
             parts.append([Span(state, MUTED, "app.toggle_follow")])
         if waiting := len(scene.approvals) + len(scene.handoffs):
@@ -80,7 +80,7 @@ class StatusLine(Widget):
             self._agent(),
         ]
         left = joined(parts, Span("  │  " if roomy else " │ ", "$border"))
-        return strip(self, spread(left, self._needs(roomy), width), width)
+        return strip(self, spread(left, [Span(" "), *self._needs(roomy)], width), width)
 
 
 class KeyBar(Widget):

@@ -23,7 +23,7 @@ def _resolved(sheet: Stylesheet, theme: object, ground: Style, style: str) -> St
 def strip(widget: Widget, line: Line, width: int, style: str = "") -> Strip:
     """A line as the widget draws it, with `style` under all of it."""
     sheet, theme = widget.app.stylesheet, widget.app.theme
-    ground = _resolved(sheet, theme, widget.rich_style, style)
+    ground = _resolved(sheet, theme, widget.visual_style.rich_style, style)
     segments = []
     for span in line:
         look = _resolved(sheet, theme, ground, span.style)

@@ -1,0 +1,71 @@
+"""A program on a pseudo-terminal, for what Pilot cannot see: escapes, exits and timings."""
+
+import contextlib
+import fcntl
+import os
+import pty
+import re
+import struct
+import subprocess
+import termios
+import threading
+import time
+
+ESCAPE = re.compile(r"\x1b(\[[0-9;?<>=$]*[a-zA-Z]|[\]_][^\a\x1b]*(\a|\x1b\\))")
+LEFT_THE_SCREEN = "\x1b[?1049l"
+
+
+class Terminal:
+    def __init__(self, command, env, size=(160, 48)):
+        self._ours, self._theirs = pty.openpty()
+        columns, rows = size
+        pixels = struct.pack("4H", rows, columns, columns * 8, rows * 16)
+        fcntl.ioctl(self._theirs, termios.TIOCSWINSZ, pixels)
+        self._settings = termios.tcgetattr(self._theirs)
+        self._arrived = threading.Condition()
+        self._output = bytearray()
+        self.arrivals = []  # when each piece of output came
+        self.started = time.perf_counter()
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._theirs)
+        self.process = subprocess.Popen(command, env=env, cwd=env["HOME"], **streams)
+        threading.Thread(target=self._drain, daemon=True).start()
+
+    def _drain(self):
+        with contextlib.suppress(OSError):
+            while chunk := os.read(self._ours, 1 << 20):
+                if b"\x1b[c" in chunk:  # Every terminal answers this. Ours has no graphics.
+                    os.write(self._ours, b"\x1b[?62;22c")
+                with self._arrived:
+                    self.arrivals.append(time.perf_counter())
+                    self._output += chunk
+                    self._arrived.notify_all()
+
+    @property
+    def output(self):
+        return self._output.decode(errors="replace")
+
+    @property
+    def is_restored(self):
+        return LEFT_THE_SCREEN in self.output and termios.tcgetattr(self._theirs) == self._settings
+
+    def forget(self):
+        with self._arrived:
+            self._output.clear()
+            self.arrivals.clear()
+
+    def wait_for(self, text, timeout=60):
+        with self._arrived:
+            seen = self._arrived.wait_for(lambda: text in ESCAPE.sub("", self.output), timeout)
+        assert seen, f"{text!r} never came, after: {ESCAPE.sub('', self.output)[-3000:]}"
+
+    def press(self, keys):
+        os.write(self._ours, keys.encode())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._theirs)
+        os.close(self._ours)

@@ -1,0 +1,101 @@
+"""Approval cards: who has the focus, and which keys count."""
+
+import pytest
+
+from lsearch_tui.tui.attention import desktop_notice
+from lsearch_tui.tui.widgets import card as cards
+from tests.tui.person import workbench
+
+
+@pytest.fixture
+def asking(lsearch, shop):
+    lsearch("open", shop)
+    lsearch("policy", "mode", "ask")
+    yield lsearch
+    for approval in lsearch("approvals", "list")["approvals"]:
+        lsearch.run("approvals", "deny", approval["id"])
+
+
+async def test_a_card_shows_the_action_and_takes_a_refusal_or_an_approval(asking, site):
+    async with workbench(asking) as person:
+        rung = []
+        person.bench.ring = rung.append
+        click = asking.start("click", "#order")
+        first = await person.card()
+        await person.sees("agent (cli) wants to", 'button "Place order"', "127.0.0.1", "▀▀▀")
+        assert "30 min" not in person.screen()  # A form's submission is never allowed in advance.
+        await person.press("a", "n")
+        await person.answer("Too dear")
+        await person.no_longer_sees("Approve?")
+        assert click.error()["reason"] == "Too dear"
+        assert not site.seen("/order")
+        assert person.bench.focused is person.board.activity
+
+        click = asking.start("click", "#order")
+        await person.card(unlike=first)
+        await person.click("Allow once")
+        await person.no_longer_sees("Approve?")
+        assert click.result()["result"]["clicked"]
+    assert len(site.seen("/order")) == 1
+    assert len(rung) == 2
+    assert "Place order" in rung[0]
+
+
+async def test_a_card_ignores_keys_at_first(asking, site, monkeypatch):
+    assert cards.GUARD_SECONDS == 1
+    monkeypatch.setattr(cards, "GUARD_SECONDS", 600)  # However slowly this machine presses keys.
+    async with workbench(asking) as person:
+        asking.start("fill", "[name=name]", "Ada")
+        await person.until(lambda: isinstance(person.bench.focused, cards.Card))
+        await person.press("y", "a", "n", "enter", "escape", "5")
+        await person.click("Allow once")
+        assert isinstance(person.bench.focused, cards.Card)
+        assert len(asking("approvals", "list")["approvals"]) == 1
+        await person.press("D")
+        await person.sees("○ Disconnected")
+        await person.no_longer_sees("Approve?")
+
+
+async def test_a_card_leaves_the_focus_with_someone_who_is_typing(asking, site):
+    async with workbench(asking) as person:
+        await person.press("/")
+        click = asking.start("click", "#order")
+        await person.sees("Approve?", "Finish typing")
+        await person.type("yay")
+        assert person.bench.bar.field.value == "yay"
+        await person.press("escape")
+        first = await person.card()
+        await person.press("escape")
+        await person.sees("is waiting for you")
+        await person.press("y")
+        assert len(asking("approvals", "list")["approvals"]) == 1
+        await person.press("!")
+        await person.card(unlike=first)
+        await person.press("y")
+        await person.no_longer_sees("Approve?")
+        assert click.result()["result"]["clicked"]
+
+
+async def test_a_standing_approval_is_listed_and_revoked(asking):
+    async with workbench(asking) as person:
+        await person.press("?")
+        fill = asking.start("fill", "[name=word]", "hunter-two")
+        await person.card()
+        assert "hunter" not in person.screen()
+        await person.press("a")
+        await person.sees("✓ fill on 127")
+        fill.result()
+        asking("fill", "[name=name]", "Ada")
+        await person.press("3", "down", "x")
+        await person.no_longer_sees("✓ fill on 127")
+
+        late = asking.start("fill", "[name=name]", "Grace")
+        await person.sees("Value    Grace")
+        late.process.kill()
+        await person.no_longer_sees("Approve?")
+
+
+def test_a_desktop_notice_carries_no_escape_of_the_pages(monkeypatch):
+    for name in ("TMUX", "VTE_VERSION", "TERM"):
+        monkeypatch.delenv(name, raising=False)
+    assert desktop_notice("a\x07\x1b]52;c;eA==\x9c") == "\x1b]9;lsearch: a]52,c,eA==\a"

@@ -1,0 +1,120 @@
+"""The installed program on a real terminal: what it writes there, and how it leaves."""
+
+import re
+import sys
+import time
+
+import pytest
+
+from lsearch_tui.tui.graphics import Graphics
+from lsearch_tui.tui.widgets.address_bar import is_address
+from tests.support.program import PROGRAM
+from tests.support.waiting import until
+from tests.tui.terminal import Terminal
+
+CRASHING = """
+import sys
+from lsearch_tui.cli.relay import main
+from lsearch_tui.tui.app import Workbench
+
+def action_zoom(self):
+    password = "hunter" + "-two"
+    raise ValueError(password)
+
+async def in_a_worker(self):
+    action_zoom(self)
+
+Workbench.action_zoom = action_zoom
+Workbench.action_mode = lambda self: self.run_worker(in_a_worker(self))
+sys.exit(main())
+"""
+
+
+@pytest.fixture(autouse=True)
+def closed_afterwards(lsearch):
+    yield
+    until(lambda: not lsearch("status")["status"]["workbench"])
+
+
+def test_a_pages_escapes_never_reach_the_terminal_and_quitting_waits_for_no_page(lsearch, site):
+    evil = "\\x1b[2J\\x1b[31;47m\\x1b]0;owned\\x07\\x9b2J"
+    script = f"document.title = 'T{evil}'; b.textContent = p.textContent = 'before{evil}after'"
+    url = site.page(f"<p id=p></p><button id=b></button><script>{script}</script>")
+    with Terminal([PROGRAM], lsearch.env) as terminal:
+        terminal.wait_for("● Connected")
+        terminal.forget()
+        lsearch("read", url)
+        terminal.wait_for("after")
+        lsearch("snapshot")
+        terminal.wait_for("@e")
+        assert not re.search("\x1b\\[2J|\x1b\\[31;47m|\x1b]0;|\x9b", terminal.output)
+
+        terminal.press(f"/{site.hang('/never')}\r")
+        site.wait_for("/never")
+        pressed = time.monotonic()
+        terminal.press("q")
+        assert terminal.process.wait(60) == 0
+        assert time.monotonic() - pressed < 10  # well before the page's own timeout
+        until(lambda: terminal.is_restored)
+
+
+@pytest.mark.parametrize("key", ["z", "m"])
+def test_a_crash_restores_the_terminal_and_shows_no_values(lsearch, site, key):
+    lsearch("open", site.page("<p>Still here"))
+    helper = lsearch.helper().pid
+    with Terminal([sys.executable, "-c", CRASHING], lsearch.env) as terminal:
+        terminal.wait_for("● Connected")
+        terminal.press(key)
+        assert terminal.process.wait(60) == 1
+        terminal.wait_for("crashed with ValueError")
+        terminal.wait_for("left as they were")
+        assert terminal.is_restored
+        assert "hunter-two" not in terminal.output
+    assert lsearch.helper().pid == helper
+    assert "Still here" in lsearch("read")["page"]["text"]
+
+
+def test_no_color_gets_no_colours(lsearch):
+    with Terminal([PROGRAM, "ui"], {**lsearch.env, "NO_COLOR": "1"}, (80, 24)) as terminal:
+        terminal.wait_for("● Connected")
+        terminal.wait_for("┏━")
+        assert not re.search(r"\x1b\[[\d;]*[34]8;", terminal.output)
+
+
+def test_pictures_work_on_a_terminal_that_reports_no_size(lsearch, site):
+    lsearch("open", site.page("<h1>Hello"))
+    with Terminal([PROGRAM], lsearch.env, (0, 0)) as terminal:
+        terminal.wait_for("● Connected")
+        terminal.press("8")
+        terminal.wait_for("▀▀▀")
+
+
+@pytest.mark.parametrize(
+    ("reply", "term", "widget"),
+    [
+        (b"\x1b[6;18;9t\x1b[?62;4;22c", "foot", "SixelImage"),
+        (b"\x1b[6;18;9t\x1b[?62;22c", "xterm-kitty", "TGPImage"),
+        (b"\x1b[6;18;9t\x1b[?4;6c", "xterm", "HalfcellImage"),
+    ],
+)
+def test_graphics_are_used_where_the_terminal_has_them(reply, term, widget):
+    graphics = Graphics()
+    graphics.understand(reply, term)
+    assert graphics == Graphics(widget, (9, 18))
+
+
+def test_it_needs_a_terminal(lsearch):
+    assert "needs a terminal" in lsearch.fails("ui")["message"]
+
+
+def test_the_bar_tells_an_address_from_a_search():
+    addresses = ["example.com", "localhost:3000", "http://x", "10.0.0.1/a", "bücher.de", "a.py/x"]
+    searches = [
+        "rust async",
+        "node.js",
+        "3.14",
+        "example.com reviews",
+        "?example.com",
+        "site:a.org",
+    ]
+    assert [text for text in addresses + searches if is_address(text)] == addresses

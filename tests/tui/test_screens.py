@@ -1,0 +1,145 @@
+"""The key screens, as text. After a change that is meant: UPDATE_SCREENS=1 pytest this file.
+
+A recording stands in for the helper here, so that times, ids and tabs never vary.
+"""
+
+import os
+import re
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from tests.tui.person import sitting_at
+
+SCREENS = Path(__file__).with_name("screens")
+URL = "https://shop.example/tea"
+STATUS = {"state": "connected", "mode": "existing", "browser": "Chrome/156.0.1", "paused": False}
+STATUS |= {"profile": "everyday"}
+POLICY = {"mode": "ask", "tabs": "own", "block": ["bank.example"], "allow": [], "locked": False}
+SESSION = {"name": "research", "number": 0, "isolated": False, "targetId": "B", "tabs": 1}
+TABS = [
+    {"targetId": "A", "title": "Inbox", "url": "https://mail.example/", "session": None},
+    {"targetId": "B", "title": "煎茶 Sencha 🍵", "url": URL, "session": "research"},
+]
+ANSWERS = {
+    "journal": {"entries": []},
+    "doctor": {"browsers": {"chromium": {"installed": [{"brand": "chrome"}]}}},
+    "profile list": {"profiles": []},
+    "cookies list": {
+        "cookies": {
+            "cookies": [{"name": "sid", "domain": "shop.example", "path": "/", "secure": True}]
+        }
+    },
+}
+RESULTS = [
+    {
+        "title": "煎茶 Sencha 🍵",
+        "url": URL,
+        "snippet": "Green tea.",
+        "ranks": {"bing": 1, "brave": 2},
+    },
+    {"title": "How to brew", "url": "https://brew.example/", "ranks": {"brave": 1}},
+]
+META = {"elapsedMs": 812, "enginesTried": ["google", "bing", "brave"]}
+META |= {"passedOver": [{"engine": "google", "reason": "blocked", "kind": "captcha"}]}
+FOUND = {"blocked": False, "results": [{**one, "rank": n} for n, one in enumerate(RESULTS, 1)]}
+MARKDOWN = (
+    "# Sencha\n\nA **green** tea. See [brewing](https://brew.example/).\n\n- Grassy\n  - Sweet\n\n"
+    "| Leaf | Minutes |\n|---|---|\n| 煎茶 | 2 |\n\n```python\nsteep(2)\n```\n\n> Never boil it."
+)
+PAGE = {"url": URL, "finalUrl": URL, "status": 200, "title": "Sencha", "markdown": MARKDOWN}
+PAGE |= {"tokens": 48, "truncated": False, "card": {"type": "Product", "site": "Tea shop"}}
+CONTROL = {"text": "", "tag": "input", "href": None, "value": None}
+ELEMENTS = [
+    {**CONTROL, "ref": "@e1", "role": "textbox", "name": "Name", "value": "Ada", "required": True},
+    {**CONTROL, "ref": "@e2", "role": "button", "name": "Buy", "context": "Sencha, 100 g"},
+]
+SHOWN = {
+    "search": {"query": "sencha", "engine": "bing,brave", "search": FOUND, "meta": META},
+    "read": {"page": PAGE},
+    "snapshot": {"snapshot": {"url": URL, "title": "Sencha", "elements": ELEMENTS, "total": 2}},
+}
+APPROVAL = {"id": 7, "session": "research", "source": "cli", "url": URL, "site": "shop.example"}
+APPROVAL |= {"summary": 'fill textbox "Name" on shop.example', "element": 'textbox "Name"'}
+APPROVAL |= {"value": "Ada", "canStand": True}
+
+
+def state(status=None, **more):
+    usual = {
+        "policy": POLICY,
+        "sessions": [SESSION],
+        "approvals": [],
+        "standing": [],
+        "handoffs": [],
+    }
+    return {"type": "state", "state": {"status": STATUS | (status or {}), **usual, **more}}
+
+
+def working(action):
+    entry = {"id": 1, "time": "2026-01-01T09:30:00", "session": "research", "source": "cli"}
+    entry |= {
+        "action": action,
+        "summary": f"{action} sencha",
+        "url": URL,
+        "outcome": "ok",
+        "ms": 812,
+    }
+    tabs = {"type": "tabs", "tabs": [{**tab, "granted": False} for tab in TABS]}
+    return [state(), tabs, {"type": "entry", "entry": entry, "result": SHOWN[action]}]
+
+
+def away(name, **more):
+    return [state({"state": name, "browser": None, **more}, sessions=[])]
+
+
+SCENES = {
+    "welcome": (lambda: away("unconfigured", mode=None), ""),
+    "consent": (lambda: away("awaiting_approval", approvalEndsAt=time.time() + 300), ""),
+    "disconnected": (lambda: away("disconnected"), ""),
+    "search": (lambda: working("search"), "4"),
+    "page": (lambda: working("read"), "5"),
+    "elements": (lambda: working("snapshot"), "6"),
+    "cookies": (lambda: working("read"), "7"),
+    "zoomed": (lambda: working("read"), "5z"),
+    "approval": (
+        lambda: [
+            *working("snapshot"),
+            state(approvals=[APPROVAL | {"expiresAt": time.time() + 300}]),
+        ],
+        "",
+    ),
+}
+
+
+def recording(folder, events):
+    def supervise(hear, ended):
+        for event in events:
+            hear(event)
+        return SimpleNamespace(close=lambda: None)
+
+    return SimpleNamespace(
+        folder=folder, supervise=supervise, call=lambda name, *_, **__: ANSWERS[name]
+    )
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
+@pytest.mark.parametrize("name", SCENES)
+async def test_screen(name, size, tmp_path):
+    events, keys = SCENES[name]
+    golden = SCREENS / f"{name}-{size[0]}x{size[1]}.txt"
+    async with sitting_at(recording(str(tmp_path), events()), size) as person:
+
+        def seen():
+            return re.sub(r"(?<= )\d:\d\d(?= )", "m:ss", person.screen()) + "\n"
+
+        await person.sees(" ask ")
+        await person.press(*keys)
+        if os.environ.get("UPDATE_SCREENS"):
+            await person.pilot.pause(1)
+            golden.write_text(seen())
+        try:
+            await person.until(lambda: seen() == golden.read_text(), 30)
+        finally:
+            assert seen() == golden.read_text()
