@@ -134,6 +134,8 @@ def test_a_cross_site_frame_below_the_fold_takes_input(browser, site):
     found = refs(browser)
     browser("fill", found["Name"], "Ada")
     browser("fill", found["Note"], "a\nb")
+    browser("scroll", "up", 5000)
+    assert value(browser, "new Promise((done) => setTimeout(() => done(scrollY), 100))") == 0
     browser("click", found["Send"])
     [sent] = site.wait_for("/sent")
     assert (sent.host, sent.body) == (

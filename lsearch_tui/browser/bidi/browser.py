@@ -53,6 +53,7 @@ class BidiBrowser(Browser):
         try:
             found = connection.call("session.new", deadline, capabilities=_CAPABILITIES)
             self.product = f"Firefox/{found['capabilities']['browserVersion']}"
+            self.headless = bool(found["capabilities"].get("moz:headless"))
             self.shares_disk = _is_local(found["capabilities"], endpoint.url)
             # This announces the tabs and frames that exist, too.
             connection.call("session.subscribe", deadline, events=["browsingContext"])

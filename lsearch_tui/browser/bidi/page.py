@@ -192,6 +192,14 @@ class BidiPage(Page):
     def response_body(self, exchange: int, deadline: Deadline) -> bytes | None:
         return None
 
+    @contextmanager
+    def awake(self, deadline: Deadline) -> Iterator[None]:
+        """The profile's settings keep background tabs awake, and input brings its tab forward."""
+        if self.browser.headless and len(self.tree.by_id) > 1:
+            with suppress(LsearchError):
+                self.main.call("delivery.unpin", deadline=deadline)
+        yield
+
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         return watching(self, keep_download=keep_download)
 

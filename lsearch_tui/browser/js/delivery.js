@@ -35,11 +35,15 @@
     return { x: scrollX, y: scrollY, width: root.scrollWidth, height: root.scrollHeight, ...view };
   }
 
+  // After a frame has scrolled itself into view, headless Firefox undoes every instant scroll of
+  // the page until it has seen a smooth one.
+  const unpin = () => window.scrollTo({ top: scrollY, behavior: "smooth" });
+
   async function scrollTo(left, top) {
     window.scrollTo({ left, top, behavior: "instant" });
     await tree.nextFrame();
     return extent();
   }
 
-  return { extent, focusedFrame, frameAt, insertText, isInFront, scrollTo, wasNativeDrag, watchDrag };
+  return { extent, focusedFrame, frameAt, insertText, isInFront, scrollTo, unpin, wasNativeDrag, watchDrag };
 };
