@@ -22,8 +22,7 @@ from lsearch_tui.reading.model import MARKDOWN_TYPES, Source
 
 MAX_FRAMES = 25
 _REQUEST_SECONDS = 2.5
-_FRAME_SECONDS = 3.0
-_MARKDOWN_SECONDS = 3.0
+_EXTRAS_SHARE = 0.2  # of the time left, for each frame and for the site's markdown
 _MOST_INTERRUPTIONS = 6  # by dialogs, and by redirects from scripts
 _TEXT_ENDINGS = ("json", "xml", "javascript", "yaml", "toml", "x-sh")
 _TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
@@ -164,7 +163,7 @@ class Reader:
             try:
                 if allowance[0] < 0:
                     raise LsearchError("too_large", "Too many frames.")
-                patience = self.deadline.within(min(_FRAME_SECONDS, self.deadline.remaining() / 3))
+                patience = self.deadline.within(self.deadline.remaining() * _EXTRAS_SHARE)
                 inner = self._capture(child, patience, ifStatic=True)
                 if "mayChange" in inner:
                     self._settle(child, patience)
@@ -212,7 +211,7 @@ class Reader:
         if self.call.rules.refusal(url):
             return None
         types = [*MARKDOWN_TYPES, "text/plain"] if accept_plain else MARKDOWN_TYPES
-        patience = self.deadline.within(min(_MARKDOWN_SECONDS, self.deadline.remaining() / 3))
+        patience = self.deadline.within(self.deadline.remaining() * _EXTRAS_SHARE)
         with suppress(DocumentGone), _unless_timed_out():
             limit = patience.remaining() * 1000
             text: str | None = self.page.main.call(

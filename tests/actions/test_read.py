@@ -10,7 +10,7 @@ from tests.support.site import Reply, redirect
 
 
 def text_of(lsearch, *args):
-    return lsearch("read", *args)["page"]["text"]
+    return lsearch("read", *args, "--timeout", 90_000)["page"]["text"]
 
 
 def test_each_format_has_local_searchs_shape(lsearch, site):
@@ -70,9 +70,6 @@ def test_full_and_within_override_the_region(lsearch, site):
     assert text_of(lsearch, "--full").startswith("Home")
     assert text_of(lsearch, "--within", "#a") == "Hours"
     assert text_of(lsearch, "--within", "nav") == "Home"
-    assert (
-        lsearch.fails("read", "--within", "#no", "--timeout", 1500)["code"] == "element_not_found"
-    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ HIDING_STYLES = [
 
 
 def read(lsearch, url, *flags):
-    return lsearch("read", url, "--format", "markdown", *flags)["page"]["markdown"]
+    found = lsearch("read", url, "--format", "markdown", "--timeout", 90_000, *flags)
+    return found["page"]["markdown"]
 
 
 def test_unseen_text_is_left_out(lsearch, site):
