@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,20 +36,21 @@ def _with_dependencies(name: str, found: dict[str, str]) -> dict[str, str]:
     return found
 
 
-@cache
-def with_module(name: str, function: str) -> str:
+@lru_cache(maxsize=64)
+def with_module(name: str, function: str, present: frozenset[str] = frozenset()) -> str:
     """Source for a function that installs a module, then calls `function(module, …arguments)`."""
     factories = ",".join(
         f"{json.dumps(module)}: (\n{text}\n)"
         for module, text in _with_dependencies(name, {}).items()
+        if module not in present
     )
-    module = f"(\n{source('install')}\n)({{{factories}}}, {json.dumps(name)})"
+    names = f"{json.dumps(name)}, {json.dumps(sorted(present))}"
+    module = f"(\n{source('install')}\n)({{{factories}}}, {names})"
     return f"function (...args) {{ return (\n{function}\n)({module}, ...args); }}"
 
 
-@cache
-def _installing_call(name: str) -> str:
-    return with_module(name, f"(_, request) => (\n{source('call')}\n)(request)")
+def _then_call() -> str:
+    return f"(_, request) => (\n{source('call')}\n)(request)"
 
 
 def evaluated(answer: str | None) -> Any:
@@ -78,11 +79,11 @@ def call(
 ) -> Any:
     module, name = function.split(".")
     request = json.dumps([module, name, args])
-    # An empty reply means that the module is not there yet, so nothing has run.
-    reply = run(source("call"), request, deadline) or run(
-        _installing_call(module), request, deadline
-    )
-    outcome = from_json(reply)
+    outcome = from_json(run(source("call"), request, deadline))
+    while "onlyInstalled" in outcome:  # Nothing has run yet.
+        deadline.check("installing the page scripts")
+        present = frozenset(outcome["onlyInstalled"])
+        outcome = from_json(run(with_module(module, _then_call(), present), request, deadline))
     if error := outcome.get("error"):
         raise LsearchError(error["code"], error["message"], error.get("hint"), error.get("details"))
     return outcome.get("value")

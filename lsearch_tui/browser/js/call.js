@@ -1,8 +1,9 @@
 // Calls a function of an installed module. JSON text crosses the wire faster than objects do.
 async (request) => {
   const [module, name, args] = JSON.parse(request);
-  const found = globalThis[Symbol.for("lsearch")]?.[module];
-  if (!found) return "";
+  const installed = globalThis[Symbol.for("lsearch")] ?? {};
+  const found = installed[module];
+  if (!found) return JSON.stringify({ onlyInstalled: Object.keys(installed) });
   try {
     return JSON.stringify({ value: await found[name](...args) });
   } catch (error) {
