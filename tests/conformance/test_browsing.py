@@ -238,8 +238,10 @@ def test_pdf(browser, site, family):
 def test_upload(browser, site):
     (browser.cwd / "receipt.txt").write_text("taxi 18.40")
     send = "onchange='fetch(`/up?name=${files[0].name}`, {method: `POST`, body: files[0]})'"
-    browser("open", site.page(f"<input type=file {send}>"))
-    browser("upload", "input", "receipt.txt")
+    pick = "<button onclick='field.click()'>Pick</button>"
+    browser("open", site.page(f"<input id=field type=file hidden {send}>{pick}"))
+    assert browser("click", "button")["result"]["fileChooser"] is True
+    browser("upload", "button", "receipt.txt")
     [sent] = site.wait_for("/up")
     assert (sent.query, sent.body) == ({"name": "receipt.txt"}, b"taxi 18.40")
 

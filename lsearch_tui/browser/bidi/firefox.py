@@ -63,7 +63,7 @@ class FirefoxDriver(Driver):
         executable = self._executable(plan)
         headless = plan.headless or not processes.has_display(os.environ)
         port, profile = processes.claim_port(plan.port), os.path.abspath(plan.profile)
-        preferences.prepare(Path(profile), throwaway=plan.throwaway)
+        preferences.prepare(Path(profile), headless=headless, throwaway=plan.throwaway)
         command = [
             *(executable, "--no-remote", "--profile", profile),
             *("--remote-debugging-port", str(port)),

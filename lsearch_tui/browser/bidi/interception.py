@@ -33,6 +33,7 @@ class Interceptor:
             {
                 "beforeRequestSent": self._on_request,
                 "responseStarted": lambda event: self._resume("responseStarted", event),
+                "authRequired": self._decline_login,
                 "fetchError": self._is_refused,
                 "ended": lambda _: self.hold_to(SiteRules()),
             }
@@ -67,6 +68,16 @@ class Interceptor:
         finally:
             self._hooks.pop(phase, None)
             self._remove(added)
+
+    def decline_logins(self) -> None:
+        """Show a 401's own page, where nobody could answer Firefox's prompt for a password."""
+        added = self._add("authRequired")
+        self._tab.listen({"ended": lambda _: self._remove(added)})
+
+    def _decline_login(self, event: Json) -> None:
+        if event["isBlocked"]:
+            request = event["request"]["request"]
+            self._tab.send("network.continueWithAuth", request=request, action="cancel")
 
     def fail(self, paused: Json) -> None:
         self._tab.connection.send("network.failRequest", request=paused["request"]["request"])

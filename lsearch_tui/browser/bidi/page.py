@@ -89,6 +89,8 @@ class BidiPage(Page):
 
     def adopt(self) -> list[Reply]:
         """The tab is lsearch's own, so its pages' listeners and closed roots may be noted."""
+        if self.browser.headless:
+            self.interceptor.decline_logins()
         channel = json.dumps(secrets.token_hex(8))
         halves = [
             (module_function("unveil.hear"), {"sandbox": SANDBOX}),

@@ -23,6 +23,9 @@ _PREFERENCES = {
     "focusmanager.testmode": True,
     "dom.input_events.security.minNumTicks": 0,
     "dom.input_events.security.minTimeElapsedInMS": 0,
+    # BiDi cannot end a script that never yields, and it would hang every tab of its site.
+    "dom.always_stop_slow_scripts": True,
+    "dom.max_script_run_time.require_critical_input": False,
     "dom.successive_dialog_time_limit": 0,
     "dom.file.createInChild": True,
     "permissions.isolateBy.userContext": True,
@@ -72,7 +75,7 @@ def as_user_js(preferences: Mapping[str, object]) -> str:
     )
 
 
-def prepare(profile: Path, *, throwaway: bool) -> None:
+def prepare(profile: Path, *, headless: bool, throwaway: bool) -> None:
     """Write user.js, unless the profile or the file is someone else's."""
     file = profile / "user.js"
     if file.exists():
@@ -81,6 +84,7 @@ def prepare(profile: Path, *, throwaway: bool) -> None:
     elif (profile / "prefs.js").exists():
         return
     chosen: dict[str, object] = dict(_PREFERENCES)
+    chosen["remote.bidi.dismiss_file_pickers.enabled"] = headless  # Nobody could close one.
     if throwaway:
         chosen |= {**QUIET, "browser.download.folderList": 2, "browser.download.dir": str(profile)}
     write_whole(file, (_HEADING + as_user_js(chosen)).encode(), private=True)

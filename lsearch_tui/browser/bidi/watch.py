@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
-from lsearch_tui.browser.bidi.frames import BidiFrame
+from lsearch_tui.browser.bidi.frames import BidiFrame, module_function
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, copy_of, too_large_a_file
 from lsearch_tui.browser.page import File, Followed, Frame, Watch, unsupported
 from lsearch_tui.browser.w3c import Json
@@ -30,11 +30,17 @@ def watching(page: "BidiPage", *, keep_download: bool) -> Iterator[Watch]:
     page.interceptor.refusal = None
     watch = _Watch(page, keep_download)
     with page.tab.listening(watch.handlers):
-        watch.call_all("omens.begin", Deadline(_ARMING_SECONDS))
+        arming = Deadline(_ARMING_SECONDS)
+        for frame in watch.frames():
+            with suppress(LsearchError):
+                frame.call("omens.begin", deadline=arming)
         try:
             yield watch
         finally:
             page.expects_tab = False
+            for frame in watch.frames():
+                with suppress(LsearchError):
+                    frame.begin(module_function("omens.end"), [], Deadline(0))
 
 
 class _Watch(Watch):
@@ -48,7 +54,8 @@ class _Watch(Watch):
         self._loading_frames: set[str] = set()
         self._download: Json | None = None
         self._saved: Json | None = None
-        self._chooser: Json | None = None
+        self._chooser: Json | None = None  # one that the page's script could not see coming
+        self._asking_frame: BidiFrame | None = None
         self.handlers = {
             "popup": lambda event: self._popups.append(event["page"]),
             "navigationStarted": self._on_started,
@@ -79,14 +86,10 @@ class _Watch(Watch):
     def _on_chooser(self, event: Json) -> None:
         self._chooser = event
 
-    def call_all(self, function: str, deadline: Deadline) -> set[str]:
-        """Call js/omens.js in the frames that input can have reached, and gather what they say."""
-        said: set[str] = set()
-        for frame in self._page.tree.by_id.copy().values():
-            if frame.has_scripts or not frame.parent:
-                with suppress(LsearchError):  # It has moved on, or is blocked: events will tell.
-                    said.update(frame.call(function, deadline=deadline) or ())
-        return said
+    def frames(self) -> list[BidiFrame]:
+        """Those that the input can have been aimed at."""
+        every = list(self._page.tree.by_id.values())
+        return [frame for frame in every if frame.has_scripts or not frame.parent]
 
     def _moving(self) -> bool:
         return bool(self._navigator.pending) or self._navigator.commits != self._commits
@@ -95,8 +98,12 @@ class _Watch(Watch):
         return self._moving() or self._tab.dialog or self._download or self._popups
 
     def _let_handlers_finish(self, deadline: Deadline) -> None:
-        if not self._decided():
-            self._omens |= self.call_all("omens.read", deadline.within(_PATIENCE))
+        patience = deadline.within(_PATIENCE)
+        for frame in [] if self._decided() else self.frames():
+            with suppress(LsearchError):  # It has moved on, or is blocked: events will tell.
+                omens = set(frame.call("omens.read", deadline=patience))
+                self._omens |= omens - {"chooser"}
+                self._asking_frame = frame if "chooser" in omens else self._asking_frame
 
     def _all_shown(self) -> object:
         if self._tab.dialog or self._page.interceptor.refusal:
@@ -151,10 +158,13 @@ class _Watch(Watch):
             with suppress(LsearchError):
                 frame.tell("setHandle", [], [asked["element"]], deadline)
                 return frame
-        return None
+        return self._asking_frame
 
     def file_chooser(self, deadline: Deadline) -> Frame | None:
-        self._tab.happens(lambda: self._chooser or self._tab.dialog, deadline)
+        while deadline.remaining() and not self._asking_frame:
+            if self._tab.happens(lambda: self._chooser or self._decided(), deadline.within(0.05)):
+                break
+            self._let_handlers_finish(deadline)
         return self._chooser_frame(deadline)
 
     def _viewer(self) -> "BidiPage | None":

@@ -1,21 +1,35 @@
 // Signs, seen from inside a page, that some input is about to take it elsewhere or open a tab.
 // WebDriver reports those later than the input's own reply, or not at all.
-() => {
+(use) => {
+  const revealed = use("revealed");
   let events = [];
   let stop = null;
 
   function begin() {
     events = [];
-    stop?.abort();
+    end();
     const { signal } = (stop = new AbortController());
     const note = (event) => events.push({ event, path: event.composedPath() });
     for (const type of ["click", "auxclick", "submit"]) addEventListener(type, note, { capture: true, signal });
+    addEventListener("click", takeChooser, { capture: true, signal });
     // A listener for `beforeunload` would keep Firefox from caching the page.
     if (globalThis.navigation) navigation.addEventListener("navigate", note, { signal });
     else addEventListener("beforeunload", note, { signal });
   }
 
+  // A file dialog would open on the person's screen, where no agent can answer it.
+  function takeChooser(event) {
+    const [target] = event.composedPath();
+    if (!target.matches?.("input[type=file]")) return;
+    event.preventDefault();
+    revealed.handle = target;
+    events.push({ event: { type: "chooser" } });
+  }
+
+  const end = () => stop?.abort();
+
   function meaning({ event, path }) {
+    if (event.type === "chooser") return "chooser";
     if (event.type === "beforeunload") return "leaving";
     if (event.defaultPrevented || event.button === 2) return null;
     if (event.type === "navigate") return event.destination.sameDocument ? null : "leaving";
@@ -32,5 +46,5 @@
     return events.map(meaning).filter(Boolean);
   }
 
-  return { begin, read };
+  return { begin, end, read };
 };

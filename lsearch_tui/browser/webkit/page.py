@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -97,7 +97,7 @@ class WebKitPage(Page):
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         if keep_download:
             raise unsupported("hand over downloads", OTHERS)
-        return nullcontext(WebKitWatch(self))
+        return WebKitWatch(self)
 
     def _perform(self, actions: list[Json], deadline: Deadline) -> None:
         with self._main.turn(deadline):

@@ -22,6 +22,13 @@ class WebKitWatch(Watch):
             page.main.call("omens.begin", deadline=Deadline(_ARMING_SECONDS))
         self._earlier, self._url = page.main.facts, page.url
 
+    def __enter__(self) -> Watch:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(LsearchError):
+            self._page.main.call("omens.end", deadline=Deadline(_PATIENCE))
+
     def _has_moved(self, deadline: Deadline) -> bool:
         now = self._page.navigator.look(deadline)
         return now["leaving"] or any(now[it] != self._earlier.get(it) for it in ("identity", "url"))
@@ -30,7 +37,8 @@ class WebKitWatch(Watch):
         page, omens = self._page, ["leaving"]
         with suppress(DocumentGone):
             omens = page.main.call("omens.read", deadline=deadline)
-        patience = deadline.within(_PATIENCE if omens else 0)
+        followed.file_chooser = page.main if "chooser" in omens else None
+        patience = deadline.within(_PATIENCE if set(omens) - {"chooser"} else 0)
         while True:
             page.browser.refresh(deadline)
             if self._has_moved(deadline) or page.popups[self._popups :] or not patience.remaining():
