@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lsearch_tui.core.call import Call
 
 USUAL_PORT = 9322
+_PROFILE_FLAGS = ("--user-data-dir=", "--profile ", "-profile ")
 
 
 def start(call: "Call", driver: Driver, plan: LaunchPlan) -> Started:
@@ -54,7 +55,7 @@ def _names_folder(process: "psutil.Process", folder: str) -> bool:
     # Chromium rewrites its arguments as one string, so they cannot be compared one by one.
     words = " ".join(process.cmdline()) + " "
     spellings = {folder, os.path.realpath(folder)}
-    named = any(f"{lead}{path} " in words for path in spellings for lead in "= ")
+    named = any(f" {flag}{path} " in words for path in spellings for flag in _PROFILE_FLAGS)
     return named and " --type=" not in words
 
 
@@ -80,8 +81,8 @@ def processes(folder: str, port: int) -> list["psutil.Process"]:
             if _names_folder(process, folder) and _listens_on(process, port):
                 found.append(process)
     # A script that waits for its browser is no second browser.
-    parents = {process.ppid() for process in found}
-    return [process for process in found if process.pid not in parents]
+    ancestors = {parent.pid for process in found for parent in process.parents()}
+    return [process for process in found if process.pid not in ancestors]
 
 
 def is_in_use(folder: str) -> bool:

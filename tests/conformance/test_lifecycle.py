@@ -1,10 +1,13 @@
 """Starting, leaving, losing and stopping each browser."""
 
 import signal
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import psutil
 
+from lsearch_tui.core.managed import free_port, is_listening
 from tests.support.browsers import end_process
 from tests.support.other_browsers import only
 from tests.support.site import Reply
@@ -46,6 +49,18 @@ def test_a_browser_is_left_found_again_stopped_and_lost(own, site, family):
     assert waiting.error()["code"] == "browser_disconnected"
     assert own("status")["status"]["state"] == "disconnected"
     until(lambda: have_ended(processes))
+
+
+def test_a_server_that_merely_names_the_folder_is_no_browser(fresh, tmp_path):
+    port = free_port()
+    serve = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", tmp_path, str(port)]
+    with subprocess.Popen(serve) as server:
+        try:
+            until(lambda: is_listening(port))
+            error = fresh.fails("cleanup", "--kill", "-f", "--profile", tmp_path, "--port", port)
+            assert (error["code"], server.poll()) == ("invalid_argument", None)
+        finally:
+            server.kill()
 
 
 @only("firefox")
