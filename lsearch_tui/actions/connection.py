@@ -110,7 +110,6 @@ def _brand(driver: Driver, browser: str) -> str | None:
 
 
 def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Choice) -> None:
-
     link = call.hub.connection.dial(driver, endpoint, call.deadline)
     try:
         call.deadline.check_cancelled()
@@ -136,7 +135,6 @@ def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
     driver = driver_for(choice.browser)
     folders = [choice.folder] if choice.folder else []
     folders = folders or driver.everyday_profiles(_brand(driver, choice.browser), call.caller.env)
-    call.allow(max(0.0, CONSENT_SECONDS - call.deadline.remaining()))
     failure = None
     for folder in folders:
         try:
@@ -239,6 +237,8 @@ def reconnect(call: Call, name: str, choice: Choice) -> Connected:
         view = connection_view(call.hub.state.read().profiles[name])
         return cast(Connected, {**launched, "connection": view, "config": str(call.hub.state.path)})
 
+    if choice.mode == "existing":  # Also for a caller that shares another's dialog.
+        call.allow(max(0.0, CONSENT_SECONDS - call.deadline.remaining()))
     return call.hub.connection.attempt((name, choice), work, call.deadline)
 
 

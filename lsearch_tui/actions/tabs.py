@@ -104,7 +104,7 @@ def focus_tab(call: Call, id: TabId) -> Target:
 
 
 def _effect_of_closing(call: Call) -> Effect:
-    tab = call.work_tab_id
+    tab = call.held_to_tab = call.work_tab_id
     return Effect.NAVIGATES if tab is None or call.link.is_agents(tab) else Effect.CHANGES
 
 
@@ -120,7 +120,7 @@ def close_tab(
     id: Annotated[str | None, Param("The tab's targetId; else the work tab", tab=True)] = None,
 ) -> Closed:
     """Close a tab."""
-    if (tab := call.work_tab_id) is None:
+    if (tab := call.held_to_tab) is None:
         raise LsearchError("invalid_argument", "There is no work tab.", "Give the tab's id.")
     _admitted(call, tab)
     call.browser.close_tab(tab, call.deadline)

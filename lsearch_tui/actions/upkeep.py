@@ -180,9 +180,20 @@ def _stop(
         connection.drop(link, "The browser was closed.")
 
 
+def _effect_of_cleanup(call: Call) -> Effect:
+    """Closing the browser closes the person's tabs, which agents may not always do."""
+    if not call.params["kill"]:
+        return Effect.INSPECTS
+    with suppress(LsearchError):  # With a damaged config, the rules are unknown.
+        policy = call.policy
+        if (policy.mode, policy.tabs) == ("allow", "all") and not call.hub.supervision.paused:
+            return Effect.TIGHTENS
+    return Effect.LOOSENS
+
+
 @action(
     "cleanup",
-    effect=lambda call: Effect.TIGHTENS if call.params["kill"] else Effect.INSPECTS,
+    effect=_effect_of_cleanup,
     group="Connect",
     example="cleanup --kill",
     says="close the separate profile's browser",

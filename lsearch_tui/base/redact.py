@@ -12,6 +12,7 @@ _SENSITIVE = re.compile(
 )
 _USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
 _PARAMETER = re.compile(r"(?<=[?&#;])([^=&#?;\s]{1,100})=([^&#\s]+)")
+_JSON_FIELD = re.compile(r'("([\w .-]{1,100})"\s*:\s*)"(?:\\.|[^"\\])*+"')
 
 
 def is_sensitive(name: str) -> bool:
@@ -26,3 +27,13 @@ def redact_urls(text: str) -> str:
         return f"{found[1]}={REDACTED}" if is_sensitive(unquote(found[1])) else found[0]
 
     return _PARAMETER.sub(parameter, _USERINFO.sub("", text))
+
+
+def redact_body(text: str) -> str:
+    """Hide the credential-like fields of a form's or a JSON body."""
+
+    def field(found: re.Match[str]) -> str:
+        return f'{found[1]}"{REDACTED}"' if is_sensitive(found[2]) else found[0]
+
+    is_json = text.lstrip().startswith(("{", "["))
+    return _JSON_FIELD.sub(field, text) if is_json else redact_urls("?" + text)[1:]

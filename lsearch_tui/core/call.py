@@ -11,10 +11,11 @@ from lsearch_tui.base import places, urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.elements import Refs
 from lsearch_tui.browser.page import Page, unsupported
-from lsearch_tui.core import routing, tab_access
+from lsearch_tui.core import own_files, routing, tab_access
 from lsearch_tui.core.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.core.catalogue import Action, Effect
 from lsearch_tui.core.keyring_access import Keyring
@@ -39,6 +40,10 @@ class Call:
         self.effect = Effect.INSPECTS  # until the gate has worked it out
         self.deadline = Deadline(self._timeout_ms() / 1000, caller.cancellation)
         self.link_in_use: Link | None = None
+        # Once judged or shown for approval, the tab stays, whatever `tabs use` does meanwhile.
+        self.held_to_tab: str | None = None
+        self.has_begun = False  # it has had a tab's turn, so a pause lets it finish
+        self._files: dict[str, bytes] = {}
         # For the journal:
         self.page_url: str | None = None
         self.subjects: dict[str, str] = {}
@@ -70,6 +75,12 @@ class Call:
         """Where this caller may go. The person is held to nothing but the allowed schemes."""
         rules = self.policy.rules
         return SiteRules(files=rules.files) if self.caller.is_person else rules
+
+    def refuse_if_read_only(self) -> None:
+        if self.effect.needs_consent and self.policy.mode == "read-only":
+            raise LsearchError(
+                "read_only", f"`{self.action.name}` is not allowed in read-only mode."
+            )
 
     def check_url(self, typed: str) -> str:
         """The full address, or `site_blocked`. Parameters with `url=True` have had this done."""
@@ -109,7 +120,7 @@ class Call:
 
     @property
     def work_tab_id(self) -> str | None:
-        return self.named_tab or self.link.work_tabs.get(self.seat)
+        return self.named_tab or self.held_to_tab or self.link.work_tabs.get(self.seat)
 
     @property
     def refs(self) -> Refs:
@@ -163,14 +174,26 @@ class Call:
     # The caller's side
 
     def read_file(self, path: str) -> bytes:
-        """Read a file that the caller named, in the caller's process."""
-        return self.caller.errand("read", path, b"")
+        """Read a file that the caller named, in the caller's process and only once."""
+        if path not in self._files:
+            self._refuse_own_file(path)
+            self._files[path] = self.caller.errand("read", path, b"")
+        return self._files[path]
 
     def write_file(self, path: str, data: bytes) -> int:
         """Write a file that the caller named, whole or not at all, and return its size."""
+        self._refuse_own_file(path)
         data = self.hub.vault.scrub_bytes(data)
         self.caller.errand("write", path, data)
         return len(data)
+
+    def _refuse_own_file(self, path: str) -> None:
+        if not self.caller.is_person and own_files.includes(self.hub, self.caller.cwd, path):
+            raise LsearchError(
+                "invalid_argument",
+                f"{one_line(path, 200)!r} holds lsearch's rules or a browser's logins.",
+                "Name another file.",
+            )
 
     def ask_privately(self, prompt: str, *, twice: bool = False) -> str:
         """A line from the caller's stdin, or from a hidden prompt, which may ask twice."""

@@ -28,16 +28,16 @@ class _Sight:
 
 
 def _look(call: Call, page: Page, *, scroll: bool) -> tuple[_Sight, list[elements.Described]]:
-    if dialog := page.dialog:
+    targets = [parameter.name for parameter in call.action.parameters if parameter.spec.element]
+    # Behind a dialog no element can be described, and `describe` says so.
+    if (dialog := page.dialog) and not targets:
         call.subjects["dialog"] = f'{dialog.type} "{dialog.message}"'
         return _Sight(page.url, (page.id, dialog)), []
     described = []
-    for parameter in call.action.parameters:
-        if parameter.spec.element:
-            target = call.params[parameter.name]
-            one = elements.describe(page, call.refs, target, call.deadline, scroll=scroll)
-            call.touched(parameter.name, one.role, one.name)
-            described.append(one)
+    for name in targets:
+        one = elements.describe(page, call.refs, call.params[name], call.deadline, scroll=scroll)
+        call.touched(name, one.role, one.name)
+        described.append(one)
     document = page.main.call("document-mark.identity", deadline=call.deadline)
     identity = (page.id, document, *(one.fingerprint for one in described))
     return _Sight(page.url, identity), described
@@ -69,7 +69,7 @@ def _can_stand(call: Call, described: list[elements.Described]) -> bool:
     if name in _ONE_AT_A_TIME or call.params.get("secret"):
         return False
     if name == "type":
-        return not any(end in (call.params.get("value") or "") for end in "\r\n")
+        return not any(key in call.params["value"] for key in "\r\n\t")
     if name == "click":  # A click in a text field only puts the caret there.
         return not any(one.submits and not one.takes_text for one in described)
     return name in _CANNOT_SUBMIT or not any(one.submits for one in described)
@@ -104,14 +104,18 @@ def approved(call: Call) -> Iterator[None]:
         return
     if call.action.name == "tabs close":  # The tab may be stuck, so it is not attached to.
         tab = tab_access.find_tab(call, call.work_tab_id or "")
+        tab_access.check_allowed(call, tab)
         call.touched("id", "your tab", tab.title)
         approvals.ask(call, _question(call, tab.url, []))
-        if tab_access.find_tab(call, tab.id).url != tab.url:
-            raise LsearchError("approval_stale", "The tab moved on after it was shown.")
+        tab_access.admit_as_shown(call, tab)
         yield
         return
+    if call.action.name == "upload":  # What is sent is what the files held when it was asked.
+        for path in call.params["files"]:
+            call.read_file(path)
 
     with call.tab() as page:
+        call.held_to_tab = page.id
         shown, described = _look(call, page, scroll=True)
         site = described[0].url if described and described[0].url.startswith("http") else page.url
         if _can_stand(call, described) and approvals.stands(call, site):
@@ -121,6 +125,7 @@ def approved(call: Call) -> Iterator[None]:
             call, site, described, _picture(call, page, [d.box for d in described])
         )
     # The tab is free meanwhile, so that the person can look at it or work in it.
+    call.has_begun = False
     approvals.ask(call, question)
     call.hub.supervision.wait_while_paused(call.deadline)
     with call.tab() as page:

@@ -90,8 +90,7 @@ def _check_destinations(call: Call) -> None:
 def _check_policy(call: Call) -> None:
     call.reload_settings()
     _check_destinations(call)
-    if call.effect.needs_consent and call.policy.mode == "read-only":
-        raise LsearchError("read_only", f"`{call.action.name}` is not allowed in read-only mode.")
+    call.refuse_if_read_only()
 
 
 def _must_ask(call: Call) -> bool:

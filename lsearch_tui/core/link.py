@@ -21,14 +21,16 @@ class Locks:
         self._holders: dict[Hashable, object] = {}
 
     @contextmanager
-    def held(self, key: Hashable, holder: object, deadline: Deadline) -> Iterator[None]:
+    def held(self, key: Hashable, holder: object, deadline: Deadline) -> Iterator[bool]:
+        """Yields whether another holder had to be waited for."""
         with self._changed:
             nested = self._holders.get(key) is holder
+            waited = not nested and key in self._holders
             if not nested:
                 self._wait(key, deadline)
                 self._holders[key] = holder
         try:
-            yield
+            yield waited
         finally:
             if not nested:
                 with self._changed:

@@ -54,12 +54,9 @@ def is_listed(call: "Call", tab: TabInfo) -> bool:
     return True
 
 
-def admit(call: "Call", tab: str) -> None:
-    """Refuse, or ask about, a tab of the person's. This comes before attaching to it."""
-    if call.caller.is_person or call.link.owners.get(tab) == call.session.name:
-        return
-    info = find_tab(call, tab)
-    if not _is_personal(call, tab):
+def check_allowed(call: "Call", info: TabInfo) -> None:
+    """Refuse a tab of the person's that the policy keeps from this call."""
+    if not _is_personal(call, info.id):
         return
     if call.policy.tabs == "own":
         raise LsearchError("tab_not_allowed", "That tab is the person's own.")
@@ -67,13 +64,33 @@ def admit(call: "Call", tab: str) -> None:
         call.rules.check(info.url)
     if call.policy.mode == "read-only" and call.effect is Effect.NAVIGATES:
         raise LsearchError("read_only", "That would move one of the person's own tabs.")
-    if call.policy.mode == "ask" and (call.session.name, tab) not in call.link.admitted:
+
+
+def admit_as_shown(call: "Call", shown: TabInfo) -> None:
+    """The person has allowed this tab, but time has passed since they were asked."""
+    call.hub.supervision.wait_while_paused(call.deadline)
+    if find_tab(call, shown.id).url != shown.url:
+        raise LsearchError("approval_stale", "The tab moved on after it was shown.")
+    call.reload_settings()
+    call.refuse_if_read_only()
+    check_allowed(call, shown)
+    call.link.admitted.add((call.session.name, shown.id))
+
+
+def admit(call: "Call", tab: str) -> None:
+    """Refuse, or ask about, a tab of the person's. This comes before attaching to it."""
+    if call.caller.is_person or call.link.owners.get(tab) == call.session.name:
+        return
+    info = find_tab(call, tab)
+    check_allowed(call, info)
+    is_new = (call.session.name, tab) not in call.link.admitted
+    if is_new and call.policy.mode == "ask" and _is_personal(call, tab):
         call.hub.approvals.ask_for_tab(call, info)
-        call.link.admitted.add((call.session.name, tab))
+        admit_as_shown(call, info)
 
 
 def _choose(call: "Call") -> Page:
-    if tab := call.named_tab:
+    if tab := call.named_tab or call.held_to_tab:
         admit(call, tab)
         return call.browser.page(tab, call.deadline)
     seat = call.seat
@@ -100,10 +117,27 @@ def _check_site(call: "Call", page: Page) -> None:
 
 
 @contextmanager
+def _turn(call: "Call", tab: str) -> Iterator[None]:
+    """A command that has only queued for a tab has not begun, so the pause and the mode bind it."""
+    supervision, queued = call.hub.supervision, False
+    while True:
+        with call.link.locks.held(tab, call, call.deadline) as waited:
+            queued = (queued or waited) and not (call.caller.is_person or call.has_begun)
+            if not (queued and supervision.paused):
+                if queued:
+                    call.reload_settings()
+                    call.refuse_if_read_only()
+                call.has_begun = True
+                yield
+                return
+        supervision.wait_while_paused(call.deadline)
+
+
+@contextmanager
 def work_tab(call: "Call", leaving: bool, exclusive: bool) -> Iterator[Page]:
     page = _choose(call)
     call.link.pages[page.id] = page
-    with call.link.locks.held(page.id, call, call.deadline) if exclusive else nullcontext():
+    with _turn(call, page.id) if exclusive else nullcontext():
         _fence(call, page)
         before = page.url
         if not leaving:

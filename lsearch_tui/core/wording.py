@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from lsearch_tui.base import urls
-from lsearch_tui.base.redact import REDACTED, redact_urls
+from lsearch_tui.base.redact import REDACTED, is_sensitive, redact_body, redact_urls
 from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.core import command_line
 from lsearch_tui.core.call import Call
@@ -63,6 +63,11 @@ def recorded(call: Call, text: str, limit: int) -> str:
     return one_line(_clean(call, text), limit)
 
 
+def _shown_header(line: str) -> str:
+    name = line.partition(":")[0]
+    return f"{name}: {REDACTED}" if is_sensitive(name) else line
+
+
 def payload(call: Call, *, hidden: bool) -> str | None:
     """For an approval card: all that would be typed, sent or run, in full."""
     lines = []
@@ -72,8 +77,11 @@ def payload(call: Call, *, hidden: bool) -> str | None:
             continue
         if hidden and spec.private:
             value = REDACTED
+        elif parameter.name == "header":
+            value = [_shown_header(line) for line in value]
+        elif parameter.name == "body":
+            value = redact_body(value)
         text = "\n".join(value) if isinstance(value, list) else str(value)
-        text = re.sub(r"(?im)^((?:proxy-)?authorization|cookie)\s*:.*", rf"\1: {REDACTED}", text)
         if parameter.positional:
             lines.append(text)
         else:

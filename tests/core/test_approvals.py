@@ -125,3 +125,69 @@ def test_the_persons_tab_is_asked_for_once(lsearch, shop, personal_tab):
     lsearch("approvals", "allow", approval["id"])
     assert read.result()["page"]["title"] == "Diary"
     lsearch("snapshot", "--target", personal_tab)
+
+
+def card_for(lsearch, *args):
+    running = lsearch.start(*args)
+    card = waiting(lsearch)
+    lsearch("approvals", "deny", card["id"])
+    running.error()
+    return card
+
+
+def test_a_card_hides_a_requests_credentials_and_nothing_of_a_script(lsearch, site, shop):
+    script = "1\ncookie: fetch('/like')"
+    assert card_for(lsearch, "eval", script)["value"] == script
+    for body in ("to=ada&password=MARK", '{"to": "ada", "password": "MARK"}'):
+        flags = ("--method", "POST", "--header", "X-Api-Key: MARK", "--body", body)
+        card = card_for(lsearch, "request", site.url(), *flags)
+        assert ("ada" in card["value"], "MARK" in str(card)) == (True, False)
+
+
+def test_nothing_is_asked_about_a_field_behind_a_dialog(lsearch, site):
+    lsearch("open", site.page(SHOP + "<script>alert('Hi')</script>"))
+    lsearch("policy", "mode", "ask")
+    error = lsearch.fails("fill", "[name=pw]", "MARK", "--approval-timeout", 1)
+    assert error["code"] == "dialog_open"
+
+
+def test_closing_asks_once_and_closes_the_tab_that_was_shown(lsearch, site, personal_tab):
+    other = lsearch("tabs", "new")["tab"]["targetId"]
+    lsearch("tabs", "use", personal_tab)
+    lsearch("policy", "mode", "ask")
+    closing = lsearch.start("tabs", "close")
+    card = waiting(lsearch)
+    lsearch("tabs", "use", other)
+    lsearch("approvals", "allow", card["id"])
+    closing.result()
+    left = {tab["targetId"] for tab in lsearch("tabs", "list")["tabs"]}
+    assert left & {other, personal_tab} == {other}
+
+
+def test_a_tab_is_handed_over_only_as_it_was_shown_and_as_the_policy_now_is(
+    lsearch, site, shop, personal_tab
+):
+    with Supervisor(lsearch) as workbench:
+        for change, code in (
+            (("open", {"url": site.url("/order")}, {"target": personal_tab}), "approval_stale"),
+            (("policy tabs", {"which": "own"}), "tab_not_allowed"),
+        ):
+            read = lsearch.start("read", "--target", personal_tab)
+            card = waiting(lsearch)
+            workbench.call(*change)
+            workbench.call("approvals allow", {"id": card["id"]})
+            assert read.error()["code"] == code
+    assert lsearch.fails("tabs", "close", personal_tab)["code"] == "tab_not_allowed"
+
+
+def test_an_upload_sends_what_the_file_held_when_it_was_asked(lsearch, site):
+    sender = "<input type=file onchange=\"fetch('/got', {method: 'POST', body: files[0]})\">"
+    lsearch("open", site.page(sender))
+    lsearch("policy", "mode", "ask")
+    (lsearch.cwd / "note.txt").write_text("shown")
+    upload = lsearch.start("upload", "input", "note.txt")
+    card = waiting(lsearch)
+    (lsearch.cwd / "note.txt").write_text("swapped")
+    lsearch("approvals", "allow", card["id"])
+    upload.result()
+    assert site.wait_for("/got")[0].body == b"shown"

@@ -1,6 +1,7 @@
 """The gate, judged by what the site's server received."""
 
 import shlex
+import threading
 
 import pytest
 
@@ -54,9 +55,10 @@ SUPERVISORS = [
     *("config set policy.mode ask", "config set policy.block ''", "config set policy.files true"),
     *("config set limits.actions_per_day 1000001", "config set limits.actions_per_day ''"),
     *("profile use agent", "profile remove x", "secrets delete x", "sessions close workbench"),
+    "cleanup --kill",
 ]
 ANYONES = {
-    *("disconnect", "cleanup", "pause", "policy block", "tabs revoke", "approvals deny"),
+    *("disconnect", "pause", "policy block", "tabs revoke", "approvals deny"),
     *("approvals revoke", "sessions new", "profile create", "secrets set", "batch"),
 }
 
@@ -188,3 +190,32 @@ def test_the_policy_binds_cdp_too(lsearch, chrome, site):
     assert lsearch.fails("--cdp", chrome.url, "open", site.other("/x"))["code"] == "site_blocked"
     assert site.seen(host="localhost") == []
     assert lsearch("journal", "--limit", 1)["entries"][0]["outcome"] == "site_blocked"
+
+
+@pytest.mark.parametrize(
+    ("tightening", "code"), [("pause", "paused"), ("policy mode read-only", "read_only")]
+)
+def test_a_command_that_only_queued_for_its_tab_is_held_too(
+    lsearch, attempt, site, tightening, code
+):
+    released = threading.Event()
+    site.serve("/slow", lambda request: released.wait(30) and "done")
+    first = lsearch.start("eval", "fetch('/slow').then(r => r.status)")
+    site.wait_for("/slow")
+    counted = lsearch("usage")["usage"]["today"]["actions"]
+    click = lsearch.start("click", "#b", "--timeout", 3000)
+    until(lambda: lsearch("usage")["usage"]["today"]["actions"] > counted)
+    lsearch(*tightening.split())
+    released.set()
+    first.result()
+    # On a slow machine its time may run out while it is still in the queue.
+    assert click.error()["code"] in (code, "browser_busy")
+
+
+def test_an_agent_neither_overwrites_nor_uploads_the_rules(lsearch, attempt):
+    (lsearch.cwd / "link").symlink_to(lsearch.config / "config.toml")
+    lines = [
+        *("html link", "html ../config/state.toml", "screenshot .lsearch.toml"),
+        *("upload #f ../config/state.toml", "upload #f ../config/chrome-profile/Default/Cookies"),
+    ]
+    assert attempt(lines) == dict.fromkeys(lines, "invalid_argument")
