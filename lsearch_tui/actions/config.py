@@ -9,6 +9,7 @@ from lsearch_tui.core.config_edits import Edit
 from lsearch_tui.core.hub import find_project_file
 from lsearch_tui.core.params import Param
 from lsearch_tui.core.settings import SETTINGS, Setting, unknown_key
+from lsearch_tui.search import registry
 
 _TRUTHS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
@@ -83,6 +84,8 @@ def set_value(
     value: Annotated[str, Param("Its value; an empty one unsets it")],
 ) -> Values:
     """Change a setting in config.toml."""
+    if key == "search.engine" and value.strip():
+        registry.find_each(registry.names_in(value), call.settings["engines"])
     _edit(call).save()
     return get(call, key)
 

@@ -278,6 +278,8 @@ def connect(
     For --existing, first switch on chrome://inspect/#remote-debugging. Chrome asks once, and the
     helper then holds the connection. A failure leaves the earlier choice as it was.
     """
+    if endpoint == "":
+        raise LsearchError("usage_error", "The endpoint is empty.")
     if sum([endpoint is not None, existing, managed]) > 1:
         raise LsearchError("usage_error", "Give only one of an endpoint, --existing and --managed.")
     if profile and not (existing or managed):

@@ -104,6 +104,8 @@ def focus_tab(call: Call, id: TabId) -> Target:
 
 
 def _effect_of_closing(call: Call) -> Effect:
+    if call.params["id"] == "":
+        raise LsearchError("usage_error", "The tab's id is empty.")
     tab = call.held_to_tab = call.work_tab_id
     return Effect.NAVIGATES if tab is None or call.link.is_agents(tab) else Effect.CHANGES
 

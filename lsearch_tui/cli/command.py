@@ -33,6 +33,9 @@ def run(invocation: Invocation, proceed: Callable[[Parsed], int]) -> int:
             return show_help(invocation, topic)
         if parsed.command is None:
             return _say(invocation, "help", help_text.WELCOME, help_text.WELCOME)
+        for option in ("cdp", "session", "target"):
+            if parsed.options.get(option) == "":  # An unset shell variable must not mean "any".
+                raise LsearchError("usage_error", f"--{option} is empty.")
         for option in ("cdp", "session"):
             if value := invocation.env.get(f"LOCAL_SEARCH_{option.upper()}"):
                 parsed.options.setdefault(option, value)

@@ -121,3 +121,5 @@ class Record:
         if self._call.action.name in ("fill", "type", "cookies set"):
             for value in self._private_values():
                 self._call.hub.vault.keep_off_record(value)
+                if self._call.action.name != "cookies set":
+                    self._call.hub.vault.note_password(value)

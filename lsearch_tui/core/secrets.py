@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, quote_plus, unquote_plus
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -19,6 +19,8 @@ from lsearch_tui.core.keyring_access import Keyring
 
 T = TypeVar("T")
 SHORTEST_SCRUBBED = 4  # Hiding shorter values would garble ordinary text, and point them out.
+_QUERY_FIELD = re.compile(r"[?&]([^=&#?]{1,100})=([^&#]+)")
+_PASSWORD_NAME = re.compile(r"pass(word|wd|phrase|code)|^pwd?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ class Vault:
     def __init__(self) -> None:
         self._secrets: set[str] = set()
         self._private: deque[str] = deque(maxlen=64)
+        self._passwords: deque[str] = deque(maxlen=64)
+        self._sent_in_address: dict[str, str] = {}  # `name=value` → the same, redacted
         self._scrubbed: list[str] = []
         self._unrecorded: list[str] = []
 
@@ -102,6 +106,18 @@ class Vault:
             self._private.append(value)
             self._unrecorded = _longest_first(list(self._private))
 
+    def note_password(self, value: str) -> None:
+        if len(value) >= SHORTEST_SCRUBBED:
+            self._passwords.append(value)
+
+    def note_address(self, url: str) -> None:
+        """A form that is sent by GET puts its password in the address, which results repeat."""
+        for name, value in _QUERY_FIELD.findall(url):
+            typed = any(password in unquote_plus(value) for password in list(self._passwords))
+            if len(value) >= SHORTEST_SCRUBBED and (typed or _PASSWORD_NAME.search(name)):
+                latest = dict(list(self._sent_in_address.items())[-64:])
+                self._sent_in_address = latest | {f"{name}={value}": f"{name}={REDACTED}"}
+
     def mark_entered(self, page: Page, secret: Secret, deadline: Deadline) -> None:
         self.conceal(secret.typed)
         page.main.call("document-mark.markSecret", deadline=deadline)
@@ -115,10 +131,12 @@ class Vault:
             return False
 
     def scrub(self, value: T) -> T:
-        return self._scrub(value) if self._scrubbed else value
+        return self._scrub(value) if self._scrubbed or self._sent_in_address else value
 
     def _scrub(self, value: Any) -> Any:
         if isinstance(value, str):
+            for field_sent, hidden in self._sent_in_address.items():
+                value = value.replace(field_sent, hidden)
             return _replace(value, self._scrubbed)
         if isinstance(value, dict):
             return {key: self._scrub(item) for key, item in value.items()}
@@ -136,4 +154,4 @@ class Vault:
             return data
 
     def scrub_record(self, text: str) -> str:
-        return _replace(_replace(text, self._scrubbed), self._unrecorded)
+        return _replace(self.scrub(text), self._unrecorded)

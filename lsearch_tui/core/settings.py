@@ -48,6 +48,9 @@ _TABLES = {key.split(".")[0] for key in SETTINGS if "." in key}
 
 
 def unknown_key(key: str) -> str:
+    if key in _TABLES:
+        inside = ", ".join(name for name in SETTINGS if name.startswith(f"{key}."))
+        return f"{key} is a table of settings: {inside}."
     known = [*SETTINGS, *_TABLES]
     misplaced = [name for name in known if name.split(".")[-1] == key.split(".")[-1]]
     close = misplaced or difflib.get_close_matches(key, known, 1)

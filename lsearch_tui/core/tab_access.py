@@ -144,6 +144,8 @@ def work_tab(call: "Call", leaving: bool, exclusive: bool) -> Iterator[Page]:
             call.page_url = before
             _check_site(call, page)
         yield page
+        if call.effect.needs_consent and page.url != before:
+            call.hub.vault.note_address(page.url)
         # The person's tabs are not intercepted, so one may have been redirected meanwhile.
         if page.url != before and not call.effect.needs_consent:
             _check_site(call, page)

@@ -41,6 +41,18 @@ def test_every_action_is_there_in_plain_words_and_no_secret_is(fresh, chrome, si
     assert [p for p in fresh.config.rglob("*") if p.is_file() and b"MARK" in p.read_bytes()] == []
 
 
+def test_a_password_that_a_form_puts_in_the_address_stays_out_of_results(lsearch, site):
+    autofilled = "<input type=password name=password value=MARK-auto></form>"
+    lsearch("open", site.page(FORM.replace("</form>", autofilled)))
+    lsearch("fill", "[name=who]", "Ada Lovelace")
+    lsearch("fill", "[name=p]", "MARK typed")
+    steps = lsearch("batch", stdin="click button\ntabs list\nsnapshot\nread\nnetwork\njournal")
+    assert site.seen("/")[-1].query["p"] == "MARK typed"
+    assert "?who=Ada+Lovelace&p=<redacted>&password=<redacted>" in json.dumps(steps)
+    assert "MARK typed" not in json.dumps(steps).replace("+", " ")
+    assert "MARK-auto" not in json.dumps(steps)
+
+
 def test_follow_prints_each_action_as_it_ends(lsearch):
     following = lsearch.start("journal", "--follow", "--limit", 0)
     assert json.loads(following.process.stdout.readline()) == {"ok": True, "entries": []}

@@ -108,3 +108,8 @@ def test_watching_shows_an_agents_work_and_moves_nothing(lsearch, site):
         assert pictures[0].startswith(b"\xff\xd8")
         assert workbench.call("open", {"url": site.other()})["targetId"] != tab
         assert lsearch("snapshot") == snapshot
+
+
+def test_an_empty_name_never_means_the_usual_one(lsearch):
+    for line in ("tabs close", "connect", "reload --target", "reload --session", "reload --cdp"):
+        assert lsearch.fails(*line.split(), "")["code"] == "usage_error"

@@ -7,6 +7,7 @@ import pytest
 
 from lsearch_tui.base.errors import HINTS
 from lsearch_tui.core.catalogue import Effect, actions
+from tests.support.site import redirect
 from tests.support.supervisor import Supervisor
 from tests.support.waiting import until
 
@@ -203,13 +204,21 @@ def test_a_command_that_only_queued_for_its_tab_is_held_too(
     first = lsearch.start("eval", "fetch('/slow').then(r => r.status)")
     site.wait_for("/slow")
     counted = lsearch("usage")["usage"]["today"]["actions"]
-    click = lsearch.start("click", "#b", "--timeout", 3000)
+    click = lsearch.start("click", "#b", "--timeout", 2000)
     until(lambda: lsearch("usage")["usage"]["today"]["actions"] > counted)
     lsearch(*tightening.split())
     released.set()
     first.result()
     # On a slow machine its time may run out while it is still in the queue.
     assert click.error()["code"] in (code, "browser_busy")
+
+
+def test_no_way_of_reading_follows_a_redirect_off_the_allowed_site(lsearch, site):
+    lsearch.configure('[policy]\nallow = ["127.0.0.1"]\nblock = ["localhost"]')
+    moved = site.serve("/moved", redirect(site.other()))
+    for command in ("open", "read", "map", "request"):
+        assert lsearch.fails(command, moved)["code"] == "site_blocked"
+    assert site.seen(host="localhost") == []
 
 
 def test_an_agent_neither_overwrites_nor_uploads_the_rules(lsearch, attempt):

@@ -152,3 +152,8 @@ def test_local_searchs_choice_and_rules_carry_over_once(fresh, chrome):
     fresh("disconnect")
     assert fresh("policy", "show")["policy"]["block"] == []
     assert {name: json.loads((fresh.config / name).read_text()) for name in old} == old
+
+
+def test_an_engine_that_does_not_exist_is_not_saved(fresh):
+    assert "Did you mean bing?" in fresh.fails("config", "set", "search.engine", "bng")["message"]
+    assert not (fresh.config / "config.toml").exists()
