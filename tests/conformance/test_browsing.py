@@ -6,6 +6,7 @@ import json
 from PIL import Image
 from pypdf import PdfReader
 
+from tests.reading.samples import pdf_with
 from tests.support import engines
 from tests.support.other_browsers import only
 from tests.support.site import Reply, redirect
@@ -221,6 +222,8 @@ def test_screenshots(browser, site):
     browser("open", site.page(tall + red))
     browser("tabs", "new", site.page("<body style='background: lime'>", "/other"))
     assert picture(browser).getpixel((10, 10)) == (0, 0, 255)
+    assert browser("screenshot", "--format", "jpeg", "a.jpg")["bytes"]
+    assert Image.open(browser.cwd / "a.jpg").format == "JPEG"
     whole = picture(browser, "--full-page")
     assert (whole.height, whole.getpixel((10, 2520))) == (2550, (255, 0, 0))
     assert picture(browser, "--element", "#red").getcolors() == [(80 * 50, (255, 0, 0))]
@@ -229,10 +232,12 @@ def test_screenshots(browser, site):
 def test_pdf(browser, site, family):
     browser("open", site.page("<h1>Otters</h1>"))
     if family == "webkit":
-        return assert_unsupported(browser, "pdf", "page.pdf")
-    browser("pdf", "page.pdf")
-    assert "Otters" in PdfReader(browser.cwd / "page.pdf").pages[0].extract_text()
-    return None
+        assert_unsupported(browser, "pdf", "page.pdf")
+    else:
+        browser("pdf", "page.pdf")
+        assert "Otters" in PdfReader(browser.cwd / "page.pdf").pages[0].extract_text()
+    url = site.serve("/paper", Reply(pdf_with("Voles"), type="application/pdf"))
+    assert "Voles" in browser("read", url)["page"]["text"]
 
 
 def test_upload(browser, site):

@@ -50,6 +50,8 @@ class Navigator:
             elif len(documents) == 1:
                 if now["url"] != earlier.get("url") or time.monotonic() >= expected_until:
                     return now
+            elif now["type"] == "application/pdf":  # Its viewer never says that it has loaded.
+                return now
             elif now["stage"] != "loading":
                 grace = min(_LOAD_GRACE, deadline.remaining() / 2)
                 grace_ends = grace_ends or time.monotonic() + grace
@@ -86,7 +88,9 @@ class Navigator:
             now = self.follow(earlier, patience, deadline, until_parsed=until_parsed)
         except LsearchError as error:
             if error.code == "dialog_open":
-                return Loaded(url or self._main.url)
+                with self._main.turn(deadline):
+                    self._main.url = self._session.get("/url", deadline)
+                return Loaded(self._main.url)
             with suppress(LsearchError):
                 self._main.invoke("() => stop()", [], Deadline(1))
             raise
