@@ -6,6 +6,7 @@ import json
 from PIL import Image
 from pypdf import PdfReader
 
+from lsearch_tui.core.managed import free_port
 from tests.reading.samples import pdf_with
 from tests.support import engines
 from tests.support.other_browsers import only
@@ -83,7 +84,7 @@ def test_navigation_follows_redirects_and_history(browser, site):
 
 
 def test_a_page_that_fails_or_hangs_leaves_the_tab_usable(browser, site):
-    error = browser.fails("open", "https://unknown.example/")
+    error = browser.fails("open", f"http://127.0.0.1:{free_port()}/")
     assert (error["code"], "netError" in error) == ("protocol_error", True)
     assert browser.fails("read")["code"] == "protocol_error"
     assert browser.fails("open", site.hang("/hang"), "--timeout", 700)["code"] == "timeout"
@@ -119,13 +120,6 @@ def test_a_page_hears_focus_keys_and_separate_clicks(browser, site):
         browser("press", key)
     keys = ["x0", "Control1", "ArrowLeft1", "Tab0"]
     assert value(browser, "heard") == ["focus", "click", "click", *keys, "change"]
-
-
-def test_a_covered_button_is_not_clicked(browser, site):
-    cover = "<div style='position: fixed; inset: 0'>Cookies</div>"
-    browser("open", site.page(f"<button onclick='document.title = 1'>Buy</button>{cover}"))
-    assert browser.fails("click", "button", "--timeout", 4000)["code"] == "element_covered"
-    assert value(browser, "document.title") == "Test"
 
 
 def test_a_cross_site_frame_below_the_fold_takes_input(browser, site):

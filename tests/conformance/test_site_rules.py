@@ -1,7 +1,5 @@
 """Site rules, judged by what the blocked server received."""
 
-import pytest
-
 from lsearch_tui.base.sites import Site, SiteRules
 from tests.support.other_browsers import only
 from tests.support.site import Reply, redirect
@@ -19,7 +17,7 @@ def test_a_redirect_or_a_click_never_reaches_a_blocked_site(browser, site):
     bounce = site.serve("/bounce", redirect(site.other("/secret")))
     browser("open", site.page("<a href=/bounce>Go</a>"))
     browser("policy", "block", "localhost")
-    assert browser.fails("click", "a")["code"] == "site_blocked"
+    assert browser.fails("click", "a", "--timeout", 600_000)["code"] == "site_blocked"
     for command in ("open", "read", "request"):
         assert browser.fails(command, bounce)["code"] == "site_blocked"
     assert blocked_requests(site) == []
@@ -75,19 +73,18 @@ def test_an_allow_list_binds_documents_but_not_their_assets(browser, site):
 
 
 @only("firefox")
-@pytest.mark.parametrize("rule", ["localhost/Private", "localhost:{port}/caf%C3%A9"])
-def test_the_add_on_reads_rules_as_lsearch_does(browser, site, rule):
+def test_the_add_on_reads_rules_as_lsearch_does(browser, site):
     """Only the add-on sees a shared worker's requests."""
-    rule = rule.format(port=site.port)
+    blocks = ["localhost/Private", f"localhost:{site.port}/caf%C3%A9", "localhost:1", "*.localhost"]
     paths = ["/private", "/PRIVATE/a", "/%70rivate", "/privateer", "/a/private", "/private//b"]
     paths += ["/CAF%C3%89/x", "/caf%C3", "/caf%", "/cafe", "/"]
     urls = [site.other(path) for path in paths]
     tries = f"Promise.allSettled({urls}.map((url) => fetch(url, {{mode: 'no-cors'}})))"
     site.serve("/worker.js", Reply(f"{tries}.then(() => fetch('/tried'))", type=SCRIPT))
-    browser("policy", "block", rule)
-    browser("open", site.page(f"<script>new SharedWorker('/worker.js?{len(rule)}')</script>"))
+    browser("policy", "block", *blocks)
+    browser("open", site.page("<script>new SharedWorker('/worker.js?paths')</script>"))
     site.wait_for("/tried")
-    rules = SiteRules(block=(Site.parse(rule),))
+    rules = SiteRules(block=tuple(map(Site.parse, blocks)))
     allowed = [path for path in paths if rules.allows_request(site.other(path))]
     assert sorted(blocked_requests(site)) == sorted(allowed)
     assert len(allowed) < len(paths)

@@ -13,6 +13,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.bidi.connection import Refused, Reply
 from lsearch_tui.browser.bidi.tab import Tab
+from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import DocumentGone, File, Frame, is_error_page
 from lsearch_tui.browser.w3c import Json
 
@@ -44,6 +45,7 @@ class BidiFrame(Frame):
         self._tree, self._tab = tree, tree.tab
         self._anchor: Json | None = None
         self._introduced: set[str] = set()
+        self.failure: LsearchError | None = None  # why it shows an error page
 
     @property
     def has_scripts(self) -> bool:
@@ -111,6 +113,8 @@ class BidiFrame(Frame):
         return self._outcome(self.begin(source, arguments, deadline, isolated=isolated), deadline)
 
     def run(self, source: str, argument: str, deadline: Deadline) -> str:
+        if self.failure:  # A script would take Firefox's words for the site's.
+            raise copy_of(self.failure)
         return str(self.invoke(source, [text(argument)], deadline).get("value", ""))
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
@@ -195,6 +199,7 @@ class FrameTree:
         if frame := self.by_id.get(event["context"]):
             frame.forget_document()
             frame.url = shown_address(event["url"])
+            frame.failure = net_error(frame.url, "it failed") if frame.url != event["url"] else None
 
     def _on_moved(self, event: Json) -> None:
         if frame := self.by_id.get(event["context"]):

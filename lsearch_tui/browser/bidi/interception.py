@@ -34,7 +34,7 @@ class Interceptor:
                 "beforeRequestSent": self._on_request,
                 "responseStarted": lambda event: self._resume("responseStarted", event),
                 "authRequired": self._decline_login,
-                "fetchError": self._is_refused,
+                "fetchError": self.is_refused,
                 "ended": lambda _: self.hold_to(SiteRules()),
             }
         )
@@ -82,7 +82,7 @@ class Interceptor:
     def fail(self, paused: Json) -> None:
         self._tab.connection.send("network.failRequest", request=paused["request"]["request"])
 
-    def _is_refused(self, event: Json) -> bool:
+    def is_refused(self, event: Json) -> bool:
         url = event["request"]["url"]
         if not self.rules.restrictive or not url.startswith(("http", "ws")):
             return False
@@ -94,7 +94,7 @@ class Interceptor:
         return bool(reason)
 
     def _on_request(self, event: Json) -> None:
-        if (self._is_refused(event) or self.sealed) and event["isBlocked"]:
+        if (self.is_refused(event) or self.sealed) and event["isBlocked"]:
             self.fail(event)
         else:
             self._resume("beforeRequestSent", event)

@@ -73,6 +73,8 @@ class Navigator:
     def _on_request(self, event: Json) -> None:
         if visit := self._visit_of(event):
             visit.method = event["request"]["method"]
+            if self._interceptor.is_refused(event):
+                self._on_abandoned(event)
 
     def _on_response(self, event: Json) -> None:
         if visit := self._visit_of(event):
@@ -82,6 +84,10 @@ class Navigator:
     def _on_error(self, event: Json) -> None:
         if visit := self._visit_of(event):
             visit.error = event["errorText"]
+            if self._interceptor.is_refused(
+                event
+            ):  # No event ends a navigation that was cancelled.
+                self._on_abandoned(event)
 
     def _on_committed(self, event: Json) -> None:
         self.document, self.pending = self._visit_of(event) or Visit(event["navigation"]), None
@@ -89,6 +95,7 @@ class Navigator:
             named = re.search(r"[?&]e=(\w+)", event["url"])
             self.document.failed = True
             self.document.error = self.document.error or (named[1] if named else "failed")
+        self._main.failure = self.failure()
         self.commits += 1
         self.moves += 1
 

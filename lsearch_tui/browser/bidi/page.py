@@ -137,7 +137,8 @@ class BidiPage(Page):
             self.interceptor.sealed = False
             return
         self.interceptor.sealed = rules.restrictive
-        if not self.dialog and self.browser.fence.tell(self.main, rules, deadline):
+        can_speak = not (self.dialog or self.main.failure)
+        if can_speak and self.browser.fence.tell(self.main, rules, deadline):
             self._fenced, self.interceptor.sealed = rules, False
 
     def _unseal(self, deadline: Deadline) -> None:
