@@ -13,7 +13,10 @@ from textual.filter import NoColor
 from textual.geometry import Size
 from textual.message import Message
 from textual.notifications import SeverityLevel
+from textual.reactive import Reactive
+from textual.screen import Screen
 from textual.timer import Timer
+from textual.widget import Widget
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
@@ -42,6 +45,11 @@ _PANES = "Connection Tabs Agents Search Page Elements Cookies View Activity"
 
 def _key(key: str, action: str, tooltip: str, short: str = "") -> Binding:
     return Binding(key, action, short, show=bool(short), tooltip=tooltip)
+
+
+class _Home(Screen[None]):
+    # Textual would draw the whole screen again whenever the focus moves.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
 
 class Workbench(App[None]):
@@ -93,6 +101,9 @@ class Workbench(App[None]):
         self._when_supervising = on_ready
         self._next_frame: Timer | None = None
         self._next_second: Timer | None = None
+
+    def get_default_screen(self) -> Screen[None]:
+        return _Home()
 
     def compose(self) -> ComposeResult:
         self._fit(self.size)

@@ -99,7 +99,7 @@ class Attention:
             lines.append([Span(f"✗ {error['message']}", BAD)])
         for one in scene.handoffs[:3]:
             asks = [Span("⚑ ", SIGN), scene.who(one["session"]), Span(" asks you: ")]
-            done = button("H", "when you have", "app.hand_back")
+            done = button("H", "done", "app.hand_back")
             lines.append([*asks, Span(one_line(one["message"], 360), BOLD), gap, *done])
         if self._set_aside and not self.card:
             first = scene.approvals[0]

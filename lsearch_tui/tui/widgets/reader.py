@@ -31,7 +31,7 @@ class Reader(Widget):
         self._marked: list[str] = []
         self._typeset: dict[int, Typeset] = {}
         self._seen: list[tuple[Place, Line]] = []
-        self._at_end, self._width = True, 0
+        self._at_end, self._width, self._height = True, 0, 0
 
     def show(self, document: Document, top: Place = (0, 0)) -> None:
         self.document, self.link, self._marked = document, None, []
@@ -125,6 +125,9 @@ class Reader(Widget):
         if self._width != self.size.width:
             self._width, self.top = self.size.width, (self.top[0], 0)
             self._typeset.clear()
+        elif self._height == self.size.height:
+            return  # It was only shown again.
+        self._height = self.size.height
         self.go_to(self.top)
 
     def on_mouse_scroll_down(self) -> None:
