@@ -39,7 +39,7 @@ from lsearch_tui.tui.widgets.status_line import KeyBar, StatusLine
 from lsearch_tui.tui.widgets.words import Words
 
 WIDE, TALL = 110, 32
-FRAME_SECONDS = 0.03  # Events that come closer together than this are drawn once.
+FRAME_SECONDS = 0.05  # Events that come closer together than this are drawn once.
 _PANES = "Connection Tabs Agents Search Page Elements Cookies View Activity"
 
 

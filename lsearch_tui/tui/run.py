@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -27,9 +28,13 @@ def _stderr_on_the_terminal() -> Iterator[None]:
         os.close(saved)
 
 
-def _collect_garbage_again() -> None:
+def _finish_starting(leave: Callable[[], object]) -> None:
+    import asyncio
+
     gc.freeze()
     gc.enable()
+    if sys.platform != "win32" and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
 
 
 def run_workbench(
@@ -44,7 +49,7 @@ def run_workbench(
         from lsearch_tui.tui.app import Workbench
 
     bench = Workbench(client, on_ready, graphics)
-    bench.after_first_paint = _collect_garbage_again
+    bench.after_first_paint = lambda: _finish_starting(bench.exit)
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         with _stderr_on_the_terminal():

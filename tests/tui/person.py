@@ -29,7 +29,7 @@ class Person:
         while not (value := look()):
             assert time.monotonic() < ends, f"it never came true:\n{self.screen()}"
             assert self.bench.is_running
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.05)
         return value
 
     async def sees(self, *texts):

@@ -86,7 +86,8 @@ async def test_a_standing_approval_is_listed_and_revoked(asking):
         await person.sees("✓ fill on 127")
         fill.result()
         asking("fill", "[name=name]", "Ada")
-        await person.press("3", "down", "x")
+        await person.no_longer_sees("Approve?")
+        await person.press("3", "home", "down", "x")
         await person.no_longer_sees("✓ fill on 127")
 
         late = asking.start("fill", "[name=name]", "Grace")

@@ -74,11 +74,13 @@ def test_a_crash_restores_the_terminal_and_shows_no_values(lsearch, site, key):
     assert "Still here" in lsearch("read")["page"]["text"]
 
 
-def test_no_color_gets_no_colours(lsearch):
+def test_no_color_gets_no_colours_and_sigterm_restores_the_terminal(lsearch):
     with Terminal([PROGRAM, "ui"], {**lsearch.env, "NO_COLOR": "1"}, (80, 24)) as terminal:
         terminal.wait_for("● Connected")
         terminal.wait_for("┏━")
         assert not re.search(r"\x1b\[[\d;]*[34]8;", terminal.output)
+        terminal.process.terminate()
+        until(lambda: terminal.is_restored)
 
 
 def test_pictures_work_on_a_terminal_that_reports_no_size(lsearch, site):

@@ -7,18 +7,20 @@ import pytest
 from lsearch_tui.cli.program import commands
 from lsearch_tui.core import command_line
 from lsearch_tui.core.catalogue import actions
+from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.tui import palette
+from lsearch_tui.tui.app import Workbench
 from lsearch_tui.tui.dialogs import command_form
 from tests.tui.person import workbench
 
 
-async def test_every_action_is_in_the_palette_and_nothing_else_is(lsearch):
-    async with workbench(lsearch) as person:
-        entries = palette.entries(person.bench)
-        own = [entry.value for entry in entries if isinstance(entry.value, str)]
-        listed = {entry.label: entry.value for entry in entries if entry.value not in own}
-        assert listed == actions()
-        assert all(hasattr(person.bench, f"action_{name.partition('(')[0]}") for name in own)
+async def test_every_action_is_in_the_palette_and_nothing_else_is(fresh):
+    bench = Workbench(HelperClient("workbench", env=fresh.env))
+    entries = palette.entries(bench)
+    own = [entry.value for entry in entries if isinstance(entry.value, str)]
+    listed = {entry.label: entry.value for entry in entries if entry.value not in own}
+    assert listed == actions()
+    assert all(hasattr(bench, f"action_{name.partition('(')[0]}") for name in own)
 
 
 def _sample(parameter):

@@ -3,6 +3,7 @@
 A recording stands in for the helper here, so that times, ids and tabs never vary.
 """
 
+import asyncio
 import os
 import re
 import time
@@ -18,6 +19,7 @@ URL = "https://shop.example/tea"
 STATUS = {"state": "connected", "mode": "existing", "browser": "Chrome/156.0.1", "paused": False}
 STATUS |= {"profile": "everyday"}
 POLICY = {"mode": "ask", "tabs": "own", "block": ["bank.example"], "allow": [], "locked": False}
+POLICY |= {"modeChosen": True}
 SESSION = {"name": "research", "number": 0, "isolated": False, "targetId": "B", "tabs": 1}
 TABS = [
     {"targetId": "A", "title": "Inbox", "url": "https://mail.example/", "session": None},
@@ -78,7 +80,12 @@ def state(status=None, **more):
 
 
 def working(action):
-    entry = {"id": 1, "time": "2026-01-01T09:30:00", "session": "research", "source": "cli"}
+    entry = {
+        "id": list(SHOWN).index(action),
+        "time": "2026-01-01T09:30:00",
+        "session": "research",
+        "source": "cli",
+    }
     entry |= {
         "action": action,
         "summary": f"{action} sencha",
@@ -97,49 +104,53 @@ def away(name, **more):
 SCENES = {
     "welcome": (lambda: away("unconfigured", mode=None), ""),
     "consent": (lambda: away("awaiting_approval", approvalEndsAt=time.time() + 300), ""),
-    "disconnected": (lambda: away("disconnected"), ""),
     "search": (lambda: working("search"), "4"),
     "page": (lambda: working("read"), "5"),
     "elements": (lambda: working("snapshot"), "6"),
-    "cookies": (lambda: working("read"), "7"),
-    "zoomed": (lambda: working("read"), "5z"),
-    "approval": (
-        lambda: [
-            *working("snapshot"),
-            state(approvals=[APPROVAL | {"expiresAt": time.time() + 300}]),
-        ],
-        "",
-    ),
+    "cookies": (list, "7"),
+    "zoomed": (list, "5z"),
+    "disconnected": (lambda: away("disconnected"), "z1"),
+    "approval": (lambda: [state(approvals=[APPROVAL | {"expiresAt": time.time() + 300}])], ""),
 }
 
 
-def recording(folder, events):
-    def supervise(hear, ended):
-        for event in events:
-            hear(event)
+class Recording:
+    def __init__(self, folder):
+        self.folder, self.hear = folder, None
+
+    def supervise(self, hear, ended):
+        self.hear = hear
         return SimpleNamespace(close=lambda: None)
 
-    return SimpleNamespace(
-        folder=folder, supervise=supervise, call=lambda name, *_, **__: ANSWERS[name]
-    )
+    def call(self, action, *_, **__):
+        return ANSWERS[action]
+
+
+async def compare(person, name):
+    golden = SCREENS / f"{name}-{person.bench.size.width}x{person.bench.size.height}.txt"
+
+    def seen():
+        return re.sub(r"(?<= )\d:\d\d(?= )", "m:ss", person.screen()) + "\n"
+
+    if os.environ.get("UPDATE_SCREENS"):
+        await person.pilot.pause(1)
+        golden.write_text(seen())
+    try:
+        await person.until(lambda: seen() == golden.read_text(), 30)
+    finally:
+        assert seen() == golden.read_text(), golden.name
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
-@pytest.mark.parametrize("name", SCENES)
-async def test_screen(name, size, tmp_path):
-    events, keys = SCENES[name]
-    golden = SCREENS / f"{name}-{size[0]}x{size[1]}.txt"
-    async with sitting_at(recording(str(tmp_path), events()), size) as person:
-
-        def seen():
-            return re.sub(r"(?<= )\d:\d\d(?= )", "m:ss", person.screen()) + "\n"
-
-        await person.sees(" ask ")
-        await person.press(*keys)
-        if os.environ.get("UPDATE_SCREENS"):
-            await person.pilot.pause(1)
-            golden.write_text(seen())
-        try:
-            await person.until(lambda: seen() == golden.read_text(), 30)
-        finally:
-            assert seen() == golden.read_text()
+async def test_the_key_screens(size, tmp_path):
+    helper = Recording(str(tmp_path))
+    async with sitting_at(helper, size) as person:
+        await person.until(lambda: helper.hear)
+        for name, (events, keys) in SCENES.items():
+            for event in events():
+                helper.hear(event)
+            await asyncio.sleep(0)  # They are heard in the loop's next turn.
+            person.bench.call_later(person.bench.redraw)
+            await person.pilot.pause(0)
+            await person.press(*keys)
+            await compare(person, name)

@@ -5,6 +5,7 @@ import pytest
 from textual.color import Color
 
 from lsearch_tui.tui import theming
+from lsearch_tui.tui.app import Workbench
 from tests.tui.person import workbench
 
 SHIPPED = {path.stem: tomllib.loads(path.read_text()) for path in theming.SHIPPED.glob("*.toml")}
@@ -70,5 +71,4 @@ async def test_a_theme_is_previewed_saved_and_worn_at_the_next_start(fresh):
         await person.sees("high-contrast")
         await person.press("end", "enter")
         await person.sees("set theme to mine")
-    async with workbench(fresh) as person:
-        assert person.bench.screen.styles.background.hex == "#102030"
+    assert Workbench(person.bench.contact.client).current_theme.background == "#102030"

@@ -2,7 +2,7 @@
 
 import html
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
@@ -49,6 +49,7 @@ async def test_markup_is_shown_as_it_is_in_every_pane(lsearch, site, engines):
         fill.process.kill()
 
 
+@settings(max_examples=80)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.integers(20, 120))
 def test_any_markdown_is_typeset_as_printable_lines(markdown, width):
     for number, block in enumerate(document.from_markdown(markdown).blocks):

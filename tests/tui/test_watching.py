@@ -11,7 +11,7 @@ async def test_the_panes_follow_an_agent_without_touching_its_tab(lsearch, site,
         lsearch("read", shop, "--session", "scout")
         await person.sees("Leaves from every hill")
         lsearch("snapshot", "--session", "scout")
-        await person.sees("Place order")
+        await person.sees("6 elements")
         assert person.bench.focused is person.board.activity
 
         assert person.board.view.watching is None
@@ -74,7 +74,7 @@ async def test_an_agents_refs_are_used_only_after_taking_over(lsearch, site, sho
     async with workbench(lsearch) as person:
         lsearch("open", shop, "--session", "buyer")
         lsearch("snapshot", "--match", "Place order", "--session", "buyer")
-        await person.sees("Place order")
+        await person.sees("1 element")
         await person.press("6", "enter")
         await person.sees("Take over this session?")
         await person.press("escape", "enter")
@@ -95,6 +95,7 @@ async def test_the_policy_is_changed_from_the_agents_pane(lsearch, site):
         await person.press("3", "b")
         await person.answer("bank.example")
         await person.sees("⊘ bank.example")
+        await person.no_longer_sees("Keep agents away")
         assert lsearch.fails("open", "bank.example")["code"] == "site_blocked"
         await person.press("end", "x", "y")
         await person.no_longer_sees("⊘ bank.example")

@@ -86,7 +86,8 @@ class AgentsPane(ListPane[Item]):
         return items
 
     def scene_changed(self) -> None:
-        self.rows.show([*self._sessions(), *self._policy()])
+        untouched = not (self.rows.active or self.rows.index)
+        self.rows.show([*self._sessions(), *self._policy()], from_top=untouched)
         self.redraw()
 
     def when_empty(self) -> list[Line]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from textual import work
@@ -35,6 +35,7 @@ class Way:
     action: str
     params: Json = field(default_factory=dict)
     browser: str = "auto"
+    profile: str = ""  # the one that it would make active
     note: str = ""
     everyday: bool = False
 
@@ -43,16 +44,23 @@ def _ways_for(installed: dict[str, list[str]]) -> list[Way]:
     """The usual three, and more where there is a choice of browsers."""
     chromes = installed.get("chromium", [])
     others = [family for family, brands in installed.items() if brands and family != "chromium"]
+    family = chromes if len(chromes) > 1 else ["chromium"]
     ways = []
-    for brand in chromes if len(chromes) > 1 else ["auto"]:
-        name = "Chrome" if brand == "auto" else brand.title()
+    for brand in family:
+        label = f"Everyday {brand.title() if len(family) > 1 else 'Chrome'}"
         params = {"existing": True}
-        ways.append(Way(f"Everyday {name}", _EVERYDAY, "connect", params, brand, everyday=True))
-    for brand in [*(chromes if len(chromes) > 1 else ["chromium"]), *others]:
+        ways.append(Way(label, _EVERYDAY, "connect", params, brand, "everyday", everyday=True))
+    for brand in [*family, *others]:
         name = chromes[0] if brand == "chromium" and len(chromes) == 1 else brand
-        note = _BRANDS.get(name, name.title())
-        ways.append(Way("Separate profile", _SEPARATE, "connect", {"managed": True}, brand, note))
+        way = Way("Separate profile", _SEPARATE, "connect", {"managed": True}, brand, "agent")
+        ways.append(replace(way, note=_BRANDS.get(name, name.title())))
     return [*ways, Way("Endpoint…", _ENDPOINT, "connect")]
+
+
+def _way_to(profile: Json) -> Way:
+    name, everyday = profile["name"], profile["connection"]["mode"] == "existing"
+    about = ("One of your named profiles, with its own browser and policy.",)
+    return Way(name, about, "profile use", {"name": name}, "auto", name, "profile", everyday)
 
 
 class ConnectionPane(ListPane[Way]):
@@ -64,7 +72,7 @@ class ConnectionPane(ListPane[Way]):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         self._installed: dict[str, list[str]] = {}
-        self._profiles: list[Json] = []
+        self._profiles: dict[str, Json] = {}
         self._state = ""
 
     @work(exclusive=True, group="survey")
@@ -77,8 +85,17 @@ class ConnectionPane(ListPane[Way]):
                 for family, support in browsers.items()
             }
             listed = (await self.bench.call("profile list"))["profiles"]
-            self._profiles = [profile for profile in listed if not profile["builtIn"]]
+            self._profiles = {profile["name"]: profile for profile in listed}
         self.scene_changed()
+
+    @property
+    def _active_profile(self) -> str:
+        return (self.scene.status and self.scene.status["profile"]) or ""
+
+    @property
+    def _named_profile(self) -> str:
+        profile = self._profiles.get(self._active_profile)
+        return profile["name"] if profile and not profile["builtIn"] else ""
 
     def way_back(self) -> Way | None:
         scene = self.scene
@@ -86,18 +103,18 @@ class ConnectionPane(ListPane[Way]):
             return Way("Start the helper again", ("The browser stays as it is.",), "")
         if scene.state not in ("disconnected", "denied") or not wording.browser_kind(scene):
             return None
-        return Way("Reconnect", (f"Connect the {wording.browser_kind(scene)} again.",), "connect")
+        about = (f"Connect the {wording.browser_kind(scene)} again.",)
+        # Someone who has chosen a mode is not asked again at every reconnection.
+        everyday = scene.status and scene.status["mode"] == "existing"
+        undecided = bool(everyday and scene.policy and not scene.policy["modeChosen"])
+        return Way("Reconnect", about, "connect", profile=self._active_profile, everyday=undecided)
 
     def scene_changed(self) -> None:
         again = self.way_back()
         ways = [again] if again else []
         if self.scene.state != "no_helper":
             ways += _ways_for(self._installed)
-            for profile in self._profiles:
-                about = ("One of your named profiles, with its own browser and policy.",)
-                way = Way(profile["name"], about, "profile use", {"name": profile["name"]})
-                way.note, way.everyday = "profile", profile["connection"]["mode"] == "existing"
-                ways.append(way)
+            ways += [_way_to(one) for one in self._profiles.values() if not one["builtIn"]]
         state, self._state = self._state, self.scene.state
         self.rows.styles.height = len(ways)
         self.rows.show(ways, from_top=bool(again) and state != self._state)
@@ -117,9 +134,7 @@ class ConnectionPane(ListPane[Way]):
 
     def heading(self) -> list[Line]:
         scene = self.scene
-        profile = (scene.status and scene.status["profile"]) or ""
-        named = any(profile == one["name"] for one in self._profiles)
-        kind = profile if named else wording.browser_kind(scene)
+        kind = self._named_profile or wording.browser_kind(scene)
         detail = [Span(kind, MUTED)] if kind else []
         name = [Span(wording.browser(scene), MUTED)] * (self.size.width > 23)
         if scene.consent_ends:
@@ -147,32 +162,35 @@ class ConnectionPane(ListPane[Way]):
             self.bench.contact.open(replace_helper=True)
         elif way.about is _ENDPOINT:
             await self._connect_endpoint()
-        elif not way.everyday or (careful := await self._offer_policy()) is not None:
+        else:
             with self.working("Connecting"):
-                if way.everyday and careful:
-                    await self._tighten(way)
-                await self.bench.call(way.action, way.params, browser=way.browser)
-                self.board.leave_connection()
+                if not way.everyday or await self._settle_policy(way.profile):
+                    await self.bench.call(way.action, way.params, browser=self._browser_for(way))
+                    self.board.leave_connection()
 
-    async def _offer_policy(self) -> bool | None:
-        """Whether to tighten the policy, or None not to connect."""
-        policy = self.scene.policy
-        if policy and policy["mode"] != "allow" and policy["tabs"] == "own":
-            return False
-        now = f"{policy['mode']} mode, {policy['tabs']} tabs" if policy else ""
+    def _browser_for(self, way: Way) -> str:
+        """Naming a browser drops a saved folder or executable, so it is named only if need be."""
+        saved = self._profiles.get(way.profile, {}).get("browser")
+        is_usual = way.browser == "chromium" and saved == "auto"
+        return "auto" if is_usual and not self._named_profile else way.browser
+
+    async def _settle_policy(self, profile: str) -> bool:
+        """Offer a careful policy before any agent can meet the browser. False is not to connect."""
+        whose = {"profile": None if self._active_profile in ("", profile) else profile}
+        policy = (await self.bench.call("policy show", whose))["policy"]
+        if policy["mode"] != "allow" and policy["tabs"] == "own":
+            return True
         options = [
             Option(True, "Ask me first", "and keep agents to their own tabs"),
-            Option(False, "Keep my policy", now),
+            Option(False, "Keep my policy", f"{policy['mode']} mode, {policy['tabs']} tabs"),
         ]
         text = [hint("This browser holds your logins. What may agents do in it?", "")]
-        return await self.app.push_screen_wait(Menu("Your everyday browser", options, text=text))
-
-    async def _tighten(self, way: Way) -> None:
-        """Before connecting, so that no agent meets the browser under the looser policy."""
-        profile = {"profile": way.params.get("name")}
-        if (await self.bench.call("policy show", profile))["policy"]["mode"] == "allow":
-            await self.bench.call("policy mode", {"mode": "ask", **profile})
-        await self.bench.call("policy tabs", {"which": "own", **profile})
+        careful = await self.app.push_screen_wait(Menu("Your everyday browser", options, text=text))
+        if careful and policy["mode"] == "allow":
+            await self.bench.call("policy mode", {"mode": "ask", **whose})
+        if careful:
+            await self.bench.call("policy tabs", {"which": "own", **whose})
+        return careful is not None
 
     async def _connect_endpoint(self) -> None:
         async def connect(answers: Answers) -> Json:

@@ -120,7 +120,7 @@ class Pane(Vertical, can_focus=True):
         if self.busy:
             summary = hint(f"◌ {self.busy}… `esc` stops") if not notice else hint("`esc` stops")
         elif self.NEEDS_BROWSER and not self.scene.connected and not notice:
-            summary = hint("○ No browser. `R` reconnects.", "$error")
+            summary = hint("○ Offline: `R` reconnects", "$error")
         if self.has_focus:
             self.refresh_bindings()
         title, subtitle = content([self.board.title_for(self)]), content([summary])

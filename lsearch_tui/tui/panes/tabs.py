@@ -50,8 +50,10 @@ class TabsPane(ListPane["Tab"]):
     ]
 
     def scene_changed(self) -> None:
-        wanted = self.wanted
-        self.rows.show([t for t in self.scene.tabs if mentions(f"{t['title']} {t['url']}", wanted)])
+        # The browser lists them in an order that changes, and rows must stay where they are.
+        place = {tab["targetId"]: number for number, tab in enumerate(self.rows.items)}
+        tabs = sorted(self.scene.tabs, key=lambda tab: place.get(tab["targetId"], len(place)))
+        self.rows.show([t for t in tabs if mentions(f"{t['title']} {t['url']}", self.wanted)])
         self.redraw()
 
     def when_empty(self) -> list[Line]:
