@@ -60,7 +60,7 @@ class TabsPane(ListPane["Tab"]):
         return [hint("No tab matches." if self.wanted else "No tabs. `n` opens one.")]
 
     def when_disconnected(self) -> list[Line]:
-        return [hint("" if self.scene.state == "starting" else "Connect in `1`")]
+        return [hint("" if self.scene.state == "starting" else "Press `1` to connect.")]
 
     def summary(self) -> Line:
         return hint(count(len(self.rows.items), "tab")) if self.rows.items else []
