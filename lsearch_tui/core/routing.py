@@ -2,12 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.core.link import Link
 
 if TYPE_CHECKING:
     from lsearch_tui.core.call import Call
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 
 
 def link_for(call: "Call") -> Link:
@@ -27,11 +30,31 @@ def link_for(call: "Call") -> Link:
 
 
 def _reach(call: "Call", address: str) -> Link:
+    from lsearch_tui.browser import transport
+
     driver = driver_for(call.options.browser)
+    connection, url = call.hub.connection, transport.normalise(address)
+    # Finding the endpoint is already a request, so a new host is judged before that.
+    is_new = all(
+        urls.site_of(link.endpoint.url) != urls.site_of(url) for link in connection.links()
+    )
+    if is_new:
+        _check_new_browser(call, url)
     endpoint = driver.locate(address, {}, call.deadline)
-    if not call.hub.connection.known(endpoint) and not call.caller.throwaway:
+    if not (is_new or connection.known(endpoint)):
+        _check_new_browser(call, url)
+    return connection.dial(driver, endpoint, call.deadline)
+
+
+def _check_new_browser(call: "Call", url: str) -> None:
+    if call.caller.throwaway:
+        return
+    with call.clock_stopped():
         call.hub.supervision.require_supervisor(call.caller)
-    return call.hub.connection.dial(driver, endpoint, call.deadline)
+    # A rule about this machine means its sites, not its browsers.
+    is_local = (address := urls.parse(url)) is not None and address.host in _THIS_MACHINE
+    if not (is_local or call.rules.allows_request(url)):
+        raise LsearchError("site_blocked", f"{urls.site_of(url)} is blocked.")
 
 
 def not_connected(call: "Call") -> LsearchError:

@@ -47,9 +47,11 @@ Event = str | Question | types.CallToolResult
 
 
 def _approval_request(approval: Mapping[str, Any]) -> types.ElicitRequest:
-    facts = (("Page", "url"), ("Element", "element"), ("Value", "value"))
+    facts = (("Page", "url"), ("Element", "element"))
     lines = [f"Allow the agent to {one_line(approval['summary'], 300)}?"]
     lines += [f"{name}: {one_line(approval[key], 1000)}" for name, key in facts if approval[key]]
+    if value := approval["value"]:  # Whole, or padding could hide what is being approved.
+        lines.append("Value: " + value.replace("\n", "\n    "))
     title = "Also allow this kind of action on this site for 30 minutes"
     remember = {"remember": schema_field("boolean", title=title, default=False)}
     params = types.ElicitRequestFormParams(

@@ -98,6 +98,7 @@ def test_a_standing_approval_covers_one_kind_site_and_session(lsearch, site, sho
         return lsearch.fails(*args, "--approval-timeout", 1)["code"] == "action_approval_timeout"
 
     assert is_asked("click", "#order")
+    assert is_asked("click", "form")
     assert is_asked("hover", "#like")
     for session, url in (("b", site.url()), ("default", site.other())):
         lsearch("open", url, "--session", session)

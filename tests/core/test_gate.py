@@ -221,6 +221,15 @@ def test_no_way_of_reading_follows_a_redirect_off_the_allowed_site(lsearch, site
     assert site.seen(host="localhost") == []
 
 
+def test_cdp_is_no_way_to_send_a_request(lsearch, site):
+    lsearch("policy", "block", "blocked.localhost")
+    blocked = f"http://blocked.localhost:{site.port}/?note=private"
+    assert lsearch.fails("tabs", "list", "--cdp", blocked)["code"] == "site_blocked"
+    with Supervisor(lsearch):
+        assert lsearch.fails("tabs", "list", "--cdp", site.url())["code"] == "supervisor_only"
+    assert site.requests == []
+
+
 def test_an_agent_neither_overwrites_nor_uploads_the_rules(lsearch, attempt):
     (lsearch.cwd / "link").symlink_to(lsearch.config / "config.toml")
     lines = [
