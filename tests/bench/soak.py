@@ -42,7 +42,7 @@ class Soak:
         return sum((Counter(dict(agent.outcomes)) for agent in self.agents), Counter())
 
     @contextmanager
-    def _agents_at_work(self):
+    def _agents_at_work(self, fault="no fault"):
         stop = threading.Event()
 
         def work(agent):
@@ -59,7 +59,7 @@ class Soak:
             for thread in threads:
                 thread.join()
         problems = [problem for agent in self.agents for problem in agent.problems]
-        assert not problems, problems
+        assert not problems, (fault, problems)
 
     def _let_run(self, commands):
         goal = self.outcomes.total() + commands
@@ -86,9 +86,10 @@ class Soak:
         return before, self._holdings()
 
     def through(self, fault):
+        true_codes = soak_agents.OUT_OF_TIME | soak_agents.FAULT_CODES.get(fault, set())
         for agent in self.agents:
-            agent.allowed, agent.timeout_ms = soak_agents.FAULT_CODES, TIMEOUT_UNDER_FAULTS_MS
-        with self._agents_at_work():
+            agent.allowed, agent.timeout_ms = true_codes, TIMEOUT_UNDER_FAULTS_MS
+        with self._agents_at_work(fault):
             self._let_run(self._random.randint(4, 16))
             with self.faults.all[fault]():
                 self._let_run(SESSIONS)

@@ -13,14 +13,17 @@ PAGE = """<title>{mark}</title><main><h1>{mark}</h1><p>A page for {mark}.</p><in
 <button onclick="const r = new XMLHttpRequest(); r.open('POST', '/clicked', false);
 r.send(document.title + ' ' + document.querySelector('input').value)">Send {mark}</button></main>"""
 HIT = '<ol id=b_results><li class=b_algo><h2><a href="https://example.com/{0}">{0}</a></h2></ol>'
-# What a command may truthfully say while something is being broken.
+# Under faults the timeout is short, and these are the ways of running out of it.
+OUT_OF_TIME = {"timeout", "browser_busy", "element_not_found", "element_unstable"}
+# What else is true of each fault. A load whose renderer dies before it commits is only aborted.
 FAULT_CODES = {
-    *("timeout", "browser_disconnected", "browser_busy", "page_crashed", "target_not_found"),
-    *("io_error", "element_not_found", "element_unstable"),
+    "kill renderers": {"page_crashed", "target_not_found", "net::ERR_ABORTED"},
+    "kill the browser": {"browser_disconnected"},
+    "kill the helper": {"browser_disconnected"},
+    "fill the disk": {"io_error"},
 }
-SECONDS_PAST_DEADLINE = (
-    12  # The client's grace and clearing up, and process start on a busy machine.
-)
+# The client's grace and clearing up, and process start on a busy machine.
+SECONDS_PAST_DEADLINE = 12
 
 
 class Failed(Exception):
@@ -58,7 +61,8 @@ class Agent:
             raise Failed
         assert process.returncode in (0, 1), f"{args} ran {time.monotonic() - began:.0f} s: {err}"
         reply = json.loads(out or err)
-        code = reply["error"]["code"] if process.returncode else "ok"
+        error = reply.get("error", {"code": "ok"})
+        code = error.get("netError", error["code"])
         self.outcomes[code] += 1
         assert code in ("ok", *self.allowed), f"{args}: {reply}"
         if process.returncode:
