@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import elements
@@ -17,6 +17,7 @@ PICTURE_SIZE = (800, 600)
 # Each of these can do anything at all, so none is ever allowed in advance.
 _ONE_AT_A_TIME = ("eval", "upload", "request", "tabs close", "dialog accept")
 _CANNOT_SUBMIT = ("fill", "hover", "select", "check", "uncheck")
+_CLICKING = ("click", "download")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ def _look(call: Call, page: Page, *, scroll: bool) -> tuple[_Sight, list[element
     for name in targets:
         one = elements.describe(page, call.refs, call.params[name], call.deadline, scroll=scroll)
         call.touched(name, one.role, one.name)
+        if call.action.name in _CLICKING and not one.submits:
+            found = elements.locate(page, call.refs, call.params[name], call.deadline)
+            one = replace(one, submits=found.call("submitting.mightSubmit", deadline=call.deadline))
         described.append(one)
     document = page.main.call("document-mark.identity", deadline=call.deadline)
     identity = (page.id, document, *(one.fingerprint for one in described))

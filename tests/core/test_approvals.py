@@ -9,7 +9,8 @@ from tests.support.waiting import until
 
 SHOP = """<form action=/order method=post><label>Note <input name=note></label>
 <label>Password <input name=pw type=password></label><button id=order>Place order</button></form>
-<button id=like onclick="fetch('/like')">Like</button>"""
+<button id=like onclick="fetch('/like')">Like</button>
+<form><button id=other></button></form><label for=other><b>Buy</b></label><iframe></iframe>"""
 
 
 @pytest.fixture
@@ -98,7 +99,8 @@ def test_a_standing_approval_covers_one_kind_site_and_session(lsearch, site, sho
         return lsearch.fails(*args, "--approval-timeout", 1)["code"] == "action_approval_timeout"
 
     assert is_asked("click", "#order")
-    assert is_asked("click", "form")
+    for around_it in ("form[action]", "[for=other] b", "iframe"):
+        assert is_asked("click", around_it)
     assert is_asked("hover", "#like")
     for session, url in (("b", site.url()), ("default", site.other())):
         lsearch("open", url, "--session", session)
