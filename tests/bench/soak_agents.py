@@ -13,11 +13,12 @@ PAGE = """<title>{mark}</title><main><h1>{mark}</h1><p>A page for {mark}.</p><in
 <button onclick="const r = new XMLHttpRequest(); r.open('POST', '/clicked', false);
 r.send(document.title + ' ' + document.querySelector('input').value)">Send {mark}</button></main>"""
 HIT = '<ol id=b_results><li class=b_algo><h2><a href="https://example.com/{0}">{0}</a></h2></ol>'
+ABORTED = "net::ERR_ABORTED"
 # Under faults the timeout is short, and these are the ways of running out of it.
 OUT_OF_TIME = {"timeout", "browser_busy", "element_not_found", "element_unstable"}
 # What else is true of each fault. A load whose renderer dies before it commits is only aborted.
 FAULT_CODES = {
-    "kill renderers": {"page_crashed", "target_not_found", "net::ERR_ABORTED"},
+    "kill renderers": {"page_crashed", "target_not_found", ABORTED},
     "kill the browser": {"browser_disconnected"},
     "kill the helper": {"browser_disconnected"},
     "fill the disk": {"io_error"},
@@ -61,8 +62,9 @@ class Agent:
             raise Failed
         assert process.returncode in (0, 1), f"{args} ran {time.monotonic() - began:.0f} s: {err}"
         reply = json.loads(out or err)
-        error = reply.get("error", {"code": "ok"})
-        code = error.get("netError", error["code"])
+        code = reply["error"]["code"] if process.returncode else "ok"
+        if code in ("protocol_error", "javascript_error") and ABORTED in reply["error"]["message"]:
+            code = ABORTED
         self.outcomes[code] += 1
         assert code in ("ok", *self.allowed), f"{args}: {reply}"
         if process.returncode:
