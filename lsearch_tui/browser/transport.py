@@ -28,9 +28,11 @@ _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 def normalise(address: str) -> str:
     """A full http(s) or ws(s) URL for a port, `host:port` or URL."""
     text = address.strip()
-    if text.isdecimal():
+    if text.isascii() and text.isdecimal():
         text = f"127.0.0.1:{text}"
-    parsed = urls.parse(text if "://" in text else f"http://{text}")
+    # Without a port, a slip such as 93.22 would be taken for an IP address, and dialled.
+    names_port = re.search(r":[0-9]+(?:[/?]|$)", text)
+    parsed = urls.parse(f"http://{text}" if names_port and "://" not in text else text)
     if not parsed or parsed.scheme not in ("http", "https", "ws", "wss") or not parsed.port:
         raise LsearchError(
             "url_error",
