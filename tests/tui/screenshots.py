@@ -105,7 +105,7 @@ class Studio:
     def save_recording(self):
         size = (RECORDING_WIDTH, RECORDING_WIDTH)
         pictures = [ImageOps.contain(one, size, Image.LANCZOS) for one, _ in self.frames]
-        first, *rest = (one.quantize(255, dither=Image.Dither.NONE) for one in pictures)
+        first, *rest = (one.quantize(255, Image.Quantize.FASTOCTREE) for one in pictures)
         durations = [milliseconds for _, milliseconds in self.frames]
         first.save(
             FOLDER / "tour.gif", save_all=True, append_images=rest, duration=durations, loop=0
