@@ -16,7 +16,7 @@ from PIL import Image, ImageGrab, ImageOps
 from lsearch_tui.demo.site import Site
 from lsearch_tui.demo.stage import Stage
 from lsearch_tui.tui import theming
-from tests.support.browsers import confined_chromium
+from tests.support.browsers import confined_chromium, end_process
 from tests.support.display import BUTTONS, virtual_display
 from tests.support.program import PROGRAM
 from tests.support.waiting import until
@@ -113,7 +113,7 @@ class Studio:
         print("screenshots/tour.gif")
 
     def close(self):
-        self.xterm.terminate()
+        end_process(self.xterm.pid)  # `script` can outlive its terminal.
         self.xterm.wait()
 
 
