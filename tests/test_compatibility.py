@@ -10,7 +10,7 @@ from types import NoneType
 
 import pytest
 
-from lsearch_tui.core.managed import free_port
+from lsearch_tui.core.connecting.managed import free_port
 from tests.support.site import Reply
 
 MAYBE, NUMBER = {str, NoneType}, {int, float}

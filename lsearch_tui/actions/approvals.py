@@ -4,10 +4,10 @@ from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.core.approvals import Approval, Standing
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
+from lsearch_tui.core.supervising.approvals import Approval, Standing
 
 Id = Annotated[int, Param("The approval's id")]
 

@@ -5,7 +5,7 @@ import quopri
 import re
 from typing import Annotated, Literal, TypedDict
 
-from lsearch_tui.actions.redaction import Redactor, passwords_in
+from lsearch_tui.actions.parts.redaction import Redactor, passwords_in
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import elements
 from lsearch_tui.browser.page import Box, Page

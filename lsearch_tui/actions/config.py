@@ -5,10 +5,10 @@ from typing import Annotated, Any, TypedDict
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.config_edits import Edit
 from lsearch_tui.core.hub import find_project_file
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.settings import SETTINGS, Setting, unknown_key
+from lsearch_tui.core.stored.config_edits import Edit
+from lsearch_tui.core.stored.settings import SETTINGS, Setting, unknown_key
 from lsearch_tui.search import registry
 
 _TRUTHS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}

@@ -11,11 +11,12 @@ from lsearch_tui.base.files import write_whole
 from lsearch_tui.browser.driver import Driver, Endpoint, LaunchPlan
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.processes import end_process_tree
-from lsearch_tui.core import managed, overview, remote, routing
+from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting import managed, remote, routing
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice, Mode
+from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice, Mode
 from lsearch_tui.reading import worker
 
 CONSENT_SECONDS = 60.0

@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypedDict
 
-from lsearch_tui.actions.acting import Aftermath, aftermath
+from lsearch_tui.actions.parts.acting import Aftermath, aftermath
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.elements.guarding import settle
 from lsearch_tui.core.call import Call

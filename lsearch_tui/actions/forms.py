@@ -2,7 +2,7 @@
 
 from typing import Annotated, NotRequired, TypedDict, cast
 
-from lsearch_tui.actions.acting import Aftermath, El, aftermath, live_tab, target_of
+from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.browser.elements import choices, keyboard, keys

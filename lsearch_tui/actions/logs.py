@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.redaction import Redactor, redactor_for
+from lsearch_tui.actions.parts.redaction import Redactor, redactor_for
 from lsearch_tui.actions.request import text_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Headers

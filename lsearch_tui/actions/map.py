@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.tab_pool import WIDTH, TabPool
+from lsearch_tui.actions.parts.tab_pool import WIDTH, TabPool
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError

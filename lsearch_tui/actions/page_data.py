@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, TypedDict
 
-from lsearch_tui.actions import sources
+from lsearch_tui.actions.parts import sources
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json

@@ -7,7 +7,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.supervision import Handoff
+from lsearch_tui.core.supervising.supervision import Handoff
 
 
 class Paused(TypedDict):

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.acting import Aftermath, El, aftermath, live_tab, target_of
+from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.elements import keys, pointer
 from lsearch_tui.browser.elements.guarding import irrevocably

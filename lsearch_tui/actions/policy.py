@@ -9,11 +9,11 @@ from lsearch_tui.base.sites import Site
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.config_edits import Edit
 from lsearch_tui.core.hub import find_project_file
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.policy import PolicyMode, TabsPolicy
-from lsearch_tui.core.supervision import hash_passphrase
+from lsearch_tui.core.stored.config_edits import Edit
+from lsearch_tui.core.supervising.policy import PolicyMode, TabsPolicy
+from lsearch_tui.core.supervising.supervision import hash_passphrase
 
 Profile = Annotated[str | None, Param("That profile's policy, not the active one's", "NAME")]
 Sites = Annotated[Sequence[str], Param("host, *.host, host:port, host:* or host/path", "SITE")]

@@ -8,12 +8,13 @@ from lsearch_tui.actions import connection
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.drivers import driver_for
-from lsearch_tui.core import managed, overview
+from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting import managed
+from lsearch_tui.core.connecting.sessions import check_name
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.sessions import check_name
-from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice
+from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice
 
 Name = Annotated[str, Param("The profile's name")]
 

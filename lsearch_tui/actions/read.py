@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
-from lsearch_tui.actions import sources
+from lsearch_tui.actions.parts import sources
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import count_tokens, one_line
@@ -40,6 +40,7 @@ class Read(TypedDict):
     effect=sources.effect,
     group="Read",
     example='read example.com --focus "rate limits" --max-tokens 1500',
+    says=lambda params: "read {url}" if params["url"] else "read the page",
 )
 def read(
     call: Call,

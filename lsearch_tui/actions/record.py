@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsearch_tui import __version__
-from lsearch_tui.actions import har as har_format
 from lsearch_tui.actions.capture import redacted_mhtml
 from lsearch_tui.actions.logs import ShowValues, iso_time, revealing_if_asked, shown_messages
 from lsearch_tui.actions.navigate import load
-from lsearch_tui.actions.redaction import redactor_for
+from lsearch_tui.actions.parts import har as har_format
+from lsearch_tui.actions.parts.redaction import redactor_for
 from lsearch_tui.actions.request import text_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.logs import Exchange

@@ -8,7 +8,7 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.overview import FOR_EVER
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.store import Entry, Usage
+from lsearch_tui.core.stored.store import Entry, Usage
 
 Format = Annotated[Literal["markdown", "text"] | None, Param("Only those read in this format")]
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+from lsearch_tui.actions.parts.search_run import SearchRun, raise_if_all_failed
+from lsearch_tui.actions.parts.tab_pool import WIDTH, TabPool
 from lsearch_tui.actions.read import read_in
-from lsearch_tui.actions.search_run import SearchRun, raise_if_all_failed
-from lsearch_tui.actions.tab_pool import WIDTH, TabPool
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Page
 from lsearch_tui.core.call import Call

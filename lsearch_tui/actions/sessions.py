@@ -7,9 +7,9 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting.sessions import DEFAULT, WORKBENCH
 from lsearch_tui.core.overview import SessionView
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.sessions import DEFAULT, WORKBENCH
 
 Name = Annotated[str, Param("The session's name")]
 

@@ -3,9 +3,10 @@
 from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.core import overview, tab_access
+from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting import tab_access
 from lsearch_tui.core.overview import Tab
 from lsearch_tui.core.params import Param
 

@@ -3,7 +3,7 @@
 import os
 from typing import Annotated, TypedDict
 
-from lsearch_tui.actions.acting import Aftermath, El, aftermath, live_tab, target_of
+from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.browser.elements import choices
 from lsearch_tui.browser.page import File
 from lsearch_tui.core.call import Call

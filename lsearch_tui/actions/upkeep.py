@@ -16,11 +16,12 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.driver import Driver
 from lsearch_tui.browser.drivers import all_drivers, broken_drivers, driver_for
 from lsearch_tui.browser.processes import end_process_tree
-from lsearch_tui.core import managed, overview, remote
+from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting import managed, remote
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice
+from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice
 
 if TYPE_CHECKING:
     import psutil

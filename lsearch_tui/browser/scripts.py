@@ -1,6 +1,7 @@
 """Calling the modules in js/, which are installed in a frame's isolated world on first use.
 
-A module is one expression, `(use) => { const other = use("other"); …; return { exports }; }`.
+A module goes by its file's name, whatever its folder. It is one expression,
+`(use) => { const other = use("other"); …; return { exports }; }`.
 Inputs reach it only as JSON arguments. It fails with a code by throwing `{ code, message }`,
 optionally with `hint` and `details`.
 """
@@ -25,7 +26,8 @@ _USE = re.compile(r'\buse\("([\w-]+)"\)')
 
 @cache
 def source(name: str) -> str:
-    return (_FOLDER / f"{name}.js").read_text(encoding="utf-8").rstrip().removesuffix(";")
+    (path,) = _FOLDER.rglob(f"{name}.js")
+    return path.read_text(encoding="utf-8").rstrip().removesuffix(";")
 
 
 def _with_dependencies(name: str, found: dict[str, str]) -> dict[str, str]:
@@ -54,7 +56,7 @@ def _then_call() -> str:
 
 
 def evaluated(answer: str | None) -> Any:
-    """The value in what js/evaluate.js answered."""
+    """The value in what evaluate.js answered."""
     if isinstance(answer, str):
         with suppress(RecursionError):
             if _depth(value := from_json(answer)) <= _MAX_EVAL_DEPTH:

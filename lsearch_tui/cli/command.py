@@ -16,7 +16,7 @@ from lsearch_tui.core import command_line, faults, gate
 from lsearch_tui.core.caller import Caller, options_from
 from lsearch_tui.core.command_line import Parsed
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.journal import Outcome
+from lsearch_tui.core.supervising.journal import Outcome
 
 FAILED, MISUSED = 1, 2
 _CLEAR_LINE = "\r\x1b[2K"

@@ -15,15 +15,16 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.elements import Refs
 from lsearch_tui.browser.page import Page, unsupported
-from lsearch_tui.core import own_files, routing, tab_access
+from lsearch_tui.core import own_files
 from lsearch_tui.core.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.core.catalogue import Action, Effect
-from lsearch_tui.core.keyring_access import Keyring
-from lsearch_tui.core.link import Link
-from lsearch_tui.core.policy import Policy
-from lsearch_tui.core.secrets import Secret, fetch_secret
-from lsearch_tui.core.sessions import Session
-from lsearch_tui.core.settings import Settings
+from lsearch_tui.core.connecting import routing, tab_access
+from lsearch_tui.core.connecting.link import Link
+from lsearch_tui.core.connecting.sessions import Session
+from lsearch_tui.core.stored.keyring_access import Keyring
+from lsearch_tui.core.stored.settings import Settings
+from lsearch_tui.core.supervising.policy import Policy
+from lsearch_tui.core.supervising.secrets import Secret, fetch_secret
 
 if TYPE_CHECKING:
     from lsearch_tui.core.hub import Hub

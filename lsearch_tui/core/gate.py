@@ -8,12 +8,13 @@ from typing import Any
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json
-from lsearch_tui.core import catalogue, consent, faults
+from lsearch_tui.core import catalogue, faults
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.caller import Caller, Options
 from lsearch_tui.core.catalogue import Effect
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.journal import Outcome, Record
+from lsearch_tui.core.supervising import consent
+from lsearch_tui.core.supervising.journal import Outcome, Record
 
 _counting = threading.Lock()
 

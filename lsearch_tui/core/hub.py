@@ -9,18 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.core import migration
-from lsearch_tui.core.approvals import Approvals
-from lsearch_tui.core.connection import Connection
+from lsearch_tui.core.connecting.connection import Connection
+from lsearch_tui.core.connecting.link import Link
+from lsearch_tui.core.connecting.sessions import Sessions
 from lsearch_tui.core.events import Events
-from lsearch_tui.core.link import Link
-from lsearch_tui.core.secrets import Vault
-from lsearch_tui.core.sessions import Sessions
-from lsearch_tui.core.settings import PROJECT_FILE, Settings, interpret_config, interpret_project
-from lsearch_tui.core.state import StateFile
-from lsearch_tui.core.store import Store
-from lsearch_tui.core.supervision import Supervision
-from lsearch_tui.core.toml_file import TomlFile
+from lsearch_tui.core.stored import migration
+from lsearch_tui.core.stored.settings import (
+    PROJECT_FILE,
+    Settings,
+    interpret_config,
+    interpret_project,
+)
+from lsearch_tui.core.stored.state import StateFile
+from lsearch_tui.core.stored.store import Store
+from lsearch_tui.core.stored.toml_file import TomlFile
+from lsearch_tui.core.supervising.approvals import Approvals
+from lsearch_tui.core.supervising.secrets import Vault
+from lsearch_tui.core.supervising.supervision import Supervision
 
 if TYPE_CHECKING:
     from lsearch_tui.core.call import Call

@@ -8,14 +8,14 @@ from typing import Any, NotRequired, TypedDict
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import TabInfo
-from lsearch_tui.core.approvals import Approval, Standing
-from lsearch_tui.core.connection import ConnectionState
+from lsearch_tui.core.connecting.connection import ConnectionState
+from lsearch_tui.core.connecting.link import Link
+from lsearch_tui.core.connecting.sessions import Session
 from lsearch_tui.core.events import Event
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.link import Link
-from lsearch_tui.core.policy import Policy, PolicyMode, TabsPolicy
-from lsearch_tui.core.sessions import Session
-from lsearch_tui.core.state import Mode
+from lsearch_tui.core.stored.state import Mode
+from lsearch_tui.core.supervising.approvals import Approval, Standing
+from lsearch_tui.core.supervising.policy import Policy, PolicyMode, TabsPolicy
 
 FOR_EVER = 1e9
 LOOK_SECONDS = 3.0

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsearch_tui.core.settings import PROJECT_FILE
+from lsearch_tui.core.stored.settings import PROJECT_FILE
 
 if TYPE_CHECKING:
     from lsearch_tui.core.hub import Hub

@@ -41,7 +41,7 @@ class Errands:
             raise _failure("io_error", f"Cannot {verb} {argument!r}: {reason}.") from None
         if name == "prompt":
             return self._prompt(argument, twice=bool(data))
-        from lsearch_tui.core.managed import start_for_caller
+        from lsearch_tui.core.connecting.managed import start_for_caller
 
         return start_for_caller(argument)
 

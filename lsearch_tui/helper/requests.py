@@ -10,8 +10,8 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json
 from lsearch_tui.core import gate, overview
 from lsearch_tui.core.caller import Caller, options_from
+from lsearch_tui.core.connecting.sessions import WORKBENCH
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.sessions import WORKBENCH
 from lsearch_tui.helper import wire
 from lsearch_tui.helper.peer import Peer
 

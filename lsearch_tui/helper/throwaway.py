@@ -129,7 +129,7 @@ def _end(pid: int) -> None:
     import psutil
 
     from lsearch_tui.browser.processes import end_process_tree
-    from lsearch_tui.core.managed import wait_until_gone
+    from lsearch_tui.core.connecting.managed import wait_until_gone
 
     family = []
     with suppress(psutil.Error):

@@ -13,7 +13,7 @@ from mcp import types
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.core.catalogue import import_modules
-from lsearch_tui.core.link import Locks
+from lsearch_tui.core.connecting.link import Locks
 from lsearch_tui.mcp import replies, schemas
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Reply

@@ -14,7 +14,7 @@ from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
 TERM = 7  # the level of a defined term, such as a function in a manual: below every heading
 
-# Noncharacters, which js/readable.js keeps out of a page's text.
+# Noncharacters, which readable.js keeps out of a page's text.
 _BREAK, _BACKSLASH = "\ufdd0", "\ufdd1"
 # Only what would be read as markup. Escaping every `_` and `<` makes prose hard to read.
 _MARKUP = re.compile(

@@ -1,4 +1,4 @@
-"""The tree that js/readable.js describes, and the questions that every reader asks of it."""
+"""The tree that readable.js describes, and the questions that every reader asks of it."""
 
 import re
 from collections.abc import Iterable

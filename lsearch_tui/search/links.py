@@ -31,7 +31,7 @@ _SCRIPT_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 
 
 class Seen(TypedDict):
-    """A hit as js/serp-hit.js reports it."""
+    """A hit as serp-hit.js reports it."""
 
     title: str
     snippet: str

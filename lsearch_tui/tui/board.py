@@ -26,7 +26,7 @@ from lsearch_tui.tui.scene import Scene
 from lsearch_tui.tui.text import MUTED, Line, Span, content, joined
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.store import Entry
+    from lsearch_tui.core.stored.store import Entry
 
 
 class Board(Container):

@@ -12,9 +12,9 @@ from lsearch_tui.tui.text import Span
 from lsearch_tui.tui.theming import SESSION_COLOURS
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.approvals import Approval, Standing
     from lsearch_tui.core.overview import HandoffView, PolicyView, SessionView, Status, Tab
-    from lsearch_tui.core.store import Entry
+    from lsearch_tui.core.stored.store import Entry
+    from lsearch_tui.core.supervising.approvals import Approval, Standing
 
 OWN = "workbench"  # the person's session
 

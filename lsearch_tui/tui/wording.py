@@ -10,7 +10,7 @@ from lsearch_tui.tui.scene import Scene
 from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.store import Entry
+    from lsearch_tui.core.stored.store import Entry
 
 MODES = {"existing": "everyday browser", "managed": "separate profile", "endpoint": "endpoint"}
 _STATES = {

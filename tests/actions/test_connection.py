@@ -3,7 +3,7 @@ from pathlib import Path
 
 import psutil
 
-from lsearch_tui.core.managed import free_port
+from lsearch_tui.core.connecting.managed import free_port
 from tests.support.site import Reply
 from tests.support.waiting import until
 

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from lsearch_tui.core.managed import free_port
+from lsearch_tui.core.connecting.managed import free_port
 from tests.support.display import EverydayChrome
 from tests.support.waiting import until
 

@@ -1,6 +1,6 @@
 import json
 
-from lsearch_tui.core import store
+from lsearch_tui.core.stored import store
 
 FORM = """<form><label>Name <input name=who></label><label>PIN <input name=p type=password></label>
 <button>Sign in</button></form>"""

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsearch_tui.actions.redaction import hide_credentials
+from lsearch_tui.actions.parts.redaction import hide_credentials
 from tests.support.site import Reply, redirect
 from tests.support.waiting import until
 

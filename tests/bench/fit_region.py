@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsearch_tui.actions.sources import source_of
+from lsearch_tui.actions.parts.sources import source_of
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.reading import region, signals, tree
 from lsearch_tui.reading.furniture import drop_furniture

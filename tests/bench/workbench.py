@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from lsearch_tui.core.store import Store
+from lsearch_tui.core.stored.store import Store
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import PROGRAM, Lsearch
 from tests.support.site import Site

@@ -6,7 +6,7 @@ import json
 from PIL import Image
 from pypdf import PdfReader
 
-from lsearch_tui.core.managed import free_port
+from lsearch_tui.core.connecting.managed import free_port
 from tests.reading.samples import pdf_with
 from tests.support import engines
 from tests.support.other_browsers import only

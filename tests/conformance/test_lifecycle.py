@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from lsearch_tui.core.managed import free_port, is_listening
+from lsearch_tui.core.connecting.managed import free_port, is_listening
 from tests.support.browsers import end_process
 from tests.support.other_browsers import only
 from tests.support.site import Reply

@@ -16,7 +16,7 @@ MANUAL = (
 
 
 def source(body, **facts):
-    """HTML with nothing hidden in it, as js/readable.js would give it."""
+    """HTML with nothing hidden in it, as readable.js would give it."""
     root = html.document_fromstring(f"<body>{body}</body>")[-1]
     return Source("https://example.com/", markup=etree.tostring(root, encoding="unicode"), **facts)
 

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from lsearch_tui.core.managed import free_port
+from lsearch_tui.core.connecting.managed import free_port
 from tests.support.browsers import end_process
 from tests.support.waiting import until
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import trustme
 
-from lsearch_tui.core.managed import free_port, is_listening
+from lsearch_tui.core.connecting.managed import free_port, is_listening
 from tests.support.browsers import end_process
 from tests.support.waiting import until
 

@@ -46,7 +46,7 @@ class Input:
     def _inner(
         self, frame: BidiFrame, function: str, args: Sequence[Any], deadline: Deadline
     ) -> tuple[BidiFrame, Json] | None:
-        """The frame within `frame` that one of js/delivery.js's functions names."""
+        """The frame within `frame` that one of delivery.js's functions names."""
         found = frame.call(f"delivery.{function}", *args, deadline=deadline)
         if found and not found["id"]:
             for child in self._tree.all(deadline):

@@ -65,7 +65,7 @@ class Fence:
         self._opener: CdpPage | None = None
         self._popups: dict[str, Fence] = {}
         self._hooks: list[Hook] = []
-        self._scripts: dict[str, Reply] = {}  # js/fence.js, by session
+        self._scripts: dict[str, Reply] = {}  # fence.js, by session
         self._has_sockets = False
         self._offline: list[Params] = []
         self._confirmation: Reply | None = None

@@ -1,7 +1,7 @@
 """Holding a tab's popups at birth, so that they are intercepted from their first request.
 
 Chrome can only hold every new tab or none. Were lsearch the one to let them go, freezing it would
-freeze the person's new tabs, so a script in a hidden page does that (js/gate.js). The page exists
+freeze the person's new tabs, so a script in a hidden page does that (gate.js). The page exists
 only while there are site rules or a download is awaited, and dies with the connection.
 """
 

@@ -30,7 +30,7 @@ class WebKitFrame(Frame):
         self._session, self._window = session, window
         self._path: list[Json] = []
         self._children: dict[str, WebKitFrame] = {}
-        # What js/errand.js last said of the document: url, title, identity, stage and type.
+        # What errand.js last said of the document: url, title, identity, stage and type.
         self.facts: Json = {}
         self.failure: LsearchError | None = None  # why it shows an error page
         self._may_have_failed = False

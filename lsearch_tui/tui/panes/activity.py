@@ -16,7 +16,7 @@ from lsearch_tui.tui.scene import Scene
 from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, facts, fit, hint, spread
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.store import Entry
+    from lsearch_tui.core.stored.store import Entry
 
 KEPT = 10_000
 FIRST_PART = 200  # enough to fill the pane while the rest is on its way

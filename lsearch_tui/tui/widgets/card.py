@@ -32,7 +32,7 @@ from lsearch_tui.tui.widgets.rows import MOVES, distance
 from lsearch_tui.tui.widgets.words import Field, Words
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.approvals import Approval
+    from lsearch_tui.core.supervising.approvals import Approval
 
 GUARD_SECONDS = 1.0
 REPEAT_SECONDS = 0.15  # A key that is held down repeats faster than this.

@@ -9,9 +9,9 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.base.text import one_line
 from lsearch_tui.core.params import MAX_NUMBER
-from lsearch_tui.core.policy import MODES, Policy
-from lsearch_tui.core.state import BUILT_IN_PROFILES
-from lsearch_tui.core.toml_file import Mistake, Table
+from lsearch_tui.core.stored.state import BUILT_IN_PROFILES
+from lsearch_tui.core.stored.toml_file import Mistake, Table
+from lsearch_tui.core.supervising.policy import MODES, Policy
 
 PROJECT_FILE = ".lsearch.toml"
 

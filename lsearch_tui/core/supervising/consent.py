@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import elements
 from lsearch_tui.browser.page import Box, Page
-from lsearch_tui.core import tab_access, wording
-from lsearch_tui.core.approvals import Picture, Question
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.connecting import tab_access
+from lsearch_tui.core.supervising import wording
+from lsearch_tui.core.supervising.approvals import Picture, Question
 
 PICTURE_SECONDS = 3.0
 PICTURE_SIZE = (800, 600)

@@ -12,7 +12,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.core.caller import Caller
 from lsearch_tui.core.events import Events
-from lsearch_tui.core.state import StateFile
+from lsearch_tui.core.stored.state import StateFile
 
 
 def hash_passphrase(passphrase: str, salt: str | None = None) -> str:

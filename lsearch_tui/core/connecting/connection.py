@@ -11,9 +11,9 @@ from typing import Any, Literal, TypeVar
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Driver, Endpoint
+from lsearch_tui.core.connecting.link import Link, Locks
 from lsearch_tui.core.events import Events
-from lsearch_tui.core.link import Link, Locks
-from lsearch_tui.core.state import Choice, StateFile
+from lsearch_tui.core.stored.state import Choice, StateFile
 
 T = TypeVar("T")
 ConnectionState = Literal[

@@ -8,10 +8,10 @@ from typing import Any
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import count_tokens
-from lsearch_tui.core import wording
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.sessions import DEFAULT, WORKBENCH
-from lsearch_tui.core.store import Entry
+from lsearch_tui.core.connecting.sessions import DEFAULT, WORKBENCH
+from lsearch_tui.core.stored.store import Entry
+from lsearch_tui.core.supervising import wording
 
 # The workbench's follow mode shows these results.
 _FOLLOWED = ("search", "read", "fetch", "snapshot")

@@ -15,7 +15,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Page
-from lsearch_tui.core.keyring_access import Keyring
+from lsearch_tui.core.stored.keyring_access import Keyring
 
 T = TypeVar("T")
 SHORTEST_SCRUBBED = 4  # Hiding shorter values would garble ordinary text, and point them out.

@@ -8,9 +8,9 @@ from typing import Any
 from lsearch_tui.base.errors import LsearchError, config_error
 from lsearch_tui.base.files import decode
 from lsearch_tui.base.sites import Site
-from lsearch_tui.core.settings import Config
-from lsearch_tui.core.state import BUILT_IN_PROFILES, Choice, State, StateFile
-from lsearch_tui.core.toml_file import Table, TomlFile
+from lsearch_tui.core.stored.settings import Config
+from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice, State, StateFile
+from lsearch_tui.core.stored.toml_file import Table, TomlFile
 
 Json = dict[str, Any]
 

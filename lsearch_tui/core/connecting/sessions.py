@@ -11,7 +11,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.elements import Refs
 from lsearch_tui.core.caller import Caller
 from lsearch_tui.core.events import Events
-from lsearch_tui.core.state import StateFile
+from lsearch_tui.core.stored.state import StateFile
 
 DEFAULT = "default"
 WORKBENCH = "workbench"

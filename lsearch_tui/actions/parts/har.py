@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from lsearch_tui.actions.logs import iso_time
-from lsearch_tui.actions.redaction import Redactor
+from lsearch_tui.actions.parts.redaction import Redactor
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.browser.logs import Exchange, Headers
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect
-from lsearch_tui.core.settings import Config
-from lsearch_tui.core.toml_file import Table
+from lsearch_tui.core.stored.settings import Config
+from lsearch_tui.core.stored.toml_file import Table
 
 
 def _table_for(

@@ -36,7 +36,7 @@ class Keyring:
 
     def _run(self, verb: str, key: str, value: str = "") -> Any:
         job = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lsearch_tui.core.keyring_job"],
+            [sys.executable, "-P", "-m", "lsearch_tui.core.stored.keyring_job"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -9,8 +9,8 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Browser, Driver, Endpoint, Listener
 from lsearch_tui.browser.page import Page
+from lsearch_tui.core.connecting.sessions import WORKBENCH, Session
 from lsearch_tui.core.events import Events
-from lsearch_tui.core.sessions import WORKBENCH, Session
 
 
 class Locks:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.drivers import driver_for
-from lsearch_tui.core.link import Link
+from lsearch_tui.core.connecting.link import Link
 
 if TYPE_CHECKING:
     from lsearch_tui.core.call import Call

@@ -15,7 +15,7 @@ from lsearch_tui.base.redact import REDACTED, is_sensitive, redact_urls
 from lsearch_tui.browser.logs import Exchange, Headers
 from lsearch_tui.browser.page import Page
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.secrets import spellings
+from lsearch_tui.core.supervising.secrets import spellings
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from lsearch_tui.core.toml_file import Mistake, Table, TomlFile
+from lsearch_tui.core.stored.toml_file import Mistake, Table, TomlFile
 
 Mode = Literal["existing", "managed", "endpoint"]
 BUILT_IN_PROFILES: dict[Mode, str] = {

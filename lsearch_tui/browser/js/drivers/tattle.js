@@ -1,4 +1,4 @@
-// Runs in the page's own world before its scripts, and tells js/unveil.js of each listener and
+// Runs in the page's own world before its scripts, and tells unveil.js of each listener and
 // closed shadow root that they add. A proxy keeps each function's name and native look.
 (channel) => {
   const { apply } = Reflect;

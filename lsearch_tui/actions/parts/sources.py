@@ -35,7 +35,7 @@ _TYPES_BY_SUFFIX = {
     ".txt": "text/plain",
 }
 
-Facts = dict[str, Any]  # what js/reading.js captures
+Facts = dict[str, Any]  # what reading.js captures
 Url = Annotated[str | None, Param("The page to open; without it, the work tab's", url=True)]
 WaitFor = Annotated[str | None, Param("First wait for an element that matches", "CSS")]
 NewTab = Annotated[bool, Param("Use a temporary tab, and leave the work tab as it is")]

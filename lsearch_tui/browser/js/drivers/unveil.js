@@ -35,7 +35,7 @@
     }
   }
 
-  // The elements that may hide a root that js/tattle.js has not told of, each offered once.
+  // The elements that may hide a root that tattle.js has not told of, each offered once.
   const offered = new WeakSet();
   function possibleHosts() {
     const hosts = [];

@@ -1,0 +1,1 @@
+"""What several actions share. No action is declared here."""

@@ -1,0 +1,1 @@
+"""Which browser is connected, and who holds which of its tabs."""

@@ -1,0 +1,1 @@
+"""The person's say: policy, pause, approvals, the journal and secrets."""
