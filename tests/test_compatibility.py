@@ -11,6 +11,7 @@ from types import NoneType
 import pytest
 
 from lsearch_tui.core.connecting.managed import free_port
+from tests.support import engines
 from tests.support.site import Reply
 
 MAYBE, NUMBER = {str, NoneType}, {int, float}
@@ -46,7 +47,8 @@ SUCCESS = {"result": {"success": True}}
 
 GUIDE = """<main><h1>Guide</h1><p>A tide table lists high water. <a href=/more data-id=7>More</a>
 <input id=q aria-label=Query><select id=s><option value=a>A<option value=b>B</select>
-<button id=b>Go</button><div id=box style="height:40px;overflow:auto"><p style="height:400px">x</div>
+<button id=b>Go</button>
+<div id=box style="height:40px;overflow:auto"><p style="height:400px">x</div>
 <div style="height:3000px;width:3000px"></div></main>"""
 
 
@@ -190,8 +192,7 @@ def guide(site):
         "/teapot",
         lambda r: Reply(r.body, 418, headers={"X-Echo": r.headers["x-a"] + r.headers["x-b"]}),
     )
-    hit = f'<li class=b_algo><h2><a href="{url}">Tide table</a></h2><p class=b_lineclamp2>When it is high'
-    site.serve("www.bing.com/search", f"<title>tide table</title><ol id=b_results>{hit}</ol>")
+    engines.serve(site, "bing", [engines.Item("Tide table", url, "When it is high")])
     return url
 
 

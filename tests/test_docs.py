@@ -24,7 +24,7 @@ def examples(page):
     return [block for block in blocks if re.search(r"(^|\| )lsearch ", block, re.MULTILINE)]
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_shell_examples_run(lsearch, site, page):
     for route in ("example.com/", "example.com/more"):
         site.serve(route, EXAMPLE)

@@ -1,3 +1,6 @@
+from tests.support import engines
+
+
 def test_search_read_snapshot_fill_click_through_the_installed_program(lsearch, site):
     shop = site.page(
         "<main><h1>Almanac</h1><p>Forty harbours.</p><form action=/order>"
@@ -5,8 +8,7 @@ def test_search_read_snapshot_fill_click_through_the_installed_program(lsearch, 
         "/shop",
     )
     site.page("Thank you", "/order")
-    hit = f'<div class=tF2Cxc><div class=yuRUbf><a href="{shop}"><h3>Tide almanac</h3></a></div></div>'
-    site.serve("www.google.com/search", f"<div id=search><div id=rso>{hit}</div></div>")
+    engines.serve(site, "google", [engines.Item("Tide almanac", shop)])
 
     (result,) = lsearch("tide", "almanac")["search"]["results"]
     assert "Forty harbours." in lsearch("read", result["url"])["page"]["text"]

@@ -104,7 +104,7 @@ def _links_of(page: Page, deadline: Deadline) -> Any:
             if len(found["links"]) >= FEW_LINKS or not found["scripted"]:
                 return found
             with page.awake(deadline):
-                page.main.call("reading.settle", deadline.remaining() * 500, deadline=deadline)
+                page.main.call("settling.settle", deadline.remaining() * 500, deadline=deadline)
             return page.main.call("site-links.list", MAX_LINKS, deadline=deadline)
         deadline.check("waiting for the page to stop redirecting")
 

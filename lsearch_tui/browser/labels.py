@@ -35,10 +35,10 @@ def draw_labels(
     for ref, colour, x, y, width in labels:  # After the outlines, so that none crosses a label.
         pen.rectangle((x, y, x + width, y + height), fill=colour)
         pen.text((x + 2 * scale, y), ref, fill="white", font=font)
-    return _encoded(image, jpeg_quality), {label[0] for label in labels}
+    return encoded(image, jpeg_quality), {label[0] for label in labels}
 
 
-def _encoded(image: Image.Image, jpeg_quality: int | None) -> bytes:
+def encoded(image: Image.Image, jpeg_quality: int | None) -> bytes:
     output = io.BytesIO()
     if jpeg_quality is None:
         image.save(output, "PNG", compress_level=3)

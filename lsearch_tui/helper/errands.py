@@ -24,7 +24,7 @@ def _values(words: list[str]) -> set[str]:
 
 class Errands:
     def __init__(self, named: list[str], cwd: str = "", *, has_stdin: bool = True) -> None:
-        self._named = _values(named)
+        self._named, self._batch = _values(named), b""
         self._cwd, self._has_stdin = cwd, has_stdin
 
     def perform(self, name: str, argument: str, data: bytes) -> bytes:
@@ -46,7 +46,7 @@ class Errands:
         return start_for_caller(argument)
 
     def _path(self, path: str) -> str:
-        if not path or path not in self._named:
+        if not path or not (path in self._named or self._batch_names(path)):
             raise PermissionError("the command did not name it")
         return os.path.join(self._cwd, os.path.expanduser(path))
 
@@ -62,10 +62,15 @@ class Errands:
 
     def name_steps(self, batch: bytes) -> bytes:
         """A batch's steps name paths just as the command's own arguments do."""
+        self._batch = batch
+        return batch
+
+    def _batch_names(self, path: str) -> bool:
+        if os.fsencode(path) in self._batch.split():  # This spares importing a parser.
+            return True
         from lsearch_tui.base.steps import parse_steps
 
-        self._named |= _values([word for step in parse_steps(batch) for word in step])
-        return batch
+        return path in _values([word for step in parse_steps(self._batch) for word in step])
 
     def _prompt(self, prompt: str, *, twice: bool) -> bytes:
         if not self._has_stdin or not sys.stdin:

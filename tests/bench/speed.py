@@ -78,9 +78,14 @@ class Bench:
         env = {"PATH": os.environ["PATH"], "HOME": str(self.folder)}
         return closing(kind(program[kind], self.folder, env, self.chrome.port))
 
-    def medians(self, *works, rounds=None):
+    def medians(self, *works, rounds=None, rest=0.15):
         """The works take turns, so that drift falls on all alike. The first turn only warms up."""
-        turns = [[work() for work in works] for _ in range((rounds or self.rounds) + 1)]
+
+        def rested(work):
+            threading.Event().wait(rest)  # None pays for the browser's clearing up after another.
+            return work()
+
+        turns = [[rested(work) for work in works] for _ in range((rounds or self.rounds) + 1)]
         return [median(times) for times in zip(*turns[1:], strict=True)]
 
     def command(self, *args):
@@ -100,7 +105,7 @@ class Bench:
     def trivial(self):
         search = self.serve_results(f"https://example.com/{n}" for n in range(10))
         works = (self.python_start, self.command("eval", 1), self.command(*search))
-        python, trivial, cached = self.medians(*works, rounds=self.rounds * 10)
+        python, trivial, cached = self.medians(*works, rounds=self.rounds * 10, rest=0)
         at_most("`eval 1`", trivial, python, "`python -c pass`", 1.5)
         at_most("a cached search", cached, python, "`python -c pass`", 1.5)
 

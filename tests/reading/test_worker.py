@@ -31,7 +31,8 @@ def read(pool, body, **options):
 
 
 def workers(parent):
-    return {child for child in parent.children() if "worker_main" in " ".join(child.cmdline())}
+    children = {child: child.as_dict(["cmdline"])["cmdline"] or () for child in parent.children()}
+    return {child for child, words in children.items() if "worker_main" in " ".join(words)}
 
 
 def test_a_stalled_worker_holds_nobody_up_and_is_killed(monkeypatch):

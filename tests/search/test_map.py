@@ -103,3 +103,13 @@ def test_interrupting_closes_the_tabs(lsearch, site):
     running.process.send_signal(signal.SIGINT)
     assert running.finish().stdout == ""
     until(lambda: tabs(lsearch) == before)
+
+
+def test_links_that_a_script_draws_late_are_followed(lsearch, site):
+    site.page("There", "/there")
+    draw = "setTimeout(() => (document.body.innerHTML = '<a href=/there>There</a>'), 50)"
+    pages = lsearch("map", site.page(f"<body>Loading…<script>{draw}</script>"))["pages"]
+    assert [page["url"] for page in pages if "error" not in page] == [
+        site.url(),
+        site.url("/there"),
+    ]

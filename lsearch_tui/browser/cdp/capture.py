@@ -1,6 +1,7 @@
 """Pictures and archives of a page."""
 
 import base64
+import io
 import math
 
 from lsearch_tui.base.deadline import Deadline
@@ -20,7 +21,13 @@ def screenshot(
     if jpeg_quality is not None:
         params |= {"format": "jpeg", "quality": jpeg_quality}
     if area or full_page:
-        params |= _clip(tab.call("Page.getLayoutMetrics", deadline), area, jpeg_quality is not None)
+        metrics = tab.call("Page.getLayoutMetrics", deadline)
+        clipping = _clip(metrics, area, jpeg_quality is not None)
+        if not clipping["captureBeyondViewport"]:
+            # Chrome resizes the tab for a clip, and in the background may then never paint it.
+            whole = screenshot(tab, deadline, None, False, None)
+            return _cut_out(whole, clipping["clip"], metrics, jpeg_quality)
+        params |= clipping
 
     def capture(**changes: Params) -> bytes:
         return base64.b64decode(
@@ -35,6 +42,20 @@ def screenshot(
         capture(clip=clip | {"y": clip["y"] + top, "height": min(MAX_STRIP, clip["height"] - top)})
         for top in range(0, int(clip["height"]), MAX_STRIP)
     )
+
+
+def _cut_out(png: bytes, clip: Params, metrics: Params, jpeg_quality: int | None) -> bytes:
+    from PIL import Image
+
+    from lsearch_tui.browser.labels import encoded
+
+    view = metrics["cssVisualViewport"]
+    zoom = view.get("zoom", 1)
+    scale = metrics["visualViewport"]["clientWidth"] / view["clientWidth"]
+    left, top = clip["x"] / zoom - view["pageX"], clip["y"] / zoom - view["pageY"]
+    edges = (left, top, left + clip["width"] / zoom, top + clip["height"] / zoom)
+    x0, y0, x1, y1 = (round(edge * scale) for edge in edges)
+    return encoded(Image.open(io.BytesIO(png)).convert("RGB").crop((x0, y0, x1, y1)), jpeg_quality)
 
 
 def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:

@@ -51,6 +51,8 @@ class Input:
 
     def _dispatch(self, events: Sequence[Event], deadline: Deadline) -> None:
         """Send the events together, so that no key or button is ever left down."""
+        if (readying := self._tab.readying) and not readying.done():
+            self._tab.result(readying, deadline)
         self._tab.check_usable()
         deadline.check("before the input was sent")
         replies = [self._tab.session.send(method, **params) for method, params in events]

@@ -10,6 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.cdp import capture, evaluation, requests
+from lsearch_tui.browser.cdp.camera import Camera
 from lsearch_tui.browser.cdp.connection import Params, Refused
 from lsearch_tui.browser.cdp.console import ConsoleLog
 from lsearch_tui.browser.cdp.fence import Fence
@@ -57,7 +58,7 @@ class CdpPage(Page):
         self.fence = Fence(self)
         self._input = Input(tab, is_mac=browser.is_mac)
         self.adopted = self._focused = False
-        self._awake = 0
+        self._camera = Camera(tab)
         tab.subscribe(
             {
                 "Page.javascriptDialogOpening": lambda *_: dialog_changed(self.id),
@@ -164,22 +165,9 @@ class CdpPage(Page):
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self._network.wait_for_requests(deadline)
 
-    @contextmanager
-    def awake(self, deadline: Deadline) -> Iterator[None]:
-        with self.tab.changed:
-            self._emulate_focus()
-            self._awake += 1
-            if self._awake == 1:  # A tab that is being filmed is given frames.
-                self.tab.session.send(
-                    "Page.startScreencast", format="jpeg", quality=0, maxWidth=16, maxHeight=16
-                )
-        try:
-            yield
-        finally:
-            with self.tab.changed:
-                self._awake -= 1
-                if not self._awake:
-                    self.tab.session.send("Page.stopScreencast")
+    def awake(self, deadline: Deadline) -> AbstractContextManager[None]:
+        self._emulate_focus()
+        return self._camera.rolling()
 
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         return watching(self, keep_download=keep_download)

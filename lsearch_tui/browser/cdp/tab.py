@@ -51,6 +51,7 @@ class Tab:
         self.sessions: dict[str, Session] = {}
         self.dialog: Dialog | None = None
         self.failure: LsearchError | None = None
+        self.readying: Reply | None = None  # must be answered before input, which could overtake it
         self._parents: dict[str, Session] = {}
         self._handlers: dict[str, tuple[Handler, ...]] = {}
         self.subscribe(

@@ -33,7 +33,9 @@ def watching(page: "CdpPage", *, keep_download: bool) -> Iterator[Watch]:
         cleanup.enter_context(page.tab.subscribed(watch.handlers))
         for session in page.tab.frame_sessions():
             # A file dialog would open on the person's screen, where no agent can answer it.
-            session.send("Page.setInterceptFileChooserDialog", enabled=True)
+            intercepting = session.send("Page.setInterceptFileChooserDialog", enabled=True)
+            if session is page.tab.session:
+                page.tab.readying = intercepting
             cleanup.callback(session.send, "Page.setInterceptFileChooserDialog", enabled=False)
         for frame in page.tree.known():
             frame.begin("settle.begin")

@@ -1,7 +1,7 @@
 """A snapshot as text: a short line for each element."""
 
-import json
 from collections.abc import Mapping
+from json.encoder import encode_basestring
 from typing import Any
 
 from lsearch_tui.base.text import one_line
@@ -22,7 +22,7 @@ _SIGNS = {"added": "+ ", "changed": "~ ", None: ""}
 
 
 def _quoted(text: str, limit: int = 120) -> str:
-    return json.dumps(one_line(text, limit), ensure_ascii=False)
+    return encode_basestring(one_line(text, limit))
 
 
 def line(element: Mapping[str, Any]) -> str:
