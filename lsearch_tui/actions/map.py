@@ -129,6 +129,8 @@ class _Crawl:
 
     def run(self) -> SiteMap:
         pages = self.map["pages"]
+        if self.depth:  # These open while robots.txt and the start page load.
+            self.pool.prepare(min(WIDTH, self.limit) - 1)
         self._read_robots()
         self._consider(self.map["url"], 0)
         while self.loading or (self.waiting and len(pages) < self.limit):
@@ -203,8 +205,6 @@ class _Crawl:
     def _visit(self, url: str, depth: int, page: Page) -> MappedPage:
         self.spacing.wait(self.map["origin"], self.robots.delay, self.call.deadline)
         self.requested.add(url)
-        if depth == 0 < self.depth:
-            self.pool.prepare(min(WIDTH, self.limit) - 1)
         deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
         loaded = page.navigate(url, deadline)
         if loaded.is_download:

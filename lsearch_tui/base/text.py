@@ -23,7 +23,8 @@ def printable(text: str) -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     """Printable text on one line, cut with an ellipsis past `limit` characters."""
-    line = printable(" ".join(text.split()))
+    line = " ".join(text.split())
+    line = line if line.isprintable() else printable(line)
     return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
 
 

@@ -70,6 +70,7 @@ def main(folder: str) -> None:
         )
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         gc.freeze()
+        gc.set_threshold(20_000)  # A large snapshot makes many objects, and few cycles.
         _announce_ready()
         with suppress(KeyboardInterrupt):
             server.run()

@@ -183,11 +183,11 @@ class Bench:
         search = (*self.serve_results(pages), "--limit", SLOW_PAGES, "--with-content")
         assert len(self.lsearch.json(*search)["search"]["contents"]) == SLOW_PAGES
         assert len(self.lsearch.json("map", index)["pages"]) == SLOW_PAGES + 1
-        (self.folder / "reads").write_text("\n".join(f"read {url}" for url in pages))
-        works = (self.command("batch", "reads"), self.command("map", index), self.command(*search))
+        (self.folder / "each").write_text("\n".join(f"open {url}" for url in pages))
+        works = (self.command("batch", "each"), self.command("map", index), self.command(*search))
         serial, mapped, searched = self.medians(*works, rounds=max(3, self.rounds // 3))
-        quicker("`map` of 12 slow pages", mapped, serial, "one by one", 3)
-        quicker("`--with-content` of them", searched, serial, "one by one", 3)
+        quicker("`map` of 12 slow pages", mapped, serial, "opening each in turn", 3)
+        quicker("`--with-content` of them", searched, serial, "opening each in turn", 3)
 
     def memory(self):
         helper = self.home.helper()

@@ -34,8 +34,9 @@ class Selection:
 
 
 def _seen(element: Element, is_extra: bool) -> Seen:
-    state = {**element, **_INCIDENTAL, "options": tuple(element.get("options", ()))}
-    return Seen(element["role"], element["name"], hash(frozenset(state.items())), is_extra)
+    # The page script gives the keys in a fixed order.
+    state = {**_INCIDENTAL, **element, **_INCIDENTAL, "options": tuple(element.get("options", ()))}
+    return Seen(element["role"], element["name"], hash((*state, *state.values())), is_extra)
 
 
 def _mentions(element: Element, wanted: str) -> bool:

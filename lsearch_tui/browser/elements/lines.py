@@ -37,7 +37,7 @@ def line(element: Mapping[str, Any]) -> str:
     for key, (on, off) in _STATES.items():
         if key in element:
             words.append("mixed" if element[key] == "mixed" else on if element[key] else off)
-    words += (flag for flag in _FLAGS if flag in element)
+    words += filter(element.__contains__, _FLAGS)
     if options := element.get("options"):
         more = element.get("optionCount", len(options)) - MAX_OPTIONS
         listed = [_quoted(option, 40) for option in options[:MAX_OPTIONS]]

@@ -25,18 +25,25 @@
   const PASSWORD_NAME = /pass(word|wd|phrase|code)|(^|[^a-z])pwd?($|[^a-z])/i;
   const MAX_REMEMBERED = 50;
 
-  const isInput = (element, ...types) =>
-    element instanceof HTMLInputElement && (!types.length || types.includes(element.type));
+  // Asked many times of each element, and each asking of the browser is slow.
+  const typeOf = tree.perRun((element) =>
+    element instanceof HTMLInputElement
+      ? element.type
+      : element instanceof HTMLTextAreaElement && "textarea",
+  );
+  function isInput(element, ...types) {
+    const type = typeOf(element);
+    return types.length ? types.includes(type) : !!type && type !== "textarea";
+  }
   const isToggleInput = (element) => isInput(element, "checkbox", "radio");
   const isPicker = (element) => isInput(element) && PICKED_INPUTS.has(element.type);
-  const isField = (element) =>
-    element instanceof HTMLInputElement
-      ? !TEXTLESS_INPUTS.has(element.type)
-      : element instanceof HTMLTextAreaElement;
-  const isEditor = (element) =>
-    element.isContentEditable === true &&
-    (element === document.body || !element.parentElement?.isContentEditable) &&
-    element !== document.documentElement;
+  const isField = (element) => !!typeOf(element) && !TEXTLESS_INPUTS.has(typeOf(element));
+  const isEditor = tree.perRun(
+    (element) =>
+      element.isContentEditable === true &&
+      (element === document.body || !element.parentElement?.isContentEditable) &&
+      element !== document.documentElement,
+  );
 
   // Once a password, always one: "show password" changes a field's type, or swaps in a copy.
   const secretFields = new WeakSet();

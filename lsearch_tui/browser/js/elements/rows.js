@@ -11,6 +11,7 @@
   const BUTTON = "button, select, [role=button], [role=combobox], [role=menuitem], [role=switch]";
   const LIVE = `[role=timer], [role=status], [role=alert], [role=tooltip], [role=progressbar],
     [aria-live]:not([aria-live=off]), output, progress, meter`;
+  const LIVE_OR_BUTTON = `${LIVE}, ${BUTTON}`;
   const PAGE = "html, body, main, [role=main]";
   const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading], legend";
   const KEYS = ["data-id", "data-key", "data-row-key", "data-item-id"];
@@ -36,9 +37,10 @@
       const tag = element.localName;
       if (tree.UNSPOKEN.has(tag) || tag === "select") return;
       let kind = outer;
-      if (element !== holder && element.matches(LIVE)) return;
+      const isSpecial = element.matches(LIVE_OR_BUTTON);
+      if (isSpecial && element !== holder && element.matches(LIVE)) return;
       if (tag === "time") kind = "time";
-      else if (element.matches(BUTTON) && (element !== holder || tag === "button")) kind = "button";
+      else if (tag === "button" || (isSpecial && element !== holder)) kind = "button";
       if (tag === "img") add(kind, element.alt);
       let run = "";
       tree.eachChild(element, (node) => {

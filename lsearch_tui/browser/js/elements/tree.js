@@ -2,7 +2,7 @@
 (use) => {
   const { shadowOf } = use("revealed");
   // Looking these up on `window` each time is slow, since it first searches the page's ids.
-  const { HTMLSlotElement, Node } = window;
+  const { Node } = window;
   const getComputedStyle = window.getComputedStyle.bind(window);
   const MAX_DEPTH = 500;
   const UNSPOKEN = new Set([
@@ -17,7 +17,7 @@
 
   const isInline = (display) => display === "inline" || display === "contents";
   const isPage = (element) => element === document.body || element === document.documentElement;
-  const squash = (text) => text.replace(/\s+/g, " ").trim();
+  const squash = (text) => (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, " ") : text).trim();
 
   function cut(text, limit) {
     if (text.length <= limit) return text;
@@ -27,13 +27,14 @@
   // Remembers results until the script next yields, which is as long as the page cannot change.
   function perRun(compute) {
     let known = null;
-    return (key, ...rest) => {
+    return (key) => {
       if (!known) {
         known = new Map();
         queueMicrotask(() => (known = null));
       }
-      if (!known.has(key)) known.set(key, compute(key, ...rest));
-      return known.get(key);
+      let value = known.get(key);
+      if (value === undefined) known.set(key, (value = compute(key)));
+      return value;
     };
   }
 
@@ -54,7 +55,7 @@
   }
 
   function eachChild(element, visit) {
-    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    const assigned = element.localName === "slot" ? element.assignedNodes?.() : null;
     if (assigned?.length) return assigned.forEach((node) => visit(node));
     for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) {
       visit(node);
