@@ -6,6 +6,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting.sessions import DEFAULT
 from lsearch_tui.core.params import Param
 from lsearch_tui.core.supervising.approvals import Approval, Standing
 
@@ -28,7 +29,8 @@ class Revoked(TypedDict):
 
 def _answer(call: Call, id: int, verdict: bool | LsearchError) -> Answered:
     approval = call.hub.approvals.answer(id, verdict)
-    call.subjects["id"] = f"{approval['session']} to {approval['summary']}"
+    who = "the agent" if approval["session"] == DEFAULT else approval["session"]
+    call.subjects["id"] = f"{who} to {approval['summary']}"
     return {"id": id, "allowed": isinstance(verdict, bool)}
 
 
