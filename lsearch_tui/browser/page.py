@@ -4,7 +4,7 @@ import base64
 import mimetypes
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Literal, TypedDict
@@ -237,10 +237,9 @@ class Page(ABC):
         """
         return False
 
-    @contextmanager
-    def awake(self, deadline: Deadline) -> Iterator[None]:
+    def awake(self, deadline: Deadline) -> AbstractContextManager[None]:
         """Within this, a background tab paints, animates and takes input like the front one."""
-        yield
+        return nullcontext()
 
     @abstractmethod
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:

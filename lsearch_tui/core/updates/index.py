@@ -24,7 +24,6 @@ from lsearch_tui.base import places
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 
-DEFAULT = "https://pypi.org/simple"
 MAX_BYTES = 20 * 1024 * 1024
 _ACCEPT = "application/vnd.pypi.simple.v1+json, text/html;q=0.5, */*;q=0.1"
 
@@ -56,7 +55,10 @@ def _named_by_installers(env: Mapping[str, str]) -> Iterator[str | None]:
 
 def configured(env: Mapping[str, str]) -> str:
     """No record says which index a package came from, so this is the one its installer uses."""
-    return next(filter(None, _named_by_installers(env)), DEFAULT).rstrip("/")
+    if index := next(filter(None, _named_by_installers(env)), None):
+        return index.rstrip("/")
+    # lsearch is not on the installers' default index, so a package there would be a stranger's.
+    raise LsearchError("update_check_failed", "Neither uv nor pip is set to a package index.")
 
 
 def _get(url: str, index: str, deadline: Deadline) -> tuple[str, bytes]:
