@@ -16,9 +16,9 @@ def test_steps_run_in_order_and_write_the_files_that_they_name(lsearch, site):
 
 
 def test_it_stops_at_the_first_failure(lsearch, site):
-    steps = [["open", site.page(FORM)], "click #absent --timeout 100", ["click", "#save"]]
+    steps = [["open", site.page(FORM)], "fill #save text", ["click", "#save"]]
     error = lsearch.fails("batch", stdin=json.dumps(steps))
-    assert (error["code"], error["step"]) == ("element_not_found", 2)
+    assert (error["code"], error["step"]) == ("element_not_editable", 2)
     assert [step["ok"] for step in error["steps"]] == [True, False]
     assert site.seen("/saved") == []
 

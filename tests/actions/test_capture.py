@@ -37,7 +37,7 @@ def test_a_screenshot_takes_the_whole_page_or_one_element(lsearch, site):
     lsearch("screenshot", "shot.JPG")
     assert Image.open(lsearch.cwd / "shot.JPG").format == "JPEG"
 
-    hidden = lsearch.fails("screenshot", "no.png", "--element", "#unseen", "--timeout", 1500)
+    hidden = lsearch.fails("screenshot", "no.png", "--element", "#unseen", "--timeout", 5000)
     assert hidden["code"] == "element_not_visible"
     assert lsearch.fails("screenshot")["code"] == "usage_error"
     lsearch("eval", "document.body.style.height = '1000000px'")

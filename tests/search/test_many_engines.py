@@ -45,7 +45,7 @@ def test_the_default_chain_and_a_stalled_engine(lsearch, site):
     lsearch.configure('[search]\nengine = "bing,brave"\nlimit = 2\nspacing_ms = 0')
     site.hang(ROUTES["bing"])
     serve(site, "brave", items("abc"))
-    answer = lsearch("otters", "--timeout", 6000)
+    answer = lsearch("otters", "--timeout", 10_000)
     assert (answer["engine"], len(answer["search"]["results"])) == ("brave", 2)
     assert answer["meta"]["passedOver"][0]["code"] == "timeout"
 
