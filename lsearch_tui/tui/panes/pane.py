@@ -60,6 +60,9 @@ class Pane(Vertical, can_focus=True):
     def on_resize(self) -> None:
         self.redraw()
 
+    def on_show(self) -> None:
+        self.on_resize()
+
     def watch_has_focus(self, _has_focus: bool) -> None:
         """Textual would restyle all that is inside, which takes longer than a key may."""
 
@@ -109,6 +112,10 @@ class Pane(Vertical, can_focus=True):
             return [*wording.failure(self.error), hint("Press `r` to try again.")]
         return self.when_empty()
 
+    def _refit_unless(self, drawn_for: tuple[int, int]) -> None:
+        if self.size != drawn_for:
+            self.on_resize()
+
     def redraw(self) -> None:
         if not (self.body.is_attached and self.display):
             return
@@ -116,6 +123,8 @@ class Pane(Vertical, can_focus=True):
         self._notice.show(notice)
         self.body.display = not (notice or self.is_folded())
         self._heading.show(self.heading())
+        # Just shown, it has no size yet, and coming back at its old size brings no resize.
+        self.call_after_refresh(self._refit_unless, self.size)
         summary = self.summary()
         if self.busy:
             summary = hint(f"◌ {self.busy}… `esc` stops") if not notice else hint("`esc` stops")

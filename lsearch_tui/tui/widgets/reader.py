@@ -121,6 +121,9 @@ class Reader(Widget):
         self.refresh()
         self.post_message(self.Moved())
 
+    def on_show(self) -> None:
+        self.on_resize()
+
     def on_resize(self) -> None:
         if self._width != self.size.width:
             self._width, self.top = self.size.width, (self.top[0], 0)
