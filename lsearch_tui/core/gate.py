@@ -13,6 +13,7 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.caller import Caller, Options
 from lsearch_tui.core.catalogue import Effect
 from lsearch_tui.core.hub import Hub
+from lsearch_tui.core.results import presentable
 from lsearch_tui.core.supervising import consent
 from lsearch_tui.core.supervising.journal import Outcome, Record
 
@@ -56,7 +57,7 @@ def _run(call: Call) -> Outcome:
 
 def _perform(call: Call) -> Outcome:
     call.deadline.check_cancelled()
-    result = {"ok": True, **call.hub.vault.scrub(call.action.function(call, **call.params))}
+    result = {"ok": True, **presentable(call, call.action.function(call, **call.params))}
     return Outcome(result, to_json(result))
 
 
