@@ -1,5 +1,8 @@
 import json
+import sqlite3
+from contextlib import closing
 
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.core.stored import store
 
 FORM = """<form><label>Name <input name=who></label><label>PIN <input name=p type=password></label>
@@ -68,4 +71,36 @@ def test_it_keeps_only_the_latest(tmp_path, monkeypatch):
     for _ in range(400):
         journal.add_entry(dict.fromkeys(store.Entry.__annotations__, ""))
     assert [entry["id"] for entry in journal.entries(1000)] == list(range(251, 401))
+    journal.close()
+
+
+def test_governing_goes_on_while_the_journal_is_locked_and_is_written_afterwards(fresh, chrome):
+    fresh("connect", chrome.port)
+    with closing(sqlite3.connect(fresh.config / "journal.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert fresh.fails("tabs", "list", "--timeout", 100)["code"] == "io_error"
+        fresh("pause")
+        assert fresh("status")["status"]["paused"]
+        fresh("sessions", "close", "default")
+    assert [(entry["action"], entry["outcome"]) for entry in fresh("journal")["entries"][1:]] == [
+        ("tabs list", "io_error"),
+        ("pause", "ok"),
+        ("sessions close", "ok"),
+    ]
+
+
+def test_a_writer_that_waits_for_the_file_holds_nobody_else_up(tmp_path):
+    journal, entry = store.Store(tmp_path), dict.fromkeys(store.Entry.__annotations__, "")
+    journal.add_entry(entry | {"outcome": "running"})
+
+    class Meanwhile(Deadline):
+        def pause(self, seconds, what):
+            journal.mark_interrupted()
+            journal.finish_entry(entry | {"outcome": "ok"})
+            other.close()
+
+    other = sqlite3.connect(journal.path, isolation_level=None)
+    other.execute("BEGIN IMMEDIATE")
+    journal.add_entry(entry | {"outcome": "running"}, Meanwhile(60))
+    assert [it["outcome"] for it in journal.entries(9)] == ["interrupted", "ok", "running"]
     journal.close()

@@ -4,17 +4,23 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError, config_error
 
 FORMAT_VERSION = 1
 JOURNAL_ROWS = 20_000
 BASELINES = 200
+LOCK_SECONDS = 5.0
+_CLOSING_SECONDS = 0.25
+_RETRY_SECONDS = 0.01
+_MAX_POSTPONED = 1000
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS journal (
@@ -26,6 +32,20 @@ CREATE TABLE IF NOT EXISTS baselines (
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+_ADD_ENTRY = (
+    "INSERT INTO journal VALUES (NULL, :time, :session, :source, :action, :summary, :url,"
+    " :outcome, :ms, :command, :message)"
+)
+_FINISH_ENTRY = (
+    "UPDATE journal SET summary = :summary, url = :url, outcome = :outcome, ms = :ms,"
+    " command = :command, message = :message WHERE id = :id"
+)
+_COUNT = (
+    "INSERT INTO usage VALUES (?1, ?2, ?3) ON CONFLICT (day)"
+    " DO UPDATE SET actions = actions + ?2, tokens = tokens + ?3"
+)
+
+Values = tuple[object, ...] | Mapping[str, object]
 
 
 class Entry(TypedDict):
@@ -48,15 +68,18 @@ class Usage(TypedDict):
 
 
 class Store:
+    """No thread holds the lock while it waits for the file, so none waits behind another."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / "journal.sqlite"
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
+        self._postponed: deque[tuple[str, Values]] = deque()
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
-        database = sqlite3.connect(self.path, check_same_thread=False)
+        database = sqlite3.connect(self.path, 0, isolation_level=None, check_same_thread=False)
         try:
             database.row_factory = sqlite3.Row
             (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -70,72 +93,87 @@ class Store:
             raise
         return database
 
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _attempt(self, statement: str, values: Values) -> tuple[list[Any], int]:
+        with self._lock:
+            self._database = self._database or self._open()
+            while self._postponed and not statement.startswith("SELECT"):
+                self._database.execute(*self._postponed[0])
+                self._postponed.popleft()
+            cursor = self._database.execute(statement, values)
+            return cursor.fetchall(), cursor.lastrowid or 0
+
+    def _run(
+        self, statement: str, values: Values = (), patience: Deadline | None = None
+    ) -> tuple[list[Any], int]:
+        """The rows, and the id of the last one added. A write follows those that were postponed."""
+        patience = patience or Deadline(LOCK_SECONDS)
+        while True:
+            try:
+                return self._attempt(statement, values)
+            except (sqlite3.OperationalError, OSError) as error:
+                is_locked = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                if not is_locked or patience.remaining() < 2 * _RETRY_SECONDS:
+                    raise LsearchError("io_error", f"Cannot use {self.path}: {error}.") from None
+            except sqlite3.DatabaseError as error:
+                raise config_error(f"{self.path} is damaged: {error}.") from None
+            patience.pause(_RETRY_SECONDS, "waiting for the journal")
+
+    def _write_when_possible(self, statement: str, values: Values = ()) -> int:
+        """Now, or else when the file is next used, in which case the row's id is given as 0."""
         try:
-            with self._lock:
-                self._database = self._database or self._open()
-                with self._database:
-                    yield self._database
-        except (sqlite3.OperationalError, OSError) as error:
-            raise LsearchError("io_error", f"Cannot use {self.path}: {error}.") from None
-        except sqlite3.DatabaseError as error:
-            raise config_error(f"{self.path} is damaged: {error}.") from None
+            return self._run(statement, values, Deadline(0))[1]
+        except LsearchError:
+            if len(self._postponed) < _MAX_POSTPONED:
+                self._postponed.append((statement, values))
+            return 0
+
+    def _catch_up(self, seconds: float) -> None:
+        if self._postponed:
+            with suppress(LsearchError):
+                self._run("", patience=Deadline(seconds))
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        if not self._database and not self.path.exists():
-            return []
-        with self._transaction() as database:
-            return database.execute(query, values).fetchall()
+        self._catch_up(0)
+        return self._run(query, values)[0] if self._database or self.path.exists() else []
 
     def close(self) -> None:
+        self._catch_up(_CLOSING_SECONDS)
         with self._lock:
             if self._database:
                 self._database.close()
                 self._database = None
 
-    def add_entry(self, entry: Entry) -> int:
-        with self._transaction() as database:
-            number = database.execute(
-                "INSERT INTO journal VALUES (NULL, :time, :session, :source, :action, :summary,"
-                " :url, :outcome, :ms, :command, :message)",
-                entry,
-            ).lastrowid
-            assert number
-            if number % 100 == 0:
-                database.execute("DELETE FROM journal WHERE id <= ?", (number - JOURNAL_ROWS,))
-            return number
+    def add_entry(self, entry: Entry, patience: Deadline | None = None) -> int:
+        return self._prune(self._run(_ADD_ENTRY, entry, patience)[1])
 
-    def finish_entry(self, entry: Entry, tokens: int) -> None:
-        with self._transaction() as database:
-            database.execute(
-                "UPDATE journal SET summary = :summary, url = :url, outcome = :outcome, ms = :ms,"
-                " command = :command, message = :message WHERE id = :id",
-                entry,
-            )
-            if tokens:
-                self._count(database, 0, tokens)
+    def _prune(self, newest: int) -> int:
+        if newest > JOURNAL_ROWS:
+            self._write_when_possible("DELETE FROM journal WHERE id <= ?", (newest - JOURNAL_ROWS,))
+        return newest
+
+    def finish_entry(self, entry: Entry, tokens: int = 0) -> None:
+        """Never waits or fails. An entry that has no id yet is added, and given one."""
+        if entry["id"]:
+            self._write_when_possible(_FINISH_ENTRY, entry)
+        else:
+            entry["id"] = self._prune(self._write_when_possible(_ADD_ENTRY, entry))
+        if tokens:
+            self._write_when_possible(_COUNT, (date.today().isoformat(), 0, tokens))
 
     def mark_interrupted(self) -> None:
         """Whatever an earlier helper left running will never finish."""
-        self._rows("UPDATE journal SET outcome = 'interrupted' WHERE outcome = 'running'")
+        if self.path.exists():
+            self._write_when_possible(
+                "UPDATE journal SET outcome = 'interrupted' WHERE outcome = 'running'"
+            )
 
     def entries(self, limit: int, session: str | None = None) -> list[Entry]:
         """The latest, oldest first."""
         query = "SELECT * FROM journal WHERE ?1 IS NULL OR session = ?1 ORDER BY id DESC LIMIT ?2"
         return [cast(Entry, dict(row)) for row in reversed(self._rows(query, session, limit))]
 
-    @staticmethod
-    def _count(database: sqlite3.Connection, actions: int, tokens: int) -> None:
-        database.execute(
-            "INSERT INTO usage VALUES (?1, ?2, ?3) ON CONFLICT (day)"
-            " DO UPDATE SET actions = actions + ?2, tokens = tokens + ?3",
-            (date.today().isoformat(), actions, tokens),
-        )
-
     def count_action(self) -> None:
-        with self._transaction() as database:
-            self._count(database, 1, 0)
+        self._run(_COUNT, (date.today().isoformat(), 1, 0))
 
     def usage(self, days: int = 1) -> Usage:
         """The totals for today and the days before it, by the local calendar."""
@@ -157,15 +195,13 @@ class Store:
         ]
 
     def save_baseline(self, session: str, url: str, text: str) -> None:
-        with self._transaction() as database:
-            database.execute(
-                "REPLACE INTO baselines VALUES (?, ?, ?, ?)", (session, url, time.time(), text)
-            )
-            database.execute(
-                "DELETE FROM baselines WHERE rowid NOT IN"
-                " (SELECT rowid FROM baselines ORDER BY saved DESC LIMIT ?)",
-                (BASELINES,),
-            )
+        self._run("REPLACE INTO baselines VALUES (?, ?, ?, ?)", (session, url, time.time(), text))
+        self._write_when_possible(
+            "DELETE FROM baselines WHERE rowid NOT IN"
+            " (SELECT rowid FROM baselines ORDER BY saved DESC LIMIT ?)",
+            (BASELINES,),
+        )
 
     def drop_baselines(self, session: str) -> None:
-        self._rows("DELETE FROM baselines WHERE session = ?", session)
+        if self.path.exists():
+            self._write_when_possible("DELETE FROM baselines WHERE session = ?", (session,))

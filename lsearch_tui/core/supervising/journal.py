@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import count_tokens
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.connecting.sessions import DEFAULT, WORKBENCH
-from lsearch_tui.core.stored.store import Entry
+from lsearch_tui.core.stored.store import LOCK_SECONDS, Entry
 from lsearch_tui.core.supervising import wording
 
 # The workbench's follow mode shows these results.
@@ -23,25 +24,43 @@ class Outcome:
     json: str
 
 
+def _new_entry(call: Call) -> Entry:
+    usual = WORKBENCH if call.caller.is_person else DEFAULT
+    return {
+        "id": 0,
+        "time": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "session": wording.recorded(call, call.options.session or usual, 64),
+        "source": call.caller.source,
+        "action": call.action.name,
+        "summary": "",
+        "url": None,
+        "outcome": "running",
+        "ms": 0,
+        "command": "",
+        "message": None,
+    }
+
+
+def record_visit(call: Call, url: str, outcome: str) -> None:
+    """Journal an address that a command loaded on its own account. Thread-safe; never waits.
+
+    outcome: "ok", or an error's code.
+    """
+    entry = _new_entry(call)
+    entry["action"], entry["outcome"] = "visit", outcome
+    entry["url"] = wording.recorded(call, url, 500)
+    entry["summary"] = f"visit {wording.address(call, url)} for {call.action.name}"
+    entry["command"] = wording.visit_command(call, url)
+    call.hub.store.finish_entry(entry)
+    call.hub.events.publish({"type": "entry", "entry": entry})
+
+
 class Record:
     """A call's journal entry. It is written first, so that no agent ever acts off the record."""
 
     def __init__(self, call: Call) -> None:
         self._call, self._began, self._skipped = call, time.monotonic(), False
-        usual = WORKBENCH if call.caller.is_person else DEFAULT
-        self._entry: Entry = {
-            "id": 0,
-            "time": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            "session": wording.recorded(call, call.options.session or usual, 64),
-            "source": call.caller.source,
-            "action": call.action.name,
-            "summary": "",
-            "url": None,
-            "outcome": "running",
-            "ms": 0,
-            "command": "",
-            "message": None,
-        }
+        self._entry = _new_entry(call)
 
     def skip(self) -> None:
         self._skipped = True
@@ -64,12 +83,12 @@ class Record:
     def begin(self) -> None:
         call = self._call
         self._describe()
-        try:
-            self._entry["id"] = call.hub.store.add_entry(self._entry)
-        except LsearchError:
-            # A full disk must not keep the person from pausing or disconnecting.
-            if call.effect.uses_browser and not call.caller.is_person:
-                raise
+        if call.effect.uses_browser and not call.caller.is_person:
+            patience = call.deadline.within(LOCK_SECONDS)
+            self._entry["id"] = call.hub.store.add_entry(self._entry, patience)
+        else:
+            with suppress(LsearchError):  # Nothing may keep the person from stopping things.
+                self._entry["id"] = call.hub.store.add_entry(self._entry, Deadline(0))
         call.hub.events.publish({"type": "entry", "entry": self._entry.copy()})
 
     def end(self, outcome: Outcome | LsearchError) -> None:
@@ -90,9 +109,7 @@ class Record:
                 event["result"] = outcome.result
         self._describe()
         entry["ms"] = round((time.monotonic() - self._began) * 1000)
-        with suppress(LsearchError):  # The action's own outcome is what the caller must hear.
-            entry["id"] = entry["id"] or call.hub.store.add_entry(entry)
-            call.hub.store.finish_entry(entry, tokens)
+        call.hub.store.finish_entry(entry, tokens)
         call.hub.events.publish(event)
         call.hub.events.changed("tabs")  # A browser does not announce every new title.
         if not call.effect.uses_browser:

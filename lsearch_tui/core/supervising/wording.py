@@ -6,7 +6,7 @@ from typing import Any
 from lsearch_tui.base import urls
 from lsearch_tui.base.redact import REDACTED, is_sensitive, redact_body, redact_urls
 from lsearch_tui.base.text import one_line, printable
-from lsearch_tui.core import command_line
+from lsearch_tui.core import catalogue, command_line
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.params import Parameter
 
@@ -27,15 +27,19 @@ def _clean(call: Call, text: str) -> str:
     return redact_urls(call.without_secrets(text))
 
 
+def address(call: Call, url: str) -> str:
+    return one_line(re.sub("^https?://", "", _clean(call, url)).removesuffix("/"), 80)
+
+
 def _in_words(call: Call, parameter: Parameter) -> str:
     value = _recordable(call, parameter)
     if subject := call.subjects.get(parameter.name):
         return one_line(_clean(call, subject), 100)
     if value is None:
         return ""
-    text = _clean(call, ", ".join(value) if parameter.many else str(value))
     if parameter.spec.url:
-        text = re.sub("^https?://", "", text).removesuffix("/")
+        return address(call, value)
+    text = _clean(call, ", ".join(value) if parameter.many else str(value))
     quoted = parameter.spec.private and text != REDACTED and call.action.name != "eval"
     return f'"{one_line(text, 80)}"' if quoted else one_line(text, 80)
 
@@ -57,6 +61,11 @@ def command(call: Call) -> str:
     params = {p.name: _recordable(call, p) for p in call.action.parameters}
     options = {"session": call.options.session, "target": call.options.target}
     return recorded(call, command_line.render(call.action, params, options), MAX_COMMAND_CHARS)
+
+
+def visit_command(call: Call, url: str) -> str:
+    params, options = {"url": url, "new_tab": True}, {"session": call.options.session}
+    return recorded(call, command_line.render(catalogue.find("read"), params, options), 2000)
 
 
 def recorded(call: Call, text: str, limit: int) -> str:
