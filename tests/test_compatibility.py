@@ -10,7 +10,7 @@ from types import NoneType
 
 import pytest
 
-from lsearch_tui.core.connecting.managed import free_port
+from lsearch_tui.browser.processes import claim_port
 from tests.support import engines
 from tests.support.site import Reply
 
@@ -209,7 +209,7 @@ def test_page_commands_keep_their_keys(lsearch, guide):
 
 def test_failures_keep_their_codes(lsearch, guide):
     lsearch("open", guide)
-    words = {"url": guide, "closed": free_port()}
+    words = {"url": guide, "closed": claim_port(0)}
     found = [
         (line, lsearch.fails(*shlex.split(line.format(**words)))["code"]) for line, _ in FAILURES
     ]
@@ -225,7 +225,7 @@ def test_raw_output_keeps_its_layout(lsearch, guide):
 
 
 def test_connection_commands_keep_their_keys(fresh, chrome_program, site, tmp_path):
-    port, profile = free_port(), str(tmp_path / "elsewhere")
+    port, profile = claim_port(0), str(tmp_path / "elsewhere")
     place = f"--port {port} --profile {profile}"
     managed = {"mode": "managed", "profile": profile, "port": port, "browser_path": MAYBE}
     launched = {

@@ -1,6 +1,7 @@
 """Choosing a browser, and letting it go."""
 
 import os
+import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.browser.driver import Driver, Endpoint, LaunchPlan
 from lsearch_tui.browser.drivers import driver_for
-from lsearch_tui.browser.processes import end_process_tree
+from lsearch_tui.browser.processes import claim_port, end_process_tree
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
@@ -87,6 +88,10 @@ def callers_path(call: Call, path: str) -> str:
 def executable_path(call: Call, path: str | None) -> str | None:
     """A bare name is left for the caller's PATH to find."""
     return callers_path(call, path) if path and os.sep in path else path
+
+
+def closing_command(folder: str) -> str:
+    return f"lsearch cleanup --kill --profile {shlex.quote(folder)}"
 
 
 def _saved(call: Call, mode: Mode) -> tuple[str, Choice]:
@@ -190,24 +195,36 @@ def _saved_address(call: Call, name: str, choice: Choice) -> tuple[str, Mapping[
 def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> Launched:
     driver = driver_for(choice.browser)
     folder = choice.folder or str(managed.default_folder(call.hub.folder, driver))
-    port = driver.default_port if choice.port is None else choice.port or managed.free_port()
-    note, pid, headless = None, 0, choice.headless
-    if running := managed.processes(folder, port):
-        endpoint = driver.locate(str(port), {}, call.deadline)
-        headless = "headless" in " ".join(running[0].cmdline())
+    port = driver.default_port if choice.port is None else choice.port or claim_port(0)
+    notes, pid = [], 0
+    if running := managed.find(driver, folder, port):
+        if choice.port_given and not running.port:
+            raise LsearchError(
+                "browser_busy",
+                "That profile's browser is already running, without a port.",
+                f"Close it with `{closing_command(folder)}`, then try again.",
+            )
+        endpoint, port = driver.locate(running.address, {}, call.deadline), running.port
+        headless = "headless" in " ".join(running.browsers[0].cmdline())
     else:
         call.progress("Starting the browser")
         brand = _brand(driver, choice.browser)
         plan = LaunchPlan(folder, port, brand, choice.browser_path, choice.headless, url)
-        started = managed.start(call, driver, plan)
+        started = managed.start(call, driver, replace(plan, private=not choice.port_given))
         endpoint, pid, headless = Endpoint(started.url), started.pid, started.headless
+        port = 0 if started.url.startswith("unix:") else port
         with suppress(OSError):
-            write_whole(managed.pid_file(call.hub.folder, port), b"%d\n" % pid, private=True)
+            pid_file = managed.pid_file(call.hub.folder, folder, port)
+            write_whole(pid_file, b"%d\n" % pid, private=True)
         if headless and not choice.headless:
-            note = "There is no display, so the browser was started headless."
+            notes.append("There is no display, so the browser was started headless.")
+    if port and not choice.port_given:
+        notes.append(f"Any user of this machine can drive it through port {port}.")
+        if running and driver.private_socket(folder):
+            notes.append(f"After `{closing_command(folder)}` it starts without one.")
     if persist:
         try:
-            _adopt(call, driver, endpoint, name, replace(choice, folder=folder, port=port))
+            _adopt(call, driver, endpoint, name, replace(choice, folder=folder, port=port or None))
         except LsearchError:
             if pid:  # It was started for nothing.
                 end_process_tree(pid)
@@ -221,8 +238,8 @@ def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> L
         "mode": "managed",
         "headless": headless,
     }
-    if note:
-        result["note"] = note
+    if notes:
+        result["note"] = " ".join(notes)
     return result
 
 
@@ -322,15 +339,22 @@ def launch(
     call: Call,
     *,
     port: Annotated[
-        int | None, Param("Its debugging port (9322 unless saved; 0 for any)", maximum=65535)
+        int | None,
+        Param("Open this debugging port to all local users, from now on; 0 for any", maximum=65535),
     ] = None,
+    no_port: Annotated[bool, Param("Forget the port that --port gave")] = False,
     profile: Annotated[str | None, Param("Its user-data folder", "DIR")] = None,
     browser_path: Annotated[str | None, Param("The browser's executable", "PATH")] = None,
     headless: Annotated[bool, Param("Open no window")] = False,
     url: Annotated[str, Param("The first page", url=True)] = "about:blank",
     no_persist: Annotated[bool, Param("Start it without choosing it")] = False,
 ) -> Launched:
-    """Start a browser on a separate profile that keeps its own logins, and choose it."""
+    """Start a browser on a separate profile that keeps its own logins, and choose it.
+
+    Chromium opens no port unless given one, so other users of the machine cannot drive it.
+    """
+    if no_port and port is not None:
+        raise LsearchError("usage_error", "Give only one of --port and --no-port.")
     name, saved = _saved(call, "managed")
     if profile:
         name = BUILT_IN_PROFILES["managed"]
@@ -338,6 +362,7 @@ def launch(
     choice = replace(
         saved,
         port=saved.port if port is None else port,
+        port_given=port is not None or (saved.port_given and not no_port),
         browser_path=executable_path(call, browser_path) or saved.browser_path,
         headless=headless,
     )

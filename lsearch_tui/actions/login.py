@@ -1,7 +1,6 @@
 """A window on the separate profile, for the person to sign in."""
 
 from typing import Annotated, TypedDict
-from urllib.parse import urlsplit
 
 from lsearch_tui.actions.connection import START_TIMEOUT_MS, launch
 from lsearch_tui.base.errors import LsearchError
@@ -62,7 +61,7 @@ def login(
         )
     endpoint, choice = window["endpoint"], call.hub.state.read().choice
     if chosen := choice is None or choice.mode == "managed":
-        launch(call, port=urlsplit(endpoint["websocket_url"]).port)
+        launch(call)
     if window["alreadyRunning"]:
         _show(call, endpoint["backend"], endpoint["websocket_url"], url)
     note = "Sign in, and leave the window open for agents to use."

@@ -1,13 +1,18 @@
 """Named profiles, each with its own browser and policy."""
 
+import itertools
 import os
+import shlex
 import shutil
-from typing import Annotated, Any, TypedDict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsearch_tui.actions import connection
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.drivers import driver_for
+from lsearch_tui.browser.processes import claim_port
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
@@ -37,6 +42,10 @@ class OneProfile(TypedDict):
     profile: Profile
 
 
+class CreatedProfile(OneProfile):
+    note: NotRequired[str]
+
+
 class UsedProfile(OneProfile):
     endpoint: connection.EndpointView
 
@@ -44,6 +53,7 @@ class UsedProfile(OneProfile):
 class RemovedProfile(TypedDict):
     removed: str
     deletedFolder: str | None
+    keptFolder: str | None  # where its logins still are
 
 
 def _choices(call: Call) -> dict[str, Choice]:
@@ -90,29 +100,42 @@ def create_profile(
     *,
     dir: Annotated[str | None, Param("Its user-data folder; else one is made", "DIR")] = None,
     existing: Annotated[bool, Param("--dir is an everyday browser's, reached by consent")] = False,
-    port: Annotated[int | None, Param("Its debugging port", minimum=1, maximum=65535)] = None,
+    port: Annotated[
+        int | None, Param("Open this debugging port to all local users", minimum=1, maximum=65535)
+    ] = None,
     browser_path: Annotated[str | None, Param("The browser's executable", "PATH")] = None,
-) -> OneProfile:
+) -> CreatedProfile:
     """Add a profile, for the browser that --browser names. Its policy starts open."""
-    driver_for(call.options.browser)
+    driver = driver_for(call.options.browser)
     if existing and not dir:
         raise LsearchError("usage_error", "--existing needs --dir.")
     if check_name(name, "profile").casefold() in map(str.casefold, _choices(call)):
         raise LsearchError("invalid_argument", f"There is already a profile {name!r}.")
-    folder = connection.callers_path(call, dir) if dir else str(call.hub.folder / "profiles" / name)
+    usual = call.hub.folder / "profiles" / name
+    # A new profile never starts with the logins that a removed one left.
+    places = itertools.chain([str(usual)], (f"{usual}~{n}" for n in itertools.count(2)))
+    unused = itertools.filterfalse(os.path.lexists, places)
+    folder = connection.callers_path(call, dir) if dir else next(unused)
     choice = Choice("existing", call.options.browser, folder)
     if not existing:
         choice = Choice(
             "managed",
             call.options.browser,
             folder,
-            port or managed.free_port(),
+            port or (None if driver.private_socket(folder) else claim_port(0)),
             connection.executable_path(call, browser_path),
-            created_folder=not dir and not os.path.lexists(folder),
+            created_folder=Path(folder).parent == usual.parent,
+            port_given=port is not None,
         )
     with call.hub.state.editing() as state:
         state.profiles[name] = choice
-    return {"profile": _view(call, name)}
+    created: CreatedProfile = {"profile": _view(call, name)}
+    if not dir and folder != str(usual):
+        created["note"] = (
+            "It starts with no logins. To have those of the earlier profile of this name, "
+            f"create one with --dir {shlex.quote(str(usual))}."
+        )
+    return created
 
 
 @action(
@@ -133,32 +156,53 @@ def use_profile(call: Call, name: Name) -> UsedProfile:
     return {"profile": _view(call, name), "endpoint": connected["endpoint"]}
 
 
+def _is_its_own(call: Call, choice: Choice, folder: Path) -> bool:
+    every = (Path(it.folder).resolve() for it in _choices(call).values() if it.folder)
+    users = sum(it.is_relative_to(folder.resolve()) for it in every)
+    is_made = choice.created_folder and folder.parent == call.hub.folder / "profiles"
+    return is_made and users == 1 and not folder.is_symlink()
+
+
+def _removing(params: Mapping[str, Any]) -> str:
+    return "remove the profile {name}" + (" and its logins" if params["delete_data"] else "")
+
+
 @action(
     "profile remove",
     effect=Effect.LOOSENS,
     group="Connect",
     example="profile remove work",
-    says="remove the profile {name}",
+    says=_removing,
 )
-def remove_profile(call: Call, name: Name) -> RemovedProfile:
-    """Remove a profile and its policy. Its folder goes too only if lsearch made it."""
+def remove_profile(
+    call: Call,
+    name: Name,
+    *,
+    delete_data: Annotated[bool, Param("Also delete its folder, with its logins")] = False,
+) -> RemovedProfile:
+    """Remove a profile and its policy. Its folder stays, with its logins."""
     choice, hub = find_profile(call, name), call.hub
     if name in BUILT_IN_PROFILES.values():
         raise LsearchError("invalid_argument", f"{name} is built in.", "Leave it unused instead.")
-    folder = hub.folder / "profiles" / name
-    sharers = [other for other in _choices(call).values() if other.folder == str(folder)]
-    doomed = choice.created_folder and sharers == [choice] and not folder.is_symlink()
-    is_active = hub.state.read().active == name
-    if (is_active and hub.connection.chosen) or (doomed and managed.is_in_use(str(folder))):
-        stop = f"cleanup --kill --port {choice.port}" if choice.port else "disconnect"
+    folder = choice.folder if choice.folder and os.path.exists(choice.folder) else None
+    if delete_data and folder and not _is_its_own(call, choice, Path(folder)):
         raise LsearchError(
-            "browser_busy", "That profile is in use.", f"Run `lsearch {stop}` first."
+            "invalid_argument",
+            f"Nothing was removed: lsearch did not make {folder}, or another profile uses it.",
+            "Leave --delete-data out, and delete the folder yourself if you mean to.",
         )
+    is_active = hub.state.read().active == name
+    is_open = folder and choice.created_folder and managed.is_in_use(folder)
+    if (is_active and hub.connection.chosen) or is_open:
+        is_ours = folder and choice.mode == "managed"
+        stop = connection.closing_command(str(folder)) if is_ours else "lsearch disconnect"
+        raise LsearchError("browser_busy", "That profile is in use.", f"Run `{stop}` first.")
     with hub.config.editing_table() as table:
         table.get("profiles", {}).pop(name, None)
     with hub.state.editing() as state:
         del state.profiles[name]
         state.active = None if is_active else state.active
-    if deleting := doomed and folder.exists():
+    if delete_data and folder:
         shutil.rmtree(folder)
-    return {"removed": name, "deletedFolder": str(folder) if deleting else None}
+        return {"removed": name, "deletedFolder": folder, "keptFolder": None}
+    return {"removed": name, "deletedFolder": None, "keptFolder": folder}

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsearch_tui.actions.connection import (
     EndpointView,
@@ -22,9 +22,6 @@ from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.connecting import managed, remote
 from lsearch_tui.core.params import Param
 from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice
-
-if TYPE_CHECKING:
-    import psutil
 
 PROBE_SECONDS = 1.0
 _NOTES = {
@@ -53,7 +50,7 @@ class Diagnosis(TypedDict):
 
 class Cleanup(TypedDict):
     dryRun: bool
-    port: int
+    port: int  # 0 if it has none
     pids: list[int]
     profile: str
     pidFile: str
@@ -94,11 +91,11 @@ def _endpoints(call: Call) -> list[EndpointView]:
             found.append(endpoint_view(driver, endpoint.url, folder))
     with suppress(LsearchError):
         for choice in call.hub.state.read().profiles.values():
-            if choice.mode == "managed" and managed.processes(
-                choice.folder or "", choice.port or 0
-            ):
-                driver = driver_for(choice.browser)
-                endpoint = driver.locate(str(choice.port), {}, call.deadline.within(PROBE_SECONDS))
+            if choice.mode != "managed" or not choice.folder:
+                continue
+            driver = driver_for(choice.browser)
+            if running := managed.find(driver, choice.folder, choice.port):
+                endpoint = driver.locate(running.address, {}, call.deadline.within(PROBE_SECONDS))
                 found.append(endpoint_view(driver, endpoint.url, "managed"))
     return list({view["websocket_url"]: view for view in reversed(found)}.values())
 
@@ -140,10 +137,11 @@ def doctor(
     return diagnosis
 
 
-def _managed_choice(call: Call, port: int | None) -> Choice:
+def _managed_choice(call: Call, port: int | None, folder: str | None) -> Choice:
     call.hub.carry_over()
     state, wanted = call.hub.state.read(), call.options.browser
     for choice in (
+        *(it for it in state.profiles.values() if folder and it.folder == folder),
         state.choice,
         state.profiles.get(BUILT_IN_PROFILES["managed"]),
         *state.profiles.values(),
@@ -155,18 +153,17 @@ def _managed_choice(call: Call, port: int | None) -> Choice:
     return Choice("managed", wanted)
 
 
-def _stop(
-    call: Call, driver: Driver, port: int, browsers: list["psutil.Process"], force: bool
-) -> None:
-    connection = call.hub.connection
-    links = [link for link in connection.links() if f":{port}/" in link.endpoint.url + "/"]
+def _stop(call: Call, driver: Driver, running: managed.Running, force: bool) -> None:
+    connection, browsers = call.hub.connection, running.browsers
+    mark = f":{running.port}/" if running.port else f"{running.address}/"
+    links = [link for link in connection.links() if mark in link.endpoint.url + "/"]
     if force:
         for browser in browsers:
             end_process_tree(browser.pid)
     else:
         try:
             link = next(iter(links), None) or connection.dial(
-                driver, driver.locate(str(port), {}, call.deadline), call.deadline
+                driver, driver.locate(running.address, {}, call.deadline), call.deadline
             )
             link.browser.quit(call.deadline)
         except LsearchError as error:
@@ -202,27 +199,32 @@ def _effect_of_cleanup(call: Call) -> Effect:
 def cleanup(
     call: Call,
     *,
-    port: Annotated[int | None, Param("Its port (9322 unless saved)", maximum=65535)] = None,
+    port: Annotated[int | None, Param("Its port, if it was given one", maximum=65535)] = None,
     profile: Annotated[str | None, Param("Its user-data folder", "DIR")] = None,
     kill: Annotated[bool, Param("Close it, and remove stale marker files")] = False,
     force: Annotated[bool, Param("With --kill: do not let it save first", aliases=("-f",))] = False,
 ) -> Cleanup:
     """Report on the browser that lsearch started, or close it. Its logins are kept."""
-    choice = _managed_choice(call, port)
+    folder = callers_path(call, profile) if profile else None
+    choice = _managed_choice(call, port, folder)
     driver = driver_for(choice.browser)
-    port = port or choice.port or driver.default_port
-    folder = callers_path(call, profile) if profile else choice.folder
-    folder = folder or str(managed.default_folder(call.hub.folder, driver))
-    browsers = managed.processes(folder, port)
-    pid_file = managed.pid_file(call.hub.folder, port)
+    folder = folder or choice.folder or str(managed.default_folder(call.hub.folder, driver))
+    running = managed.find(driver, folder, port or choice.port)
+    private = driver.private_socket(folder)
+    if running and port and running.port != port:  # Not the one meant, so its socket stays too.
+        running = private = None
+    usual = 0 if private else driver.default_port
+    port = running.port if running else port or choice.port or usual
+    browsers = running.browsers if running else []
+    pid_file = managed.pid_file(call.hub.folder, folder, port)
     markers = [Path(folder, name) for name in driver.profile_markers]
     markers = [marker for marker in markers if os.path.lexists(marker)]
-    files = [*markers, *([pid_file] if pid_file.exists() else [])]
+    files = [*markers, *(Path(it) for it in (pid_file, private) if it and os.path.exists(it))]
     steps = [f"{'kill' if force else 'close'} process {browser.pid}" for browser in browsers]
     if kill:
         _refuse_unless_ours(call, driver, folder, port, bool(browsers))
-        if browsers:
-            _stop(call, driver, port, browsers, force)
+        if running:
+            _stop(call, driver, running, force)
         for file in files:
             file.unlink(missing_ok=True)
     return {
@@ -242,11 +244,11 @@ def _refuse_unless_ours(call: Call, driver: Driver, folder: str, port: int, veri
     everyday += driver.everyday_profiles(None, call.caller.env)
     if os.path.realpath(folder) in map(os.path.realpath, everyday):
         reason = f"{folder} is an everyday profile"
-    elif not verified and managed.is_listening(port):
+    elif not verified and port and managed.is_listening(port):
         reason = f"what listens on port {port} is not a browser on {folder}"
     elif not verified and managed.is_in_use(folder):
-        reason = f"a browser on another port has {folder} open"
+        reason = f"a browser that was launched in another way has {folder} open"
     else:
         return
-    hint = "Give the --port and --profile that it was launched with."
+    hint = "Give the --profile that it was launched with, and --port only if it was given one."
     raise LsearchError("invalid_argument", f"Nothing was stopped: {reason}.", hint)

@@ -74,6 +74,7 @@ class Methods(ABC):
         self,
         *,
         port: int | None = None,
+        no_port: bool = False,
         profile: StrPath | None = None,
         browser_path: StrPath | None = None,
         headless: bool = False,
@@ -83,7 +84,11 @@ class Methods(ABC):
     ) -> _connection.Launched:
         """Start a browser on a separate profile that keeps its own logins, and choose it.
 
-        port: Its debugging port (9322 unless saved; 0 for any)
+        Chromium opens no port unless given one, so other users of the machine cannot drive
+        it.
+
+        port: Open this debugging port to all local users, from now on; 0 for any
+        no_port: Forget the port that --port gave
         profile: Its user-data folder
         browser_path: The browser's executable
         headless: Open no window
@@ -123,13 +128,13 @@ class Methods(ABC):
         port: int | None = None,
         browser_path: StrPath | None = None,
         **options: Unpack[Options],
-    ) -> _profiles.OneProfile:
+    ) -> _profiles.CreatedProfile:
         """Add a profile, for the browser that --browser names. Its policy starts open.
 
         name: The profile's name
         dir: Its user-data folder; else one is made
         existing: --dir is an everyday browser's, reached by consent
-        port: Its debugging port
+        port: Open this debugging port to all local users
         browser_path: The browser's executable
         """
         return self._run("profile create", locals())
@@ -141,10 +146,13 @@ class Methods(ABC):
         """
         return self._run("profile use", locals())
 
-    def profile_remove(self, name: str, **options: Unpack[Options]) -> _profiles.RemovedProfile:
-        """Remove a profile and its policy. Its folder goes too only if lsearch made it.
+    def profile_remove(
+        self, name: str, *, delete_data: bool = False, **options: Unpack[Options]
+    ) -> _profiles.RemovedProfile:
+        """Remove a profile and its policy. Its folder stays, with its logins.
 
         name: The profile's name
+        delete_data: Also delete its folder, with its logins
         """
         return self._run("profile remove", locals())
 
@@ -166,7 +174,7 @@ class Methods(ABC):
     ) -> _upkeep.Cleanup:
         """Report on the browser that lsearch started, or close it. Its logins are kept.
 
-        port: Its port (9322 unless saved)
+        port: Its port, if it was given one
         profile: Its user-data folder
         kill: Close it, and remove stale marker files
         force: With --kill: do not let it save first

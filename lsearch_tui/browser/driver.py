@@ -36,6 +36,7 @@ class LaunchPlan:
     # Start it as a person would, so that connecting raises its dialog. That takes a window.
     asks_consent: bool = False
     throwaway: bool = False  # It touches no keyring, and makes no requests of its own.
+    private: bool = False  # Listen at `Driver.private_socket`, if there is one, and on no port.
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,10 @@ class Driver(ABC):
     @abstractmethod
     def locate(self, address: str, headers: Mapping[str, str], deadline: Deadline) -> Endpoint:
         """Resolve a port or URL, without doing anything that could raise a consent dialog."""
+
+    def private_socket(self, profile: str) -> str | None:
+        """The Unix socket of a private browser on this profile. None if it needs a port."""
+        return None
 
     def everyday_profiles(self, brand: str | None, env: Mapping[str, str]) -> list[str]:
         """The existing user-data folders of the person's everyday browsers, best first."""

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -60,22 +60,25 @@ def start_detached(
     listening: Callable[[str], T | None],
     deadline: Deadline,
     env: Mapping[str, str] | None = None,
+    streams: tuple[int, int] | None = None,
 ) -> tuple[int, T]:
     """Start a browser, and return its pid with what `listening(its output so far)` found.
 
     Its output goes to a file in the profile, so that it holds none of the caller's pipes.
+    `streams` replace its standard input and output, and are closed here once it has them.
     """
     log = Path(profile, LOG_NAME)
-    try:
-        os.makedirs(profile, mode=0o700, exist_ok=True)
-        log.unlink(missing_ok=True)
-        output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-    except OSError as error:
-        raise LsearchError("io_error", f"Cannot use the profile {profile}: {error}") from None
-    try:
-        process = _spawn(command, output, env)
-    finally:
-        os.close(output)
+    with ExitStack() as descriptors:
+        for stream in streams or ():
+            descriptors.callback(os.close, stream)
+        try:
+            os.makedirs(profile, mode=0o700, exist_ok=True)
+            log.unlink(missing_ok=True)
+            output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        except OSError as error:
+            raise LsearchError("io_error", f"Cannot use the profile {profile}: {error}") from None
+        descriptors.callback(os.close, output)
+        process = _spawn(command, (*(streams or (subprocess.DEVNULL, output)), output), env)
     # Reaping it keeps a long-lived caller from collecting zombies.
     threading.Thread(target=process.wait, name="browser-reaper", daemon=True).start()
     try:
@@ -85,15 +88,15 @@ def start_detached(
             if found := listening(said):
                 return process.pid, found
             if exited and not _group_lives(process.pid):
-                raise _start_failure(command[0], process.returncode, said)
-            deadline.pause(_LOOK_EVERY, f"waiting for {command[0]} to start")
+                raise _start_failure(process.returncode, said)
+            deadline.pause(_LOOK_EVERY, "waiting for the browser to start")
     except BaseException:
         end_process_tree(process.pid)
         raise
 
 
 def _spawn(
-    command: Sequence[str], output: int, env: Mapping[str, str] | None
+    command: Sequence[str], streams: tuple[int, int, int], env: Mapping[str, str] | None
 ) -> "subprocess.Popen[bytes]":
     flags = 0
     if sys.platform == "win32":
@@ -101,9 +104,9 @@ def _spawn(
     try:
         return subprocess.Popen(
             command,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
             env=env,
             start_new_session=True,
             creationflags=flags,
@@ -139,11 +142,11 @@ def end_process_tree(pid: int) -> None:
             process.kill()
 
 
-def _start_failure(program: str, status: int, said: str) -> LsearchError:
+def _start_failure(status: int, said: str) -> LsearchError:
     lines = [one_line(line, 400) for line in said.splitlines() if line.strip()]
     # Without a session bus a browser complains at length, and starts all the same.
     reason = "\n".join([line for line in lines if "dbus" not in line][-8:] or lines[-8:])
     return LsearchError(
         "browser_start_failed",
-        f"{program} exited with status {status}" + (f":\n{reason}" if reason else ", silently."),
+        f"The browser exited with status {status}" + (f":\n{reason}" if reason else ", silently."),
     )

@@ -4,8 +4,10 @@ An endpoint's path, query, userinfo and headers may hold a token, so errors name
 """
 
 import base64
+import errno
 import http.client
 import json
+import os
 import re
 import selectors
 import socket
@@ -13,16 +15,26 @@ import ssl
 import threading
 from collections.abc import Callable, Mapping
 from typing import TypeVar
-from urllib.parse import unquote, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit, urlunsplit
 
-from lsearch_tui.base import urls
+from lsearch_tui.base import private_sockets, urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 
 T = TypeVar("T")
 
 _MAX_DISCOVERY_BYTES = 1_000_000
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+
+
+def socket_url(path: str) -> str:
+    return f"unix://{quote(os.fsencode(path))}"
+
+
+def socket_path(address: str) -> str | None:
+    """The file that a `unix:///…` address names. None for any other address."""
+    found = private_sockets.AVAILABLE and re.fullmatch(r"unix://(/[!-~]+)", address.strip())
+    path = os.fsdecode(unquote_to_bytes(found[1])) if found else None
+    return path if path and "\0" not in path else None
 
 
 def normalise(address: str) -> str:
@@ -48,9 +60,6 @@ def is_secure(url: str) -> bool:
 
 def request_headers(url: str, headers: Mapping[str, str]) -> dict[str, str]:
     """The caller's headers, with the URL's userinfo as basic authorization."""
-    for name, value in headers.items():
-        if not _HEADER_NAME.fullmatch(name) or not (value.isascii() and value.isprintable()):
-            raise LsearchError("invalid_argument", "A header must be one line of plain ASCII.")
     parts = urlsplit(url)
     if not parts.username or "authorization" in map(str.lower, headers):
         return dict(headers)
@@ -60,6 +69,8 @@ def request_headers(url: str, headers: Mapping[str, str]) -> dict[str, str]:
 
 def open_socket(url: str, seconds: float) -> socket.socket:
     """A direct connection, whatever proxy the environment names, with its certificate verified."""
+    if path := socket_path(url):
+        return _open_private_socket(path, seconds)
     parts = urlsplit(url)
     port = parts.port or (443 if is_secure(url) else 80)
     plain = socket.create_connection((parts.hostname, port), max(seconds, 0.001))
@@ -68,6 +79,19 @@ def open_socket(url: str, seconds: float) -> socket.socket:
     if not is_secure(url):
         return plain
     return ssl.create_default_context().wrap_socket(plain, server_hostname=parts.hostname)
+
+
+def _open_private_socket(path: str, seconds: float) -> socket.socket:
+    private = socket.socket(socket.AF_UNIX)
+    try:
+        private.settimeout(max(seconds, 0.001))
+        private.connect(path)
+        if not private_sockets.is_same_user(private):
+            raise PermissionError(errno.EACCES, "It belongs to another user")
+    except OSError:
+        private.close()
+        raise
+    return private
 
 
 class DuplexTls:

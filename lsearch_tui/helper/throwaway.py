@@ -158,6 +158,7 @@ def _start(browser: str, asks_consent: bool, clear_up: ExitStack) -> dict[str, A
         headless=not asks_consent,
         asks_consent=asks_consent,
         throwaway=True,
+        private=True,
     )
     started = driver.start(plan, Deadline(START_SECONDS))
     clear_up.callback(_end, started.pid)

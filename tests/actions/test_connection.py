@@ -3,7 +3,8 @@ from pathlib import Path
 
 import psutil
 
-from lsearch_tui.core.connecting.managed import free_port
+from lsearch_tui.browser.processes import claim_port
+from tests.support.browsers import listening_ports
 from tests.support.site import Reply
 from tests.support.waiting import until
 
@@ -27,7 +28,7 @@ def test_nothing_is_chosen_or_started_unasked(fresh):
 
 def test_a_managed_profile_keeps_a_cookie_across_a_restart(fresh, site):
     site.serve("/in", Reply("in", headers={"Set-Cookie": "login=kept; Max-Age=3600"}))
-    launched = fresh("launch", "--port", free_port(), "--timeout", 90_000)
+    launched = fresh("launch", "--timeout", 90_000)
     assert (launched["headless"], "no display" in launched["note"]) == (True, True)
     fresh("open", site.url("/in"))
     again = fresh("connect", "--managed")
@@ -49,7 +50,7 @@ def test_a_browser_that_cannot_start_gives_its_own_reason(fresh, tmp_path):
     broken = tmp_path / "broken"
     broken.write_text("#!/bin/sh\necho 'libnss3.so: cannot open' >&2\nexit 1\n")
     broken.chmod(0o755)
-    error = fresh.fails("launch", "--port", 0, "--browser-path", broken)
+    error = fresh.fails("launch", "--browser-path", broken)
     assert (error["code"], "libnss3.so" in error["message"]) == ("browser_start_failed", True)
     assert fresh.fails("launch", "--browser-path", "/no/such")["code"] == "invalid_argument"
 
@@ -57,7 +58,7 @@ def test_a_browser_that_cannot_start_gives_its_own_reason(fresh, tmp_path):
 def test_someone_elses_port_is_neither_adopted_nor_stopped(fresh, chrome):
     assert fresh.fails("launch", "--port", chrome.port)["code"] == "invalid_argument"
     assert fresh.fails("cleanup", "--kill", "--port", chrome.port)["code"] == "invalid_argument"
-    assert fresh.fails("cleanup", "--kill", "--port", free_port(), "--profile", chrome.profile)
+    assert fresh.fails("cleanup", "--kill", "--port", claim_port(0), "--profile", chrome.profile)
     assert (chrome.profile / "SingletonLock").is_symlink()
     assert psutil.pid_exists(chrome.pid)
 
@@ -68,7 +69,7 @@ def test_a_failed_connect_leaves_the_earlier_choice_working(fresh, chrome, site)
     assert Path(connected["config"]).is_file()
     with socket.create_server(("127.0.0.1", 0)) as silent:
         assert fresh.fails("connect", silent.getsockname()[1], "--timeout", 300)
-    assert fresh.fails("connect", free_port())["code"] in ("browser_not_found", "http_error")
+    assert fresh.fails("connect", claim_port(0))["code"] in ("browser_not_found", "http_error")
     assert fresh.fails("connect", f"ws://127.0.0.1:{site.port}/")["code"] == "websocket_error"
     assert fresh("open", site.page("still here"))["page"]["title"] == "Test"
 
@@ -113,6 +114,7 @@ def test_a_named_profile_has_its_own_browser_and_policy(fresh, chrome, site, tmp
     fresh("policy", "block", "localhost", "--profile", "work")
     used = fresh("profile", "use", "work", "--timeout", 90_000)
     assert used["endpoint"]["websocket_url"] != chrome.url
+    assert not listening_ports(*fresh("cleanup")["pids"])
     fresh("open", page)
     assert fresh.fails("open", site.other())["code"] == "site_blocked"
     assert fresh.fails("profile", "remove", "work")["code"] == "browser_busy"
@@ -121,12 +123,20 @@ def test_a_named_profile_has_its_own_browser_and_policy(fresh, chrome, site, tmp
     fresh("profile", "use", "custom")
     assert fresh.fails("open", page)["code"] == "site_blocked"
     made = Path(used["profile"]["connection"]["profile"])
-    assert fresh("profile", "remove", "work")["deletedFolder"] == str(made)
-    assert not made.exists()
+    removed = fresh("profile", "remove", "work")
+    assert (removed["deletedFolder"], removed["keptFolder"]) == (None, str(made))
     assert fresh.fails("profile", "use", "work")["code"] == "profile_not_found"
+    again = fresh("profile", "create", "work")
+    assert again["profile"]["connection"]["profile"] != str(made) and str(made) in again["note"]
+    assert fresh("profile", "remove", "work", "--delete-data")["deletedFolder"] is None
+    assert (made / "Default" / "Cookies").exists()
+    fresh("profile", "create", "back", "--dir", made)
+    assert fresh("profile", "remove", "back", "--delete-data")["deletedFolder"] == str(made)
+    assert not made.exists()
 
     (theirs := tmp_path / "theirs").mkdir()
     fresh("profile", "create", "lent", "--dir", theirs)
+    assert fresh.fails("profile", "remove", "lent", "--delete-data")["code"] == "invalid_argument"
     assert fresh("profile", "remove", "lent")["deletedFolder"] is None
     assert theirs.exists()
     assert fresh.fails("profile", "create", "../up")["code"] == "invalid_argument"

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from lsearch_tui.core.connecting.managed import free_port
+from lsearch_tui.browser.processes import claim_port
 from tests.support.display import EverydayChrome
 from tests.support.waiting import until
 
@@ -74,7 +74,7 @@ def test_unanswered_leaves_the_earlier_choice_working(fresh, everyday, chrome):
 
 
 def test_a_port_file_left_by_a_closed_browser_proves_nothing(fresh, tmp_path):
-    (tmp_path / "DevToolsActivePort").write_text(f"{free_port()}\n/devtools/browser/gone")
+    (tmp_path / "DevToolsActivePort").write_text(f"{claim_port(0)}\n/devtools/browser/gone")
     error = fresh.fails("connect", "--existing", "--profile", tmp_path)
     assert error["code"] in ("browser_connection_failed", "browser_not_found")
     assert "remote-debugging" in error["hint"]

@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+from tests.support.browsers import listening_ports
 from tests.support.waiting import until
 
 SLOW = ("--timeout", 90_000)
@@ -20,13 +21,14 @@ def test_without_a_display_nothing_is_started_or_chosen(fresh):
 
 def test_it_ends_with_a_window_or_says_why_not(fresh, site, display, chrome):
     screen = {"DISPLAY": display}
-    fresh("launch", "--headless", "--port", 0, *SLOW)
+    fresh("launch", "--headless", *SLOW)
     assert fresh.fails("login", *SLOW, env=screen)["code"] == "browser_busy"
     fresh("cleanup", "--kill", *SLOW)
 
     first = fresh("login", site.page("", "/one", title="First door"), *SLOW, env=screen)
     until(lambda: shows_window(display, "First door"))
     assert first["chosen"]
+    assert not listening_ports(*fresh("cleanup")["pids"])
     status = fresh("status")["status"]
     assert (status["state"], status["mode"]) == ("connected", "managed")
 

@@ -6,7 +6,7 @@ import json
 from PIL import Image
 from pypdf import PdfReader
 
-from lsearch_tui.core.connecting.managed import free_port
+from lsearch_tui.browser.processes import claim_port
 from tests.reading.samples import pdf_with
 from tests.support import engines
 from tests.support.other_browsers import only
@@ -84,7 +84,7 @@ def test_navigation_follows_redirects_and_history(browser, site):
 
 
 def test_a_page_that_fails_or_hangs_leaves_the_tab_usable(browser, site):
-    error = browser.fails("open", f"http://127.0.0.1:{free_port()}/")
+    error = browser.fails("open", f"http://127.0.0.1:{claim_port(0)}/")
     assert (error["code"], "netError" in error) == ("protocol_error", True)
     assert browser.fails("read")["code"] == "protocol_error"
     assert browser.fails("open", site.hang("/hang"), "--timeout", 700)["code"] == "timeout"

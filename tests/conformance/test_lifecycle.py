@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from lsearch_tui.core.connecting.managed import free_port, is_listening
+from lsearch_tui.browser.processes import claim_port
+from lsearch_tui.core.connecting.managed import is_listening
 from tests.support.browsers import end_process
 from tests.support.other_browsers import only
 from tests.support.site import Reply
@@ -33,7 +34,8 @@ def test_a_browser_is_left_found_again_stopped_and_lost(own, site, family):
     own("open", site.serve("/in", Reply("In", headers={"Set-Cookie": "who=ada; Max-Age=9999"})))
     own("disconnect")
     assert own.fails("snapshot")["code"] == "browser_disconnected"
-    own("connect", "--browser", family, urlsplit(launched["endpoint"]["websocket_url"]).port)
+    url = launched["endpoint"]["websocket_url"]
+    own("connect", "--browser", family, urlsplit(url).port or url)
     assert is_signed_in()
 
     processes = family_of(launched["pid"])
@@ -52,7 +54,7 @@ def test_a_browser_is_left_found_again_stopped_and_lost(own, site, family):
 
 
 def test_a_server_that_merely_names_the_folder_is_no_browser(fresh, tmp_path):
-    port = free_port()
+    port = claim_port(0)
     serve = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", tmp_path, str(port)]
     with subprocess.Popen(serve) as server:
         try:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.browsers import listening_ports
+
 MODULE = """
 from lsearch_tui.browser.cdp.chromium import ChromiumDriver
 
@@ -40,9 +42,8 @@ def extended(fresh, tmp_path):
 
 
 def test_a_packages_driver_is_launched_and_used_by_name(extended, site):
-    launched = extended(
-        "launch", "--browser", "kiosk", "--headless", "--port", 0, "--timeout", 90_000
-    )
+    launched = extended("launch", "--browser", "kiosk", "--headless", "--timeout", 90_000)
+    assert not listening_ports(launched["pid"])
     assert launched["endpoint"]["backend"] == "kiosk"
     assert (
         "Hello" in extended("read", site.page("<p>Hello</p>"), "--browser", "booth")["page"]["text"]

@@ -48,6 +48,17 @@ def end_process(pid):
                 process.kill()
 
 
+def listening_ports(pid):
+    """The TCP ports of a process and of all that it started."""
+    parent, ports = psutil.Process(pid), set()
+    for process in [parent, *parent.children(recursive=True)]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            ports |= {
+                it.laddr.port for it in process.net_connections("tcp") if it.status == "LISTEN"
+            }
+    return ports
+
+
 @dataclass
 class Chrome:
     pid: int

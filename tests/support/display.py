@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from lsearch_tui.core.connecting.managed import free_port
+from lsearch_tui.browser.processes import claim_port
 from tests.support.browsers import end_process
 from tests.support.waiting import until
 
@@ -36,7 +36,7 @@ class EverydayChrome:
         switch = {"devtools": {"remote_debugging": {"user-enabled": True}}}
         (profile / "Local State").write_text(json.dumps(switch))
         marker = profile / "DevToolsActivePort"
-        marker.write_text(f"{free_port()}\n/")  # Chrome reuses the port of an earlier run.
+        marker.write_text(f"{claim_port(0)}\n/")  # Chrome reuses the port of an earlier run.
         flags = ["--window-size=1200,800", "--window-position=0,0", "--no-default-browser-check"]
         flags += ["--no-sandbox"] * (os.geteuid() == 0)
         self.process = subprocess.Popen(

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 import trustme
 
-from lsearch_tui.core.connecting.managed import free_port, is_listening
+from lsearch_tui.browser.processes import claim_port
+from lsearch_tui.core.connecting.managed import is_listening
 from tests.support.browsers import end_process
 from tests.support.waiting import until
 
@@ -62,7 +63,7 @@ def gateway(folder, upstream, host=None):
     nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     if not nginx:
         pytest.skip("nginx is not installed")
-    authority, port = trustme.CA(), free_port()
+    authority, port = trustme.CA(), claim_port(0)
     authority.cert_pem.write_to_path(folder / "authority.pem")
     issued = authority.issue_cert("127.0.0.1")
     issued.private_key_and_cert_chain_pem.write_to_path(folder / "server.pem")

@@ -3,10 +3,13 @@
 import json
 import os
 import re
+import socket
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from lsearch_tui.base import private_sockets
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import HINTS, LsearchError
 from lsearch_tui.base.files import write_whole
@@ -31,6 +34,31 @@ _THROWAWAY_FLAGS = (
     "--disable-component-update",
     "--disable-sync",
 )
+# The pipe alone would tell every page that the browser is automated, and some refuse to sign in.
+_PIPE_FLAGS = ("--remote-debugging-pipe", "--disable-blink-features=AutomationControlled")
+# Given the pipe's two ends as standard input and output, this starts the server on one and becomes
+# the browser, which wants the other as descriptors 3 and 4.
+_WITH_PIPE = (
+    '"$1" -P -m lsearch_tui.browser.cdp.pipe_server "$2" <&1 >&2 & '
+    'shift 2; exec "$@" 3<&0 4<&0 </dev/null >&2'
+)
+
+
+def _start_with_pipe(command: list[str], profile: str, path: str, deadline: Deadline) -> int:
+    ours, theirs = socket.socketpair()
+    try:
+        return processes.start_detached(
+            ["/bin/sh", "-c", _WITH_PIPE, "sh", sys.executable, path, *command],
+            profile,
+            lambda said: "Serving the pipe" in said,
+            deadline,
+            streams=(theirs.detach(), ours.detach()),
+        )[0]
+    except LsearchError as error:
+        if "pipe file descriptors" not in error.message:
+            raise
+        hint = "Have its wrapper pass on descriptors 3 and 4, or open a port with --port."
+        raise LsearchError(error.code, error.message, hint) from None
 
 
 def _as_everyday(profile: str, port: int) -> list[str]:
@@ -60,14 +88,9 @@ class ChromiumDriver(Driver):
     def start(self, plan: LaunchPlan, deadline: Deadline) -> Started:
         executable = self._executable(plan)
         headless = plan.headless or not processes.has_display(os.environ)
-        # Given port 0 itself, Chrome would tell every page that it is automated.
-        port = processes.claim_port(plan.port)
         profile = os.path.abspath(plan.profile)
         asks_consent = plan.asks_consent and not headless
-        flags = _as_everyday(profile, port) if asks_consent else [f"--remote-debugging-port={port}"]
-        command = [
-            executable,
-            *flags,
+        arguments = [
             f"--user-data-dir={profile}",
             "--no-first-run",
             "--no-default-browser-check",
@@ -76,6 +99,13 @@ class ChromiumDriver(Driver):
             *(_THROWAWAY_FLAGS if plan.throwaway else []),
             plan.url.lstrip("-"),  # Never a flag.
         ]
+        if plan.private and not asks_consent and (path := self.private_socket(profile)):
+            pid = _start_with_pipe([executable, *_PIPE_FLAGS, *arguments], profile, path, deadline)
+            return Started(pid, transport.socket_url(path), executable, headless)
+        # Given port 0 itself, Chrome would tell every page that it is automated.
+        port = processes.claim_port(plan.port)
+        flags = _as_everyday(profile, port) if asks_consent else [f"--remote-debugging-port={port}"]
+        command = [executable, *flags, *arguments]
 
         def listening(output: str) -> str | None:
             with suppress(LsearchError):
@@ -89,6 +119,9 @@ class ChromiumDriver(Driver):
 
         pid, url = processes.start_detached(command, profile, listening, deadline)
         return Started(pid, url, executable, headless)
+
+    def private_socket(self, profile: str) -> str | None:
+        return private_sockets.path_for(profile, "cdp.sock") if private_sockets.AVAILABLE else None
 
     def _executable(self, plan: LaunchPlan) -> str:
         any_brand = installs.matches("", plan.brand)
@@ -109,6 +142,10 @@ class ChromiumDriver(Driver):
         return path
 
     def locate(self, address: str, headers: Mapping[str, str], deadline: Deadline) -> Endpoint:
+        if path := transport.socket_path(address):
+            if not os.path.exists(path):
+                raise LsearchError("browser_not_found", "No browser is listening at that socket.")
+            return Endpoint(transport.socket_url(os.path.realpath(path)))
         url = transport.normalise(address)
         if url.startswith("http"):
             url = transport.discover(url, headers, deadline)

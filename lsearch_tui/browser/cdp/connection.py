@@ -1,4 +1,4 @@
-"""The one websocket to a browser: pychrome's `Tab`, taught flat sessions and deadlines."""
+"""The one connection to a browser: pychrome's `Tab`, taught flat sessions and deadlines."""
 
 import itertools
 import json
@@ -37,6 +37,28 @@ class Refused(LsearchError):
     def __init__(self, method: str, reason: str) -> None:
         super().__init__("protocol_error", f"The browser refused {method}: {reason}")
         self.reason = reason
+
+
+class _PipeMessages:
+    """What `Connection` uses of a websocket, for the pipe's messages, which end in a NUL."""
+
+    def __init__(self, stream: socket.socket) -> None:
+        self._stream, self._unread = stream, bytearray()
+        self.shutdown = stream.close
+
+    def send(self, text: str) -> None:
+        self._stream.sendall(text.encode() + b"\0")
+
+    def recv_data(self) -> tuple[int, bytes]:
+        searched = 0
+        while (end := self._unread.find(0, searched)) < 0:
+            searched = len(self._unread)
+            if not (chunk := self._stream.recv(1 << 16)):
+                return websocket.ABNF.OPCODE_CLOSE, b""
+            self._unread += chunk
+        message = bytes(self._unread[:end])
+        del self._unread[: end + 1]
+        return websocket.ABNF.OPCODE_TEXT, message
 
 
 class Connection(pychrome.Tab):  # type: ignore[misc]
@@ -81,6 +103,9 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
             self._socket.close()
             return
         self._socket.settimeout(None)
+        if transport.socket_path(url):
+            self._ws = _PipeMessages(self._socket)
+            return
         self._ws = websocket.WebSocket(skip_utf8_validation=True)
         self._ws.connect(
             url,

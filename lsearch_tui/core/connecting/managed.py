@@ -3,8 +3,9 @@
 import json
 import os
 import socket
+import zlib
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,47 +43,73 @@ def default_folder(config_folder: Path, driver: Driver) -> Path:
     return config_folder / f"{name}-profile"
 
 
-def pid_file(config_folder: Path, port: int) -> Path:
-    return config_folder / f"managed-chrome{'' if port == USUAL_PORT else f'-{port}'}.pid"
+def pid_file(config_folder: Path, folder: str, port: int) -> Path:
+    """Named after the port, or without one after the profile."""
+    key = port or f"{zlib.crc32(os.fsencode(os.path.realpath(folder))):08x}"
+    return config_folder / f"managed-chrome{'' if port == USUAL_PORT else f'-{key}'}.pid"
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
-def _names_folder(process: "psutil.Process", folder: str) -> bool:
-    # Chromium rewrites its arguments as one string, so they cannot be compared one by one.
-    words = " ".join(process.cmdline()) + " "
-    spellings = {folder, os.path.realpath(folder)}
-    named = any(f" {flag}{path} " in words for path in spellings for flag in _PROFILE_FLAGS)
-    return named and " --type=" not in words
+@dataclass(frozen=True)
+class Running:
+    browsers: list["psutil.Process"]
+    port: int  # 0 behind a private socket
+    address: str  # what `Driver.locate` takes
 
 
 def _listens_on(process: "psutil.Process", port: int) -> bool:
     """Itself, or through a driver that it started."""
     import psutil
 
-    for member in (process, *process.children(recursive=True)):
-        with suppress(psutil.Error):
-            sockets = member.net_connections("tcp")
-            if any(it.status == "LISTEN" and it.laddr.port == port for it in sockets):
-                return True
+    with suppress(psutil.Error):
+        for member in (process, *process.children(recursive=True)):
+            with suppress(psutil.Error):
+                sockets = member.net_connections("tcp")
+                if any(it.status == "LISTEN" and it.laddr.port == port for it in sockets):
+                    return True
     return False
 
 
-def processes(folder: str, port: int) -> list["psutil.Process"]:
-    """The browsers that are verifiably ours: they run on this profile and listen on this port."""
+def _own_processes() -> dict["psutil.Process", str]:
+    """Each with its arguments as one string, which is how Chromium rewrites them."""
     import psutil
 
-    found = []
-    for process in psutil.process_iter():
+    me = psutil.Process().username()
+    every = psutil.process_iter(["cmdline", "username"])
+    return {
+        it: " ".join(it.info["cmdline"] or ()) + " " for it in every if it.info["username"] == me
+    }
+
+
+def _innermost(found: list["psutil.Process"]) -> list["psutil.Process"]:
+    """A script that waits for its browser is no second browser."""
+    import psutil
+
+    ancestors = set()
+    for process in found:
         with suppress(psutil.Error):
-            if _names_folder(process, folder) and _listens_on(process, port):
-                found.append(process)
-    # A script that waits for its browser is no second browser.
-    ancestors = {parent.pid for process in found for parent in process.parents()}
-    return [process for process in found if process.pid not in ancestors]
+            ancestors.update(process.parents())
+    return [process for process in found if process not in ancestors]
+
+
+def find(driver: Driver, folder: str, port: int | None) -> Running | None:
+    """The browser that is verifiably ours: on this profile, and on our socket or this port."""
+    from lsearch_tui.browser.transport import socket_url
+
+    own = _own_processes()
+    spellings = {folder, os.path.realpath(folder)}
+    flags = [f" {flag}{path} " for path in spellings for flag in _PROFILE_FLAGS]
+    named = [
+        process
+        for process, words in own.items()
+        if " --type=" not in words and any(flag in words for flag in flags)
+    ]
+    piped = [process for process in named if " --remote-debugging-pipe " in own[process]]
+    path = driver.private_socket(folder)
+    if piped and path and any(words.endswith(f" {path} ") for words in own.values()):
+        return Running(_innermost(piped), 0, socket_url(path))
+    port = port or driver.default_port
+    listening = [process for process in named if _listens_on(process, port)]
+    return Running(_innermost(listening), port, str(port)) if listening else None
 
 
 def is_in_use(folder: str) -> bool:

@@ -32,8 +32,8 @@ def link_for(call: "Call") -> Link:
 def _reach(call: "Call", address: str) -> Link:
     from lsearch_tui.browser import transport
 
-    driver = driver_for(call.options.browser)
-    connection, url = call.hub.connection, transport.normalise(address)
+    driver, connection = driver_for(call.options.browser), call.hub.connection
+    url = address.strip() if transport.socket_path(address) else transport.normalise(address)
     # Finding the endpoint is already a request, so a new host is judged before that.
     is_new = all(
         urls.site_of(link.endpoint.url) != urls.site_of(url) for link in connection.links()
@@ -52,7 +52,8 @@ def _check_new_browser(call: "Call", url: str) -> None:
     with call.clock_stopped():
         call.hub.supervision.require_supervisor(call.caller)
     # A rule about this machine means its sites, not its browsers.
-    is_local = (address := urls.parse(url)) is not None and address.host in _THIS_MACHINE
+    address = urls.parse(url)
+    is_local = address is not None and (address.scheme == "unix" or address.host in _THIS_MACHINE)
     if not (is_local or call.rules.allows_request(url)):
         raise LsearchError("site_blocked", f"{urls.site_of(url)} is blocked.")
 

@@ -29,6 +29,7 @@ class Choice:
     address: str | None = None  # with any token redacted; the whole is then in the keyring
     has_token: bool = False
     created_folder: bool = False  # lsearch made it, so removing the profile may delete it
+    port_given: bool = False  # the person asked for `port`; else it is only where it last listened
 
 
 @dataclass
@@ -54,6 +55,7 @@ _KINDS: dict[str, type] = {
     **dict.fromkeys(("paused", "denied", "imported", "headless", "has_token"), bool),
     **dict.fromkeys(("profiles", "sessions", "secrets"), dict),
     "created_folder": bool,
+    "port_given": bool,
     "port": int,
 }
 
