@@ -1,9 +1,11 @@
 """Files into a page and out of it."""
 
 import os
+import traceback
 from typing import Annotated, TypedDict
 
 from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.elements import choices
 from lsearch_tui.browser.page import File
 from lsearch_tui.core.call import Call
@@ -60,7 +62,19 @@ def download(
     call: Call, element: El, path: Annotated[str, Param("Where to save the file", "PATH")]
 ) -> Downloaded:
     """Click an element and save the download that it starts."""
+    try:
+        return _save_download(call, path)
+    except LsearchError as error:
+        # Errors lie in reference cycles, which an idle helper does not collect.
+        cause: BaseException | None = error
+        while cause:
+            traceback.clear_frames(cause.__traceback__)
+            cause = cause.__context__
+        raise
+
+
+def _save_download(call: Call, path: str) -> Downloaded:
     with live_tab(call) as page:
         file = choices.download(target_of(call, page), call.deadline)
     size = call.write_file(path, file.data)
-    return {"path": path, "bytes": size, "name": file.name, "url": file.url[:2000]}
+    return {"path": path, "bytes": size, "name": file.name, "url": file.url}

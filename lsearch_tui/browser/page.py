@@ -125,6 +125,7 @@ class Followed:
     new_tabs: list[TabInfo] = field(default_factory=list)
     dialog: Dialog | None = None
     download: File | None = None  # `data` is filled only when the watch keeps downloads
+    download_saved: bool = False  # The browser could not be kept from saving it.
     # The page asked for files (no dialog is shown). The input is this frame's `revealed.handle`.
     file_chooser: "Frame | None" = None
 
@@ -336,6 +337,9 @@ class Page(ABC):
         raise unsupported("show a page's requests")
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
-        """Hold this tab, and all that it opens, to the rules from now on. Free when unchanged."""
+        """Hold this tab, and all that it opens, to the rules from now on. Free when unchanged.
+
+        Only agents' tabs are restricted, so from now on the tab saves no file by itself either.
+        """
         if rules.restrictive:
             raise unsupported("enforce site rules")

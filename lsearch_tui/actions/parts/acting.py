@@ -76,7 +76,7 @@ def aftermath(page: Page, followed: Followed) -> Aftermath:
         if dialog.type == "prompt":
             told["dialog"]["default"] = dialog.default
     if file := followed.download:
-        told["download"] = {"name": file.name, "url": file.url[:2000], "saved": False}
+        told["download"] = {"name": file.name, "url": file.url, "saved": followed.download_saved}
     if followed.file_chooser:
         told["fileChooser"] = True
     return told

@@ -10,6 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
+from lsearch_tui.browser.bidi.file_guard import FileGuard
 from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame
 from lsearch_tui.browser.bidi.interception import Interceptor, headers_of
 from lsearch_tui.browser.bidi.tab import Tab
@@ -37,7 +38,10 @@ class Visit:
 
 
 class Navigator:
-    def __init__(self, tab: Tab, main: BidiFrame, interceptor: Interceptor) -> None:
+    def __init__(
+        self, tab: Tab, main: BidiFrame, interceptor: Interceptor, guard: FileGuard
+    ) -> None:
+        self._guard = guard
         self._tab, self._main, self._interceptor = tab, main, interceptor
         self._what = f"waiting for the page in tab {tab.id} to load"
         self.document = Visit(parsed=True, loaded=True)
@@ -49,6 +53,7 @@ class Navigator:
             "navigationCommitted": self._on_committed,
             "navigationFailed": self._on_abandoned,
             "downloadWillBegin": self._on_abandoned,
+            "fileRefused": self._on_abandoned,
             "fragmentNavigated": self._on_moved,
             "historyUpdated": self._on_moved,
             "domContentLoaded": self._on_parsed,
@@ -190,23 +195,17 @@ class Navigator:
     def _go(
         self, command: str, params: Json, url: str, deadline: Deadline, until_parsed: bool
     ) -> Loaded:
-        tab, interceptor, commits = self._tab, self._interceptor, self.commits
+        tab, commits = self._tab, self.commits
         files: list[Loaded] = []
 
-        def refuse_files(paused: Json) -> bool:
+        def on_file(paused: Json) -> None:
             response = paused["response"]
-            status, headers = response["status"], headers_of(response)
-            if paused["context"] != tab.id or not paused["navigation"]:
-                return False
-            if is_file := downloads.is_download(status, headers):
-                kind = downloads.mime_type(headers)
-                files.append(Loaded(response["url"], status, kind, is_download=True))
-                interceptor.fail(paused)
-            return is_file
+            kind = downloads.mime_type(headers_of(response))
+            files.append(Loaded(response["url"], response["status"], kind, is_download=True))
 
         self._clear_the_way()
         earlier = tab.dialog
-        with interceptor.hooked("responseStarted", refuse_files, deadline):
+        with self._guard.refusing(deadline), tab.listening({"fileRefused": self._if_top(on_file)}):
             reply = self._send(command, **params, wait="none")
             try:
                 tab.wait(
@@ -218,7 +217,7 @@ class Navigator:
                 self._stop()
                 raise
         tab.check_alive()
-        if files:
+        if files and self.commits == commits:
             self.pending = None
             return files[0]
         if not reply.done():

@@ -13,6 +13,7 @@ from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts, w3c
 from lsearch_tui.browser.bidi import cookies, requests
 from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
+from lsearch_tui.browser.bidi.file_guard import FileGuard
 from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, FrameTree, module_function
 from lsearch_tui.browser.bidi.input import Input
 from lsearch_tui.browser.bidi.interception import Interceptor
@@ -57,7 +58,8 @@ class BidiPage(Page):
         self.tab = tab = Tab(browser.connection, self.id)
         self.tree = FrameTree(tab, described, shares_disk=browser.shares_disk)
         self.interceptor = Interceptor(tab)
-        self.navigator = Navigator(tab, self.tree.main, self.interceptor)
+        self.file_guard = FileGuard(tab, self.interceptor, shares_disk=browser.shares_disk)
+        self.navigator = Navigator(tab, self.tree.main, self.interceptor, self.file_guard)
         self.traffic = Traffic(tab)
         self._input = Input(self)
         self._subscribed: Reply | None = None
@@ -131,6 +133,7 @@ class BidiPage(Page):
                 self.browser.close_tab(other.id, Deadline(_CLOSING_SECONDS))
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
+        self.file_guard.for_good = True
         if paused := self.interceptor.hold_to(rules):
             deadline.result(paused, "waiting for Firefox to take the site rules")
         if rules == self._fenced or not (rules.restrictive or self._fenced.restrictive):
@@ -179,7 +182,8 @@ class BidiPage(Page):
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         try:
-            return self.main.evaluate(expression, deadline)
+            with self.file_guard.on():
+                return self.main.evaluate(expression, deadline)
         except DocumentGone:
             raise w3c.script_cut_short() from None
 

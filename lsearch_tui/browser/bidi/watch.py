@@ -11,6 +11,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.bidi.frames import BidiFrame, module_function
+from lsearch_tui.browser.bidi.interception import headers_of
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, copy_of, too_large_a_file
 from lsearch_tui.browser.page import File, Followed, Frame, Watch, unsupported
 from lsearch_tui.browser.w3c import Json
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from lsearch_tui.browser.bidi.page import BidiPage
 
 _ARMING_SECONDS = 2.0
+_HOOKING_SECONDS = 30.0
 _PATIENCE = 1.0  # for signs that may lead nowhere
 _FETCH_PATIENCE = 0.5  # for a page that asks its server before it acts
 
@@ -29,7 +31,10 @@ def watching(page: "BidiPage", *, keep_download: bool) -> Iterator[Watch]:
         raise unsupported("hand over downloads from another machine")
     page.interceptor.refusal = None
     watch = _Watch(page, keep_download)
-    with page.tab.listening(watch.handlers):
+    guard = page.file_guard
+    guarding = guard.on() if keep_download else guard.refusing(Deadline(_HOOKING_SECONDS))
+    with page.tab.listening(watch.handlers), guarding:
+        guard.taking = keep_download
         arming = Deadline(_ARMING_SECONDS)
         for frame in watch.frames():
             with suppress(LsearchError):
@@ -37,7 +42,7 @@ def watching(page: "BidiPage", *, keep_download: bool) -> Iterator[Watch]:
         try:
             yield watch
         finally:
-            page.expects_tab = False
+            page.expects_tab = guard.taking = False
             for frame in watch.frames():
                 with suppress(LsearchError):
                     frame.begin(module_function("omens.end"), [], Deadline(0))
@@ -54,6 +59,7 @@ class _Watch(Watch):
         self._loading_frames: set[str] = set()
         self._download: Json | None = None
         self._saved: Json | None = None
+        self._refused: File | None = None
         self._chooser: Json | None = None  # one that the page's script could not see coming
         self._asking_frame: BidiFrame | None = None
         self.handlers = {
@@ -63,6 +69,7 @@ class _Watch(Watch):
             "navigationFailed": self._on_frame_done,
             "contextDestroyed": self._on_frame_done,
             "downloadWillBegin": self._on_download,
+            "fileRefused": self._on_refused,
             "downloadEnd": self._on_saved,
             "fileDialogOpened": self._on_chooser,
         }
@@ -78,6 +85,11 @@ class _Watch(Watch):
     def _on_download(self, event: Json) -> None:
         self._download = self._download or event
         self._on_frame_done(event)
+
+    def _on_refused(self, paused: Json) -> None:
+        url, headers = paused["response"]["url"], headers_of(paused["response"])
+        self._refused = File(downloads.file_name(url, headers), b"", url)
+        self._on_frame_done(paused)
 
     def _on_saved(self, event: Json) -> None:
         if self._download and event["url"] == self._download["url"]:
@@ -108,7 +120,7 @@ class _Watch(Watch):
     def _all_shown(self) -> object:
         if self._tab.dialog or self._page.interceptor.refusal:
             return True
-        opened = all(it.url != "about:blank" or it.heading_for for it in self._popups)
+        opened = self._download or all(it.url != "about:blank" for it in self._popups)
         came = self._started or self._download or self._popups or self._page.url != self._url
         frames_done = not self._loading_frames or self._moving()
         return opened and frames_done and (came or not self._omens)
@@ -133,6 +145,8 @@ class _Watch(Watch):
                 followed.navigation_error = error
             if navigator.commits != self._commits:
                 followed.navigation_error = followed.navigation_error or navigator.failure()
+        if self._download and not self._keeps:  # A small file is gone before the answer is given.
+            tab.happens(lambda: self._saved, deadline.within(_PATIENCE))
         followed.file_chooser = self._chooser_frame(deadline)
 
     def settle(self, deadline: Deadline) -> Followed:
@@ -146,10 +160,16 @@ class _Watch(Watch):
             followed.navigated_to = page.url
         if refusal := page.interceptor.refusal:
             followed.navigation_error = copy_of(refusal)
+        followed.download = self._refused
         if found := self._download:
-            followed.download = File(found["suggestedFilename"], b"", found["url"][:2000])
+            followed.download = File(found["suggestedFilename"], b"", found["url"])
+            followed.download_saved = not page.browser.shares_disk
         followed.dialog = page.dialog
-        followed.new_tabs = [it.info() for it in self._popups if not it.tab.failure]
+        followed.new_tabs = [
+            it.info()
+            for it in self._popups
+            if not (it.tab.failure or (self._download and self._download["context"] == it.id))
+        ]
         return followed
 
     def _chooser_frame(self, deadline: Deadline) -> BidiFrame | None:
@@ -188,12 +208,17 @@ class _Watch(Watch):
             if not saved or not saved.get("filepath"):
                 raise LsearchError("download_failed", "The download broke off.")
             data = _take(Path(saved["filepath"]))
-            return File(begun["suggestedFilename"], data, begun["url"][:2000])
+            return File(begun["suggestedFilename"], data, begun["url"])
         if viewer := self._viewer():
             return self._fetch_shown(viewer, deadline)
         tab.check_usable()
         if interceptor.refusal:
             raise copy_of(interceptor.refusal)
+        if any(
+            it.traffic.unfinished(self._began, ("document", "other"))
+            for it in (self._page, *self._popups)
+        ):
+            raise LsearchError("timeout", "Timed out waiting for the download to begin.")
         raise LsearchError("download_failed", "No download began.")
 
     def _fetch_shown(self, viewer: "BidiPage", deadline: Deadline) -> File:

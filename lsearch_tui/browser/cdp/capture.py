@@ -112,4 +112,5 @@ def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:
             if chunk["eof"]:
                 return bytes(data)
     finally:
+        data.clear()  # An error's traceback would keep it.
         session.send("IO.close", handle=handle)

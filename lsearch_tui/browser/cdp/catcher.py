@@ -13,6 +13,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp.capture import read_stream
 from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
+from lsearch_tui.browser.cdp.file_guard import is_linked
 from lsearch_tui.browser.cdp.frames import CdpFrame
 from lsearch_tui.browser.cdp.interception import Hook, abort, is_redirect, response_headers
 from lsearch_tui.browser.cdp.tab import FRAMES, Session
@@ -34,7 +35,8 @@ class Catcher:
     def __init__(self, page: "CdpPage") -> None:
         self._page, self._tab = page, page.tab
         self._cleanup = ExitStack()
-        self._link_name = ""
+        self._popups: list[CdpPage] = []
+        self._link_name: str | None = None  # once a link with `download` has been followed
         self.caught: Callable[[Deadline], File] | None = None
         self.announced: File | None = None
 
@@ -42,11 +44,6 @@ class Catcher:
     def armed(self) -> Iterator["Catcher"]:
         page, deadline = self._page, Deadline(_ARMING_SECONDS)
         with self._cleanup as cleanup:
-            gate = page.browser.gate
-            gate.add(page.id)
-            cleanup.callback(gate.remove, page.id)
-            with suppress(LsearchError):  # Without it a popup's file is saved as well as caught.
-                gate.ensure(deadline)
             self._intercept(page)
             handlers = {"popup": self._on_popup, "Page.windowOpen": self._on_window}
             cleanup.enter_context(self._tab.subscribed(handlers))
@@ -66,15 +63,15 @@ class Catcher:
             return self._on_response(page, session, paused)
 
         def on_missed(_: Session, params: Params) -> None:
-            page.tab.cancel_download(params["guid"])
             self._catch_by_address(params["url"], params["suggestedFilename"])
 
         hook = Hook("Response", on_response, "Document", FRAMES)
-        self._cleanup.enter_context(page.interceptor.hooked(hook))
+        self._cleanup.enter_context(page.interceptor.hooked(hook, first=True))
         self._cleanup.enter_context(page.tab.subscribed({"Page.downloadWillBegin": on_missed}))
 
     def _on_popup(self, _: Session, params: Params) -> None:
         if popup := params.get("page"):
+            self._popups.append(popup)
             self._intercept(popup)
 
     def _on_window(self, _: Session, params: Params) -> None:
@@ -82,12 +79,10 @@ class Catcher:
             self._catch_by_address(params["url"], "")
 
     def _on_response(self, page: "CdpPage", session: Session, paused: Params) -> bool:
-        # A link with `download` is fetched by the browser, so no page gives its request an id.
-        linked = "networkId" not in paused
         url, headers = paused["request"]["url"], response_headers(paused)
         code = paused.get("responseStatusCode", 0)
         opened = downloads.is_download(code, headers) or downloads.is_viewed_file(code, headers)
-        if self.caught or is_redirect(paused) or not (linked or opened):
+        if self.caught or is_redirect(paused) or not (is_linked(paused) or opened):
             return False
         status = paused.get("responseStatusCode") or paused["responseErrorReason"]
         self._cleanup.callback(abort, session, paused)
@@ -110,9 +105,9 @@ class Catcher:
                 raise LsearchError("download_failed", f"It broke off: {error.reason}") from None
             if size.isdecimal() and "content-encoding" not in headers and len(data) < int(size):
                 raise LsearchError("download_failed", f"Only {len(data)} of {size} bytes came.")
-            return File(downloads.file_name(url, headers, self._link_name), data, url)
+            return File(downloads.file_name(url, headers, self._link_name or ""), data, url)
 
-        self._catch(downloads.file_name(url, headers, self._link_name), url, read)
+        self._catch(downloads.file_name(url, headers, self._link_name or ""), url, read)
         return True
 
     def _listen_in(self, frame: CdpFrame, deadline: Deadline) -> None:
@@ -120,7 +115,10 @@ class Catcher:
             if not (found := succeeded(reply) and reply.result()["result"].get("value")):
                 return
             if "size" in found:
-                self._catch(found["name"], found["url"], lambda it: _read_blob(frame, found, it))
+                name = downloads.file_name(
+                    found["url"], {"content-type": found["type"]}, found["name"]
+                )
+                self._catch(name, found["url"], lambda it: _read_blob(frame, found, it))
             else:
                 self._link_name = found["name"]
 
@@ -140,7 +138,7 @@ class Catcher:
             found = self._page.main.call("download.open", url, deadline=deadline)
             return _read_blob(self._page.main, found | {"name": name}, deadline)
 
-        self._catch(name, url[:200], read)
+        self._catch(name, url, read)
 
     def file(self, deadline: Deadline) -> File:
         tab, navigator = self._tab, self._page.navigator
@@ -150,15 +148,21 @@ class Catcher:
         tab.check_usable()
         if navigator.refusal:
             raise copy_of(navigator.refusal)
+        if (
+            navigator.leaving
+            or self._link_name is not None
+            or any(it.navigator.leaving for it in self._popups)
+        ):
+            raise LsearchError("timeout", "Timed out waiting for the download to begin.")
         raise LsearchError("download_failed", "No download began.")
 
 
 def _read_blob(frame: CdpFrame, found: Params, deadline: Deadline) -> File:
     if found["size"] > MAX_FILE_BYTES:
         raise too_large_a_file()
-    data = b"".join(
-        base64.b64decode(frame.call("download.read", start, _CHUNK_BYTES, deadline=deadline))
-        for start in range(0, found["size"], _CHUNK_BYTES)
-    )
-    name = downloads.file_name("", {"content-type": found["type"]}, found["name"])
-    return File(name, data, found["url"])
+    data = bytearray()
+    for start in range(0, found["size"], _CHUNK_BYTES):
+        chunk = frame.call("download.read", start, _CHUNK_BYTES, deadline=deadline)
+        data += base64.b64decode(chunk)
+    name = downloads.file_name(found["url"], {"content-type": found["type"]}, found["name"])
+    return File(name, bytes(data), found["url"])

@@ -1,8 +1,18 @@
-"""Keeping one navigation from turning into a download, which would land in the person's folder."""
+"""Keeping a tab from saving files, which would land in the person's folder.
+
+The browser's download settings belong to a whole profile, and a small file is saved before a
+cancellation arrives. So a response is refused before the browser sees it, and a file that a page
+makes is refused by a script. Cancelling is left for what escapes both.
+"""
 
 import base64
+import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp.connection import Params, Reply, succeeded
 from lsearch_tui.browser.cdp.interception import (
@@ -12,9 +22,12 @@ from lsearch_tui.browser.cdp.interception import (
     is_redirect,
     response_headers,
 )
-from lsearch_tui.browser.cdp.tab import Session
-from lsearch_tui.browser.page import Loaded
+from lsearch_tui.browser.cdp.popups import PopupGate
+from lsearch_tui.browser.cdp.tab import FRAMES, Session, Tab
+from lsearch_tui.browser.cdp.world import WORLD_NAME, module_function
 
+_ARMING_SECONDS = 5.0
+_LONGEST_COMMAND_MS = 60_000
 _SNIFFED_TYPES = ("", "text/plain", "unknown/unknown", "application/unknown", "*/*")
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _SHOWN_ANYWAY = (b"\xff\xfe", b"\xfe\xff", b"%PDF", b"\x89PNG", b"GIF8", b"\xff\xd8")
@@ -28,33 +41,128 @@ def _looks_binary(body: Params) -> bool:
     return bool(_BINARY.search(start)) and not start.startswith(_SHOWN_ANYWAY)
 
 
-class FileGuard:
-    """`file` is set if the top frame's response was refused for being one."""
+def is_linked(paused: Params) -> bool:
+    """A link with `download` is fetched by the browser, so no page gives its request an id."""
+    return "networkId" not in paused
 
-    def __init__(self, tab: str, interceptor: Interceptor) -> None:
-        self._tab, self._interceptor = tab, interceptor
-        self.hook = Hook("Response", self._on_response, "Document")
-        self.file: Loaded | None = None
+
+class FileGuard:
+    """Emits "fileRefused" for a response. A popup is guarded for as long as its opener is."""
+
+    def __init__(self, tab: Tab, interceptor: Interceptor, gate: PopupGate) -> None:
+        self._tab, self._interceptor, self._gate = tab, interceptor, gate
+        self._hook = Hook("Response", self._on_response, "Document", FRAMES)
+        self._commands = 0
+        self._for_good = False
+        self._scripts: dict[Session, Reply] = {}
+        self._popups: list[FileGuard] = []  # those that are let go with this tab
+        self._opener: Tab | None = None  # of a popup that has yet to show a page
+        self._holds_popups = False
+        tab.subscribe(
+            {
+                "attached": lambda session, _: self._add_script(session),
+                "detached": lambda session, _: self._scripts.pop(session, None),
+                "popup": self._on_popup,
+                "Page.downloadWillBegin": self._on_download,
+            }
+        )
+
+    @property
+    def _is_on(self) -> bool:
+        return self._for_good or self._commands > 0
+
+    def keep_on(self) -> None:
+        """For an agent's tab, whose page may start a download long after a command."""
+        with self._tab.changed:
+            if not self._for_good:
+                self._for_good = True
+                self._switch_on()
+
+    @contextmanager
+    def on(self, *, popups: bool = False) -> Iterator[None]:
+        """For one command, after which a tab of the person's is theirs again."""
+        self._enter()
+        try:
+            if popups:
+                if not self._holds_popups:
+                    self._holds_popups = True
+                    self._gate.add(self._tab.id)
+                with suppress(LsearchError):  # Without it, a popup's download is only cancelled.
+                    self._gate.ensure(Deadline(_ARMING_SECONDS))
+            yield
+        finally:
+            self._leave()
+
+    def _enter(self) -> None:
+        with self._tab.changed:
+            self._commands += 1
+            if self._commands == 1 and not self._for_good:
+                self._switch_on()
+
+    def _leave(self) -> None:
+        with self._tab.changed:
+            self._commands -= 1
+            if self._is_on:
+                return
+            self._interceptor.remove(self._hook)
+            for session in self._tab.frame_sessions():
+                _withdraw(session, self._scripts.pop(session, None))
+                _withdraw(session, _run_everywhere(session, "stop"))
+            popups, self._popups = self._popups, []
+            held, self._holds_popups = self._holds_popups, False
+        if held:
+            self._gate.remove(self._tab.id)
+        for popup in popups:
+            popup._leave()
+
+    def _switch_on(self) -> None:
+        if not (self._commands and self._for_good):  # Else it is on already.
+            self._interceptor.add(self._hook)
+        for session in self._tab.frame_sessions():
+            self._add_script(session)
+
+    def _add_script(self, session: Session) -> None:
+        if self._is_on and session.has_frames:
+            _withdraw(session, self._scripts.get(session))
+            ms = None if self._for_good else _LONGEST_COMMAND_MS
+            self._scripts[session] = _run_everywhere(session, "start", downloads.SHOWN.pattern, ms)
+
+    def _on_popup(self, _: Session, params: Params) -> None:
+        if self._is_on and (popup := params.get("page")):
+            guard: FileGuard = popup.file_guard
+            guard._opener = self._tab
+            if self._for_good:
+                guard.keep_on()
+            else:
+                guard._enter()
+                self._popups.append(guard)
+
+    def _on_download(self, _: Session, params: Params) -> None:
+        if self._is_on:
+            self._tab.cancel_download(params["guid"])
 
     def _on_response(self, session: Session, paused: Params) -> bool:
-        if paused.get("frameId") != self._tab or is_redirect(paused):
+        if is_redirect(paused):
             return False
         status, headers = paused.get("responseStatusCode", 0), response_headers(paused)
         kind, size = downloads.mime_type(headers), headers.get("content-length", "")
 
         def decide(is_file: bool) -> None:
-            if is_file:
-                self.file = Loaded(paused["request"]["url"], status, kind, is_download=True)
-                abort(session, paused)
-            else:
+            opener, self._opener = self._opener, None
+            if not is_file:
                 session.send("Fetch.continueRequest", requestId=paused["requestId"])
-            # Left on, it would send all that the page loads through the browser's main thread.
-            self._interceptor.remove(self.hook)
+                return
+            self._tab.emit("fileRefused", paused)
+            abort(session, paused)
+            if opener and not is_linked(paused) and paused["frameId"] == self._tab.id:
+                opener.emit("fileRefused", paused | {"popup": self._tab.id})
+                # It would stay blank for ever.
+                self._tab.connection.send("Target.closeTarget", {"targetId": self._tab.id})
 
         def sniffed(reply: Reply) -> None:
             decide(succeeded(reply) and _looks_binary(reply.result()))
 
-        is_file = downloads.is_download(status, headers)
+        is_file = is_linked(paused) or downloads.is_download(status, headers)
         # Chrome judges these by their first bytes. A body of no stated length may never end.
         has_end = size.isdecimal() and int(size) <= _MAX_READ_BYTES
         if not is_file and status == 200 and kind in _SNIFFED_TYPES and has_end:
@@ -63,3 +171,22 @@ class FileGuard:
         else:
             decide(is_file)
         return True
+
+
+def _run_everywhere(session: Session, function: str, *values: object) -> Reply:
+    return session.send(
+        "Page.addScriptToEvaluateOnNewDocument",
+        source=f"({module_function(f'file-guard.{function}')})(...{json.dumps(values)})",
+        worldName=WORLD_NAME,
+        runImmediately=True,
+    )
+
+
+def _withdraw(session: Session, added: Reply | None) -> None:
+    if added:
+        added.add_done_callback(
+            lambda it: (
+                succeeded(it)
+                and session.send("Page.removeScriptToEvaluateOnNewDocument", **it.result())
+            )
+        )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp import recovery
 from lsearch_tui.browser.cdp.connection import Params, Reply, succeeded
 from lsearch_tui.browser.cdp.file_guard import FileGuard
@@ -14,6 +15,7 @@ from lsearch_tui.browser.cdp.interception import (
     Hook,
     Interceptor,
     abort,
+    response_headers,
 )
 from lsearch_tui.browser.cdp.tab import Session, Tab
 from lsearch_tui.browser.failures import copy_of, net_error, would_resend
@@ -35,7 +37,7 @@ class _Request:
     sent: bool = False
     status: int | None = None
     error: str = ""
-    download: str = ""
+    saving: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,10 @@ class _Document:
 
 
 class Navigator:
-    def __init__(self, tab: Tab, frames: FrameTree, interceptor: Interceptor) -> None:
+    def __init__(
+        self, tab: Tab, frames: FrameTree, interceptor: Interceptor, guard: FileGuard
+    ) -> None:
+        self._guard = guard
         self._tab, self._frames, self._interceptor = tab, frames, interceptor
         self._request = _Request()
         self._scheduled = False  # The page has said that it is about to leave.
@@ -78,6 +83,7 @@ class Navigator:
             "Page.navigatedWithinDocument": self._on_moved,
             "Page.frameStoppedLoading": self._on_stopped,
             "Page.downloadWillBegin": self._on_download,
+            "fileRefused": self._on_download,
             "Network.requestWillBeSent": self._on_request,
             "Network.responseReceived": self._on_response,
         }
@@ -150,8 +156,8 @@ class Navigator:
             if params.get("canceled"):
                 self._started = self._scheduled = False
 
-    def _on_download(self, params: Params) -> None:
-        self._request.download = params["guid"]
+    def _on_download(self, _: Params) -> None:
+        self._request.saving = True
         self._scheduled = False
 
     def _on_committed(self, _: Session, params: Params) -> None:
@@ -269,37 +275,42 @@ class Navigator:
     def _go(
         self, method: str, params: Params, url: str, deadline: Deadline, until_parsed: bool = False
     ) -> Loaded:
-        tab, guard = self._tab, FileGuard(self._tab.id, self._interceptor)
+        with self._guard.on():
+            return self._load(method, params, url, deadline, until_parsed)
+
+    def _load(
+        self, method: str, params: Params, url: str, deadline: Deadline, until_parsed: bool
+    ) -> Loaded:
+        tab = self._tab
+        files: list[Params] = []
+        refusals = {"fileRefused": self._if_top(files.append)}
         if self.leaving:
             tab.session.send("Page.stopLoading")
-        with recovery.freed(tab, deadline), self._interceptor.hooked(guard.hook):
+        with recovery.freed(tab, deadline), tab.subscribed(refusals):
             with tab.changed:
                 self.refusal = None
                 attempt = _Attempt(
                     self.commits, self.moves, self._request, tab.session.send(method, **params)
                 )
             self._wait_until_answered(attempt, deadline)
-        if guard.file:
-            return guard.file
         if not self._has_moved(attempt):
+            if files:
+                file, kind = files[0], downloads.mime_type(response_headers(files[0]))
+                return Loaded(file["request"]["url"], file.get("responseStatusCode"), kind, True)
             tab.check_usable()
             if self.refusal:
                 raise copy_of(self.refusal)
             answer = attempt.reply.result()
-            if answer.get("isDownload"):
-                return self._cancel_download(url, deadline)
+            if answer.get("isDownload"):  # It was not recognised, so the guard cancels it.
+                tab.wait_briefly(
+                    lambda: self._request.saving, deadline.within(recovery.STUCK_AFTER)
+                )
+                return Loaded(url, self._request.status, is_download=True)
             raise net_error(url, answer.get("errorText") or self._request.error or _ABORTED)
         self.wait_until_loaded(deadline, until_parsed=until_parsed)
         if failure := self.refusal or self.failure():
             raise copy_of(failure)
         return Loaded(self._frames.main.url, self.document.request.status, self.document.mime_type)
-
-    def _cancel_download(self, url: str, deadline: Deadline) -> Loaded:
-        """For a file that was not recognised in time. A short one may have been saved already."""
-        request = self._request
-        if self._tab.wait_briefly(lambda: request.download, deadline.within(recovery.STUCK_AFTER)):
-            self._tab.cancel_download(request.download)
-        return Loaded(url, request.status, is_download=True)
 
     def _has_moved(self, attempt: _Attempt) -> bool:
         if self.commits != attempt.commits:

@@ -14,6 +14,7 @@ from lsearch_tui.browser.cdp.camera import Camera
 from lsearch_tui.browser.cdp.connection import Params, Refused
 from lsearch_tui.browser.cdp.console import ConsoleLog
 from lsearch_tui.browser.cdp.fence import Fence
+from lsearch_tui.browser.cdp.file_guard import FileGuard
 from lsearch_tui.browser.cdp.frames import CdpFrame, FrameTree
 from lsearch_tui.browser.cdp.input import Input
 from lsearch_tui.browser.cdp.interception import Interceptor
@@ -52,7 +53,8 @@ class CdpPage(Page):
         self.id, self.browser, self.tab = tab.id, browser, tab
         self.tree = FrameTree(tab)
         self.interceptor = Interceptor(tab)
-        self.navigator = Navigator(tab, self.tree, self.interceptor)
+        self.file_guard = FileGuard(tab, self.interceptor, browser.gate)
+        self.navigator = Navigator(tab, self.tree, self.interceptor, self.file_guard)
         self._network = NetworkLog(tab)
         self._console = ConsoleLog(tab)
         self.fence = Fence(self)
@@ -142,11 +144,12 @@ class CdpPage(Page):
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         commits = self.navigator.commits
-        value = evaluation.evaluate(self.tab, expression, deadline)
-        # The next command should meet the page that the script led to.
-        if self.navigator.leaving or self.navigator.commits != commits:
-            with suppress(LsearchError):
-                self.navigator.wait_until_loaded(deadline.within(deadline.remaining() / 2))
+        with self.file_guard.on(popups=True):
+            value = evaluation.evaluate(self.tab, expression, deadline)
+            # The next command should meet the page that the script led to.
+            if self.navigator.leaving or self.navigator.commits != commits:
+                with suppress(LsearchError):
+                    self.navigator.wait_until_loaded(deadline.within(deadline.remaining() / 2))
         return value
 
     def heading(self, deadline: Deadline) -> Heading:
@@ -273,4 +276,5 @@ class CdpPage(Page):
         return self._network.body(exchange, deadline)
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
+        self.file_guard.keep_on()
         self.fence.restrict(rules, deadline)

@@ -1,8 +1,8 @@
 """Holding a tab's popups at birth, so that they are intercepted from their first request.
 
 Chrome can only hold every new tab or none. Were lsearch the one to let them go, freezing it would
-freeze the person's new tabs, so a script in a hidden page does that (gate.js). The page exists
-only while there are site rules or a download is awaited, and dies with the connection.
+freeze the person's new tabs, so a script in a hidden page does that (gate.js). The page is made
+for the first site rule or input, and dies with the connection.
 """
 
 import threading
@@ -45,7 +45,6 @@ class PopupGate:
         with self._changed:
             self._openers -= Counter([tab])
             self._tell_openers()
-            self.close_if_idle()
 
     def forget(self, tab: str) -> None:
         """The tab has closed. The page stays, since the next tab will have the same rules."""

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp import reveal
 from lsearch_tui.browser.cdp.catcher import Catcher
-from lsearch_tui.browser.cdp.connection import Params, succeeded
+from lsearch_tui.browser.cdp.connection import Params, Reply, succeeded
 from lsearch_tui.browser.cdp.front_tab import undo_popup_focus
-from lsearch_tui.browser.cdp.tab import Session
+from lsearch_tui.browser.cdp.interception import response_headers
+from lsearch_tui.browser.cdp.tab import Handler, Session
 from lsearch_tui.browser.failures import copy_of
 from lsearch_tui.browser.page import File, Followed, Frame, TabInfo, Watch
 
@@ -28,6 +30,7 @@ _OTHER_PROCESS_PATIENCE = 0.1
 def watching(page: "CdpPage", *, keep_download: bool) -> Iterator[Watch]:
     page.navigator.refusal = None
     with ExitStack() as cleanup:
+        cleanup.enter_context(page.file_guard.on(popups=True))
         catcher = cleanup.enter_context(Catcher(page).armed()) if keep_download else None
         watch = _Watch(page, catcher)
         cleanup.enter_context(page.tab.subscribed(watch.handlers))
@@ -49,17 +52,23 @@ class _Watch(Watch):
         self._commits, self._url = self._navigator.commits, page.url
         self._windows: list[str] = []
         self._popups: list[str] = []
-        self._fenced: list[CdpPage] = []
+        self._opening: list[CdpPage] = []
+        self._file_popups: set[str] = set()
         self._fetches: set[str] = set()
         self._fetched = False
         self._loading_frames: set[str] = set()
         self._download: File | None = None
         self._download_asked = False
+        self._download_state = ""  # of one that the browser has begun to save
+        self._refused: Params | None = None
+        self._link_name = ""
         self._chooser: Params | None = None
-        self.handlers = {
+        self.handlers: dict[str, Handler] = {
             "window": lambda _, params: self._windows.append(params["url"]),
             "popup": lambda _, params: self._on_popup(params),
+            "fileRefused": self._on_refused,
             "Page.downloadWillBegin": self._on_download,
+            "Page.downloadProgress": self._on_progress,
             "Page.fileChooserOpened": self._on_chooser,
             "Page.frameRequestedNavigation": self._on_requested,
             "Page.frameStoppedLoading": self._on_frame_done,
@@ -73,14 +82,34 @@ class _Watch(Watch):
     def _on_popup(self, params: Params) -> None:
         self._popups.append(params["id"])
         has_address = any(url.startswith("http") for url in self._windows)
-        if (popup := params.get("page")) and has_address and self._page.fence.rules.restrictive:
-            # The rules may yet refuse it.
-            self._fenced.append(popup)
+        if popup := params.get("page"):
+            events = ("Page.downloadWillBegin", "Page.downloadProgress")
+            popup.tab.subscribe({event: self.handlers[event] for event in events})
+        if popup and has_address:
+            # The rules may yet refuse it, or it may be a file.
+            self._opening.append(popup)
             popup.tab.subscribe({"Network.responseReceived": lambda *_: self._tab.wake()})
 
+    def _on_refused(self, _: Session, paused: Params) -> None:
+        self._refused = paused
+        self._file_popups.add(paused.get("popup", ""))
+        self._loading_frames.discard(paused["frameId"])
+
     def _on_download(self, _: Session, params: Params) -> None:
-        self._download = File(params["suggestedFilename"], b"", params["url"][:2000])
+        self._download = File(params["suggestedFilename"], b"", params["url"])
+        self._download_state = "inProgress"
         self._loading_frames.discard(params["frameId"])
+
+    def _on_progress(self, _: Session, params: Params) -> None:
+        if self._download_state == "inProgress":
+            self._download_state = params["state"]
+            self._tab.wake()
+
+    def _file(self) -> File | None:
+        if self._download or not self._refused:
+            return self._download
+        url, headers = self._refused["request"]["url"], response_headers(self._refused)
+        return File(downloads.file_name(url, headers, self._link_name), b"", url)
 
     def _on_chooser(self, _: Session, params: Params) -> None:
         self._chooser = params
@@ -121,14 +150,22 @@ class _Watch(Watch):
         )
         replies = [top, *filter(None, others)]
         for reply in replies:
-            reply.add_done_callback(tab.wake)
+            reply.add_done_callback(self._on_handlers_done)
         tab.wait_briefly(lambda: self._decided() or top.done(), deadline.within(_PATIENCE))
         tab.wait_briefly(
             lambda: self._decided() or all(it.done() for it in replies),
             deadline.within(_OTHER_PROCESS_PATIENCE),
         )
-        values = (it.result()["result"].get("value") for it in replies if succeeded(it))
-        self._download_asked |= any(values)
+
+    def _on_handlers_done(self, reply: Reply) -> None:
+        if asked := succeeded(reply) and reply.result()["result"].get("value"):
+            self._download_asked, self._link_name = True, asked["name"]
+            if "type" in asked:  # The page made the file, and the guard refused it.
+                name = downloads.file_name(
+                    asked["url"], {"content-type": asked["type"]}, asked["name"]
+                )
+                self._download = File(name, b"", asked["url"])
+        self._tab.wake()
 
     def settle(self, deadline: Deadline) -> Followed:
         followed = Followed()
@@ -141,7 +178,8 @@ class _Watch(Watch):
             followed.navigated_to = self._page.url
         if refusal := self._navigator.refusal:
             followed.navigation_error = copy_of(refusal)
-        followed.dialog, followed.download = self._tab.dialog, self._caught() or self._download
+        followed.dialog, followed.download = self._tab.dialog, self._caught() or self._file()
+        followed.download_saved = self._download_state == "completed"
         if not self._caught():
             followed.new_tabs = self._new_tabs()
         return followed
@@ -173,9 +211,11 @@ class _Watch(Watch):
     def _all_shown(self) -> object:
         frames_done = not self._loading_frames or self._moving()
         tabs_done = len(self._popups) >= len(self._windows) and all(
-            popup.navigator.has_begun for popup in self._fenced
+            it.navigator.has_begun or it.id in self._file_popups for it in self._opening
         )
-        download_done = self._download or not self._download_asked
+        download_done = self._download_state != "inProgress" and (
+            self._file() or not self._download_asked
+        )
         stopped = self._tab.dialog or self._caught() or self._navigator.refusal
         return stopped or (frames_done and tabs_done and download_done)
 
@@ -183,7 +223,8 @@ class _Watch(Watch):
         """A tab that has yet to load is described by the address that it was opened for."""
         tabs = []
         for position, popup in enumerate(self._popups):
-            refused = any(it.id == popup and it.navigator.refusal for it in self._fenced)
+            refused = any(it.id == popup and it.navigator.refusal for it in self._opening)
+            refused |= popup in self._file_popups
             if not refused and (tab := self._page.browser.known_tab(popup)):
                 asked = self._windows[position] if position < len(self._windows) else tab.url
                 tabs.append(replace(tab, url=asked) if tab.url in ("", "about:blank") else tab)

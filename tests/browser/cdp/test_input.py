@@ -119,8 +119,8 @@ def test_downloads_of_every_kind_bypass_the_persons_folder(show, site, saved_fil
     site.serve("/moved", redirect(site.other("/file")))
     before = set(saved_files.iterdir())
     for attributes, name in {
-        "href=/moved": "ä.zip",
-        "href=/file target=_blank": "ä.zip",
+        "href=/moved": "_ä.zip",
+        "href=/file target=_blank": "_ä.zip",
         "href=/text download=notes.txt": "notes.txt",
         "href=data:,content download=data.txt": "data.txt",
         f'onclick="{BLOB}"': "made.txt",
@@ -128,6 +128,34 @@ def test_downloads_of_every_kind_bypass_the_persons_folder(show, site, saved_fil
         file = download(show(f"<a {TARGET} {attributes}>Save</a>"))
         assert (file.name, file.data) == (name, b"content")
     assert (len(site.seen("/file")), len(site.seen("/text"))) == (2, 1)
+    assert set(saved_files.iterdir()) == before
+
+
+def test_an_agents_tab_saves_no_file(page, browser, show, site, saved_files):
+    site.serve("/file", Reply("PK", type="application/zip"))
+    page.restrict(SiteRules(), soon())
+    before, tabs = set(saved_files.iterdir()), len(browser.tabs(soon()))
+    for attributes, how, name in (
+        ("href=/file", {}, "file.zip"),
+        ("href=/file", {"button": "middle"}, "file.zip"),
+        ("href=/file target=_blank", {}, "file.zip"),
+        ("href=/file target=inner", {}, "file.zip"),
+        ("href=/file download=mine", {}, "mine.zip"),
+        ("href=/file download=again", {}, "again.zip"),
+        ("href=data:text/csv,1 download", {}, "download.csv"),
+        (f'onclick="{BLOB}"', {}, "made.txt"),
+    ):
+        show(f"<a {TARGET} {attributes}>Save</a><iframe name=inner></iframe>")
+        page.main.call("delivery.extent", deadline=soon())  # as finding the link would
+        followed = click(page, **how)
+        assert (followed.download.name, followed.download_saved) == (name, False), attributes
+        assert not followed.new_tabs
+    # With no command running, and past lsearch's own way of running a script.
+    with page.tab.subscribed({"fileRefused": lambda _, paused: late.append(paused)}):
+        late = []
+        page.tab.session.send("Runtime.evaluate", expression="location = '/file'")
+        until(lambda: late)
+    until(lambda: len(browser.tabs(soon())) == tabs)
     assert set(saved_files.iterdir()) == before
 
 
@@ -143,6 +171,7 @@ def test_the_persons_download_goes_on_during_ours(connect, show, site, saved_fil
     site.serve("/theirs.zip", Reply("theirs", type="application/zip"))
     theirs = connect().new_tab(soon())
     theirs.navigate(site.page(f"<a {TARGET} href=/theirs.zip>Save</a>", "/theirs"), soon())
+    assert not click(theirs).download_saved  # After an agent's click, the tab is theirs again.
     with show("").watch(keep_download=True):
-        click(theirs)
+        theirs.click((20, 20), soon())
         assert until(lambda: list(saved_files.glob("theirs.zip")))[0].read_text() == "theirs"

@@ -22,7 +22,7 @@
         event.preventDefault();
         // Begun now, since pages revoke the address as soon as they have clicked it.
         load(url).then(
-          ({ size, type }) => resolve({ url: url.slice(0, 200), name, size, type }),
+          ({ size, type }) => resolve({ url: url.slice(0, 10_000), name, size, type }),
           () => resolve(null),
         );
       };
@@ -31,7 +31,7 @@
 
   const open = async (url) => {
     const { size, type } = await load(url);
-    return { url: url.slice(0, 200), name: "", size, type };
+    return { url: url.slice(0, 10_000), name: "", size, type };
   };
   const read = (start, length) => base64(file.slice(start, start + length));
   const stop = () => {

@@ -21,8 +21,7 @@
     return chunks.length ? base64(new Blob(chunks)) : "";
   };
 
-  const send = async (url, { method, headers, body, redirect, maxBytes, ms }) => {
-    const signal = AbortSignal.timeout(ms);
+  const exchange = async (url, { method, headers, body, redirect, maxBytes }, signal) => {
     const response = await fetch(url, { method, headers, body, redirect, signal, credentials: "include" });
     if (response.type === "opaqueredirect") return null;
     return {
@@ -32,6 +31,13 @@
       headers: Object.fromEntries(response.headers),
       body: maxBytes === null ? (response.body?.cancel(), "") : await readBody(response, maxBytes),
     };
+  };
+
+  const send = (url, options) => {
+    const signal = AbortSignal.timeout(options.ms);
+    return exchange(url, options, signal).catch((error) => {
+      throw signal.aborted ? { code: "timeout", message: "Timed out waiting for the response." } : error;
+    });
   };
 
   return { send, base64 };

@@ -1,0 +1,28 @@
+"""Only `download` saves a file."""
+
+from tests.support.other_browsers import only
+from tests.support.site import Reply
+from tests.support.waiting import until
+
+LINKS = ("href=/bill", "href=/bill target=_blank", "href=data:,made download=bill.zip")
+
+
+@only("firefox")  # Chromium's many ways are in tests/browser/cdp.
+def test_a_click_saves_no_file(browser, site):
+    attached = {"Content-Disposition": "attachment; filename=bill.zip"}
+    site.serve("/bill", Reply("PK", type="application/zip", headers=attached))
+    browser("open", site.page("".join(f"<a id=a{n} {it}>Save</a> " for n, it in enumerate(LINKS))))
+    for n in range(len(LINKS)):
+        told = browser("click", f"#a{n}")["result"].get("download", {})
+        assert not told.get("saved")
+    browser("eval", "void setTimeout(() => a0.click())")
+    site.wait_for("/bill", 3)
+    browser("download", "#a2", "kept")  # It ends after those that began before it.
+    until(lambda: not list(browser.home.glob("Downloads/*")))
+    assert (browser.cwd / "kept").read_text() == "made"
+
+
+@only("chromium", "firefox")
+def test_a_download_that_stalls_is_a_timeout(browser, site):
+    browser("open", site.page(f"<a href={site.hang('/never')} download>Save</a>"))
+    assert browser.fails("download", "a", "saved", "--timeout", 1500)["code"] == "timeout"
