@@ -51,6 +51,7 @@ def batch(
     """Run commands in order, stopping at the first failure.
 
     Give one command a line (# begins a comment), or a JSON list of lines or of lists of words.
+    Quote as in a shell; a word with backslashes needs single quotes.
     Each step has its own --timeout. On a failure, `error.steps` reports the steps so far.
     """
     with call.clock_stopped():

@@ -457,8 +457,8 @@ class Methods(ABC):
         """Run commands in order, stopping at the first failure.
 
         Give one command a line (# begins a comment), or a JSON list of lines or of lists of
-        words. Each step has its own --timeout. On a failure, `error.steps` reports the steps
-        so far.
+        words. Quote as in a shell; a word with backslashes needs single quotes. Each step has
+        its own --timeout. On a failure, `error.steps` reports the steps so far.
 
         file: The steps; - is stdin
         steps: The steps themselves

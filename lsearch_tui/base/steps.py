@@ -1,7 +1,7 @@
 """A batch's text as lists of words. The thin command uses this, so it imports little."""
 
 import json
-import shlex
+import re
 
 from lsearch_tui.base.files import decode
 
@@ -9,6 +9,17 @@ MAX_BATCH_BYTES = 1_000_000
 MAX_STEPS = 1000
 _PROGRAMS = ("lsearch", "local-search", "local-browser", "localsearch")
 _FORMS = "Write a command a line, or a JSON list of command lines or of lists of words."
+_BACKSLASHES = "Put the word in single quotes, which keep every backslash."
+_PIECE = re.compile(
+    r"""(?P<gap>[ \t\r\n]+) | \$'(?P<coded>(?:[^'\\]|\\.)*)' | '(?P<single>[^']*)'
+    | "(?P<double>(?:[^"\\]|\\.)*)" | (?<!:)\\(?P<escaped>[ \t]) | \\(?P<quote>['"])
+    | (?P<bare>[^ \t\r\n'"\\$]+|\$(?!'))""",
+    re.VERBOSE | re.DOTALL,
+)
+_CODE = re.compile(
+    rb"\\(x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8}|[0-7]{1,3}|.)", re.DOTALL
+)
+_LETTERS = dict(zip(b"abefnrtv\\'\"", b"\a\b\x1b\f\n\r\t\v\\'\"", strict=True))
 
 
 def _refusal(code: str, message: str, hint: str | None = _FORMS) -> Exception:
@@ -17,12 +28,51 @@ def _refusal(code: str, message: str, hint: str | None = _FORMS) -> Exception:
     return LsearchError(code, message, hint)
 
 
+def _decoded(found: re.Match[bytes]) -> bytes:
+    code = found[1]
+    if code.isdigit():
+        return bytes([int(code, 8)])
+    if len(code) == 1:
+        return bytes([_LETTERS[code[0]]])
+    number = int(code[1:], 16)
+    return bytes([number]) if code.startswith(b"x") else chr(number).encode()
+
+
+def _unquoted(kind: str | None, text: str) -> str | None:
+    """None where a backslash may have been meant as itself, or means nothing."""
+    if kind == "coded":
+        try:
+            return _CODE.sub(_decoded, text.encode()).decode()
+        except (KeyError, ValueError, OverflowError):
+            return None
+    if kind != "double":
+        return text
+    escaped = set(re.findall(r"(?s)\\(.)", text))
+    # In "\\host\share", a shell would keep the lone one and halve the pair.
+    is_mixed = "\\" in escaped and escaped - set('\\"')
+    return None if is_mixed else re.sub(r'\\([\\"])', r"\1", text)
+
+
 def _split(line: str, where: str) -> list[str]:
-    try:
-        # Only a whole line can be a comment, since `click #save` is a step.
-        return [] if line.lstrip().startswith("#") else shlex.split(line)
-    except ValueError as error:
-        raise _refusal("invalid_argument", f"{where} of the batch: {error}.") from None
+    """As a shell does, but refusing a backslash that it would drop. `shlex` is quadratic."""
+    if line.lstrip().startswith("#"):  # Only a whole line, since `click #save` is a step.
+        return []
+    words: list[list[str]] = [[]]
+    at = 0
+    while at < len(line):
+        piece = _PIECE.match(line, at)
+        if not piece and line[at] != "\\":
+            raise _refusal("invalid_argument", f"{where} of the batch: No closing quotation.")
+        text = piece and _unquoted(piece.lastgroup, piece[piece.lastgroup or 0])
+        if not piece or text is None:
+            message = f"{where} of the batch has a backslash that would be lost."
+            raise _refusal("invalid_argument", message, _BACKSLASHES)
+        if piece.lastgroup == "gap":
+            words.append([])
+        else:
+            words[-1].append(text)
+        at = piece.end()
+    return ["".join(word) for word in words if word]
 
 
 def _from_json(step: object, where: str) -> list[str]:

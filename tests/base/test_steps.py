@@ -1,3 +1,4 @@
+import contextlib
 import json
 import shlex
 
@@ -32,11 +33,15 @@ def test_a_batch_reads_the_same_however_it_was_saved(saved):
     [
         (b"open a\nfill b 'c", "invalid_argument", "Line 2"),
         (b'["open a", {"do": 1}]', "invalid_argument", "Step 2"),
+        (rb"fill a C:\notes", "invalid_argument", "backslash"),
+        (rb"fill a C:\ --submit", "invalid_argument", "backslash"),
+        (rb'fill a "\\host\share"', "invalid_argument", "backslash"),
+        (rb"fill a $'\q'", "invalid_argument", "backslash"),
         (b'["open a",', "json_error", "JSON"),
         (b"fill a \xe9", "invalid_argument", "UTF-8"),
         (b"reload\n" * (MAX_STEPS + 1), "too_large", "steps"),
     ],
-    ids=["quote", "object", "cut", "latin-1", "long"],
+    ids=["quote", "object", "path", "drive", "share", "code", "cut", "latin-1", "long"],
 )
 def test_a_bad_batch_says_where(saved, code, naming):
     with pytest.raises(LsearchError, match=naming) as refusal:
@@ -50,7 +55,19 @@ def test_any_words_survive_both_forms(steps):
     assert parse_steps(json.dumps(steps).encode()) == steps
 
 
-@given(st.binary() | st.text("[]\"',\\ a1\n").map(str.encode))
+def test_quoting_is_a_shells():
+    line = r"""fill 'C:\a' "C:\b" "\"\\" a\ b it\'s $5 $'\t\'\x1b\u202e\xc3\251'z"""
+    words = ["fill", r"C:\a", r"C:\b", '"\\', "a b", "it's", "$5", "\t'\x1b\u202eéz"]
+    assert parse_steps(line.encode()) == [words]
+
+
+@given(st.text("'\"\\ a:"))
+def test_a_line_that_is_taken_means_what_it_does_to_shlex(line):
+    with contextlib.suppress(LsearchError):
+        assert parse_steps(f"fill {line}".encode()) == [shlex.split(f"fill {line}")]
+
+
+@given(st.binary() | st.text("[]\"',\\ $xua1\n").map(str.encode))
 def test_any_bytes_give_steps_or_a_refusal(data):
     try:
         assert all(parse_steps(data))
