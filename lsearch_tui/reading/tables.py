@@ -1,10 +1,16 @@
 """Tables as rectangular grids, with their spans filled in."""
 
+import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
+from lxml import etree
 from lxml.html import HtmlElement
 
+from lsearch_tui.base.text import one_line
 from lsearch_tui.reading.model import Table
 from lsearch_tui.reading.tree import HEADINGS, line_of
 
@@ -12,8 +18,20 @@ _ARIA_TAGS = {"row": "tr", "cell": "td", "gridcell": "td", "columnheader": "th",
 _ARIA_TABLES = ("table", "grid", "treegrid")
 _MOST_SLOTS_PER_CELL = 30  # spans and ragged rows may not blow a table up further than this
 _LONGEST_UNHEADED_CELL = 600
+_WIDEST_SPAN, _TALLEST_SPAN = 1000, 65534  # HTML's own limits
+_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,6})")
+# Repeated text may come to so many times the table's own, and so many characters a cell.
+_GROWTH, _CHARS_PER_CELL = 10, 200
+_SHORTEST_REPEAT, _SHORTEST_HEADER = 40, 200
 
 Row = list[HtmlElement | None]  # a cell that spans is in every slot that it covers
+
+
+class _Placed(NamedTuple):
+    left: int
+    right: int
+    bottom: int  # the first row that it does not cover
+    cell: HtmlElement
 
 
 @dataclass
@@ -21,14 +39,31 @@ class Grid:
     caption: str
     head: list[Row]
     body: list[Row]
+    abridged: dict[HtmlElement, str]  # for the further slots of a cell that is too long to repeat
+    longest_header: int
+
+    def texts(self, rows: list[Row]) -> list[list[str]]:
+        whole, seen = cache(text_of), set()
+
+        def text(cell: HtmlElement | None) -> str:
+            if cell in self.abridged and cell in seen:
+                return self.abridged[cell]
+            seen.add(cell)
+            return whole(cell)
+
+        return [list(map(text, row)) for row in rows]
 
     @property
     def headers(self) -> list[str]:
         """A name for each column, from all the header rows above it."""
         if not self.head:
             return [""] * len(self.body[0])
-        names = (dict.fromkeys(map(text_of, column)) for column in zip(*self.head, strict=True))
-        return [" / ".join(filter(None, name)) for name in names]
+        names, whole = [], cache(text_of)
+        for column in zip(*self.head, strict=True):
+            parts = dict.fromkeys(self.abridged.get(cell) or whole(cell) for cell in column)
+            name, half = " / ".join(filter(None, parts)), self.longest_header // 2
+            names.append(name if len(name) <= 2 * half else f"{name[:half]}…{name[-half:]}")
+        return names
 
 
 def text_of(cell: HtmlElement | None) -> str:
@@ -55,39 +90,70 @@ def _nearest(holder: HtmlElement, *tags: str) -> list[HtmlElement]:
 
 
 def _span(cell: HtmlElement, name: str, most: int) -> int:
-    stated = cell.get(name, "").strip()
-    if not (stated.isascii() and stated.isdigit()):
-        return 1
-    return min(int(stated) or (most if name == "rowspan" else 1), most)
+    stated = _NUMBER.match(cell.get(name, ""))
+    return min(int(stated[1]) or (most if name == "rowspan" else 1), most) if stated else 1
+
+
+def _slots(rows: list[tuple[HtmlElement, list[HtmlElement]]]) -> list[Row] | None:
+    """A column in which no cell begins is left out, so a span's width costs nothing."""
+    room = _MOST_SLOTS_PER_CELL * sum(len(cells) for _, cells in rows)
+    height = sum(bool(cells) for _, cells in rows)
+    lefts: set[int] = set()
+    lines: list[list[_Placed]] = []
+    line: list[_Placed] = []
+    group = None
+    for top, (row, cells) in enumerate(rows):
+        if row.getparent() is not group:
+            group, line = row.getparent(), []
+        if not cells:  # It shows nothing, but a span counts it.
+            continue
+        line = [it for it in line if it.bottom > top]
+        above, left = sorted((it.left, it.right) for it in line)[::-1], 0
+        for cell in cells:
+            while above and above[-1][0] <= left:
+                left = max(left, above.pop()[1])
+            right = left + _span(cell, "colspan", _WIDEST_SPAN)
+            line.append(_Placed(left, right, top + _span(cell, "rowspan", _TALLEST_SPAN), cell))
+            lefts.add(left)
+            left = right
+        if len(lefts) * height > room:
+            return None
+        lines.append(line)
+    columns = sorted(lefts)
+    filled: list[Row] = [[None] * len(columns) for _ in lines]
+    for slots, line in zip(filled, lines, strict=True):
+        for placed in line:
+            first, end = bisect_left(columns, placed.left), bisect_left(columns, placed.right)
+            slots[first:end] = [placed.cell] * (end - first)
+    return filled
 
 
 def grid_of(table: HtmlElement) -> Grid | None:
     """None for a table that only lays a page out."""
     if table.get("role") in ("presentation", "none") or table.find(".//table") is not None:
         return None
-    rows = [(row, cells) for row in _nearest(table, "tr") if (cells := _nearest(row, "td", "th"))]
-    room = _MOST_SLOTS_PER_CELL * sum(len(cells) for _, cells in rows)
-    slots: list[dict[int, HtmlElement]] = [{} for _ in rows]
-    width = 0
-    for top, (row, cells) in enumerate(rows):
-        left = 0
-        for cell in cells:
-            while left in slots[top]:
-                left += 1
-            across = _span(cell, "colspan", _MOST_SLOTS_PER_CELL)
-            width = max(width, left + 1)
-            if width * len(rows) > room:
-                return None
-            for below in range(top, top + _span(cell, "rowspan", len(rows) - top)):
-                if rows[below][0].getparent() is not row.getparent():
-                    break
-                slots[below].update(dict.fromkeys(range(left, left + across), cell))
-    filled = [[row.get(column) for column in range(width)] for row in slots]
-    depth = next((n for n, row in enumerate(rows) if not _is_header(*row)), min(len(rows), 1))
-    if not rows or (not depth and table.find(".//th") is None and _is_layout(table, filled)):
+    rows = [(row, _nearest(row, "td", "th")) for row in _nearest(table, "tr")]
+    if not (filled := _slots(rows)):
         return None
-    caption = table.find("caption")
-    return Grid(text_of(caption), filled[:depth], filled[depth:])
+    rows = [(row, cells) for row, cells in rows if cells]
+    depth = next((n for n, row in enumerate(rows) if not _is_header(*row)), 1)
+    if not depth and table.find(".//th") is None and _is_layout(table, filled):
+        return None
+    uses = Counter(cell for row in filled for cell in row if cell is not None)
+    allowance = _GROWTH * _size(table) + _CHARS_PER_CELL * len(uses)
+    longest = max(_SHORTEST_REPEAT, allowance // max(1, uses.total() - len(uses)))
+    abridged = {
+        cell: one_line(text_of(cell), longest)
+        for cell, count in uses.items()
+        if count > 1 and _size(cell) > longest
+    }
+    longest_header = max(_SHORTEST_HEADER, allowance // (len(filled) * len(filled[0])))
+    caption = text_of(table.find("caption"))
+    return Grid(caption, filled[:depth], filled[depth:], abridged, longest_header)
+
+
+def _size(element: HtmlElement) -> int:
+    return len(etree.tostring(element, encoding="unicode", with_tail=False))
 
 
 def _is_header(row: HtmlElement, cells: list[HtmlElement]) -> bool:
@@ -118,9 +184,9 @@ def records_of(grid: Grid) -> Table:
             name = f"{base} ({uses[base]})"
         uses[name] += 1
         headers.append(name)
-    head = [list(map(text_of, row)) for row in grid.head]
-    body = (list(map(text_of, row)) for row in grid.body)
-    rows = [dict(zip(headers, row, strict=True)) for row in body if any(row) and row not in head]
+    head = set(map(tuple, grid.texts(grid.head)))
+    body = (row for row in grid.texts(grid.body) if any(row) and tuple(row) not in head)
+    rows = [dict(zip(headers, row, strict=True)) for row in body]
     table: Table = {"headers": headers, "rows": rows}
     if grid.caption:
         table["caption"] = grid.caption

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from lxml import etree, html
 from lxml.html import HtmlElement
 
+from lsearch_tui.base.cutting import short_address
 from lsearch_tui.reading import tables
 from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
@@ -36,6 +37,8 @@ def blocks_of(root: HtmlElement, *, links: bool, images: bool) -> list[tuple[Htm
         for name in element.keys():  # noqa: SIM118
             if name not in _KEPT_ATTRIBUTES:
                 del element.attrib[name]
+            elif name in ("href", "src"):
+                element.set(name, short_address(element.get(name, "")))
     etree.strip_tags(root, "span")
     for item in root.findall(".//li"):
         if not item.text_content().strip() and item.find(".//img") is None:
@@ -83,11 +86,18 @@ def _square(table: HtmlElement) -> None:
         for name in grid.headers:
             header.append(_holding("th", name))
     built = [header] if len(header) else []
+    seen = set()
     for row in rows:
         line = html.Element("tr")
         for column, cell in enumerate(row):
             repeats = cell is None or (bool(built) and column > 0 and cell is row[column - 1])
-            slot = html.Element("td") if cell is None or repeats else copy.deepcopy(cell)
+            if cell is None or repeats:
+                slot = html.Element("td")
+            elif cell in seen and cell in grid.abridged:
+                slot = _holding("td", grid.abridged[cell])
+            else:
+                slot = copy.deepcopy(cell)
+            seen.add(cell)
             slot.tag, slot.tail = "td" if built else "th", None
             line.append(slot)
         built.append(line)

@@ -147,6 +147,30 @@ def test_absurd_spans_cost_nothing():
     assert table["rows"] == [{"A": "1", "B": "1"}]
 
 
+def test_a_header_of_any_width_names_its_own_columns():
+    top = "<tr><th colspan=1000>A<th colspan=' +2px'>B<th rowspan=3>C<tr></tr>"
+    numbers = "".join(f"<th>{n}" for n in range(1002))
+    body = f"<table>{top}<tr>{numbers}<tr>{'<td>1' * 1003}</table>"
+    names = ["A / 999", "B / 1000", "B / 1001", "C"]
+    assert tables_in(body)[0]["headers"][-4:] == names
+    assert " | ".join(names) in page(body, markdown=True, full=True)["markdown"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><th colspan=500>{long}<tr>" + "<td>1" * 500,
+        "<tr><th>A<th>B<tr><td rowspan=0>{long}" + "<tr><td>1" * 500,
+        "<tr><th>{long}<th>B" + "<tr><td>1<td>2" * 500,
+    ],
+    ids=["wide", "tall", "key"],
+)
+def test_a_long_cell_is_not_repeated_whole(rows):
+    body = f"<table>{rows.format(long='word ' * 10_000)}</table>"
+    for given_out in (to_json(tables_in(body)), page(body, markdown=True, full=True)["markdown"]):
+        assert "word word" in given_out and len(given_out) < 30 * len(body)
+
+
 @pytest.mark.parametrize("room", [400, 1000, 5000])
 def test_data_fits_its_budget(room):
     table = (

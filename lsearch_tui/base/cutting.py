@@ -1,0 +1,33 @@
+"""Keeping a page's huge addresses and titles out of what lsearch reports."""
+
+import re
+from typing import Any
+
+LONGEST_ADDRESS = 4000  # Signed and single-sign-on addresses fit. readable.js knows this too.
+LONGEST_TITLE = 1000
+_KEPT_OF_ADDRESS = 200  # A cut address leads nowhere, so it need only be recognised.
+# What the caller asked for as data, and text that has a limit of its own.
+_DATA = ("value", "html", "body", "requestBody", "base64", "records", "rows", "schema")
+_WHOLE = frozenset((*_DATA, "command", "text", "markdown"))
+_ADDRESS_KEY = re.compile(r"(url|href|redirectedFrom|location)$", re.IGNORECASE)
+_SCHEME = r"(?:https?|wss?|ftp|file|blob|data|about|mailto|tel|javascript):"
+_ADDRESS_IN_TEXT = re.compile(rf"(?<!\S)(?=\W{{0,3}}{_SCHEME})\S{{{LONGEST_ADDRESS + 1},}}")
+
+
+def short_address(url: str) -> str:
+    return url if len(url) <= LONGEST_ADDRESS else url[:_KEPT_OF_ADDRESS] + "…"
+
+
+def shortened(value: Any, key: str = "") -> Any:
+    """JSON with its huge addresses and titles cut. Hide secrets first: a cut could halve one."""
+    if isinstance(value, dict):
+        return {k: it if k in _WHOLE else shortened(it, str(k)) for k, it in value.items()}
+    if isinstance(value, list | tuple):
+        return [shortened(item, key) for item in value]
+    if not isinstance(value, str) or len(value) <= LONGEST_TITLE:
+        return value
+    if key.endswith("title"):
+        return value[: LONGEST_TITLE - 1] + "…"
+    if _ADDRESS_KEY.search(key):
+        return short_address(value)
+    return _ADDRESS_IN_TEXT.sub(lambda found: short_address(found[0]), value)
