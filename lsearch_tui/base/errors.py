@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lsearch_tui.base.cutting import shortened
+
 # Each code with its usual next step. A hint never names a command that loosens supervision.
 HINTS = {
     "usage_error": "Run `lsearch --help` for the commands and their flags.",
@@ -96,6 +98,7 @@ class LsearchError(Exception):
 
     @classmethod
     def from_json(cls, error: dict[str, Any]) -> "LsearchError":
+        error = shortened(error)  # Each error that is reported is made anew here.
         details = {k: v for k, v in error.items() if k not in ("code", "message", "hint")}
         return cls(error["code"], error["message"], error["hint"], details)
 

@@ -6,9 +6,10 @@ from typing import Any
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-# C0 and C1 controls but tab and newline, and the marks that reorder the text around them.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_RAW_CONTROL_IN_JSON = re.compile("[\x7f-\x9f]")
+_BIDI_MARKS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # They reorder the text around them.
+# C0 and C1 controls but tab and newline.
+_CONTROL = re.compile(f"[\x00-\x08\x0b-\x1f\x7f-\x9f{_BIDI_MARKS}]")
+_RAW_CONTROL_IN_JSON = re.compile(f"[\x7f-\x9f{_BIDI_MARKS}]")
 
 
 def well_formed(text: str) -> str:

@@ -16,7 +16,8 @@ def defuse(text: str) -> str:
 
 
 def _opening(url: str) -> str:
-    source = quote(url, safe="%/:?#[]@!$&()*+,;=")[:_LONGEST_SOURCE]
+    source = quote(url, safe="%/:?#[]@!$&()*+,;=")
+    source = source if len(source) <= _LONGEST_SOURCE else source[: _LONGEST_SOURCE - 1] + "…"
     return f'<untrusted-page-content source="{source}">\n'
 
 

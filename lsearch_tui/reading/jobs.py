@@ -1,11 +1,14 @@
 """What the worker does: a `Source` in, plain data out."""
 
 import copy
+from bisect import bisect
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from lxml import html
 from lxml.html import HtmlElement
 
+from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.text import count_tokens, one_line
 from lsearch_tui.reading import excerpt, fields, files, focus, publisher, region, structured, tree
 from lsearch_tui.reading.furniture import drop_furniture
@@ -15,6 +18,7 @@ from lsearch_tui.reading.render import Block, join, render
 
 MAX_HEADINGS, MAX_LINKS, MAX_OMITTED = 50, 100, 200
 _WORDS_WORTH_A_NOTE = 250
+_ROOM_FOR_LINKS = 10_000
 FOCUS_CHARS = 16_000  # when no budget is given
 
 
@@ -109,7 +113,9 @@ def read(source: Source, options: Options) -> tuple[Page, str | None]:
     page["markdown" if options.markdown else "text"] = text
     page["tokens"] = count_tokens(text)
     if options.budget is not None and page["truncated"]:  # the lists would dwarf the text
-        page["links"] = [link for link in page["links"] if link["text"] and link["text"] in text]
+        shown = [link for link in page["links"] if link["text"] and link["text"] in text]
+        sizes = accumulate(len(short_address(link["url"])) for link in shown)
+        page["links"] = shown[: bisect(list(sizes), max(options.budget, _ROOM_FOR_LINKS))]
     if source.truncated:
         document.notes.append("The document is past the size limit, so its end is missing.")
     if source.is_loading:

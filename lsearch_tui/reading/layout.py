@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.reading import fence as fencing
@@ -15,7 +16,7 @@ _DIFF_NOTES = {
 
 
 def _header(title: str, url: str) -> str:
-    return printable(f"# {one_line(title, 1000)}".rstrip() + f"\n\n<{url}>\n\n")
+    return printable(f"# {one_line(title, 1000)}".rstrip() + f"\n\n<{short_address(url)}>\n\n")
 
 
 def room_for_text(room: int, source: Source, *, markdown: bool, fence: bool) -> int:

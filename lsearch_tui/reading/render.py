@@ -21,6 +21,8 @@ _MARKUP = re.compile(
     r"(?=`|<[a-zA-Z/!?]|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])"
     r"|(?<=\])\(|~~|&#?\w+;|\\(?![^\W_]))"
 )
+# The converter encodes the ellipsis that ends a cut address, where nobody would see it.
+_ENCODED_CUT = re.compile(r"%E2%80%A6(?=>?\))(?<=\S{209})")
 _PUNCTUATION = re.compile(r"[`<*_\]~&\\]")
 # Never what could command a terminal: U+009B, or U+0090 and U+009D before their parameters.
 _MISREAD_UTF8 = re.compile(
@@ -82,7 +84,8 @@ def _markdown(elements: list[HtmlElement]) -> list[str]:
     texts: list[str] = []
     for start in range(0, len(sources), 200):  # a call has a fixed cost; a long input, a rising one
         converted = convert(f"<p>{_BREAK}</p>".join(sources[start : start + 200]), _CONVERSION)
-        texts += (converted.content or "").replace(_BACKSLASH, "\\").split(_BREAK)
+        text = (converted.content or "").replace(_BACKSLASH, "\\")
+        texts += _ENCODED_CUT.sub("…", text).split(_BREAK)
     return [_harmless(text.strip("\n").rstrip()) for text in texts]
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from lxml.html import HtmlElement
 
+from lsearch_tui.base.cutting import short_address, shortened
 from lsearch_tui.base.text import one_line, to_json
 from lsearch_tui.reading import tables, tree
 from lsearch_tui.reading.metadata import json_ld
@@ -17,11 +18,11 @@ def data_of(source: Source, root: HtmlElement) -> Data:
     tables.adopt_aria_tables(root)
     grids = filter(None, map(tables.grid_of, root.iter("table")))
     return {
-        "url": source.url,
+        "url": short_address(source.url),
         "status": source.status,
         "title": one_line(source.title, 1000),
-        "meta": source.meta,
-        "jsonLd": json_ld(source),
+        "meta": shortened(source.meta),
+        "jsonLd": shortened(json_ld(source)),
         "tables": [tables.records_of(grid) for grid in grids],
         "headings": tree.headings_in(root),
         "truncated": source.truncated,

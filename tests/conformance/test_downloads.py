@@ -23,6 +23,9 @@ def test_a_click_saves_no_file(browser, site):
 
 
 @only("chromium", "firefox")
-def test_a_download_that_stalls_is_a_timeout(browser, site):
+def test_a_response_that_stalls_is_a_timeout(browser, site):
     browser("open", site.page(f"<a href={site.hang('/never')} download>Save</a>"))
     assert browser.fails("download", "a", "saved", "--timeout", 1500)["code"] == "timeout"
+    begun = Reply("part", type="application/zip", headers={"Content-Length": 100})
+    request = browser.fails("request", site.serve("/begun", begun), "--timeout", 1500)
+    assert request["code"] == "timeout"

@@ -154,7 +154,7 @@
         case "img": {
           const source = [element.currentSrc, element.src].find((url) => /^https?:/.test(url));
           const isPixel = element.width === 1 || element.height === 1;
-          return isPixel ? "" : `<img src="${escape(source ?? "")}" alt="${escape(element.alt)}"/>`;
+          return isPixel ? "" : `<img src="${escape(source?.slice(0, 4001) ?? "")}" alt="${escape(element.alt)}"/>`;
         }
         case "input": // never its value, which may be a secret
           if (element.type !== "checkbox") return " ";
@@ -188,7 +188,7 @@
       if (style.position === "fixed") text += ' data-fixed=""';
       for (const name of element.getAttributeNames()) {
         if (ATTRIBUTES.has(name)) text += ` ${name}="${escape(element.getAttribute(name).slice(0, 300))}"`;
-        else if (name === "href" && typeof element.href === "string") text += ` href="${escape(element.href)}"`;
+        else if (name === "href" && typeof element.href === "string") text += ` href="${escape(element.href.slice(0, 4001))}"`;
       }
       return text;
     }
