@@ -1,5 +1,7 @@
 """Only `download` saves a file."""
 
+import psutil
+
 from tests.support.other_browsers import only
 from tests.support.site import Reply
 from tests.support.waiting import until
@@ -20,6 +22,17 @@ def test_a_click_saves_no_file(browser, site):
     browser("download", "#a2", "kept")  # It ends after those that began before it.
     until(lambda: not list(browser.home.glob("Downloads/*")))
     assert (browser.cwd / "kept").read_text() == "made"
+
+
+@only("chromium")
+def test_a_failed_download_is_not_kept_in_memory(browser, site):
+    short = {"Content-Length": 90_000_000, "Connection": "close"}
+    site.serve("/short", Reply(bytes(60_000_000), type="application/zip", headers=short))
+    browser("open", site.page("<a href=/short>Save</a>"))
+    helper = psutil.Process(browser("status")["status"]["helperPid"])
+    before = helper.memory_info().rss
+    assert browser.fails("download", "a", "saved")["code"] == "download_failed"
+    until(lambda: helper.memory_info().rss - before < 45_000_000)
 
 
 @only("chromium", "firefox")

@@ -11,7 +11,7 @@ from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too
 from lsearch_tui.browser.page import Box
 
 MAX_STRIP = 16_000  # Chrome may never finish a much longer picture of a complex page.
-_CHUNK_BYTES = 4_000_000
+CHUNK_BYTES = 500_000  # The allocator keeps many times this once a large file is gone.
 
 
 def screenshot(
@@ -103,7 +103,7 @@ def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:
     data = bytearray()
     try:
         while True:
-            reading = session.send("IO.read", handle=handle, size=_CHUNK_BYTES)
+            reading = session.send("IO.read", handle=handle, size=CHUNK_BYTES)
             chunk = deadline.result(reading, "waiting for the rest of the file")
             encoded = chunk.get("base64Encoded")
             data += base64.b64decode(chunk["data"]) if encoded else chunk["data"].encode()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
-from lsearch_tui.browser.cdp.capture import read_stream
+from lsearch_tui.browser.cdp.capture import CHUNK_BYTES, read_stream
 from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
 from lsearch_tui.browser.cdp.file_guard import is_linked
 from lsearch_tui.browser.cdp.frames import CdpFrame
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _ARMING_SECONDS = 5.0
 _ARMED_MS = 3_600_000
-_CHUNK_BYTES = 4_000_000
 
 
 class Catcher:
@@ -161,8 +160,8 @@ def _read_blob(frame: CdpFrame, found: Params, deadline: Deadline) -> File:
     if found["size"] > MAX_FILE_BYTES:
         raise too_large_a_file()
     data = bytearray()
-    for start in range(0, found["size"], _CHUNK_BYTES):
-        chunk = frame.call("download.read", start, _CHUNK_BYTES, deadline=deadline)
+    for start in range(0, found["size"], CHUNK_BYTES):
+        chunk = frame.call("download.read", start, CHUNK_BYTES, deadline=deadline)
         data += base64.b64decode(chunk)
     name = downloads.file_name(found["url"], {"content-type": found["type"]}, found["name"])
     return File(name, bytes(data), found["url"])

@@ -1,5 +1,3 @@
-from traceback import walk_tb
-
 import pytest
 
 from lsearch_tui.base.sites import Site, SiteRules
@@ -167,15 +165,6 @@ def test_a_download_that_fails_or_breaks_off_is_no_success(show, site):
     for path in ("/missing", "/short"):
         page = show(f"<a {TARGET} href={path} download>Save</a>")
         assert failure(download, page).code == "download_failed"
-
-
-def test_a_failed_download_is_not_kept_by_its_error(show, site):
-    short = {"Content-Length": 30_000_000, "Connection": "close"}
-    site.serve("/short", Reply(bytes(20_000_000), type="application/zip", headers=short))
-    error = failure(download, show(f"<a {TARGET} href=/short>Save</a>"))
-    frames = [it for e in (error, error.__context__) if e for it, _ in walk_tb(e.__traceback__)]
-    kept = [it for frame in frames for it in frame.f_locals.values() if isinstance(it, bytearray)]
-    assert kept == [b""]
 
 
 def test_the_persons_download_goes_on_during_ours(connect, show, site, saved_files):
