@@ -12,6 +12,7 @@ _FORMS = "Write a command a line, or a JSON list of command lines or of lists of
 _BACKSLASHES = "Put the word in single quotes, which keep every backslash."
 _PIECE = re.compile(
     r"""(?P<gap>[ \t\r\n]+) | \$'(?P<coded>(?:[^'\\]|\\.)*)' | '(?P<single>[^']*)'
+    | "\$\(printf\ '(?P<printed>(?:\\[0-7]{3})+)'\)"  # how the journal writes a control character
     | "(?P<double>(?:[^"\\]|\\.)*)" | (?<!:)\\(?P<escaped>[ \t]) | \\(?P<quote>['"])
     | (?P<bare>[^ \t\r\n'"\\$]+|\$(?!'))""",
     re.VERBOSE | re.DOTALL,
@@ -40,7 +41,7 @@ def _decoded(found: re.Match[bytes]) -> bytes:
 
 def _unquoted(kind: str | None, text: str) -> str | None:
     """None where a backslash may have been meant as itself, or means nothing."""
-    if kind == "coded":
+    if kind in ("coded", "printed"):
         try:
             return _CODE.sub(_decoded, text.encode()).decode()
         except (KeyError, ValueError, OverflowError):

@@ -59,6 +59,7 @@ def test_quoting_is_a_shells():
     line = r"""fill 'C:\a' "C:\b" "\"\\" a\ b it\'s $5 $'\t\'\x1b\u202e\xc3\251'z"""
     words = ["fill", r"C:\a", r"C:\b", '"\\', "a b", "it's", "$5", "\t'\x1b\u202eéz"]
     assert parse_steps(line.encode()) == [words]
+    assert parse_steps(rb"""fill a"$(printf '\011\302\233')"b""") == [["fill", "a\t\x9bb"]]
 
 
 @given(st.text("'\"\\ a:"))
