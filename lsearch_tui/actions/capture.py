@@ -5,8 +5,9 @@ import quopri
 import re
 from typing import Annotated, Literal, TypedDict
 
-from lsearch_tui.actions.parts.redaction import Redactor, passwords_in
+from lsearch_tui.actions.parts.redaction import Redactor, passwords_in, telling
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import redact_fields
 from lsearch_tui.browser import elements
 from lsearch_tui.browser.page import Box, Page
 from lsearch_tui.core.call import Call
@@ -20,8 +21,6 @@ _TEXT_PART = re.compile(
     rb"(.*?)(?=\r\n--+Multipart)",
     re.DOTALL,
 )
-_PASSWORD_FIELD = re.compile(r'<input [^<>]*?\btype="password"[^<>]*>', re.IGNORECASE)
-_VALUE = re.compile(r' value="[^"]*"')
 
 Path = Annotated[str, Param("The file to write", metavar="PATH")]
 
@@ -140,7 +139,7 @@ def redacted_mhtml(archive: bytes, redactor: Redactor) -> bytes:
     pieces = _TEXT_PART.split(archive)
     texts = [piece.decode("latin-1") for piece in pieces]
     texts[2::3] = [quopri.decodestring(it).decode(errors="replace") for it in pieces[2::3]]
-    emptied = [_PASSWORD_FIELD.sub(lambda tag: _VALUE.sub("", tag[0]), text) for text in texts]
+    emptied = [redact_fields(text) for text in texts]
     for index, hidden in enumerate(redactor.hide(emptied)):
         if hidden == texts[index]:
             continue
@@ -162,7 +161,7 @@ def redacted_mhtml(archive: bytes, redactor: Redactor) -> bytes:
 def mhtml(call: Call, path: Path) -> Saved:
     """Save the page, with its images and styles, as one file."""
     with call.tab() as page:
-        redactor = Redactor(call, passwords_in(call, page))
+        redactor = Redactor(call, telling(passwords_in(call, page)))
         archive = page.mhtml(call.deadline)
     return _save(call, path, redacted_mhtml(archive, redactor))
 
@@ -176,7 +175,7 @@ def html(
 ) -> Html:
     """Give the page's HTML as it is now, without any password."""
     with call.tab() as page:
-        redactor = Redactor(call, passwords_in(call, page, frames=False))
+        redactor = Redactor(call, telling(passwords_in(call, page, frames=False)))
         markup = page.main.call("markup.html", MAX_HTML_CHARS, deadline=call.deadline)
     markup = redactor.hide(markup)
     if path is None:

@@ -58,6 +58,7 @@ def set_cookie(
     call: Call, name: Name, value: Annotated[str, Param("Its value", private=True)], *, url: Url
 ) -> Done:
     """Set a cookie."""
+    call.hub.vault.keep_off_record(value)
     with call.tab(exclusive=False) as page:
         page.set_cookie(name, value, url, call.deadline)
     return {"result": {"success": True}}

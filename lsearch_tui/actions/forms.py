@@ -55,7 +55,9 @@ def _enter(call: Call, page: Page, entry: keyboard.Entry) -> Entered:
 
 def _plain(call: Call, text: str, *, append: bool) -> keyboard.Entry:
     def on_field(is_secret: bool) -> None:
-        if not is_secret:
+        if is_secret:
+            call.hub.vault.keep_off_record(text)
+        else:
             call.disclose("value")
 
     return keyboard.Entry(text, append, on_field=on_field)

@@ -5,6 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Heading, Page
 from lsearch_tui.core.call import Call
@@ -41,7 +42,8 @@ def page_info(page: Page, deadline: Deadline) -> Heading:
 
 
 def _arrived(page: Page, deadline: Deadline) -> Arrived:
-    arrived: Arrived = {"page": page_info(page, deadline)}
+    info = page_info(page, deadline)
+    arrived: Arrived = {"page": info | {"url": shown_address(info["url"])}}
     if dialog := page.dialog:
         arrived["dialog"] = {"type": dialog.type, "message": dialog.message}
     return arrived

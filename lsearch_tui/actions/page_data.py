@@ -6,6 +6,7 @@ from typing import Annotated, TypedDict
 from lsearch_tui.actions.parts import sources
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import to_json
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import action
@@ -55,6 +56,7 @@ def data(
         )
     room = max_tokens * CHARS_PER_TOKEN - _ENVELOPE - extra if max_tokens else None
     found: Data = worker.run("data", source, room, schema is not None, deadline=call.deadline)
+    found["url"] = shown_address(found["url"])
     if schema is not None:
         found["schema"] = shape
     return {"data": found}
@@ -87,7 +89,7 @@ def links(
         and (not same_origin or _origin(link["url"]) == origin)
     ]
     return {
-        "url": source.url,
+        "url": shown_address(source.url),
         "links": found[:limit],
         "total": len(found),
         "truncated": len(found) > limit or source.truncated,

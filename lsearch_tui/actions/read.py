@@ -1,5 +1,6 @@
 """Reading a page as text or markdown."""
 
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
@@ -7,12 +8,14 @@ from typing import Annotated, Any, Literal, TypedDict
 from lsearch_tui.actions.parts import sources
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import count_tokens, one_line
 from lsearch_tui.browser import elements as page_elements
 from lsearch_tui.browser.page import Page as Tab
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import action
 from lsearch_tui.core.params import Param
+from lsearch_tui.core.stored.store import baseline_key
 from lsearch_tui.reading import fence as fencing
 from lsearch_tui.reading import layout, worker
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, Options, Page, Source
@@ -99,18 +102,18 @@ def read(
             )
             controls, used = layout.fitting_controls(controls, room // 3)
             options = replace(options, budget=room - used)
-        # Each way of reading a page has its own baseline, since each gives another text.
-        view = (options.full, options.links, images, within, section)
-        baseline_key = f"{source.url} {key} {view}"
+        is_rendering_wanted = options.full or wait_for is not None or no_text
         if diff:
-            options = replace(options, baseline=call.baseline(baseline_key))
-        is_rendering_wanted = options.full or wait_for is not None or diff or no_text
-        if call.settings["read.publisher_markdown"] and not is_rendering_wanted:
-            page, baseline = _read_either(reader, source, options)
+            # Each way of reading a page has its own baseline, since each gives another text.
+            view = (options.full, options.links, images, within, section)
+            page = _read_changes(call, source, options, f"{key} {view}")
+        elif call.settings["read.publisher_markdown"] and not is_rendering_wanted:
+            page = _read_either(reader, source, options)
         else:
-            page, baseline = worker.run("read", source, options, deadline=call.deadline)
-    if baseline is not None:
-        call.save_baseline(baseline_key, baseline)
+            page = worker.run("read", source, options, deadline=call.deadline)[0]
+    page["finalUrl"] = shown_address(page["finalUrl"])
+    if not call.caller.is_person:  # The workbench goes back to a page by this.
+        page["url"] = shown_address(page["url"])
     if elements:
         page["elements"] = controls
     if no_text:
@@ -119,7 +122,7 @@ def read(
         page.pop("omitted", None)
         page.pop("nextOffset", None)
     elif fence:
-        page[key] = fencing.wrap(page[key], source.url)
+        page[key] = fencing.wrap(page[key], shown_address(source.url))
         page["tokens"] = count_tokens(page[key])
     if format == "text" and (remarks := layout.remarks(page)):
         call.announce("advice", {"message": one_line(remarks, 300)})
@@ -175,16 +178,39 @@ def read_in(
     return found
 
 
-def _read_either(
-    reader: sources.Reader, source: Source, options: Options
-) -> tuple[Page, str | None]:
+def _read_changes(call: Call, source: Source, options: Options, way: str) -> Page:
+    """A baseline is stored without credentials, whose absence must not show as a change."""
+
+    def storable(line: str) -> str:
+        return shown_address(call.without_secrets(line))
+
+    def compared_with(baseline: str | None) -> tuple[Page, str | None]:
+        asked = replace(options, baseline=baseline)
+        found: tuple[Page, str | None] = worker.run("read", source, asked, deadline=call.deadline)
+        return found
+
+    store, key = call.hub.store, baseline_key(source.url, way, call.without_secrets)
+    page, text = compared_with(stored := store.baseline(call.baseline_owner, key))
+    if stored and page.get("diff") == "changed":
+        lines = defaultdict(list)
+        for line in reversed((text or compared_with(None)[1] or "").split("\n")):
+            lines[storable(line)].append(line)
+        restored = "\n".join(lines[it].pop() if lines[it] else it for it in stored.split("\n"))
+        if restored != stored:
+            page, text = compared_with(restored)
+    if text is not None:
+        store.save_baseline(call.baseline_owner, key, "\n".join(map(storable, text.split("\n"))))
+    return page
+
+
+def _read_either(reader: sources.Reader, source: Source, options: Options) -> Page:
     """Most sites have no markdown, so the page is converted while the site is asked for it."""
     with ThreadPoolExecutor(1) as pool:
         rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
         if markdown := reader.publisher_markdown():
             source = replace(source, publisher_markdown=markdown)
             rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
-        found: tuple[Page, str | None] = rendered.result()
+        found: Page = rendered.result()[0]
     return found
 
 

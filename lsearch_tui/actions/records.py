@@ -1,6 +1,7 @@
 """What lsearch has written down: the journal, usage and diff baselines."""
 
 from typing import Annotated, Literal, TypedDict
+from urllib.parse import unquote
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -8,7 +9,8 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.overview import FOR_EVER
 from lsearch_tui.core.params import Param
-from lsearch_tui.core.stored.store import Entry, Usage
+from lsearch_tui.core.stored.store import Entry, Usage, digest_of
+from lsearch_tui.core.supervising.journal import as_shown
 
 Format = Annotated[Literal["markdown", "text"] | None, Param("Only those read in this format")]
 
@@ -51,11 +53,15 @@ def journal(
 ) -> Journal:
     """Show what was done and refused, oldest first. --session narrows it."""
     session = call.options.session
+
+    def latest() -> list[Entry]:
+        return [as_shown(call, entry) for entry in call.hub.store.entries(limit, session)]
+
     if not follow:
-        return {"entries": call.hub.store.entries(limit, session)}
+        return {"entries": latest()}
     call.allow(FOR_EVER)
     with call.hub.events.subscribed() as subscription:
-        entries = call.hub.store.entries(limit, session)
+        entries = latest()
         shown = {entry["id"] for entry in entries if entry["outcome"] != "running"}
         call.announce("partial", {"result": {"ok": True, "entries": entries}})
         while True:
@@ -63,7 +69,8 @@ def journal(
             for entry in (event["entry"] for event in events if event["type"] == "entry"):
                 ended = entry["outcome"] != "running" and entry["id"] not in shown
                 if ended and session in (None, entry["session"]):
-                    call.announce("partial", {"result": {"ok": True, "entries": [entry]}})
+                    entries = [as_shown(call, entry)]
+                    call.announce("partial", {"result": {"ok": True, "entries": entries}})
 
 
 @action("usage", effect=Effect.INSPECTS, group="Supervise", example="usage")
@@ -74,15 +81,17 @@ def usage(call: Call) -> UsageResult:
     return {"usage": {"today": store.usage(), "week": store.usage(7), "limits": limits}}
 
 
-def _latest_keys(call: Call, format: str | None) -> dict[str, str]:
-    keys = (key.split(" ") for key in call.hub.store.baseline_keys(call.session.name))
-    return {words[0]: " ".join(words) for words in keys if format is None or format in words[1:2]}
+def _keys(call: Call, format: str | None) -> list[list[str]]:
+    """The words of each, oldest first."""
+    keys = (key.split(" ") for key in call.hub.store.baseline_keys(call.baseline_owner))
+    return [words for words in keys if format is None or format in words[1:2]]
 
 
 @action("baselines list", effect=Effect.INSPECTS, group="Read", example="baselines list")
 def list_baselines(call: Call, *, format: Format = None) -> BaselineList:
     """List the pages that `read --diff` remembers for this session."""
-    return {"urls": [url for url in _latest_keys(call, format) if not call.rules.refusal(url)]}
+    listed = dict.fromkeys(words[0] for words in _keys(call, format))
+    return {"urls": [url for url in listed if not call.rules.refusal(url)]}
 
 
 @action(
@@ -96,7 +105,14 @@ def show_baseline(
 ) -> Baseline:
     """Show the text that the next `read --diff` of a page will be compared with."""
     url = call.check_url(url)
-    if (text := call.baseline(_latest_keys(call, format).get(url, ""))) is None:
+    listed = unquote(url)  # The mark of redaction has just been escaped.
+    keys = [
+        it for it in _keys(call, format) if it[-1] == digest_of(url) or unquote(it[0]) == listed
+    ]
+    if (
+        not keys
+        or (text := call.hub.store.baseline(call.baseline_owner, " ".join(keys[-1]))) is None
+    ):
         hint = "Run `lsearch read URL --diff` to save one."
         raise LsearchError("invalid_argument", "There is no baseline for that page.", hint)
-    return {"url": url, "text": text}
+    return {"url": keys[-1][0], "text": text}

@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, NotRequired, TypedDict
 
+from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import REDACTED, shown_address
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
@@ -104,10 +106,14 @@ def request(
         )
     text = text_of(got.body, got.headers.get("content-type", ""))
     response: HttpResponse = {
-        "url": got.url,
+        "url": shown_address(got.url),
         "status": got.status,
         "statusText": got.status_text,
-        "headers": dict(got.headers),
+        "headers": {
+            name: REDACTED if is_sensitive(name, value) else shown_address(value)
+            for name, value in got.headers.items()
+            if not name.startswith("set-cookie")  # Browsers keep these from a script too.
+        },
         "text": text or "",
     }
     if text is None:

@@ -30,7 +30,8 @@ class ClosedSession(TypedDict):
 @action("sessions list", effect=Effect.INSPECTS, group="Tabs", example="sessions list")
 def list_sessions(call: Call) -> SessionList:
     """List the sessions. Naming one with --session is enough to start it."""
-    return {"sessions": [overview.session_view(call.hub, s) for s in call.hub.sessions.all()]}
+    listed = [it for it in call.hub.sessions.all() if it.name != WORKBENCH or call.caller.is_person]
+    return {"sessions": [overview.session_view(call.hub, session) for session in listed]}
 
 
 @action(

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.browser.elements import changes, looking
 from lsearch_tui.browser.elements.changes import Removed
 from lsearch_tui.browser.elements.snapshot import Element, UnreadFrame, take_snapshot
@@ -62,7 +63,7 @@ def snapshot(
         call.refs.keep_baseline(page.id, chosen.baseline)
     is_cut = chosen.total > len(chosen.elements) + len(chosen.removed)
     listing: Listing = {
-        "url": taken.url,
+        "url": shown_address(taken.url),
         "title": taken.title,
         "elements": chosen.elements,
         "total": chosen.total,

@@ -482,7 +482,8 @@ class Methods(ABC):
         """Run JavaScript in the page and give its value.
 
         A promise is awaited. Several statements that use `await` give their value with
-        `return`.
+        `return`. What the page's password, card and one-time-code fields hold is hidden in
+        the value.
 
         expression: JavaScript to run
         """

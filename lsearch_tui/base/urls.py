@@ -6,6 +6,7 @@ from typing import NamedTuple
 import ada_url
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import redact_urls, without_userinfo
 from lsearch_tui.base.text import one_line, well_formed
 
 MAX_URL_CHARS = 2_000_000
@@ -48,7 +49,8 @@ def complete(typed: str) -> str:
     elif (address := parse("http://" + text)) and not _LOCAL_HOST.fullmatch(address.host):
         address = parse("https://" + text)
     if address is None or (address.host and re.search(r"[\s%]", address.host)):
-        raise LsearchError("url_error", f"Not a URL: {one_line(typed, 200)!r}.")
+        shown = redact_urls(without_userinfo(typed))
+        raise LsearchError("url_error", f"Not a URL: {one_line(shown, 200)!r}.")
     return address.href
 
 
@@ -56,6 +58,6 @@ def site_of(url: str) -> str:
     """The host as a person would name it, with its port unless that is the usual one."""
     address = parse(url)
     if address is None or not address.host:
-        return one_line(url, 60)
+        return one_line(without_userinfo(url), 60)
     usual = address.port in (None, _DEFAULT_PORTS.get(address.scheme))
     return address.host if usual else f"{address.host}:{address.port}"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lsearch_tui.base import urls
-from lsearch_tui.base.redact import is_sensitive
+from lsearch_tui.base.credential_names import is_sensitive
 
 MAX_REDIRECTS = 20
 

@@ -14,6 +14,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from lsearch_tui.base.credential_names import ORDINARY, SECRET_FIELD, WORD_BREAK
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import from_json
@@ -26,6 +27,11 @@ _USE = re.compile(r'\buse\("([\w-]+)"\)')
 
 @cache
 def source(name: str) -> str:
+    if name == "credential-names":  # Made from Python's, so that the two cannot differ.
+        return (
+            f"() => ({{SECRET_FIELD: /{SECRET_FIELD}/, ORDINARY: /{ORDINARY}/,"
+            f" WORD_BREAK: /{WORD_BREAK}/g}})"
+        )
     (path,) = _FOLDER.rglob(f"{name}.js")
     return path.read_text(encoding="utf-8").rstrip().removesuffix(";")
 

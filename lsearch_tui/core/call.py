@@ -20,7 +20,7 @@ from lsearch_tui.core.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.core.catalogue import Action, Effect
 from lsearch_tui.core.connecting import routing, tab_access
 from lsearch_tui.core.connecting.link import Link
-from lsearch_tui.core.connecting.sessions import Session
+from lsearch_tui.core.connecting.sessions import WORKBENCH, Session
 from lsearch_tui.core.stored.keyring_access import Keyring
 from lsearch_tui.core.stored.settings import Settings
 from lsearch_tui.core.supervising.policy import Policy
@@ -49,6 +49,7 @@ class Call:
         self.page_url: str | None = None
         self.subjects: dict[str, str] = {}
         self.disclosed: set[str] = set()
+        hub.vault.note_userinfo(self.destination or "")
 
     def _timeout_ms(self) -> int:
         if chosen := self.options.timeout or self.action.timeout_ms:
@@ -136,6 +137,7 @@ class Call:
         exclusive: other commands on this tab wait. Turn it off for long waits that only look.
         """
         with tab_access.work_tab(self, leaving or bool(self.destination), exclusive) as page:
+            self.hub.vault.note_userinfo(page.url)
             yield page
 
     def new_tab(self) -> Page:
@@ -219,11 +221,10 @@ class Call:
         """The same only for callers that share one run of one browser, and its cookies."""
         return self.link.scope(self.session)
 
-    def baseline(self, url: str) -> str | None:
-        return self.hub.store.baseline(self.session.name, url)
-
-    def save_baseline(self, url: str, text: str) -> None:
-        self.hub.store.save_baseline(self.session.name, url, self.without_secrets(text))
+    @property
+    def baseline_owner(self) -> str:
+        """What the person reads stays theirs, also while they work in an agent's session."""
+        return WORKBENCH if self.caller.is_person else self.session.name
 
     # The journal and secrets
 

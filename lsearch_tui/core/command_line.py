@@ -1,6 +1,8 @@
 """Words to parameters and back: the grammar shared by the CLI, `batch` and the journal."""
 
 import difflib
+import itertools
+import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
@@ -10,11 +12,12 @@ from typing import Annotated, Any
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.core.caller import OPTIONS
-from lsearch_tui.core.catalogue import Command
+from lsearch_tui.core.catalogue import Command, actions
 from lsearch_tui.core.params import Param, Parameter
 
 _FLAG = re.compile(r"--[a-zA-Z][\w-]*(=.*)?|-[a-zA-Z]", re.DOTALL)
 _ARGUMENT = re.compile(r"^[@#.\[]|://|^[\w.-]+\.[a-z]+(/|$)|^localhost")
+INCOMPLETE = "--incomplete"
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
@@ -148,6 +151,12 @@ def parse(argv: Sequence[str], commands: Mapping[str, Command]) -> Parsed:
             parsed.words.append(word)
         else:
             name, has_value, value = word.partition("=")
+            if name == INCOMPLETE:
+                raise LsearchError(
+                    "usage_error",
+                    "The journal does not have all of this command, so nothing was done.",
+                    f"Put back what was hidden or cut, and take {INCOMPLETE} out.",
+                )
             if name not in flags:
                 close = difflib.get_close_matches(name, flags, 1, 0.75)
                 guess = f"Did you mean {close[0]}?" if close else "If it is a value, put -- first."
@@ -200,10 +209,34 @@ def _flag_words(command: Command, values: Mapping[str, Any]) -> list[str]:
     return words
 
 
+def quote(word: str) -> str:
+    """One word for sh, bash, zsh and fish alike, with nothing that a terminal would act on."""
+    pieces = []
+    for kind, run in itertools.groupby(word, _way_to_quote):
+        text = "".join(run)
+        if kind == "printf":
+            octal = "".join(f"\\{byte:03o}" for byte in os.fsencode(text))
+            pieces.append(f"\"$(printf '{octal}')\"")
+        else:
+            pieces.append(text * 2 if kind == "backslash" else shlex.quote(text))
+    quoted = "".join(pieces)
+    return re.sub("^=", "'='", quoted) or "''"  # zsh expands a leading =.
+
+
+def _way_to_quote(character: str) -> str:
+    if character == "\\":  # In fish it is an escape even between single quotes.
+        return "backslash"
+    return "quotes" if character.isprintable() or character == "\n" else "printf"
+
+
 def render(
-    command: Command, params: Mapping[str, Any], options: Mapping[str, Any] | None = None
+    command: Command,
+    params: Mapping[str, Any],
+    options: Mapping[str, Any] | None = None,
+    *,
+    incomplete: bool = False,
 ) -> str:
-    """The shell command that means these parameters."""
+    """The shell command that means these parameters. One marked as incomplete refuses to run."""
     positionals: list[str] = []
     skipped: list[str] = []  # defaults, which are spelt out only if a later positional is given
     for parameter in command.parameters:
@@ -215,6 +248,9 @@ def render(
             positionals += [*skipped, *map(str, given)]
             skipped = []
     flags = _flag_words(command, params) + _flag_words(OPTIONS, options or {})
-    if any(word == "--" or _FLAG.fullmatch(word) for word in positionals):
-        return shlex.join(["lsearch", *command.name.split(), *flags, "--", *positionals])
-    return shlex.join(["lsearch", *command.name.split(), *positionals, *flags])
+    is_subcommand = " ".join([command.name, *positionals[:1]]) in actions().keys() - {command.name}
+    if is_subcommand or any(word == "--" or _FLAG.fullmatch(word) for word in positionals):
+        words = [*flags, "--", *positionals]
+    else:
+        words = [*positionals, *flags]
+    return " ".join(["lsearch", command.name, *[INCOMPLETE] * incomplete, *map(quote, words)])

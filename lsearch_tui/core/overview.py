@@ -7,6 +7,7 @@ from typing import Any, NotRequired, TypedDict
 
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.browser.page import TabInfo
 from lsearch_tui.core.connecting.connection import ConnectionState
 from lsearch_tui.core.connecting.link import Link
@@ -135,8 +136,8 @@ def tab_view(link: Link, tab: TabInfo) -> Tab:
     view: Tab = {
         "targetId": tab.id,
         "type": "page",
-        "title": tab.title,
-        "url": tab.url,
+        "title": shown_address(tab.title),
+        "url": shown_address(tab.url),
         "attached": tab.attached,
         "session": link.owners.get(tab.id),
         "granted": tab.id in link.granted,

@@ -1,9 +1,12 @@
 import json
 import sqlite3
+import subprocess
 from contextlib import closing
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.core.stored import store
+from tests.support.program import PROGRAM
+from tests.support.supervisor import Supervisor
 
 FORM = """<form><label>Name <input name=who></label><label>PIN <input name=p type=password></label>
 <button>Sign in</button></form>"""
@@ -104,3 +107,52 @@ def test_a_writer_that_waits_for_the_file_holds_nobody_else_up(tmp_path):
     journal.add_entry(entry | {"outcome": "running"}, Meanwhile(60))
     assert [it["outcome"] for it in journal.entries(9)] == ["interrupted", "ok", "running"]
     journal.close()
+
+
+def test_a_command_does_the_same_in_a_shell_or_refuses_to_run(lsearch, chrome, site):
+    def pasted():
+        command = lsearch("journal", "--limit", 1)["entries"][0]["command"]
+        assert command.replace("\n", "").isprintable()
+        script = f'lsearch() {{ "{PROGRAM}" "$@"; }}\n{command}'
+        return subprocess.run(["sh", "-c", script], env=lsearch.env, capture_output=True, text=True)
+
+    page = site.page("<textarea></textarea><input type=password>")
+    lsearch("open", page)
+    lsearch("fill", "textarea", text := "a:\n  - it's\t$(b) \\\u202e\x1b[0m\n")
+    assert json.loads(pasted().stdout)["result"]["value"] == text
+    lsearch("tabs", "list", "--cdp", chrome.port)
+    assert json.loads(pasted().stdout)["profile"] is None
+    for words in (
+        ("fill", "input", "MARK-typed"),
+        ("fill", "textarea", "'; echo ran; '" * 400),
+        ("eval", "// it's\n'MARK'"),
+        ("read", page + "?token=MARK", "--focus", "a; echo ran #"),
+    ):
+        lsearch(*words)
+        done = pasted()
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "does not have all of this command" in done.stderr
+        assert "MARK" not in done.args[2]
+
+
+def test_agents_learn_nothing_of_what_the_person_did_in_the_browser(lsearch, site):
+    page = site.page("<input aria-label=MARK>", "/MARK")
+    following = lsearch.start("journal", "--follow", "--limit", 0)
+    following.process.stdout.readline()
+    with Supervisor(lsearch) as person:
+        person.call("read", {"url": page, "diff": True}, {"session": "default"})
+        person.call("open", {"url": page})
+        person.call("fill", {"element": "input", "value": "MARK"})
+        person.call("pause", {})
+        person.call("resume", {})
+        assert "MARK" in person.call("journal", {"limit": 3})["entries"][0]["command"]
+        told = [lsearch("journal", "--limit", 5), lsearch("baselines", "list")]
+        assert "workbench" not in str(lsearch("sessions", "list"))
+    followed = [following.process.stdout.readline() for _ in range(5)]
+    following.process.kill()
+    assert "MARK" not in str([told, followed])
+    assert [entry["summary"] for entry in told[0]["entries"][2:]] == [
+        "fill (the person's own)",
+        "pause agents",
+        "resume agents",
+    ]

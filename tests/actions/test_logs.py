@@ -5,10 +5,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from lsearch_tui.actions.parts.redaction import hide_credentials
 from tests.support.site import Reply, redirect
 from tests.support.waiting import until
 
@@ -89,26 +86,3 @@ def test_the_console_is_bounded_and_says_so(lsearch, site):
     log = lsearch("console", "--limit", 3)
     assert (len(log["messages"]), log["total"]) == (3, 1000)
     assert log["dropped"] >= 200
-
-
-@pytest.mark.parametrize(
-    "template",
-    [
-        '{"a": {"apiKey": "%s"}, "b": 1}',
-        '{"a": "{\\"password\\":\\"%s\\"}"}',
-        "user=ada&user%%5Bpassword%%5D=%s&next=1",
-        "https://example.com/#access_token=%s&b=1",
-        "Authorization: Basic %s",
-        'Content-Disposition: form-data; name="secret"\r\n\r\n%s\r\n--end',
-        '<input type="hidden" name="csrf_token" value="%s">',
-    ],
-)
-@given(value=st.text("abcXYZ0189-_", min_size=1))
-def test_a_named_credential_is_hidden_and_the_rest_is_kept(template, value):
-    assert hide_credentials(template % value) == template % "<redacted>"
-
-
-def test_hiding_keeps_json_valid_and_ordinary_data_whole():
-    data = {"code": 200, "key": "colour", "token": None, "pin": 1234, "password": 'a"b\\'}
-    hidden = json.loads(hide_credentials(json.dumps(data)))
-    assert hidden == data | {"pin": "<redacted>", "password": "<redacted>"}

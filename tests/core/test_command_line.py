@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 
 import pytest
 from hypothesis import given
@@ -99,11 +100,14 @@ def test_every_example_is_a_use_of_its_command(command):
 text = st.text(st.characters(exclude_categories=["Cs"])) | st.sampled_from(["--", "-x", "--json"])
 
 
-@given(text, text, text)
-def test_a_rendered_command_parses_back(name, value, url):
-    params = {"name": name, "value": value, "url": url}
+@given(text, text, text | st.text("\\'\"$`!\n\t="))
+def test_a_rendered_command_parses_back_through_a_shell(name, value, url):
+    given = {"name": name, "value": value, "url": url}
+    params = {key: word.replace("\0", "") for key, word in given.items()}
     line = render(commands()["cookies set"], params, {"session": "s"})
-    assert parsed(line.removeprefix("lsearch ")) == ("cookies set", params, {"session": "s"})
+    script = f"lsearch() {{ printf '%s\\0' \"$@\"; }}; {line}"
+    words = subprocess.check_output(["sh", "-c", script]).decode().split("\0")[:-1]
+    assert parsed(shlex.join(words)) == ("cookies set", params, {"session": "s"})
 
 
 vocabulary = sorted({w for c in commands().values() for w in shlex.split(c.example)} | {"--", "-h"})

@@ -174,7 +174,7 @@ def test_a_password_shows_nowhere(stage):
           <li><label>Typed <input id=typed type=password></label><button>Show</button></ul>
       <button aria-labelledby=set>Echo</button>""")
     replies = [stage.listing, stage("fill", "#typed", "marker-two"), stage("type", "#typed", "!")]
-    assert stage.eval("typed.value") == "marker-two!"
+    assert stage.eval("typed.value === 'marker-two!'") is True
     stage.eval("typed.type = 'text'; set.outerHTML = '<input id=copy value=marker-one>'")
     replies += [stage.look("--all"), stage("fill", "#typed", "marker-three")]
     assert stage.element("Typed")["value"] == "<redacted>"

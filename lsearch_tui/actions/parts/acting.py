@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, NotRequired, TypedDict
 
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.browser.elements.targets import Found, Target
 from lsearch_tui.browser.page import Followed, Page
 from lsearch_tui.core.call import Call
@@ -64,13 +65,15 @@ def aftermath(page: Page, followed: Followed) -> Aftermath:
     if error and error.code == "site_blocked":
         raise error
     if followed.navigated_to or error:
-        told["navigation"] = {"url": followed.navigated_to or page.url}
+        told["navigation"] = {"url": shown_address(followed.navigated_to or page.url)}
         if error and error.code == "timeout":
             told["navigation"]["loading"] = True
         elif error:
             told["navigation"]["error"] = {"code": error.code, "message": error.message}
     if followed.new_tabs:
-        told["newTabs"] = [{"targetId": tab.id, "url": tab.url} for tab in followed.new_tabs]
+        told["newTabs"] = [
+            {"targetId": tab.id, "url": shown_address(tab.url)} for tab in followed.new_tabs
+        ]
     if dialog := followed.dialog or page.dialog:
         told["dialog"] = {"type": dialog.type, "message": dialog.message}
         if dialog.type == "prompt":

@@ -131,8 +131,10 @@ class SearchRun:
 
     def _remember(self, engines: Sequence[Engine], answers: Sequence[Answer]) -> None:
         best = chain.best(answers, self.question.limit)
-        is_secret = self.call.without_secrets(self.question.query) != self.question.query
-        if self.cache_ttl and best.organic and not best.cut_short and not is_secret:
+        query = self.question.query
+        # A hit in the cache would tell an agent what the person searched for.
+        is_private = self.call.caller.is_person or self.call.without_secrets(query) != query
+        if self.cache_ttl and best.organic and not best.cut_short and not is_private:
             self._cache(engines).put(answers)
 
 

@@ -26,6 +26,7 @@ _EXTRAS_SHARE = 0.2  # of the time left, for each frame and for the site's markd
 _MOST_INTERRUPTIONS = 6  # by dialogs, and by redirects from scripts
 _TEXT_ENDINGS = ("json", "xml", "javascript", "yaml", "toml", "x-sh")
 _TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
+_USERINFO_IN_LINK = re.compile(r'( (?:href|src)="\w+://)[^/?#"]*@')
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TYPES_BY_SUFFIX = {
     ".pdf": "application/pdf",
@@ -121,9 +122,13 @@ class Reader:
         return self._scrubbed(frame.call("reading.capture", options, deadline=deadline))
 
     def _scrubbed(self, facts: Facts) -> Facts:
-        scrubbed = self.call.hub.vault.scrub(facts)
-        if scrubbed is not facts and "markup" in facts:  # There are secrets to look for.
-            scrubbed["markup"] = _TEXT_OR_VALUE.sub(self._scrub_escaped, facts["markup"])
+        """The address stays whole until the result is scrubbed: it tells baselines apart."""
+        vault = self.call.hub.vault
+        scrubbed = vault.scrub(facts) | ({"url": facts["url"]} if "url" in facts else {})
+        if markup := facts.get("markup"):
+            if vault.has_secrets or scrubbed["markup"] != markup:
+                markup = _TEXT_OR_VALUE.sub(self._scrub_escaped, markup)
+            scrubbed["markup"] = _USERINFO_IN_LINK.sub(r"\1", markup)
         return scrubbed
 
     def _scrub_escaped(self, found: re.Match[str]) -> str:

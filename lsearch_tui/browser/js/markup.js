@@ -1,16 +1,26 @@
 // A document's HTML, and the passwords that must be kept out of it and of the logs.
 (use) => {
   const { shadowOf } = use("revealed");
-  const { isSecret } = use("controls");
+  const { isSecret, secretValues } = use("controls");
+  const HOSTS = /^(div|span|p|section|article|aside|main|header|footer|nav|body)$/;
+  const COPIES = / (value|data-[\w-]+)="[^"]*"|<script\b[^]*?<\/script>/g;
 
-  const passwords = (root = document) => {
-    const found = [];
-    for (const element of root.querySelectorAll("*")) {
-      if (element.localName === "input" && isSecret(element)) found.push(element.value, element.defaultValue);
-      const shadow = shadowOf(element);
-      if (shadow) found.push(...passwords(shadow));
-    }
-    return found.filter(Boolean);
+  /** Each secret field's value, now or earlier, with whether the document has that text anyway. */
+  const passwords = () => {
+    const found = new Set();
+    let mayHaveClosedRoots = false;
+    const search = (root) => {
+      for (const element of root.querySelectorAll("*")) {
+        const [tag, shadow] = [element.localName, shadowOf(element)];
+        if (tag === "input" && isSecret(element)) found.add(element.value).add(element.defaultValue);
+        if (shadow) search(shadow);
+        else mayHaveClosedRoots ||= tag.includes("-") || (!element.firstChild && HOSTS.test(tag) && element.offsetHeight > 0);
+      }
+    };
+    search(document);
+    const values = [...new Set([...found, ...secretValues])];
+    const rest = values.some(Boolean) ? document.documentElement.outerHTML.replace(COPIES, "") : "";
+    return { passwords: values.map((it) => [it, rest.includes(it)]), mayHaveClosedRoots };
   };
 
   const html = (limit) => {

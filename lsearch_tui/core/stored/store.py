@@ -1,18 +1,20 @@
 """The one SQLite file: the journal, usage and diff baselines. Each is bounded."""
 
+import hashlib
 import os
 import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext, suppress
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError, config_error
+from lsearch_tui.base.redact import redact_urls, shown_address
 
 FORMAT_VERSION = 1
 JOURNAL_ROWS = 20_000
@@ -67,6 +69,32 @@ class Usage(TypedDict):
     tokens: int
 
 
+def digest_of(url: str) -> str:
+    """Enough to tell two addresses apart, and too little to find a credential by."""
+    return hashlib.sha256(url.encode()).hexdigest()[:10]
+
+
+def baseline_key(url: str, way: str, scrub: Callable[[str], str] = str) -> str:
+    """The address, how it was read, and if a credential had to go, the address's digest."""
+    shown = redact_urls(scrub(url))
+    return f"{shown} {way}" if shown == url else f"{shown} {way} {digest_of(url)}"
+
+
+def _rewrites_of_baselines(database: sqlite3.Connection) -> list[tuple[str, Values]]:
+    """Older baselines were stored under the whole address, credentials included."""
+    rewrites: list[tuple[str, Values]] = []
+    for row, key in database.execute("SELECT rowid, url FROM baselines").fetchall():
+        url, _, way = key.partition(" ")
+        if redact_urls(url) != url:
+            (text,) = database.execute(
+                "SELECT text FROM baselines WHERE rowid = ?", (row,)
+            ).fetchone()
+            text = "\n".join(map(shown_address, text.split("\n")))
+            update = "UPDATE OR REPLACE baselines SET url = ?, text = ? WHERE rowid = ? AND url = ?"
+            rewrites.append((update, (baseline_key(url, way), text, row, key)))
+    return [*rewrites, ("PRAGMA wal_checkpoint(TRUNCATE)", ())] if rewrites else []
+
+
 class Store:
     """No thread holds the lock while it waits for the file, so none waits behind another."""
 
@@ -86,8 +114,10 @@ class Store:
             if version > FORMAT_VERSION:
                 raise config_error(f"{self.path} was written by a newer lsearch.")
             database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            database.execute("PRAGMA secure_delete = ON")
             if not version:
                 database.executescript(_SCHEMA)
+            self._postponed += _rewrites_of_baselines(database)
         except BaseException:
             database.close()
             raise
@@ -96,9 +126,11 @@ class Store:
     def _attempt(self, statement: str, values: Values) -> tuple[list[Any], int]:
         with self._lock:
             self._database = self._database or self._open()
-            while self._postponed and not statement.startswith("SELECT"):
-                self._database.execute(*self._postponed[0])
-                self._postponed.popleft()
+            only_reads = statement.startswith("SELECT")
+            with suppress(sqlite3.OperationalError) if only_reads else nullcontext():
+                while self._postponed:
+                    self._database.execute(*self._postponed[0]).fetchall()
+                    self._postponed.popleft()
             cursor = self._database.execute(statement, values)
             return cursor.fetchall(), cursor.lastrowid or 0
 
@@ -127,17 +159,13 @@ class Store:
                 self._postponed.append((statement, values))
             return 0
 
-    def _catch_up(self, seconds: float) -> None:
-        if self._postponed:
-            with suppress(LsearchError):
-                self._run("", patience=Deadline(seconds))
-
     def _rows(self, query: str, *values: object) -> list[Any]:
-        self._catch_up(0)
         return self._run(query, values)[0] if self._database or self.path.exists() else []
 
     def close(self) -> None:
-        self._catch_up(_CLOSING_SECONDS)
+        if self._postponed:
+            with suppress(LsearchError):
+                self._run("", patience=Deadline(_CLOSING_SECONDS))
         with self._lock:
             if self._database:
                 self._database.close()
@@ -186,7 +214,7 @@ class Store:
         return rows[0][0] if rows else None
 
     def baseline_keys(self, session: str) -> list[str]:
-        """Oldest first. A key is a URL, and after a space how it was read."""
+        """Oldest first."""
         return [
             row[0]
             for row in self._rows(

@@ -1,5 +1,6 @@
 """Writing a call down, and announcing it."""
 
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,7 +9,9 @@ from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import REDACTED, without_userinfo
 from lsearch_tui.base.text import count_tokens
+from lsearch_tui.core import catalogue, command_line
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.connecting.sessions import DEFAULT, WORKBENCH
 from lsearch_tui.core.stored.store import LOCK_SECONDS, Entry
@@ -41,6 +44,29 @@ def _new_entry(call: Call) -> Entry:
     }
 
 
+def _governs(name: str) -> bool:
+    """Whether an action concerns lsearch itself, and names no page or tab."""
+    action = catalogue.actions().get(name)
+    if action is None or action.group not in ("Supervise", "Connect", "Set up"):
+        return False
+    uses_browser = isinstance(action.effect, catalogue.Effect) and action.effect.uses_browser
+    return not (uses_browser or any(p.spec.url or p.spec.tab for p in action.parameters))
+
+
+def as_shown(call: Call, entry: Entry) -> Entry:
+    """An agent learns that the person did something in the browser, but not what or where."""
+    action, command = entry["action"], entry["command"]
+    marked = f"lsearch {action} {command_line.INCOMPLETE}"
+    if entry["source"] == "workbench" and not (call.caller.is_person or _governs(action)):
+        summary = f"{action} (the person's own)"
+        return entry | {"summary": summary, "url": None, "command": marked, "message": None}
+    # An older entry has its gaps unmarked, and may have lost a quote with them.
+    has_gap = REDACTED in command or command.endswith("…") or (action == "eval" and "…" in command)
+    if has_gap and not command.startswith(marked):
+        return entry | {"command": f"{marked} {command_line.quote(command)}"}
+    return entry
+
+
 def record_visit(call: Call, url: str, outcome: str) -> None:
     """Journal an address that a command loaded on its own account. Thread-safe; never waits.
 
@@ -69,7 +95,7 @@ class Record:
         call = self._call
         url = call.destination or call.page_url or self._url_of_work_tab()
         self._entry["summary"] = wording.summary(call, url)
-        self._entry["url"] = url and wording.recorded(call, url, 500)
+        self._entry["url"] = url and wording.recorded(call, without_userinfo(url), 500)
         self._entry["command"] = wording.command(call)
 
     def _url_of_work_tab(self) -> str | None:
@@ -99,10 +125,9 @@ class Record:
         tokens = 0
         if isinstance(outcome, LsearchError):
             entry["outcome"] = outcome.code
-            entry["message"] = wording.recorded(call, self._without_private(outcome.message), 300)
+            entry["message"] = wording.recorded(call, self._without_private(outcome), 300)
         else:
             entry["outcome"] = "ok"
-            self._keep_private_values_off_record()
             if call.effect.uses_browser and not call.caller.is_person:
                 tokens = count_tokens(outcome.json)
             if call.action.name in _FOLLOWED:
@@ -126,17 +151,12 @@ class Record:
             if one
         ]
 
-    def _without_private(self, message: str) -> str:
+    def _without_private(self, error: LsearchError) -> str:
+        message = error.message
         # A script's error can quote any part of it, so only the kind of error is kept.
-        if self._call.action.name == "eval":
-            return message.partition(":")[0]
+        if self._call.action.name == "eval" and error.code == "javascript_error":
+            kind = re.match(r"[A-Za-z]*Error\b", message)
+            return kind[0] if kind else "The script failed."
         for value in self._private_values():
             message = message.replace(value, "…") if len(value) > 1 else message
         return message
-
-    def _keep_private_values_off_record(self) -> None:
-        if self._call.action.name in ("fill", "type", "cookies set"):
-            for value in self._private_values():
-                self._call.hub.vault.keep_off_record(value)
-                if self._call.action.name != "cookies set":
-                    self._call.hub.vault.note_password(value)

@@ -1,26 +1,26 @@
 """Secrets: kept in the system keyring, and scrubbed from whatever leaves the helper."""
 
-import base64
-import html
-import json
 import re
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
-from urllib.parse import quote, quote_plus, unquote_plus
+from typing import TypeVar
+from urllib.parse import unquote_plus
 
+from lsearch_tui.base import urls
+from lsearch_tui.base.credential_names import is_typed_secret
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.known_values import SHORTEST, KnownValues, is_common, map_strings
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.core.stored.keyring_access import Keyring
 
 T = TypeVar("T")
-SHORTEST_SCRUBBED = 4  # Hiding shorter values would garble ordinary text, and point them out.
 _QUERY_FIELD = re.compile(r"[?&]([^=&#?]{1,100})=([^&#]+)")
-_PASSWORD_NAME = re.compile(r"pass(word|wd|phrase|code)|^pwd?$", re.IGNORECASE)
+# In an address or a link's destination. Prose and code that show such an address stay whole.
+_LINKS_USERINFO = re.compile(r"""((?:\A|\]\(<?)(?:https?|wss?|ftp)://)[^/?#\\\s"<>]*@""")
+_USERINFO = re.compile(r"//[^/?#\\:]*:[^/?#\\]+@")
 
 
 @dataclass(frozen=True)
@@ -58,65 +58,49 @@ def fetch_secret(keyring: Keyring, name: str) -> Secret:
     return Secret(name, stored["origin"], value)
 
 
-def spellings(value: str) -> set[str]:
-    """The ways in which a page commonly hands a value back."""
-    return {
-        value,
-        quote(value, safe=""),
-        quote(value, safe="!*'()"),
-        quote_plus(value),
-        html.escape(value),
-        html.escape(value, quote=False),
-        json.dumps(value)[1:-1],
-        json.dumps(value, ensure_ascii=False)[1:-1],
-        base64.b64encode(value.encode()).decode().rstrip("="),
-    }
-
-
-def _longest_first(values: Iterable[str]) -> list[str]:
-    long_enough = (value for value in values if len(value) >= SHORTEST_SCRUBBED)
-    return sorted({s for value in long_enough for s in spellings(value)}, key=len, reverse=True)
-
-
-def _replace(text: str, values: list[str]) -> str:
-    for value in values:
-        text = text.replace(value, REDACTED)
-    return text
-
-
 class Vault:
     """The values that have passed through the helper and must not come out of it."""
 
     def __init__(self) -> None:
         self._secrets: set[str] = set()
-        self._private: deque[str] = deque(maxlen=64)
-        self._passwords: deque[str] = deque(maxlen=64)
-        self._sent_in_address: dict[str, str] = {}  # `name=value` → the same, redacted
-        self._scrubbed: list[str] = []
-        self._unrecorded: list[str] = []
+        self.private: deque[str] = deque(maxlen=64)
+        self._in_addresses: dict[str, tuple[str, str]] = {}  # a part → its pattern, and its mark
+        self._scrubbed = self._unrecorded = KnownValues()
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._scrubbed)
 
     def conceal(self, value: str) -> None:
         """Scrub this from every later result, as well as from the records."""
         self._secrets.add(value)
-        self._scrubbed = _longest_first(set(self._secrets))
+        self._scrubbed = KnownValues(it for it in set(self._secrets) if len(it) >= SHORTEST)
 
     def keep_off_record(self, value: str) -> None:
         """A password or cookie value that the caller gave, and so may be shown back to it."""
-        if value not in self._private:
-            self._private.append(value)
-            self._unrecorded = _longest_first(list(self._private))
+        if len(value) >= SHORTEST and value not in self.private:
+            self.private.append(value)
+            self._unrecorded = KnownValues(it for it in list(self.private) if not is_common(it))
 
-    def note_password(self, value: str) -> None:
-        if len(value) >= SHORTEST_SCRUBBED:
-            self._passwords.append(value)
+    def note_userinfo(self, url: str) -> None:
+        """A page repeats its address, which has the password as the browser spells it."""
+        address = urls.parse(url) if "@" in url else None
+        for userinfo in _USERINFO.findall(f"{url} {address.href}") if address else ():
+            self._hide_in_addresses(userinfo, re.escape(userinfo), "//")
 
     def note_address(self, url: str) -> None:
         """A form that is sent by GET puts its password in the address, which results repeat."""
         for name, value in _QUERY_FIELD.findall(url):
-            typed = any(password in unquote_plus(value) for password in list(self._passwords))
-            if len(value) >= SHORTEST_SCRUBBED and (typed or _PASSWORD_NAME.search(name)):
-                latest = dict(list(self._sent_in_address.items())[-64:])
-                self._sent_in_address = latest | {f"{name}={value}": f"{name}={REDACTED}"}
+            sent = unquote_plus(value)
+            typed = any(it == sent if is_common(it) else it in sent for it in list(self.private))
+            if typed or is_typed_secret(unquote_plus(name)):
+                part = f"{name}={value}"
+                pattern = rf"(?<=[?&;]){re.escape(part)}(?![\w%+])"
+                self._hide_in_addresses(part, pattern, f"{name}={REDACTED}")
+
+    def _hide_in_addresses(self, part: str, pattern: str, mark: str) -> None:
+        latest = dict(list(self._in_addresses.items())[-64:])
+        self._in_addresses = latest | {part: (pattern, mark.replace("\\", r"\\"))}
 
     def mark_entered(self, page: Page, secret: Secret, deadline: Deadline) -> None:
         self.conceal(secret.typed)
@@ -131,27 +115,25 @@ class Vault:
             return False
 
     def scrub(self, value: T) -> T:
-        return self._scrub(value) if self._scrubbed or self._sent_in_address else value
+        scrubbed: T = map_strings(value, self._scrub)
+        return scrubbed
 
-    def _scrub(self, value: Any) -> Any:
-        if isinstance(value, str):
-            for field_sent, hidden in self._sent_in_address.items():
-                value = value.replace(field_sent, hidden)
-            return _replace(value, self._scrubbed)
-        if isinstance(value, dict):
-            return {key: self._scrub(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [self._scrub(item) for item in value]
-        return value
+    def _scrub(self, text: str) -> str:
+        for part, (pattern, mark) in self._in_addresses.items():
+            if part in text:
+                text = re.sub(pattern, mark, text)
+        if "@" in text:
+            text = _LINKS_USERINFO.sub(r"\1", text)
+        return self._scrubbed.hide(text)
 
     def scrub_bytes(self, data: bytes) -> bytes:
         """Text files only: changing bytes in a picture or an archive would break it."""
         if not self._scrubbed:
             return data
         try:
-            return _replace(data.decode(), self._scrubbed).encode()
+            return self._scrubbed.hide(data.decode()).encode()
         except UnicodeDecodeError:
             return data
 
     def scrub_record(self, text: str) -> str:
-        return _replace(self.scrub(text), self._unrecorded)
+        return self._unrecorded.hide(self._scrub(text))

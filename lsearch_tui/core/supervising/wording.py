@@ -1,23 +1,42 @@
 """A call in words that a person understands, with nothing secret in them."""
 
 import re
+from dataclasses import asdict
 from typing import Any
 
 from lsearch_tui.base import urls
-from lsearch_tui.base.redact import REDACTED, is_sensitive, redact_body, redact_urls
-from lsearch_tui.base.text import one_line, printable
+from lsearch_tui.base.known_values import map_strings
+from lsearch_tui.base.redact import (
+    REDACTED,
+    hide_credentials,
+    redact_body,
+    redact_header,
+    redact_urls,
+    without_userinfo,
+)
+from lsearch_tui.base.text import one_line, printable, well_formed
 from lsearch_tui.core import catalogue, command_line
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.catalogue import Command
 from lsearch_tui.core.params import Parameter
 
 MAX_COMMAND_CHARS = 2000
-_STRING_LITERAL = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*(?:\1|\\?$)""", re.DOTALL)
+_CUT_VALUE_CHARS, _CUT_LIST_ITEMS = 200, 10
+# After a slash, which may begin a comment or a pattern, a quote need not begin a string.
+_STRING_LITERAL = re.compile(
+    r"""(["'`])(?:\\.|(?!\1)[^\\])*(?:\1|\\?$)|/(?=.*["'`]).*""", re.DOTALL
+)
+_PLAIN_ENDPOINT = re.compile(r"(\w+://)?[\w.:\[\]-]+/?")
 
 
 def _recordable(call: Call, parameter: Parameter) -> Any:
     value = call.params[parameter.name]
-    if not value or not parameter.spec.private or parameter.name in call.disclosed:
+    if value and parameter.spec.url:
+        return without_userinfo(value)
+    if not value or not parameter.spec.private:
         return value
+    if parameter.name in call.disclosed:
+        return value if parameter.many else hide_credentials(value[: 2 * MAX_COMMAND_CHARS])
     if call.action.name == "eval":  # A script's shape is worth keeping; its strings may be secret.
         return _STRING_LITERAL.sub(r"\1…\1", value[:MAX_COMMAND_CHARS])
     return [REDACTED] * len(value) if parameter.many else REDACTED
@@ -57,15 +76,35 @@ def summary(call: Call, page_url: str | None) -> str:
     return f"{text} on {urls.site_of(page_url or '')}" if on_a_site else text
 
 
+def _rendered(call: Call, action: Command, params: dict[str, Any], *, is_whole: bool = True) -> str:
+    """Values are cleaned and cut before they are quoted, so neither can undo a quote."""
+    options = asdict(call.options)
+    if call.options.cdp and not _PLAIN_ENDPOINT.fullmatch(call.options.cdp):
+        options["cdp"] = REDACTED
+    given = [params, options]
+    safe = map_strings(given, lambda it: well_formed(_clean(call, it)).replace("\0", ""))
+    is_whole = is_whole and safe == map_strings(given, str) and REDACTED not in str(safe)
+    line = command_line.render(action, *safe, incomplete=not is_whole)
+    if len(line) <= MAX_COMMAND_CHARS:
+        return line
+    params, options = map_strings(safe, lambda it: one_line(it, _CUT_VALUE_CHARS))
+    params = {k: v[:_CUT_LIST_ITEMS] if isinstance(v, list) else v for k, v in params.items()}
+    return command_line.render(action, params, options, incomplete=True)
+
+
 def command(call: Call) -> str:
-    params = {p.name: _recordable(call, p) for p in call.action.parameters}
-    options = {"session": call.options.session, "target": call.options.target}
-    return recorded(call, command_line.render(call.action, params, options), MAX_COMMAND_CHARS)
+    parameters = [p for p in call.action.parameters if not p.spec.prompted]
+    params = {p.name: _recordable(call, p) for p in parameters}
+    is_whole = all(params[name] == call.params[name] for name in params)
+    # No command can name the workbench's session, so none has its work tab or its refs.
+    if call.caller.is_person and call.page_url and not call.options.session:
+        by_ref = any(p.spec.element and str(params[p.name]).startswith("@") for p in parameters)
+        is_whole = is_whole and bool(call.named_tab) and not by_ref
+    return _rendered(call, call.action, params, is_whole=is_whole)
 
 
 def visit_command(call: Call, url: str) -> str:
-    params, options = {"url": url, "new_tab": True}, {"session": call.options.session}
-    return recorded(call, command_line.render(catalogue.find("read"), params, options), 2000)
+    return _rendered(call, catalogue.find("read"), {"url": url, "new_tab": True})
 
 
 def recorded(call: Call, text: str, limit: int) -> str:
@@ -73,8 +112,8 @@ def recorded(call: Call, text: str, limit: int) -> str:
 
 
 def _shown_header(line: str) -> str:
-    name = line.partition(":")[0]
-    return f"{name}: {REDACTED}" if is_sensitive(name) else line
+    name, colon, value = line.partition(":")
+    return f"{name}{colon} {redact_header(name, value.strip())}"
 
 
 def payload(call: Call, *, hidden: bool) -> str | None:
@@ -90,6 +129,8 @@ def payload(call: Call, *, hidden: bool) -> str | None:
             value = [_shown_header(line) for line in value]
         elif parameter.name == "body":
             value = redact_body(value)
+        elif parameter.name in call.disclosed and not parameter.many:
+            value = hide_credentials(value)
         text = "\n".join(value) if isinstance(value, list) else str(value)
         if parameter.positional:
             lines.append(text)

@@ -22,7 +22,8 @@
     "color",
     "range",
   ]);
-  const PASSWORD_NAME = /pass(word|wd|phrase|code)|(^|[^a-z])pwd?($|[^a-z])/i;
+  const { SECRET_FIELD, ORDINARY, WORD_BREAK } = use("credential-names");
+  const LONGEST_LABEL_WORDS = 8;
   const MAX_REMEMBERED = 50;
 
   // Asked many times of each element, and each asking of the browser is slow.
@@ -54,13 +55,34 @@
     }
   }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
-  const looksSecret = tree.perRun(
-    (field) =>
-      field.type === "password" ||
-      PASSWORD_NAME.test(`${field.name} ${field.id} ${field.getAttribute("autocomplete")}`) ||
+  /** What a field is called, by the page's code and to a person, as lower-case words. */
+  function namesOf(field) {
+    const names = ["name", "id", "autocomplete"].map((name) => field.getAttribute(name));
+    if (!/^(textarea|email|url|search|date)$/.test(field.type)) {
+      const labels = [...labelsOf(field), ...(field.ariaLabelledByElements ?? [])];
+      names.push(field.ariaLabel, field.placeholder, ...labels.map(labelText));
+    }
+    return names
+      .filter(Boolean)
+      .map((name) => name.slice(0, 200).replace(WORD_BREAK, " ").trim().toLowerCase())
+      .filter((name) => name.split(" ").length <= LONGEST_LABEL_WORDS);
+  }
+  /** Without a list's options, or a remark in brackets. */
+  const labelText = (label) =>
+    [...label.childNodes]
+      .map((node) => (node.localName === "select" ? "" : node.textContent))
+      .join(" ")
+      .replace(/\([^A-Z()]*\)/g, "");
+
+  const looksSecret = tree.perRun((field) => {
+    if (field.type === "password") return true;
+    const names = namesOf(field);
+    return (
+      names.some((name) => SECRET_FIELD.test(name) && !ORDINARY.test(name)) ||
       /disc|circle|square/.test(tree.styleOf(field).computed.webkitTextSecurity) ||
-      secretValues.has(field.value),
-  );
+      (secretValues.has(field.value) && !names.some((name) => /user|login|mail/.test(name)))
+    );
+  });
 
   function isSecret(element) {
     if (!secretFields.has(element) && !(isField(element) && looksSecret(element))) return false;
@@ -175,6 +197,7 @@
     labelsOf,
     markSecret,
     rawValue,
+    secretValues,
     surfacesOf,
     topModal,
     valueOf,

@@ -1,0 +1,85 @@
+"""Credentials in fields, addresses and baselines."""
+
+import sqlite3
+from contextlib import closing
+
+from lsearch_tui.core.stored.store import Store, baseline_key
+from tests.support.site import Reply, redirect
+
+SECRET_FIELDS = """<input autocomplete="billing cc-number"><input name=cardCvc>
+<label>Expiry date (MM/YY) <input></label><input aria-label="Verification code">
+<input id=otp><span id=l>Security code</span><input aria-labelledby=l>"""
+PLAIN_FIELDS = """<input name=promo_code><input placeholder="Name on card">
+<label>Email for a one-time code <input type=email></label>"""
+
+
+def test_payment_and_code_fields_are_secret_and_others_are_not(lsearch, site):
+    lsearch("open", site.page(SECRET_FIELDS + PLAIN_FIELDS))
+    refs = [it["ref"] for it in lsearch("snapshot")["snapshot"]["elements"]]
+    steps = [f"fill {ref} {'MARK' if n < 6 else 'kept'}{n}" for n, ref in enumerate(refs)]
+    steps += [f"type {refs[0]} Ж", f"press Ж --element {refs[1]}", "snapshot", "journal"]
+    *_, snapshot, journal = lsearch("batch", stdin="\n".join(steps))["steps"]
+    for shown in map(str, (snapshot, journal["result"]["entries"][-12:])):
+        assert "MARK" not in shown and "Ж" not in shown
+        assert all(f"kept{n}" in shown for n in (6, 7, 8))
+
+
+def test_eval_gives_no_password_from_any_frame_or_shadow_root(lsearch, site):
+    site.page("<input type=password value=MARK-frame>", "/frame")
+    page = """<input id=a type=password value="MARK  a&b"><input id=b name=pw value=admin>
+    <input id=c name=pw2 value=sunshine><input id=d name=cvv value=731><p>Ask the admin first.</p>
+    <div id=host></div><iframe src=/frame></iframe><script>
+    (root = host.attachShadow({mode: 'closed'})).innerHTML = '<input type=password value=MARK-root>'
+    </script>"""
+    lsearch("open", site.page(page))
+    script = """[root.firstChild.value, frames[0].document.querySelector('input').value, b.value,
+    +d.value, `is ${c.value}`, {[a.value]: 1}, document.querySelector('p').innerText]"""
+    assert lsearch("eval", script)["value"] == [
+        *["<redacted>"] * 4,
+        "is <redacted>",
+        {"<redacted>": 1},
+        "Ask the admin first.",
+    ]
+    thrown = lsearch.fails("eval", "window.kept = a.value; a.remove(); throw Error(kept)")
+    assert thrown["message"] == "Error: <redacted>"
+    assert lsearch("eval", "encodeURIComponent(kept)")["value"] == "<redacted>"
+    assert "Ask the admin first." in lsearch("html")["html"]
+
+
+def test_a_tabs_address_loses_its_credentials_and_links_stay_usable(lsearch, site):
+    link, prose = "/file?token=a1b2c3d4", "postgres://user:pass@db/shop"
+    other = site.url("/other").replace("//", "//bob:MARK@")
+    site.page(f"<p>{prose} <a href={link}>File</a> <a href={other}>Other</a>", "/in", "")
+    site.serve("/", redirect("/in#access_token=MARK-1234"))
+    address = site.url().replace("//", "//ada:MARK'(@:é@")
+    commands = ["snapshot", "links", "data", "tabs list", "read --format markdown --fence"]
+    script = "\n".join([f'open "{address}"', "eval document.baseURI.split(`#`)[0]", *commands])
+    steps = lsearch("batch", stdin=script)["steps"]
+    assert "MARK" not in str([steps, lsearch("journal", "--limit", 7)])
+    markdown = steps[-1]["result"]["page"]["markdown"]
+    assert prose in markdown and site.url(link) in markdown
+
+    headers = {"Set-Cookie": "a=MARK", "X-Auth-Token": "MARK", "X-Town": "Ely"}
+    reply = lsearch("request", site.serve("/api", Reply("", headers=headers)))
+    assert "MARK" not in str(reply) and reply["response"]["headers"]["x-town"] == "Ely"
+
+
+def test_addresses_that_differ_in_a_token_have_a_baseline_each_and_store_none(lsearch, site):
+    page = site.page("<p>Tides. <a href='/b?access_token=MARK-1234'>More</a>")
+    one, two = (f"{page}?token=MARK{n}" for n in (1, 2))
+    read = [lsearch("read", it, "--diff", "--format", "markdown") for it in (one, two, one)]
+    assert [it["page"]["diff"] for it in read] == ["first", "first", "unchanged"]
+    (listed,) = lsearch("baselines", "list")["urls"]
+    assert all("Tides" in lsearch("baselines", "show", it)["text"] for it in (listed, one))
+    assert not any(b"=MARK" in it.read_bytes() for it in lsearch.config.glob("journal.*"))
+
+
+def test_an_older_baseline_is_kept_and_its_token_is_not(tmp_path):
+    url = "https://a.example/?token=MARK-1234"
+    with closing(Store(tmp_path)) as old:
+        old.save_baseline("s", "https://b.example/ text", "B")
+    with closing(sqlite3.connect(old.path)) as database, database:
+        database.execute("INSERT INTO baselines VALUES ('s', ?, 0, 'A')", (f"{url} text",))
+    with closing(Store(tmp_path)) as store:
+        assert store.baseline("s", baseline_key(url, "text")) == "A"
+        assert not any(b"MARK" in it.read_bytes() for it in tmp_path.iterdir())
