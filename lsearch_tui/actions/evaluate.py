@@ -56,6 +56,5 @@ def evaluate(
         try:
             return {"value": hidden(page.evaluate(expression, call.deadline))}
         except LsearchError as error:
-            if error.code == "javascript_error":
-                error.message = hidden(error.message)
+            error.message, error.details = hidden([error.message, error.details])
             raise

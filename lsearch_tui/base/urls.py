@@ -50,7 +50,8 @@ def complete(typed: str) -> str:
         address = parse("https://" + text)
     if address is None or (address.host and re.search(r"[\s%]", address.host)):
         shown = redact_urls(without_userinfo(typed))
-        raise LsearchError("url_error", f"Not a URL: {one_line(shown, 200)!r}.")
+        note = "" if shown == typed else " Its credentials are left out here; percent-encode them."
+        raise LsearchError("url_error", f"Not a URL: {one_line(shown, 200)!r}.{note}")
     return address.href
 
 

@@ -211,22 +211,25 @@ def _flag_words(command: Command, values: Mapping[str, Any]) -> list[str]:
 
 def quote(word: str) -> str:
     """One word for sh, bash, zsh and fish alike, with nothing that a terminal would act on."""
+    # fish misreads single quotes that stand beside a substitution and hold such signs.
+    coded = "" if word.replace("\n", "").isprintable() else "$()\"'\\"
     pieces = []
-    for kind, run in itertools.groupby(word, _way_to_quote):
+    for kind, run in itertools.groupby(word, lambda it: _way_to_quote(it, coded)):
         text = "".join(run)
         if kind == "printf":
             octal = "".join(f"\\{byte:03o}" for byte in os.fsencode(text))
             pieces.append(f"\"$(printf '{octal}')\"")
         else:
-            pieces.append(text * 2 if kind == "backslash" else shlex.quote(text))
+            pieces.append(f'"{text * 2}"' if kind == "backslash" else shlex.quote(text))
     quoted = "".join(pieces)
     return re.sub("^=", "'='", quoted) or "''"  # zsh expands a leading =.
 
 
-def _way_to_quote(character: str) -> str:
-    if character == "\\":  # In fish it is an escape even between single quotes.
-        return "backslash"
-    return "quotes" if character.isprintable() or character == "\n" else "printf"
+def _way_to_quote(character: str, coded: str) -> str:
+    if character in coded or not (character.isprintable() or character == "\n"):
+        return "printf"
+    # In fish a backslash is an escape even between single quotes.
+    return "backslash" if character == "\\" else "quotes"
 
 
 def render(

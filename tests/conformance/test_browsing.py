@@ -208,6 +208,10 @@ def test_eval_gives_values_and_errors_and_runs_once(browser, site):
     leaves = "fetch('/ran').then(() => new Promise(() => location.reload()))"
     assert browser.fails("eval", leaves)["code"] == "javascript_error"
     assert len(site.seen("/ran")) == 1
+    browser("open", site.page("<input id=a type=password value=MARK-1><input id=b name=cvv>"))
+    assert browser("fill", "#b", "7319")["result"]["value"] == "<redacted>"
+    assert browser("eval", "`${a.value} ${b.value}`")["value"] == "<redacted> <redacted>"
+    assert "MARK" not in str(browser.fails("eval", "throw Error(a.value)"))
 
 
 def test_screenshots(browser, site):

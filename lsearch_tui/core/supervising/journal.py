@@ -154,7 +154,9 @@ class Record:
     def _without_private(self, error: LsearchError) -> str:
         message = error.message
         # A script's error can quote any part of it, so only the kind of error is kept.
-        if self._call.action.name == "eval" and error.code == "javascript_error":
+        if self._call.action.name == "eval":
+            if error.code != "javascript_error":
+                return message.partition(":")[0]
             kind = re.match(r"[A-Za-z]*Error\b", message)
             return kind[0] if kind else "The script failed."
         for value in self._private_values():
