@@ -4,7 +4,7 @@
 module, so it imports nothing until one of them is asked for.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Client", "LsearchError", "__version__"]
 
 TYPE_CHECKING = False

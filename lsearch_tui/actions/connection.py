@@ -276,6 +276,7 @@ def _connecting(params: Mapping[str, Any]) -> str:
     says=_connecting,
     timeout_ms=START_TIMEOUT_MS,
     needs_helper=True,
+    stuck_helper="replace",
 )
 def connect(
     call: Call,
@@ -334,6 +335,7 @@ def connect(
     says="start the separate profile",
     timeout_ms=START_TIMEOUT_MS,
     needs_helper=True,
+    stuck_helper="replace",
 )
 def launch(
     call: Call,
@@ -373,7 +375,13 @@ def launch(
     )
 
 
-@action("disconnect", effect=Effect.TIGHTENS, group="Connect", example="disconnect")
+@action(
+    "disconnect",
+    effect=Effect.TIGHTENS,
+    group="Connect",
+    example="disconnect",
+    stuck_helper="replace",
+)
 def disconnect(call: Call) -> Disconnected:
     """Let the browser go at once, failing whatever runs. It stays open, and chosen."""
     call.hub.connection.drop_all()
@@ -384,7 +392,9 @@ def disconnect(call: Call) -> Disconnected:
     return {"disconnected": True, "browserClosed": False}
 
 
-@action("status", effect=Effect.INSPECTS, group="Connect", example="status")
+@action(
+    "status", effect=Effect.INSPECTS, group="Connect", example="status", stuck_helper="ask anyway"
+)
 def status(call: Call) -> StatusResult:
     """Say whether a browser is connected. Starts nothing, and never raises a dialog."""
     return {"status": overview.status(call.hub)}

@@ -3,6 +3,7 @@
 from typing import Annotated, TypedDict
 
 from lsearch_tui.actions.parts.acting import Aftermath, aftermath
+from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.elements.guarding import settle
 from lsearch_tui.core.call import Call
@@ -31,6 +32,7 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
         if text is None and dialog.type == "prompt":
             text = dialog.default
         with page.awake(call.deadline), page.watch() as watch:
+            sending.mark()
             page.answer_dialog(accept, text, call.deadline)
             told = aftermath(page, settle(watch, call.deadline))
     return {"result": {"accepted": accept, "type": dialog.type, "message": dialog.message, **told}}

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Annotated, Any, TypedDict
 
 from lsearch_tui.actions.parts.redaction import Passwords, passwords_in, telling
+from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import KnownValues, is_common
 from lsearch_tui.base.redact import REDACTED
@@ -53,6 +54,7 @@ def evaluate(
                     passwords.update(passwords_in(call, page))
             return _without(passwords, value)
 
+        sending.mark()
         try:
             return {"value": hidden(page.evaluate(expression, call.deadline))}
         except LsearchError as error:

@@ -9,12 +9,15 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.actions.parts.tab_pool import WIDTH, TabPool
 from lsearch_tui.base import urls
+from lsearch_tui.base.acting_links import address_acts, label_acts, signs_out
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting import tab_access
 from lsearch_tui.core.params import Param
+from lsearch_tui.core.supervising.journal import record_visit
 from lsearch_tui.search.failures import costs_only_this_page, http_error
 from lsearch_tui.search.robots import Robots
 from lsearch_tui.search.spacing import Spacing
@@ -24,16 +27,12 @@ FEW_LINKS = 3
 MAX_SKIPPED = 200
 LINK_TEXT_CHARS = 160
 PAGE_SECONDS = 15.0
-# The crawl carries the person's cookies, so following such a link would end their session.
-_SIGNS_OUT = re.compile(
-    r"[/=_?.-](?:log|sign)[-_]?(?:out|off)(?:\.\w+)?/?(?:[?&]|$)", re.IGNORECASE
-)
 _FILE = re.compile(
     r"\.(?:zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|iso|deb|rpm|apk|whl|jar|pdf|docx?|xlsx?|pptx?|epub"
     r"|png|jpe?g|gif|webp|avif|ico|mp[34]|mov|webm|ogg|wav|woff2?)$",
     re.IGNORECASE,
 )
-Reason = Literal["robots", "robots_unreadable", "site_blocked", "signs_out", "file"]
+Reason = Literal["robots", "robots_unreadable", "site_blocked", "signs_out", "acts", "file"]
 
 
 class Link(TypedDict):
@@ -109,6 +108,14 @@ def _links_of(page: Page, deadline: Deadline) -> Any:
         deadline.check("waiting for the page to stop redirecting")
 
 
+def _acting_links(told: list[dict[str, Any]]) -> dict[str, Reason]:
+    return {
+        it["url"]: "signs_out" if any(map(signs_out, (it["url"], *it["names"]))) else "acts"
+        for it in told
+        if it["writes"] or address_acts(it["url"]) or any(map(label_acts, it["names"]))
+    }
+
+
 class _Crawl:
     """Pages load side by side but are taken in order, so the map does not depend on timing."""
 
@@ -122,6 +129,7 @@ class _Crawl:
         self.robots = Robots()
         self.spacing = Spacing()
         self.seen: set[str] = set()
+        self.acting: dict[str, Reason] = {}  # The crawl carries the person's cookies.
         self.requested: set[str] = set()
         self.listed: set[str] = set()
         self.waiting: deque[tuple[str, int]] = deque()
@@ -162,8 +170,8 @@ class _Crawl:
             self._skip(url, "robots")
         elif depth and self.robots.unreadable:
             self._skip(url, "robots_unreadable")
-        elif depth and _SIGNS_OUT.search(url):
-            self._skip(url, "signs_out")
+        elif depth and (reason := self.acting.get(url)):
+            self._skip(url, reason)
         elif depth and _FILE.search(address.path):
             self._skip(url, "file")
         else:
@@ -206,7 +214,14 @@ class _Crawl:
         self.spacing.wait(self.map["origin"], self.robots.delay, self.call.deadline)
         self.requested.add(url)
         deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
-        loaded = page.navigate(url, deadline)
+        # A harmless address can still redirect to one that acts.
+        tab_access.restrict(self.call, page, only_reading=depth > 0)
+        try:
+            loaded = page.navigate(url, deadline)
+        except LsearchError as failure:
+            record_visit(self.call, url, failure.code)
+            raise
+        record_visit(self.call, url, "ok")
         if loaded.is_download:
             raise LsearchError(
                 "unsupported", "This is a file, not a page.", "Use `lsearch read URL`."
@@ -214,6 +229,10 @@ class _Crawl:
         found = _links_of(page, deadline)
         final = found["url"].partition("#")[0]
         self.call.rules.check(final)
+        if final != url:
+            record_visit(self.call, final, "ok")
+        if depth < self.depth:
+            self.acting |= _acting_links(found["told"])
         links = [Link(url=link, text=text[:LINK_TEXT_CHARS]) for link, text in found["links"]]
         mapped = MappedPage(url=final, title=found["title"], links=links)
         if final != url:

@@ -10,6 +10,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Heading, Page
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
+from lsearch_tui.core.connecting import tab_access
 from lsearch_tui.core.params import Param
 
 
@@ -91,6 +92,7 @@ def open_page(
 
 
 def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:
+    tab_access.choose(call)  # A new tab would not have the history of one that was lost.
     with call.tab(leaving=leaving) as page:
         how(page)
         arrived = _arrived(page, call.deadline)

@@ -1,6 +1,6 @@
 """Holding agents back while the person works."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
@@ -12,6 +12,7 @@ from lsearch_tui.core.supervising.supervision import Handoff
 
 class Paused(TypedDict):
     paused: bool
+    note: NotRequired[str]
 
 
 class HandedBack(TypedDict):
@@ -23,11 +24,21 @@ class Finished(TypedDict):
     finished: int
 
 
-@action("pause", effect=Effect.TIGHTENS, group="Supervise", example="pause", says="pause agents")
+@action(
+    "pause",
+    effect=Effect.TIGHTENS,
+    group="Supervise",
+    example="pause",
+    says="pause agents",
+    stuck_helper="ask anyway",
+)
 def pause(call: Call) -> Paused:
     """Hold agents' commands. Each waits for its --timeout, then fails as `paused`."""
-    call.hub.supervision.pause()
-    return {"paused": True}
+    if not (unsaved := call.hub.supervision.pause()):
+        return {"paused": True}
+    if not call.hub.helper_pid:  # Nothing would remember it.
+        raise unsaved
+    return {"paused": True, "note": f"It holds until the helper exits. {unsaved.message}"}
 
 
 @action("resume", effect=Effect.LOOSENS, group="Supervise", example="resume", says="resume agents")

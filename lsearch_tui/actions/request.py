@@ -8,6 +8,7 @@ from typing import Annotated, NotRequired, TypedDict
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED, shown_address
+from lsearch_tui.browser.requests import Request
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.params import Param
@@ -20,7 +21,6 @@ _SET_BY_BROWSER = re.compile(
     r"|dnt|expect|host|keep-alive|origin|proxy-.*|referer|sec-.*|set-cookie|te|trailer"
     r"|transfer-encoding|upgrade|user-agent|via"
 )
-_METHOD_OVERRIDE = re.compile(r"\s*x-(http-)?method(-override)?\s*:", re.IGNORECASE)
 _CHARSET = re.compile(r"charset\s*=\s*\"?([\w.:-]+)", re.IGNORECASE)
 
 
@@ -65,9 +65,8 @@ def parse_headers(lines: Sequence[str]) -> dict[str, str]:
 
 
 def _effect(call: Call) -> Effect:
-    disguised = any(_METHOD_OVERRIDE.match(line) for line in call.params["header"])
-    only_reads = call.params["method"].upper() in ("GET", "HEAD") and not disguised
-    return Effect.NAVIGATES if only_reads else Effect.CHANGES
+    method, headers = call.params["method"].upper(), parse_headers(call.params["header"])
+    return Effect.CHANGES if Request("", method, headers, None, None).writes else Effect.NAVIGATES
 
 
 @action(

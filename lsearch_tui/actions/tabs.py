@@ -85,8 +85,7 @@ def use_tab(call: Call, id: TabId) -> Target:
             "invalid_argument", "--cdp saves no work tab.", "Pass --target ID to each command."
         )
     _admitted(call, id)
-    call.link.work_tabs[call.seat] = id
-    call.hub.events.changed("state")
+    call.link.work_in(call.seat, id)
     return {"targetId": id}
 
 
@@ -128,7 +127,7 @@ def close_tab(
     _admitted(call, tab)
     call.browser.close_tab(tab, call.deadline)
     if call.link.work_tabs.get(call.seat) == tab:
-        del call.link.work_tabs[call.seat]
+        call.link.work_in(call.seat, None)
     return {"result": {"success": True}}
 
 

@@ -58,6 +58,7 @@ class TabInfo:
     url: str
     attached: bool = False
     context: str | None = None  # set only for contexts that `Browser.new_context` made
+    opener: str | None = None
 
 
 class Heading(TypedDict):

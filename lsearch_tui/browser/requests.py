@@ -1,5 +1,6 @@
 """A request made on the caller's behalf, and what a redirect makes of it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.credential_names import is_sensitive
 
 MAX_REDIRECTS = 20
+METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,11 @@ class Request:
     headers: Mapping[str, str]
     body: str | None
     max_bytes: int | None  # None leaves the body unread
+
+    @property
+    def writes(self) -> bool:
+        overridden = any(METHOD_OVERRIDE.fullmatch(name) for name in self.headers)
+        return overridden or self.method not in ("GET", "HEAD")
 
 
 def origin_of(url: str) -> str:

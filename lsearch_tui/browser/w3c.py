@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lsearch_tui.base import urls
+from lsearch_tui.base import sending, urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import transport
@@ -164,6 +164,8 @@ def send_request(
         "ms": int(deadline.remaining() * 1000) + 100,
     }
     site = urls.site_of(request.url)
+    if request.writes:
+        sending.mark()
     try:
         got = frame.call("request.send", request.url, options, deadline=deadline)
     except LsearchError as error:

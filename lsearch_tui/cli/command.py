@@ -143,6 +143,7 @@ def run_action(invocation: Invocation, parsed: Parsed, hub: Hub) -> int:
         errand=invocation.errand,
         notify=printer.notice,
         expect=invocation.expect,
+        sending=invocation.sending,
         passphrase=lambda: _passphrase(invocation),
         cancellation=invocation.cancellation,
     )

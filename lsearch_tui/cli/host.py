@@ -13,8 +13,10 @@ from lsearch_tui.cli import command
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands
 from lsearch_tui.cli.view import views
+from lsearch_tui.core import faults
 from lsearch_tui.core.catalogue import Action
 from lsearch_tui.core.command_line import Parsed
+from lsearch_tui.core.connecting.sessions import MAX_SESSIONS
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.helper import lifecycle, requests, wire
 from lsearch_tui.helper.peer import Peer
@@ -34,6 +36,7 @@ def _serve_command_line(hub: Hub, peer: Peer, payload: bytes) -> None:
         peer.send,
         peer.errand,
         peer.expect,
+        peer.sending,
         peer.cancellation,
     )
 
@@ -55,6 +58,17 @@ def _announce_ready() -> None:
         os.dup2(nowhere.fileno(), 2)
 
 
+def _allow_many_clients() -> None:
+    """Each session may hold a socket, and the person must still get one."""
+    if sys.platform != "win32":
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = max(usual, min(8 * MAX_SESSIONS, most))
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
 def main(folder: str) -> None:
     if hasattr(os, "fork") and os.fork():  # Whoever started it need never wait for it.
         os._exit(0)
@@ -63,6 +77,8 @@ def main(folder: str) -> None:
         with suppress(LsearchError, OSError):  # The first command to need the disk reports it.
             write_whole(Path(folder, "helper.pid"), b"%d" % os.getpid(), private=True)
             hub.store.mark_interrupted()
+        faults.log_background_faults(hub.folder, hub.vault)
+        _allow_many_clients()
         commands()
         views()
         server = Server(

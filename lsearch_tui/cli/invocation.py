@@ -20,6 +20,7 @@ class Invocation:
     write: Callable[[bytes, bytes], None]
     errand: Callable[[str, str, bytes], bytes]
     expect: Callable[[float], None] = lambda seconds: None
+    sending: Callable[[], None] = lambda: None
     cancellation: Cancellation = field(default_factory=Cancellation)
     options: dict[str, Any] = field(default_factory=dict)  # the global ones, for a program
 

@@ -46,12 +46,13 @@ def _run_action(
     folder = config_folder(invocation.env)
     if ending[0] == wire.FAILURE:
         raise LsearchError.from_json(from_json(ending[1]))
-    if error := lifecycle.failure(*ending):
-        stuck = ending[0] in (conversation.FROZEN, wire.OTHER_VERSION)
-        if stuck and action.name in lifecycle.RECOVERING:
-            lifecycle.stop(folder)
-        else:
-            raise error
+    is_stuck = ending[0] in (conversation.FROZEN, wire.OTHER_VERSION)
+    if action.stuck_helper == "replace" and (is_stuck or not Path(folder, "helper.lock").exists()):
+        lifecycle.stop(folder)
+    elif ending[0] == wire.OTHER_VERSION and action.stuck_helper == "ask anyway":
+        pass  # `ask` speaks as its version.
+    elif error := lifecycle.failure(*ending):
+        raise error
     needs = action.needs_helper
     overridden = parsed.options.get("cdp") and action.effect is not Effect.INSPECTS
     if not (overridden or (needs(parsed.params) if callable(needs) else needs)):
@@ -59,7 +60,7 @@ def _run_action(
             return _run_without_helper(invocation, parsed, folder)
         connection.close()
     kind, payload = lifecycle.ask(
-        folder, invocation.env, action.name, lambda c: relay.relay(c, invocation.argv)
+        folder, invocation.env, action.name, lambda c, v: relay.relay(c, invocation.argv, v)
     )
     if kind != wire.EXIT:
         raise LsearchError.from_json(from_json(payload))

@@ -57,7 +57,7 @@ def _accept_seconds(argv: list[str]) -> float:
     return 10.0
 
 
-def relay(connection: "socket", argv: list[str]) -> tuple[bytes, bytes]:
+def relay(connection: "socket", argv: list[str], version: bytes = b"") -> tuple[bytes, bytes]:
     def errands() -> "Errands":
         from lsearch_tui.helper.errands import Errands
 
@@ -67,7 +67,9 @@ def relay(connection: "socket", argv: list[str]) -> tuple[bytes, bytes]:
     fields = [working_folder(), terminals(), str(len(variables)), *variables, *argv]
     payload = os.fsencode("\0".join(fields))
     seconds = _accept_seconds(argv)
-    return conversation.converse(connection, wire.COMMAND_LINE, payload, seconds, errands, write)
+    return conversation.converse(
+        connection, wire.COMMAND_LINE, payload, seconds, errands, write, version
+    )
 
 
 def _open_workbench() -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsearch_tui.base import places, urls
+from lsearch_tui.base.cutting import shortened
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
@@ -77,6 +78,12 @@ class Call:
         """Where this caller may go. The person is held to nothing but the allowed schemes."""
         rules = self.policy.rules
         return SiteRules(files=rules.files) if self.caller.is_person else rules
+
+    @property
+    def changes_need_leave(self) -> bool:
+        if self.policy.chosen_mode is None and self.caller.source == "mcp":
+            return not (self.caller.throwaway or self.session.isolated)
+        return self.policy.mode != "allow"
 
     def refuse_if_read_only(self) -> None:
         if self.effect.needs_consent and self.policy.mode == "read-only":
@@ -208,7 +215,7 @@ class Call:
 
     def announce(self, kind: str, data: Mapping[str, Any]) -> None:
         """Tell the caller about part of the work while the rest goes on. Thread-safe."""
-        self.caller.notify(self.hub.vault.scrub({**data, "type": kind}))
+        self.caller.notify(shortened(self.hub.vault.scrub({**data, "type": kind})))
 
     # Stored data
 

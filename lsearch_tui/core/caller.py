@@ -22,6 +22,8 @@ class Caller:
     notify: Callable[[dict[str, Any]], None] = lambda notice: None
     # Says how many seconds may pass before the caller should think the helper frozen.
     expect: Callable[[float], None] = lambda seconds: None
+    # Told before anything is sent, so that it knows even if the helper dies.
+    sending: Callable[[], None] = lambda: None
     # Asked only when the policy is locked.
     passphrase: Callable[[], str | None] = lambda: None
     # It can put an approval to the person itself, as an MCP client with elicitation can.

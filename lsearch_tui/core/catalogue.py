@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 Params = Mapping[str, Any]
 Group = Literal["Connect", "Search", "Read", "Act", "Tabs", "Capture", "Supervise", "Set up"]
+StuckHelper = Literal["fail", "replace", "ask anyway"]
 
 
 class Effect(enum.Enum):
@@ -87,6 +88,7 @@ class Action(Command):
     says: str | Callable[[Params], str] | None
     timeout_ms: int | None
     needs_helper: bool | Callable[[Params], bool]
+    stuck_helper: StuckHelper
 
     @property
     def result(self) -> Any:
@@ -107,6 +109,7 @@ def action(
     says: str | Callable[[Params], str] | None = None,
     timeout_ms: int | None = None,
     needs_helper: bool | Callable[[Params], bool] = False,
+    stuck_helper: StuckHelper = "fail",
 ) -> Callable[[F], F]:
     """Declare `function(call, …parameters) -> TypedDict` as an action.
 
@@ -116,11 +119,12 @@ def action(
         The default is the name and the positionals. The gate adds the site.
     timeout_ms: replaces the usual default for --timeout.
     needs_helper: it leaves or waits for something in the helper, so one must be started.
+    stuck_helper: what to do about one that is frozen or of another version.
     """
 
     def declare(function: F) -> F:
         _declared[name] = Action(
-            name, function, group, example, effect, says, timeout_ms, needs_helper
+            name, function, group, example, effect, says, timeout_ms, needs_helper, stuck_helper
         )
         return function
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from lsearch_tui.base import urls
+from lsearch_tui.base import sending, urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json
 from lsearch_tui.core import catalogue, faults
@@ -57,8 +57,12 @@ def _run(call: Call) -> Outcome:
 
 def _perform(call: Call) -> Outcome:
     call.deadline.check_cancelled()
-    result = {"ok": True, **presentable(call, call.action.function(call, **call.params))}
-    return Outcome(result, to_json(result))
+    with sending.tracked(call.caller.sending):
+        try:
+            result = {"ok": True, **presentable(call, call.action.function(call, **call.params))}
+            return Outcome(result, to_json(result))
+        except Exception as error:
+            raise faults.reportable(error, call.hub.folder, call.hub.vault) from None
 
 
 @contextmanager
@@ -75,10 +79,13 @@ def _admitted(call: Call) -> Iterator[None]:
     supervision.wait_while_paused(call.deadline)
     _check_policy(call)
     _check_limits(call, count=False)
-    with consent.approved(call) if _must_ask(call) else nullcontext():
+    must_ask = call.effect.needs_consent and call.changes_need_leave
+    with consent.approved(call) if must_ask else nullcontext():
         # The person may have tightened things while this waited.
         supervision.wait_while_paused(call.deadline)
         _check_policy(call)
+        if call.changes_need_leave and call.hub.approvals.is_refused(call.destination):
+            raise LsearchError("action_denied", "The person has refused that address.")
         _check_limits(call, count=True)
         yield
 
@@ -93,14 +100,6 @@ def _check_policy(call: Call) -> None:
     call.reload_settings()
     _check_destinations(call)
     call.refuse_if_read_only()
-
-
-def _must_ask(call: Call) -> bool:
-    if not call.effect.needs_consent:
-        return False
-    if call.policy.chosen_mode is None and call.caller.source == "mcp":
-        return not (call.caller.throwaway or call.session.isolated)
-    return call.policy.mode == "ask"
 
 
 def _check_limits(call: Call, *, count: bool) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
+from lsearch_tui.base.cutting import shortened
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
@@ -172,7 +173,7 @@ def _tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
         with suppress(LsearchError):
             listed = link.browser.tabs(Deadline(1.0, cancellation))
             tabs += [tab_view(link, tab) for tab in listed]
-    return hub.vault.scrub(tabs)
+    return list(shortened(hub.vault.scrub(tabs)))
 
 
 def follow(hub: Hub, cancellation: Cancellation) -> Iterator[Event]:

@@ -169,7 +169,7 @@ class HelperClient:
                 runner.name_steps(steps.encode())
             return runner
 
-        def converse(connection: socket) -> tuple[bytes, bytes]:
+        def converse(connection: socket, version: bytes) -> tuple[bytes, bytes]:
             def hang_up() -> None:
                 with suppress(OSError):
                     connection.shutdown(SHUT_RDWR)
@@ -177,7 +177,7 @@ class HelperClient:
             with cancellation.waking(hang_up):
                 if not cancellation.error:
                     end = conversation.converse(
-                        connection, wire.REQUEST, payload, seconds, errands, hear
+                        connection, wire.REQUEST, payload, seconds, errands, hear, version
                     )
             if cancellation.error:
                 raise cancellation.error

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
     from lsearch_tui.helper.errands import Errands
 
-# How a conversation can end, besides with the helper's last word:
+# How a conversation can end, besides with the helper's last word. A payload means that something
+# was sent to a page.
 NOT_ACCEPTED = b"-"  # it closed before taking the request, so nothing ran
 FROZEN = b"z"  # it never took the request
 SILENT = b"s"  # it took the request, then overran its deadline
@@ -28,11 +29,12 @@ def converse(
     seconds: float,
     errands: "Callable[[], Errands]",
     hear: "Callable[[bytes, bytes], object]",
+    version: bytes = b"",
 ) -> tuple[bytes, bytes]:
     """Send a request and serve it to its end, passing output and notices to `hear`."""
     give_up, accepted = time.monotonic() + seconds, False
-    outgoing: tuple[bytes, bytes] | None = (kind, wire.VERSION + b"\0" + payload)
-    runner = None
+    outgoing: tuple[bytes, bytes] | None = (kind, (version or wire.VERSION) + b"\0" + payload)
+    runner, sent = None, b""
     while True:
         try:
             connection.settimeout(min(max(give_up - time.monotonic(), 0.0) + GRACE_SECONDS, 1e8))
@@ -40,9 +42,9 @@ def converse(
                 wire.send(connection, *outgoing)
             kind, payload = wire.receive(connection)
         except TimeoutError:
-            return SILENT if accepted else FROZEN, b""
+            return SILENT if accepted else FROZEN, sent
         except OSError:
-            return DIED if accepted else NOT_ACCEPTED, b""
+            return DIED if accepted else NOT_ACCEPTED, sent
         outgoing, heard = None, time.monotonic()
         if kind == wire.PATIENCE:
             give_up, accepted = heard + float(payload), True
@@ -50,6 +52,8 @@ def converse(
         if kind == wire.ERRAND:
             runner = runner or errands()
             outgoing = _run_errand(runner, payload)
+        elif kind == wire.SENDING:
+            sent = kind
         elif kind in _ONGOING:
             hear(kind, payload)
         else:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import address, conversation, wire
@@ -16,12 +17,12 @@ from lsearch_tui.helper import address, conversation, wire
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+    from lsearch_tui.core.catalogue import StuckHelper
+
 HOST_MODULE = "lsearch_tui.cli.host"
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
 ORDERLY_EXIT_SECONDS = 2.0
-# These replace a helper that is frozen or out of date, since no other command could.
-RECOVERING = ("connect", "launch", "disconnect")
 
 
 def lock(folder: str, name: str, seconds: float) -> "BaseFileLock":
@@ -83,39 +84,57 @@ def _spawn(folder: str, env: Mapping[str, str]) -> None:
         raise LsearchError("helper_unreachable", f"The helper did not start: {reason}")
 
 
+def _serves(words: list[str], folder: str) -> bool:
+    """Whether this is the command line of that folder's helper, of whatever version."""
+    is_helper = len(words) > 3 and words[-3] == "-m" and words[-2].startswith("lsearch_tui.")
+    return is_helper and os.path.realpath(words[-1]) == os.path.realpath(folder)
+
+
 def stop(folder: str) -> None:
     """End a helper that cannot be asked to. The browser is not its child, and keeps running."""
     import psutil
 
-    with _barriers_explained(), suppress(psutil.Error, ValueError, FileNotFoundError):
-        process = psutil.Process(int(Path(folder, "helper.pid").read_text()))
-        *_, module, served = process.cmdline()
-        if module == HOST_MODULE and os.path.samefile(served, folder):
-            process.terminate()
-            process.resume()
-            with suppress(OSError), lock(folder, "helper", ORDERLY_EXIT_SECONDS):
-                return
-            process.kill()
-            with lock(folder, "helper", EXIT_SECONDS):
-                pass
+    from lsearch_tui.core.connecting.managed import wait_until_gone
+
+    # Its folder may be gone, or the disk too full to have noted its id.
+    for process in psutil.process_iter(["cmdline"]):
+        if _serves(process.info["cmdline"] or [], folder):
+            with suppress(psutil.Error):
+                process.terminate()
+                process.resume()
+                try:
+                    wait_until_gone([process], Deadline(ORDERLY_EXIT_SECONDS))
+                except LsearchError:
+                    process.kill()
+
+
+def remedy(action: str) -> "StuckHelper":
+    """What an action does about a helper that is frozen or of another version."""
+    from lsearch_tui.core.catalogue import actions
+
+    return actions()[action].stuck_helper if action in actions() else "fail"
 
 
 def ask(
     folder: str,
     env: Mapping[str, str],
     action: str,
-    converse: Callable[[socket], tuple[bytes, bytes]],
+    converse: Callable[[socket, bytes], tuple[bytes, bytes]],
 ) -> tuple[bytes, bytes]:
     """Put a request to the helper, starting one if need be. It is resent only if it never ran."""
+    version = wire.VERSION
     for _ in range(3):
         if (connection := find(folder, start_with=env)) is None:
             continue
         try:
-            kind, payload = converse(connection)
+            kind, payload = converse(connection, version)
         finally:
             connection.close()
-        if kind in (conversation.FROZEN, wire.OTHER_VERSION) and action in RECOVERING:
+        is_stuck = kind in (conversation.FROZEN, wire.OTHER_VERSION)
+        if is_stuck and remedy(action) == "replace":
             stop(folder)
+        elif kind == wire.OTHER_VERSION and (not action or remedy(action) == "ask anyway"):
+            version = payload
         elif kind != conversation.NOT_ACCEPTED:
             if error := failure(kind, payload):
                 raise error
@@ -125,12 +144,14 @@ def ask(
 
 def failure(kind: bytes, payload: bytes) -> LsearchError | None:
     """The error for a conversation that ended badly."""
-    if kind == conversation.DIED:
-        return LsearchError("browser_disconnected", "The helper that held the browser has gone.")
-    if kind in (conversation.FROZEN, conversation.SILENT):
-        hint = "Try again. If it stays silent, ask the person to reconnect."
-        return LsearchError("timeout", "The helper is not answering.", hint)
     if kind == wire.OTHER_VERSION:
         versions = f"{payload.decode(errors='replace')}, and this is {wire.VERSION.decode()}"
         return LsearchError("helper_version_mismatch", f"The running helper is {versions}.")
-    return None
+    if kind == conversation.DIED:
+        error = LsearchError("browser_disconnected", "The helper that held the browser has gone.")
+    elif kind in (conversation.FROZEN, conversation.SILENT):
+        hint = "Try again. If it stays silent, ask the person to reconnect."
+        error = LsearchError("timeout", "The helper is not answering.", hint)
+    else:
+        return None
+    return sending.after_sending(error) if payload else error

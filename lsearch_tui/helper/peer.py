@@ -22,7 +22,7 @@ class Peer:
         self._connection = connection
         self._sending, self._on_errand = threading.Lock(), threading.Lock()
         self._reply: Future[bytes] = Future()
-        self._ends = 0.0
+        self._ends, self._has_sent = 0.0, False
         self.cancellation = Cancellation()
 
     def serve(self, handle: Callable[[], None]) -> None:
@@ -62,6 +62,11 @@ class Peer:
     def expect(self, seconds: float) -> None:
         self._ends = time.monotonic() + seconds
         self.send(wire.PATIENCE, b"%f" % seconds)
+
+    def sending(self) -> None:
+        if not self._has_sent:
+            self._has_sent = True
+            self.send(wire.SENDING)
 
     def errand(self, name: str, argument: str, data: bytes) -> bytes:
         if "\0" in argument:

@@ -39,6 +39,7 @@ def _caller(hub: Hub, peer: Peer, request: Request) -> Caller:
         errand=peer.errand,
         notify=lambda notice: _notice(peer, notice),
         expect=peer.expect,
+        sending=peer.sending,
         passphrase=lambda: request.get("passphrase"),
         can_ask=bool(request.get("canAsk")),
         throwaway=bool(request.get("throwaway")),

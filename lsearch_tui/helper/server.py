@@ -3,12 +3,12 @@
 import hmac
 import os
 import socket
-import stat
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from lsearch_tui.base import private_sockets
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.helper import address, wire
@@ -17,15 +17,7 @@ from lsearch_tui.helper.peer import Peer
 Handler = Callable[[Hub, Peer, bytes], None]
 FIRST_CLIENT_SECONDS = 15.0
 REQUEST_SECONDS = 30.0
-
-
-def _private_folder(folder: Path) -> None:
-    folder.mkdir(mode=0o700, exist_ok=True)
-    info = folder.lstat()
-    if not address.USES_TCP:
-        if not stat.S_ISDIR(info.st_mode) or info.st_uid != os.geteuid():
-            raise PermissionError(f"{folder} belongs to another user")
-        folder.chmod(0o700)
+FOLDER_CHECK_SECONDS = 0.5
 
 
 class Server:
@@ -40,7 +32,7 @@ class Server:
         hub.connection.on_idle = self._notify
 
     def _listen(self) -> socket.socket:
-        _private_folder(self._path.parent)
+        private_sockets.make_private_folder(str(self._path.parent))
         self._path.unlink(missing_ok=True)
         if address.USES_TCP:
             listener = socket.create_server(("127.0.0.1", 0))
@@ -58,13 +50,19 @@ class Server:
             self._changed.notify()
 
     def run(self) -> None:
-        """Serve until there is neither a browser nor a client."""
+        """Serve until there is neither a browser nor a client, or the config folder is gone."""
         threading.Thread(target=self._accept, daemon=True).start()
         with self._changed:
             self._changed.wait_for(lambda: self._served, FIRST_CLIENT_SECONDS)
-            self._changed.wait_for(lambda: not (self._clients or self._hub.connection.links()))
+            while not self._changed.wait_for(self._is_idle, FOLDER_CHECK_SECONDS):
+                if not self._hub.has_its_folder:
+                    self._closing = True
+                    return  # Whatever is at the socket's path now may be another helper's.
             self._closing = True
             self._path.unlink(missing_ok=True)
+
+    def _is_idle(self) -> bool:
+        return not (self._clients or self._hub.connection.links())
 
     def _accept(self) -> None:
         while True:
@@ -76,7 +74,7 @@ class Server:
         if address.USES_TCP:
             given = connection.recv(len(self._token), socket.MSG_WAITALL)
             return hmac.compare_digest(given, self._token)
-        return address.is_same_user(connection)
+        return private_sockets.is_same_user(connection)
 
     def _attend(self, connection: socket.socket) -> None:
         with connection:

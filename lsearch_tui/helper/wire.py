@@ -1,7 +1,8 @@
 """The wire format: frames of a kind byte, a four-byte length and a payload.
 
-A connection carries one request, and closing it cancels that request. The thin command uses
-this module, so it imports nothing.
+A connection carries one request, and closing it cancels that request. The requests for `pause`,
+`status` and `disconnect` go to helpers of any version, so their form never changes. The thin
+command uses this module, so it imports nothing.
 """
 
 from lsearch_tui import __version__
@@ -20,6 +21,7 @@ ERRAND_DONE = b"k"
 # From the helper:
 PATIENCE = b"a"  # seconds to wait for it; the first also says that the request was accepted
 ERRAND = b"q"  # NUL-separated: name, argument, data
+SENDING = b"i"  # input or a write is about to leave for the page
 STDOUT = b"o"
 STDERR = b"e"
 NOTICE = b"n"  # JSON

@@ -25,7 +25,7 @@ def test_a_lost_work_tab_is_never_replaced_by_a_neighbour(lsearch, site, persona
         for name in "ab"
     }
     lsearch("tabs", "close", tabs["a"], "--session", "b")
-    assert lsearch("eval", "location.href", "--session", "a")["value"] == "about:blank"
+    assert lsearch.fails("eval", "location.href", "--session", "a")["code"] == "target_not_found"
     assert lsearch("eval", "location.pathname", env={"LOCAL_SEARCH_SESSION": "b"})["value"] == "/b"
 
 

@@ -15,20 +15,13 @@ from hypothesis import strategies as st
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import address, wire
 from lsearch_tui.helper.errands import Errands
-from tests.support.program import PROGRAM, Lsearch, error_of, result_of
+from tests.support.program import PROGRAM, Lsearch, result_of
 from tests.support.waiting import until
 
 
 def helpers_of(lsearch):
     everyone = psutil.process_iter(["cmdline"])
     return [p for p in everyone if (p.info["cmdline"] or [""])[-1] == str(lsearch.config)]
-
-
-def run_patched(lsearch, patch, *args):
-    """The program with one fact changed, to play another version or system."""
-    code = f"import sys\n{patch}\nfrom lsearch_tui.cli.relay import main\nsys.exit(main())"
-    command = [sys.executable, "-c", code, "--json", *map(str, args)]
-    return subprocess.run(command, env=lsearch.env, capture_output=True, text=True)
 
 
 def test_a_killed_helper_is_a_disconnection_and_racing_connects_start_one(fresh, chrome, site):
@@ -58,16 +51,6 @@ def test_a_frozen_helper_times_out_runs_nothing_late_and_is_replaced(fresh, chro
     frozen.suspend()
     fresh("connect", "--timeout", 3000)
     assert fresh("status")["status"]["helperPid"] != frozen.pid
-
-
-def test_another_version_says_so_and_only_a_connect_replaces_it(fresh, chrome):
-    fresh("connect", chrome.port)
-    old = fresh.helper().pid
-    newer = "from lsearch_tui.helper import wire; wire.VERSION = b'9/9'"
-    assert error_of(run_patched(fresh, newer, "tabs", "list"))["code"] == "helper_version_mismatch"
-    assert fresh("status")["status"]["helperPid"] == old
-    result_of(run_patched(fresh, newer, "disconnect"))
-    assert fresh("status")["status"]["helperPid"] is None
 
 
 def test_a_caller_who_cannot_see_the_socket_gets_no_second_helper(fresh, chrome):

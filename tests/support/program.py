@@ -85,6 +85,12 @@ class Lsearch:
         """The finished process, with nothing added to its arguments."""
         return subprocess.run(**self._how(args, env), input=stdin, capture_output=True, timeout=150)
 
+    def patched(self, patch, *args):
+        """The finished program with one fact changed, to play another version."""
+        code = f"import sys\n{patch}\nfrom lsearch_tui.cli.relay import main\nsys.exit(main())"
+        command = [sys.executable, "-c", code, "--json", *map(str, args)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True)
+
     def start(self, *args, env=None):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         process = subprocess.Popen(**self._how(("--json", *args), env), **pipes)

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.sites import DEBUGGING_IS_CLOSED, SiteRules
 from lsearch_tui.browser.cdp.connection import Connection, Params, Refused, Reply, succeeded
+from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
 from lsearch_tui.browser.cdp.page import CdpPage
 from lsearch_tui.browser.cdp.popups import PopupGate
 from lsearch_tui.browser.cdp.tab import Tab
@@ -31,6 +32,7 @@ class CdpBrowser(Browser):
         self._contexts: set[str] = set()
         self.connection = connection = Connection(endpoint)
         self.gate = PopupGate(connection)
+        self._port_guard = DebuggingPortGuard(connection, self._on_port_refused)
         connection.listen(None, self._on_event)
         connection.on_close = self._on_close
         connection.open(deadline)
@@ -42,6 +44,9 @@ class CdpBrowser(Browser):
             )
             answer = deadline.result(version, "waiting for the browser to answer")
             deadline.result(discovering, "waiting for the browser to list its tabs")
+            # A browser that asks for consent answers nothing else on its port.
+            if not endpoint.asks_consent and (closing := self._port_guard.start(endpoint.url)):
+                deadline.result(closing, "closing the debugging port to pages")
         except LsearchError as error:
             connection.stop()
             if error.code == "cancelled":
@@ -60,6 +65,7 @@ class CdpBrowser(Browser):
             target.get("url", ""),
             target.get("attached", False),
             context if context in self._contexts else None,
+            target.get("openerId"),
         )
 
     def _on_event(self, method: str, params: Params) -> None:
@@ -70,10 +76,16 @@ class CdpBrowser(Browser):
                 self._on_other_target(target)
         elif method == "Target.targetCrashed" and params["targetId"] == self.gate.target:
             self.gate.close()
+        elif method == "Fetch.requestPaused":
+            self._port_guard.on_paused(params)
         elif method == "Target.targetDestroyed":
             self._on_destroyed(params["targetId"])
         elif method == "Target.detachedFromTarget":
             self._on_detached(params["sessionId"], params.get("targetId", ""))
+
+    def _on_port_refused(self, frame: str) -> None:
+        if page := self._pages.get(frame):
+            page.navigator.refusal = LsearchError("site_blocked", DEBUGGING_IS_CLOSED)
 
     def _on_detached(self, session: str, target: str) -> None:
         if (page := self._pages.get(target)) and page.tab.session.id == session:

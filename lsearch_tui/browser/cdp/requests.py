@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from lsearch_tui.base import urls
+from lsearch_tui.base import sending, urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.connection import Params
@@ -26,6 +26,7 @@ _INERT = [
     {"name": "Cache-Control", "value": "no-store"},
 ]
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
+_NEVER_LEFT = re.compile(r"net::ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|CERT_|UNSAFE_PORT)")
 _EVENT_PATIENCE = 2.0  # The network's account of a request may trail the page's.
 
 
@@ -140,6 +141,8 @@ def send(page: "CdpPage", request: Request, deadline: Deadline) -> tuple[Respons
         "Network.responseReceivedExtraInfo": on_headers,
         "Network.loadingFailed": on_failure,
     }
+    if request.writes:
+        sending.mark()
     with page.tab.subscribed(handlers):
         try:
             got = page.main.call("request.send", url, options, deadline=deadline)
@@ -149,6 +152,8 @@ def send(page: "CdpPage", request: Request, deadline: Deadline) -> tuple[Respons
                 raise LsearchError("timeout", f"Timed out waiting for {site}.") from None
             if error.code != "javascript_error":
                 raise
+            if request.writes and errors and _NEVER_LEFT.match(errors[0]):
+                sending.unmark()
             raise _failed(url, errors[0] if errors else error.message) from None
         if got:
             body = base64.b64decode(got["body"])

@@ -23,6 +23,7 @@ class Described:
     is_visible: bool
     box: Box  # in the tab's viewport
     href: str | None
+    form_address: str | None  # where its form goes, if that is by GET
     # Changes with the document, the element, its meaning, or the values of its form.
     fingerprint: str
 
@@ -53,6 +54,7 @@ def describe(
             is_visible=seen["isVisible"],
             box=frames.matrix_of(found.frame, deadline).box(x, y, width, height),
             href=seen["href"],
+            form_address=seen["formAddress"],
             fingerprint=seen["fingerprint"],
         )
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.elements import frames
@@ -31,23 +32,17 @@ def afterwards(ask: Callable[[], Any]) -> Any:
         is_new_document = error.code == "stale_ref"
         if is_new_document or error.code in ("dialog_open", "target_not_found"):
             return None
-        raise _after_input(error) from None
-
-
-def _after_input(error: LsearchError) -> LsearchError:
-    if error.code != "timeout":
-        return final(error)
-    hint = "The input was sent. Take a snapshot to see what it did before repeating it."
-    return LsearchError("timeout", error.message, hint, {"inputSent": True})
+        raise final(error) from None
 
 
 @contextmanager
 def irrevocably() -> Iterator[None]:
     """Nothing that fails in here may be tried again: the page has had some of the input."""
+    sending.mark()
     try:
         yield
     except LsearchError as error:
-        raise _after_input(error) from None
+        raise final(error) from None
 
 
 def settle(watch: Watch, deadline: Deadline) -> Followed:
@@ -103,7 +98,10 @@ class Guards:
                 miss.get("hint"),
                 miss.get("details"),
             )
-            raise final(error) if own["delivered"] else error
+            if own["delivered"]:
+                raise final(error)
+            sending.unmark()
+            raise error
         return bool(own["delivered"])
 
     def _dismiss(self, frame: Frame) -> Any:

@@ -18,10 +18,13 @@ def not_yet(code: str, message: str, hint: str | None = None) -> LsearchError:
     return LsearchError(code, message, hint, {"waitable": True})
 
 
+class Final(LsearchError):
+    """A failure that is never to be tried again."""
+
+
 def final(error: LsearchError) -> LsearchError:
-    """The same failure, never to be tried again."""
     details = {k: v for k, v in error.details.items() if k not in ("waitable", "patience")}
-    return LsearchError(error.code, error.message, error.hint, details)
+    return Final(error.code, error.message, error.hint, details)
 
 
 def await_change(page: Page, deadline: Deadline) -> None:
@@ -45,7 +48,7 @@ def patiently(page: Page, deadline: Deadline, attempt: Callable[[], T]) -> T:
         except DocumentGone:
             error = not_yet("timeout", "Timed out: the page kept changing.")
         except LsearchError as failure:
-            if cause and failure.code == "timeout" and not failure.details:
+            if cause and failure.code == "timeout" and not isinstance(failure, Final):
                 raise final(cause) from None
             if not failure.details.get("waitable"):
                 raise

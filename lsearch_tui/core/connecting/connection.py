@@ -12,6 +12,7 @@ from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Driver, Endpoint
 from lsearch_tui.core.connecting.link import Link, Locks
+from lsearch_tui.core.connecting.tab_record import TabRecord
 from lsearch_tui.core.events import Events
 from lsearch_tui.core.stored.state import Choice, StateFile
 
@@ -24,9 +25,15 @@ PING_SECONDS = 3.0
 
 class Connection:
     def __init__(
-        self, state: StateFile, events: Events, on_lost: Callable[[Link, LsearchError], None]
+        self,
+        state: StateFile,
+        events: Events,
+        on_dialled: Callable[[Link, Deadline], None],
+        on_lost: Callable[[Link, LsearchError], None],
     ) -> None:
-        self._state, self._events, self._on_lost = state, events, on_lost
+        self._state, self._events = state, events
+        self._on_dialled, self._on_lost = on_dialled, on_lost
+        self.record = TabRecord(state.path.parent)
         self._lock = threading.RLock()
         self._dialling = Locks()
         self._overrides: dict[str, Link] = {}  # by the address that --cdp gave
@@ -79,7 +86,7 @@ class Connection:
                 return link
             deadline.check("reaching the browser")
             self.drop(link, "The browser stopped answering.")
-        link = Link(driver, endpoint, self._events)
+        link = Link(driver, endpoint, self._events, self.record)
         listener = replace(link.listener(), closed=lambda error: self._forget(link, error))
         if endpoint.asks_consent:
             self.consent_ends = time.time() + deadline.remaining()
@@ -94,6 +101,11 @@ class Connection:
         finally:
             self.consent_ends = None
             self._events.changed("state")
+        try:
+            self._on_dialled(link, deadline)
+        except LsearchError:
+            link.browser.disconnect()
+            raise
         return link
 
     def choose(self, link: Link, profile: str, choice: Choice) -> None:

@@ -7,9 +7,11 @@ from contextlib import contextmanager, suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.driver import Browser, Driver, Endpoint, Listener
 from lsearch_tui.browser.page import Page
 from lsearch_tui.core.connecting.sessions import WORKBENCH, Session
+from lsearch_tui.core.connecting.tab_record import Owned, TabRecord
 from lsearch_tui.core.events import Events
 
 
@@ -49,12 +51,17 @@ class Locks:
 class Link:
     browser: Browser
 
-    def __init__(self, driver: Driver, endpoint: Endpoint, events: Events) -> None:
-        self.driver, self.endpoint, self._events = driver, endpoint, events
+    def __init__(
+        self, driver: Driver, endpoint: Endpoint, events: Events, record: TabRecord
+    ) -> None:
+        self.driver, self.endpoint = driver, endpoint
+        self._events, self._record = events, record
         self.lost: LsearchError | None = None
         self.locks = Locks()
         self.owners: dict[str, str] = {}  # tab → the session that opened it
-        self.work_tabs: dict[tuple[str, bool], str] = {}  # (session, through --cdp) → tab
+        self.projects: dict[str, dict[str, SiteRules]] = {}  # tab → the rules of each project file
+        # (session, through --cdp) → tab. One that is lost stays, so that its agent is told.
+        self.work_tabs = {(session, False): tab for session, tab in dict(record.work_tabs).items()}
         self.granted: set[str] = set()  # the person's tabs that agents may use
         self.admitted: set[tuple[str, str]] = set()  # (session, tab), allowed on being asked
         self.pages: dict[str, Page] = {}  # the tabs that commands have used
@@ -69,13 +76,42 @@ class Link:
             dialog_changed=lambda tab: self._events.changed("tabs"),
         )
 
+    def own(self, tab: str, session: str, projects: dict[str, SiteRules]) -> None:
+        self.owners[tab], self.projects[tab] = session, projects
+        if session != WORKBENCH:
+            self._record.own(tab, {"session": session, "projects": list(projects)})
+
+    def work_in(self, seat: tuple[str, bool], tab: str | None) -> None:
+        if tab:
+            self.work_tabs[seat] = tab
+        else:
+            self.work_tabs.pop(seat, None)
+        session, through_cdp = seat
+        if session != WORKBENCH and not through_cdp:
+            self._record.work_in(session, tab)
+        self._events.changed("state")
+
+    def recorded_tabs(self, deadline: Deadline) -> dict[str, Owned]:
+        """Those that agents left open on an earlier connection, and what those have opened."""
+        known, found = dict(self._record.tabs), {}
+        tabs = self.browser.tabs(deadline) if known else []
+        openers = {tab.id: tab.opener for tab in tabs}
+        for tab in tabs:
+            line: list[str] = [tab.id]
+            while line[-1] not in known and (opener := openers.get(line[-1])) not in (None, *line):
+                line.append(opener or "")
+            if line[-1] in known:
+                found[tab.id] = known[line[-1]]
+        return found
+
     def _adopt(self, tab: str, opener: str) -> None:
         if owner := self.owners.get(opener):
-            self.owners[tab] = owner
+            self.own(tab, owner, self.projects.get(opener, {}))
 
     def _forget(self, tab: str) -> None:
-        self.owners.pop(tab, None)
-        self.pages.pop(tab, None)
+        for table in (self.owners, self.projects, self.pages):
+            table.pop(tab, None)
+        self._record.own(tab, None)
         self.take_back(tab)
 
     def take_back(self, tab: str) -> None:
@@ -95,13 +131,15 @@ class Link:
     def connect(self, listener: Listener, deadline: Deadline) -> None:
         self.browser = self.driver.connect(self.endpoint, listener, deadline)
 
-    def open_tab(self, session: Session, deadline: Deadline) -> Page:
+    def open_tab(
+        self, session: Session, projects: dict[str, SiteRules], deadline: Deadline
+    ) -> Page:
         if session.isolated:
             with self.locks.held(("context", session.name), object(), deadline):
                 if session.name not in self._contexts:
                     self._contexts[session.name] = self.browser.new_context(deadline)
         page = self.browser.new_tab(deadline, self.context_of(session))
-        self.owners[page.id] = session.name
+        self.own(page.id, session.name, projects)
         return page
 
     def clear_out(self, session: str, deadline: Deadline) -> int:
@@ -111,7 +149,7 @@ class Link:
             with suppress(LsearchError):  # It may have closed by itself.
                 self.browser.close_tab(tab, deadline)
         for through_cdp in (False, True):
-            self.work_tabs.pop((session, through_cdp), None)
+            self.work_in((session, through_cdp), None)
         self.admitted -= {pair for pair in list(self.admitted) if pair[0] == session}
         if context := self._contexts.pop(session, None):
             self.browser.close_context(context, deadline)

@@ -50,17 +50,23 @@ class Sessions:
     def for_caller(self, name: str | None, caller: Caller) -> Session:
         if name == WORKBENCH and not caller.is_person:
             raise LsearchError("supervisor_only", "The workbench's session is the person's own.")
-        return self._get(name or (WORKBENCH if caller.is_person else DEFAULT))
+        name = name or (WORKBENCH if caller.is_person else DEFAULT)
+        with self._lock:
+            if not (caller.is_person or name == DEFAULT or name in self._live):
+                self._check_room()
+            return self.get(name)
 
-    def _get(self, name: str) -> Session:
+    def _check_room(self) -> None:
+        if len(self._live) >= MAX_SESSIONS:
+            raise LsearchError(
+                "too_large",
+                f"There are already {MAX_SESSIONS} sessions.",
+                "Close some with `lsearch sessions close NAME`.",
+            )
+
+    def get(self, name: str) -> Session:
         with self._lock:
             if name not in self._live:
-                if len(self._live) >= MAX_SESSIONS:
-                    raise LsearchError(
-                        "too_large",
-                        f"There are already {MAX_SESSIONS} sessions.",
-                        "Close some with `lsearch sessions close NAME`.",
-                    )
                 isolated = self._state.read().sessions.get(check_name(name), False)
                 self._live[name] = Session(name, next(self._numbers), isolated)
                 self._events.changed("state")
@@ -69,7 +75,7 @@ class Sessions:
     def all(self) -> list[Session]:
         with self._lock:
             names = dict.fromkeys([*self._live, *self._state.read().sessions])
-            return [self._get(name) for name in names]
+            return [self.get(name) for name in names]
 
     def create(self, name: str, isolated: bool) -> Session:
         with self._lock:
@@ -79,9 +85,10 @@ class Sessions:
                     f"There is already a session {name!r}.",
                     "Choose another name, or close that session first.",
                 )
+            self._check_room()
             with self._state.editing() as state:
                 state.sessions[name] = isolated
-            return self._get(name)
+            return self.get(name)
 
     def forget(self, name: str) -> None:
         with self._lock:

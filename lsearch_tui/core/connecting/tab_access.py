@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lsearch_tui.base.errors import LsearchError
@@ -15,18 +16,31 @@ if TYPE_CHECKING:
 
 def new_tab(call: "Call") -> Page:
     call.browser.check_enforceable(call.rules)
-    page = call.link.open_tab(call.session, call.deadline)
+    page = call.link.open_tab(call.session, call.settings.project_rules, call.deadline)
     try:
-        _fence(call, page)
+        restrict(call, page)
     except LsearchError:
         call.discard(page)
         raise
     return page
 
 
-def _fence(call: "Call", page: Page) -> None:
+def restrict(call: "Call", page: Page, *, only_reading: bool = False) -> None:
     if call.link.is_agents(page.id):
-        page.restrict(call.policy.rules, call.deadline)
+        rules = call.policy.rules
+        if call.changes_need_leave:
+            rules = replace(rules, refused=call.hub.approvals.refused, only_reading=only_reading)
+        call.hub.restrict(call.link, page, rules, call.deadline)
+
+
+def _bind_to_projects(call: "Call", page: Page, *, is_new_page: bool) -> None:
+    """A project's rules stay on a tab until an agent elsewhere loads another page in it."""
+    link = call.link
+    if link.is_agents(page.id) and not call.caller.is_person:
+        earlier, here = link.projects.get(page.id, {}), call.settings.project_rules
+        if is_new_page and any(earlier[path].restrictive for path in earlier.keys() - here.keys()):
+            page.navigate("about:blank", call.deadline)  # The old page goes before its rules do.
+        link.own(page.id, link.owners[page.id], here if is_new_page else earlier | here)
 
 
 def find_tab(call: "Call", tab: str) -> TabInfo:
@@ -89,7 +103,16 @@ def admit(call: "Call", tab: str) -> None:
         admit_as_shown(call, info)
 
 
-def _choose(call: "Call") -> Page:
+class WorkTabGone(LsearchError):
+    def __init__(self) -> None:
+        super().__init__(
+            "target_not_found",
+            "The work tab was closed, or lost with its browser, and its page is gone.",
+            "Load a page with `lsearch open URL`, which makes a new work tab.",
+        )
+
+
+def choose(call: "Call", is_new_page: bool = False) -> Page:
     if tab := call.named_tab or call.held_to_tab:
         admit(call, tab)
         return call.browser.page(tab, call.deadline)
@@ -102,12 +125,11 @@ def _choose(call: "Call") -> Page:
             except LsearchError as error:
                 if error.code not in ("target_not_found", "tab_not_allowed"):
                     raise
-                call.link.work_tabs.pop(seat, None)
-                if error.code == "tab_not_allowed":
-                    raise
+                if not is_new_page:
+                    raise WorkTabGone if error.code == "target_not_found" else error from None
         page = new_tab(call)
-        call.link.work_tabs[seat] = page.id
-        call.hub.events.changed("state", "tabs")
+        call.link.work_in(seat, page.id)
+        call.hub.events.changed("tabs")
         return page
 
 
@@ -135,10 +157,19 @@ def _turn(call: "Call", tab: str) -> Iterator[None]:
 
 @contextmanager
 def work_tab(call: "Call", leaving: bool, exclusive: bool) -> Iterator[Page]:
-    page = _choose(call)
+    is_new_page = leaving and call.effect is Effect.NAVIGATES
+    try:
+        page = choose(call, is_new_page)
+    except WorkTabGone:
+        if not call.destination:
+            raise
+        with call.temporary_tab() as page:  # It is about an address, so any tab will do.
+            yield page
+        return
     call.link.pages[page.id] = page
     with _turn(call, page.id) if exclusive else nullcontext():
-        _fence(call, page)
+        _bind_to_projects(call, page, is_new_page=is_new_page)
+        restrict(call, page)
         before = page.url
         if not leaving:
             call.page_url = before

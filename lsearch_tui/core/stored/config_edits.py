@@ -59,11 +59,8 @@ class Edit:
             # Judged again, now that no other edit can come between.
             if call.effect is not Effect.LOOSENS and self.effect() is Effect.LOOSENS:
                 hub.supervision.require_supervisor(call.caller)
-            before, after = self._apply(document)
-            policy = after.policy_for(self.profile)
+            policy = self._apply(document)[1].policy_for(self.profile)
             if self.profile == hub.state.read().active:
                 for link in hub.connection.links():
                     link.browser.check_enforceable(policy.rules)
-        if policy.chosen_mode != before.policy_for(self.profile).chosen_mode:
-            hub.approvals.revoke()
         hub.enforce_policy(call.deadline)

@@ -1,8 +1,9 @@
 """config.toml and a project's .lsearch.toml: which keys exist, and how the two combine."""
 
 import difflib
+from collections import ChainMap
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from lsearch_tui.base.errors import LsearchError
@@ -149,18 +150,30 @@ def interpret_project(table: Table) -> dict[str, Any]:
     return values
 
 
-class Settings:
-    """A project's defaults win, but its policy and limits can only add to the person's."""
+def project_rules(values: dict[str, Any]) -> SiteRules:
+    return _policy(values).rules
 
-    def __init__(self, personal: dict[str, Any], project: dict[str, Any]) -> None:
-        self._personal, self._project = personal, project
+
+class Settings:
+    """The nearest project's defaults win, but each project's policy can only add to the person's.
+
+    `projects` holds each file's values by its path, nearest first.
+    """
+
+    def __init__(self, personal: Table, projects: dict[str, Table], always: SiteRules) -> None:
+        self._personal, self._projects, self._always = personal, projects, always
 
     def __getitem__(self, key: str) -> Any:
+        values = [project[key] for project in self._projects.values() if key in project]
         if key == "engines":  # A project may add engines, but not redirect the person's own.
-            return self._project.get(key, {}) | self._personal.get(key, {})
-        return self._project.get(key, self._personal.get(key, SETTINGS[key].default))
+            return dict(ChainMap(self._personal.get(key, {}), *values))
+        return values[0] if values else self._personal.get(key, SETTINGS[key].default)
+
+    @property
+    def project_rules(self) -> dict[str, SiteRules]:
+        return {path: project_rules(values) for path, values in self._projects.items()}
 
     @cached_property
     def policy(self) -> Policy:
-        policy = _policy(self._personal)
-        return policy.tightened_by(_policy(self._project)) if self._project else policy
+        others = [*map(_policy, self._projects.values()), Policy(rules=self._always)]
+        return reduce(Policy.tightened_by, others, _policy(self._personal))

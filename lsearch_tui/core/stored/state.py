@@ -6,6 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+import tomli_w
+
+from lsearch_tui.core.stored import toml_text
 from lsearch_tui.core.stored.toml_file import Mistake, Table, TomlFile
 
 Mode = Literal["existing", "managed", "endpoint"]
@@ -93,9 +96,12 @@ class StateFile(TomlFile[State]):
         super().__init__(folder / "state.toml", _interpret)
 
     @contextmanager
-    def editing(self) -> Iterator[State]:
-        with self.editing_table() as table:
+    def editing(self, patience: float = 5.0) -> Iterator[State]:
+        with self.editing_table(patience) as table:
             state = _interpret(self.table())
             yield state
             table.clear()
             table.update(asdict(state, dict_factory=_without_blanks))
+
+    def _text_for(self, table: Table) -> str:
+        return toml_text.marked(tomli_w.dumps(table))

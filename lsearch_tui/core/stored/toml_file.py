@@ -2,22 +2,21 @@
 
 import os
 import re
-import threading
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import tomli_w
-
 from lsearch_tui.base.errors import LsearchError, config_error
 from lsearch_tui.base.files import decode, write_whole
+from lsearch_tui.core.stored import toml_text
 
 T = TypeVar("T")
 Table = dict[str, Any]
 FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000
+_RULES = {"policy", "profiles", "limits"}
 
 
 class Mistake(Exception):
@@ -43,7 +42,6 @@ def _line_of(key: tuple[str, ...], text: str) -> int:
 class TomlFile(Generic[T]):
     def __init__(self, path: Path, interpret: Callable[[Table], T]) -> None:
         self.path, self._interpret = path, interpret
-        self._editing = threading.RLock()
         self._cached: tuple[object, T] | None = None
 
     def read(self) -> T:
@@ -51,7 +49,7 @@ class TomlFile(Generic[T]):
             info = os.stat(self.path)
             stamp: object = (info.st_ino, info.st_mtime_ns, info.st_ctime_ns, info.st_size)
         except OSError:
-            stamp = None
+            stamp = os.path.lexists(self.path)
         if (cached := self._cached) is None or cached[0] != stamp:
             cached = self._cached = (stamp, self._load()[1])
         return cached[1]
@@ -84,8 +82,13 @@ class TomlFile(Generic[T]):
                 data = stream.read(MAX_BYTES + 1)
             if len(data) > MAX_BYTES:
                 raise config_error(f"{self.path} is longer than {MAX_BYTES:,} bytes.")
-            return decode(data)
+            if damage := toml_text.damage(text := decode(data)):
+                raise config_error(f"{self.path} {damage}.")
+            return text
         except (FileNotFoundError, NotADirectoryError):
+            for link in (self.path, *self.path.parents):
+                if link.is_symlink() and not link.exists():
+                    raise config_error(f"{link} is a link to something that is gone.") from None
             return ""
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
@@ -94,23 +97,29 @@ class TomlFile(Generic[T]):
             raise LsearchError("io_error", f"Cannot read {self.path}: {error.strerror}.") from None
 
     @contextmanager
-    def editing_table(self) -> Iterator[Table]:
+    def editing_table(self, patience: float = 5.0) -> Iterator[Table]:
         """Change the file. A damaged one is refused, and an unchanged one is not rewritten."""
         from filelock import FileLock
 
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self._editing, FileLock(self.path.with_suffix(".lock"), timeout=5, mode=0o600):
-                table = self.table()
-                before = tomli_w.dumps(table)
+            with FileLock(self.path.with_suffix(".lock"), timeout=patience, mode=0o600):
+                table, before = self.table(), self.table()
                 yield table
-                if tomli_w.dumps(table) != before:
+                if table != before:
                     self.validate(table)
-                    text = tomli_w.dumps({"version": FORMAT_VERSION, **table})
+                    text = self._text_for({"version": FORMAT_VERSION, **table})
                     write_whole(self.path, text.encode(), private=True)
         except (OSError, UnicodeEncodeError) as error:
             reason = getattr(error, "strerror", None) or error
             raise LsearchError("io_error", f"Cannot write {self.path}: {reason}.") from None
+
+    def _text_for(self, table: Table) -> str:
+        text = toml_text.unmarked(self._text())
+        if "version" not in tomllib.loads(text):
+            text = f"version = {FORMAT_VERSION}\n{text}"
+        text = toml_text.edited(text, table)
+        return toml_text.marked(text) if table.keys() & _RULES else text
 
     def validate(self, table: Table) -> T:
         try:

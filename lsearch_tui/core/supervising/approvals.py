@@ -13,6 +13,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import redact_urls
+from lsearch_tui.base.sites import RefusedAddress
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import TabInfo
 from lsearch_tui.core.caller import DEFAULT_APPROVAL_TIMEOUT_MS
@@ -62,6 +63,7 @@ class Question:
     value: str | None = None
     can_stand: bool = False
     picture: Picture | None = None
+    loads: str | None = None  # the address that it would load, which a refusal closes
 
 
 def _origin(url: str | None) -> str:
@@ -77,6 +79,32 @@ class Approvals:
         self._numbers = itertools.count(int(time.time()) % 1_000_000)
         self._pending: dict[int, tuple[Approval, Future[bool]]] = {}
         self._standing: dict[tuple[str, str, str], Standing] = {}
+        self.refused: tuple[RefusedAddress, ...] = ()
+        self._mode: str | None = None
+
+    def follow_mode(self, mode: str | None) -> None:
+        """A change of mode ends standing approvals. One that frees agents ends refusals too."""
+        if mode != self._mode:
+            self._mode = mode
+            self.revoke()
+            if mode in (None, "allow"):
+                self.refused = ()
+
+    def is_refused(self, url: str | None) -> bool:
+        address = urls.parse(url or "")
+        return address is not None and any(it.matches(address) for it in self.refused)
+
+    def _note_answer(self, call: "Call", url: str | None, *, allowed: bool) -> None:
+        if not (address := urls.parse(url or "")):
+            return
+        with self._lock:
+            before = self.refused
+            if allowed:
+                self.refused = tuple(it for it in before if not it.matches(address))
+            elif not self.is_refused(url):
+                self.refused = (*before, RefusedAddress.of(address))
+        if self.refused != before:
+            call.hub.enforce_policy(call.deadline)
 
     def pending(self, *, pictures: bool = False) -> list[Approval]:
         listed = [approval.copy() for approval, _ in list(self._pending.values())]
@@ -154,6 +182,8 @@ class Approvals:
                 call.announce("approval", {"approval": approval, "workbench": watched})
                 for_a_while = Deadline(seconds, caller.cancellation).result(answer, "waiting")
         except LsearchError as error:
+            if error.code == "action_denied":
+                self._note_answer(call, question.loads, allowed=False)
             if error.code != "timeout":
                 raise
             raise LsearchError(
@@ -163,6 +193,7 @@ class Approvals:
             answer.cancel()
             self._pending.pop(approval["id"], None)
             self._events.changed("state")
+        self._note_answer(call, question.loads, allowed=True)
         if for_a_while:
             self._let_stand(approval, _origin(question.url))
 

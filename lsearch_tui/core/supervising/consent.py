@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
+from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import RefusedAddress
 from lsearch_tui.browser import elements
 from lsearch_tui.browser.page import Box, Page
 from lsearch_tui.core.call import Call
@@ -69,9 +71,24 @@ def _picture(call: Call, page: Page, boxes: list[Box]) -> Picture | None:
     return None
 
 
+def _address_loaded(call: Call, described: list[elements.Described]) -> str | None:
+    """What the action would load that a mere `open` could load just as well."""
+    if not described:
+        return call.destination if call.action.name == "request" else None
+    one = described[0]
+    if call.action.name in _CANNOT_SUBMIT or call.action.name == "type":
+        return None
+    address, here = urls.parse(one.href or one.form_address or ""), urls.parse(one.url)
+    if not (address and address.host) or (here and RefusedAddress.of(address).matches(here)):
+        return None  # It would close the very page that it is on.
+    return address.href
+
+
 def _can_stand(call: Call, described: list[elements.Described]) -> bool:
     name = call.action.name
     if name in _ONE_AT_A_TIME or call.params.get("secret"):
+        return False
+    if call.hub.approvals.is_refused(_address_loaded(call, described)):
         return False
     if name == "type":
         return not any(key in call.params["value"] for key in "\r\n\t")
@@ -95,6 +112,7 @@ def _question(
         value=wording.payload(call, hidden=secret),
         can_stand=_can_stand(call, described),
         picture=picture,
+        loads=_address_loaded(call, described),
     )
 
 

@@ -36,11 +36,7 @@ class Policy:
         return Policy(
             other.chosen_mode if stricter else self.chosen_mode,
             "own" if "own" in (self.tabs, other.tabs) else "all",
-            SiteRules(
-                tuple(dict.fromkeys(self.rules.block + other.rules.block)),
-                self.rules.allow + other.rules.allow,
-                self.rules.files,
-            ),
+            self.rules.tightened_by(other.rules),
             _lower(self.actions_per_day, other.actions_per_day),
             _lower(self.tokens_per_day, other.tokens_per_day),
         )

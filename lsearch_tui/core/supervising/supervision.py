@@ -35,6 +35,7 @@ class Supervision:
         self._changed = threading.Condition()
         self._workbenches: set[str] = set()
         self._unsaved_pause = False
+        self._pause_mark = state.path.with_name("paused")
         self.handoffs: list[Handoff] = []
 
     @property
@@ -77,20 +78,28 @@ class Supervision:
 
     @property
     def paused(self) -> bool:
-        return bool(self._unsaved_pause or self.handoffs or self._state.read().paused)
+        held = self._unsaved_pause or self.handoffs or self._pause_mark.exists()
+        return bool(held or self._state.read().paused)
 
-    def pause(self) -> None:
-        self._unsaved_pause = True  # It holds even if the disk is full.
+    def pause(self) -> LsearchError | None:
+        """It holds at once. Returns why it could not also be saved, if it could not."""
+        self._unsaved_pause = True
+        self._announce()
         try:
-            with self._state.editing() as state:
+            with self._state.editing(patience=0.1) as state:
                 state.paused = True
-            self._unsaved_pause = False
-        finally:
-            self._announce()
+        except LsearchError as error:
+            try:
+                self._pause_mark.touch(0o600)  # An empty file fits on a full disk.
+            except OSError:
+                return error
+        self._unsaved_pause = False
+        return None
 
     def resume(self) -> None:
         with self._state.editing() as state:
             state.paused = False
+        self._pause_mark.unlink(missing_ok=True)
         self._unsaved_pause = False
         self.finish_handoffs()
 

@@ -52,6 +52,22 @@
     return [route, values];
   }
 
+  // FormData would give the same, but tells the page that it was asked.
+  function formAddress(control) {
+    const { form } = control;
+    const action = control.hasAttribute("formaction") ? control.formAction : formProperty(form, "action");
+    const url = URL.parse(action);
+    if (!url || (control.formMethod || formProperty(form, "method")) !== "get") return null;
+    url.search = "";
+    for (const field of formProperty(form, "elements")) {
+      const isUnsent = field.matches("button, fieldset, [type=submit], :disabled");
+      const isOff = field.matches("[type=checkbox], [type=radio]") && !field.checked;
+      if (field.name && field.value && (field === control || !isUnsent) && !isOff)
+        url.searchParams.append(field.name, field.value);
+    }
+    return url.href;
+  }
+
   function describe(key, scroll) {
     const { element, role, name, entry } = targets.held(key);
     const surface = controls.surfacesOf(element).find(tree.isVisible) ?? element;
@@ -76,6 +92,7 @@
     ];
     return {
       href,
+      formAddress: submits(control) ? formAddress(control) : null,
       isVisible: tree.isVisible(surface),
       takesText: controls.isField(element) || element.isContentEditable === true,
       context: entry?.context ?? item.context ?? "",

@@ -30,11 +30,24 @@
     return text.replace(/\s+/g, " ").slice(0, 400);
   }
 
+  // What else a link says of itself: its other names, and the script that would make it a write.
+  function clues(anchor) {
+    const names = ["aria-label", "title"].map((name) => anchor.getAttribute(name));
+    const method = anchor.dataset.method ?? anchor.dataset.turboMethod ?? "get";
+    const asksFirst = /\bconfirm\b/i.test(`${anchor.getAttributeNames()} ${anchor.getAttribute("onclick")}`);
+    return {
+      names: [label(anchor), ...names].filter(Boolean).map((name) => name.slice(0, 100)),
+      writes: asksFirst || method.toLowerCase() !== "get",
+    };
+  }
+
   function list(limit) {
     const links = new Map();
+    const told = [];
     let truncated = false;
     for (const anchor of anchors(document)) {
       const url = address(anchor);
+      if (url && (links.has(url) || links.size < limit)) told.push({ url, ...clues(anchor) });
       if (!url || links.get(url)) continue;
       truncated = links.size === limit && !links.has(url);
       if (truncated) break;
@@ -42,7 +55,7 @@
     }
     const title = document.title.slice(0, 2000);
     const scripted = document.scripts.length > 0;
-    return { url: location.href, title, links: [...links], truncated, scripted };
+    return { url: location.href, title, links: [...links], told, truncated, scripted };
   }
 
   return { list };

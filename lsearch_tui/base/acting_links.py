@@ -1,0 +1,60 @@
+"""Links that do something when followed, such as delete or sign out, told by their words."""
+
+import re
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+_VERBS = frozenset(
+    """delete del remove rm destroy erase trash discard purge wipe empty clear drop cancel revoke
+    unsubscribe unsub optout unfollow unlink leave deactivate disable terminate disconnect
+    logout logoff signout signoff löschen loeschen entfernen abmelden ausloggen abbestellen kündigen
+    supprimer effacer retirer annuler déconnexion deconnexion déconnecter désabonner désinscrire
+    eliminar borrar quitar cancelar salir elimina rimuovi cancella esci disconnetti excluir apagar
+    remover sair verwijder verwijderen uitloggen afmelden usuń wyloguj удалить выйти выход
+    отписаться""".split()  # noqa: SIM905
+)
+# As often a noun or an adjective ("annual leave", "clear skies"), so they count only alone.
+_AMBIGUOUS = frozenset({"del", "rm", "empty", "clear", "drop", "leave"})
+_THINGS = frozenset(
+    {"all", "cart", "basket", "bag", "trash", "bin", "history", "cache", "table", "group", "item"}
+)
+_PHRASE = re.compile(
+    r"\b(?:(?:log|sign|opt)\s?(?:me )?(?:out|off)|(?:end|close) (?:my |your )?(?:session|account)"
+    r"|cerrar sesi[oó]n|dar(?:se|me)? de baja|move to (?:the )?(?:trash|bin))\b"
+)
+_SIGNS = re.compile("删除|刪除|移除|退出|登出|注销|退订|削除|ログアウト|삭제|로그아웃|🗑|^[×✕✖❌]$")
+_OF_A_TITLE = frozenset({"how", "why", "what", "when", "about", "can", "a", "an"})
+_NAMES_A_COMMAND = re.compile(r"_?(action|act|do|op|cmd|command|mode|method|task|route|r|a|func)")
+_WORD = re.compile(r"[^\W\d_]+")
+_LONGEST_NAME, _LONGEST_LABEL = 3, 12  # words; anything longer is a title
+
+
+def _words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    return _PHRASE.sub("logout", " ".join(_WORD.findall(spaced))).split()
+
+
+def _commands(words: list[str], longest: int) -> bool:
+    if not words or len(words) > longest or not _OF_A_TITLE.isdisjoint(words[:2]):
+        return False
+    ends = words[:2] + words[-1:] if len(words) <= 3 else words[:1]
+    if not _AMBIGUOUS.isdisjoint(words) and _THINGS.issuperset(set(words) - _AMBIGUOUS):
+        return True
+    return not (_VERBS - _AMBIGUOUS).isdisjoint(ends)
+
+
+def address_acts(url: str) -> bool:
+    parts = urlsplit(url)
+    names = [re.sub(r"\.\w+$", "", step) for step in unquote(parts.path).split("/")]
+    for name, value in parse_qsl(parts.query, keep_blank_values=True):
+        is_command = _NAMES_A_COMMAND.fullmatch(name.lower()) or signs_out(value)
+        names += [name, *value.split("/")] if is_command else [name]
+    return any(_commands(_words(name), _LONGEST_NAME) for name in names)
+
+
+def label_acts(label: str) -> bool:
+    is_sign = len(label) <= _LONGEST_LABEL and _SIGNS.search(label.strip())
+    return bool(is_sign) or _commands(_words(label), _LONGEST_LABEL)
+
+
+def signs_out(text: str) -> bool:
+    return not {"logout", "logoff", "signout", "signoff"}.isdisjoint(_words(text))
