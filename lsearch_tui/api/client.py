@@ -3,10 +3,10 @@
 import os
 import sys
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Self, Unpack, cast
 
 from lsearch_tui.api.methods import Methods
 from lsearch_tui.api.options import Options
@@ -94,7 +94,7 @@ class Client(Methods):
     ) -> dict[str, Any]:
         """Run an action by its name on the command line, such as "tabs list"."""
         self._lease.renew()
-        hear = options.pop("on_notice", None) or (lambda notice: None)
+        hear = cast(Callable[[object], object], options.pop("on_notice", None) or (lambda _: None))
         given = {name: _plain(value) for name, value in (params or {}).items()}
         chosen = {name: value for name, value in options.items() if value is not None}
         return self._helper.call(action, given, chosen, on_notice=hear, cancellation=self._closing)

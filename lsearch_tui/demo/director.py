@@ -8,6 +8,7 @@ from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.core.overview import FOR_EVER, Overview
 from lsearch_tui.helper.client import HelperClient
+from lsearch_tui.helper.messages import Event
 
 SECONDS_PER_CHARACTER = 0.055  # Unhurried reading.
 UNATTENDED_SECONDS = 120.0
@@ -28,10 +29,12 @@ class Director:
         self._cancellation.cancel(LsearchError("cancelled", "The demo has ended."))
         self._stream.close()
 
-    def _hear(self, event: dict[str, Any]) -> None:
+    def _hear(self, event: Event) -> None:
         with self._changed:
-            self._state = event.get("state", self._state)
-            if entry := event.get("entry"):
+            if event["type"] == "state":
+                self._state = event["state"]
+            elif event["type"] == "entry":
+                entry = event["entry"]
                 mark = self.running.add if entry["outcome"] == "running" else self.running.discard
                 mark(entry["id"])
             self._changed.notify_all()

@@ -15,9 +15,8 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import conversation, lifecycle, wire
 from lsearch_tui.helper.environment import relevant
 from lsearch_tui.helper.errands import Errands
+from lsearch_tui.helper.messages import Event, Notice
 
-Json = dict[str, Any]
-Hear = Callable[[Json], object]
 ACCEPT_SECONDS = 15.0
 
 
@@ -88,14 +87,11 @@ class HelperClient:
         params: Mapping[str, Any] | None = None,
         options: Mapping[str, Any] | None = None,
         *,
-        on_notice: Hear = lambda notice: None,
+        on_notice: Callable[[Notice], object] = lambda notice: None,
         cancellation: Cancellation | None = None,
         can_ask: bool = False,
-    ) -> Json:
-        """Run an action and return its result, or raise its `LsearchError`.
-
-        Notices have a `type`: progress, approval, partial, or one that the action announces.
-        """
+    ) -> dict[str, Any]:
+        """Run an action and return its result, or raise its `LsearchError`."""
         request = {
             "do": "call",
             "action": action,
@@ -104,14 +100,16 @@ class HelperClient:
             "canAsk": can_ask,
         }
         reply = self._ask(request, lambda _, notice: on_notice(json.loads(notice)), cancellation)
-        result: Json = json.loads(reply)
+        result: dict[str, Any] = json.loads(reply)
         return result
 
     def hold(self, session: str | None, ended: Callable[[LsearchError], object]) -> Stream:
         """Keep the helper running. When the stream or this process ends, the session is closed."""
         return self._stream({"do": "hold", "session": session}, lambda event: None, ended)
 
-    def supervise(self, hear: Hear, ended: Callable[[LsearchError], object]) -> Stream:
+    def supervise(
+        self, hear: Callable[[Event], object], ended: Callable[[LsearchError], object]
+    ) -> Stream:
         """Be an open workbench, hearing the events of `core.overview.follow`.
 
         From now on this client's calls are the person's. A locked policy needs `passphrase`.
@@ -129,7 +127,12 @@ class HelperClient:
 
         return Stream(converse, ended)
 
-    def _stream(self, request: Json, hear: Hear, ended: Callable[[LsearchError], object]) -> Stream:
+    def _stream(
+        self,
+        request: dict[str, Any],
+        hear: Callable[[Event], object],
+        ended: Callable[[LsearchError], object],
+    ) -> Stream:
         def converse(cancellation: Cancellation, opened: Callable[[], None]) -> None:
             def heard(_: bytes, payload: bytes) -> None:
                 event = json.loads(payload)
@@ -145,7 +148,7 @@ class HelperClient:
 
     def _ask(
         self,
-        request: Json,
+        request: dict[str, Any],
         hear: Callable[[bytes, bytes], object],
         cancellation: Cancellation | None,
     ) -> bytes:

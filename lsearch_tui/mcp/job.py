@@ -14,6 +14,7 @@ from mcp import types
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.helper.messages import Notice
 from lsearch_tui.mcp.schemas import Json, record
 from lsearch_tui.mcp.schemas import field as schema_field
 from lsearch_tui.mcp.workspace import Route, Workspace
@@ -93,7 +94,7 @@ class Job:
         asked: list[Question] = []
         this_call = Cancellation()
 
-        def hear(notice: Json) -> None:
+        def hear(notice: Notice) -> None:
             if notice["type"] == "progress":
                 self.tell(notice["message"])
             elif notice["type"] == "approval":

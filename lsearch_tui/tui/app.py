@@ -1,42 +1,33 @@
 """The workbench: its screen, and the keys that work everywhere."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
+from rich.console import Console
 from textual import events, work
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.filter import NoColor
+from textual.filter import LineFilter, NoColor
 from textual.geometry import Size
-from textual.message import Message
-from textual.notifications import SeverityLevel
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
 
-from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line
 from lsearch_tui.helper.client import HelperClient
-from lsearch_tui.tui import palette, theming, wording
-from lsearch_tui.tui.attention import Attention
-from lsearch_tui.tui.board import Board
-from lsearch_tui.tui.bridge import Json, in_thread
-from lsearch_tui.tui.contact import Contact
+from lsearch_tui.helper.messages import Event
+from lsearch_tui.tui import helper_events, palette, take_over
+from lsearch_tui.tui.alerts import Alerts
+from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.dialogs import help
 from lsearch_tui.tui.graphics import Graphics
-from lsearch_tui.tui.keyboard import Keyboard
-from lsearch_tui.tui.run import ShowCaption
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.take_over import TakeOver
+from lsearch_tui.tui.layout import PaneLayout
 from lsearch_tui.tui.text import hint
+from lsearch_tui.tui.threads import in_thread
 from lsearch_tui.tui.widgets.address_bar import AddressBar
-from lsearch_tui.tui.widgets.card import Card
 from lsearch_tui.tui.widgets.status_line import KeyBar, StatusLine
-from lsearch_tui.tui.widgets.words import Words
+from lsearch_tui.tui.widgets.text_lines import TextLines
 
 WIDE, TALL = 110, 32
 FRAME_SECONDS = 0.05  # Events that come closer together than this are drawn once.
@@ -47,16 +38,16 @@ def _key(key: str, action: str, tooltip: str, short: str = "") -> Binding:
     return Binding(key, action, short, show=bool(short), tooltip=tooltip)
 
 
-class _Home(Screen[None]):
+class _MainScreen(Screen[None]):
     # Textual would draw the whole screen again whenever the focus moves.
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
 
-class Workbench(App[None]):
+class Workbench(BaseApp):
     TITLE = "lsearch"
     CSS_PATH = "workbench.tcss"
     ENABLE_COMMAND_PALETTE = False
-    AUTO_FOCUS = "Dialog Field, Dialog Choice, Dialog VerticalScroll"
+    AUTO_FOCUS = ".box TextInput, .box ChoiceInput, .box VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
         _key("slash", "address", "Search, or open an address"),
         _key("z", "zoom", "Zoom the pane", "zoom"),
@@ -76,105 +67,100 @@ class Workbench(App[None]):
         Binding("ctrl+c", "interrupt", show=False),
     ]
 
-    @dataclass
-    class Captioned(Message):
-        text: str
-
     def __init__(
         self,
         client: HelperClient,
-        on_ready: Callable[[ShowCaption], object] | None = None,
+        on_ready: Callable[[Callable[[str], None]], object] | None = None,
         graphics: Graphics | None = None,
     ) -> None:
-        super().__init__()
-        self.scene = Scene(Graphics("UnicodeImage") if self.no_color else graphics or Graphics())
+        super().__init__(client)
+        self.state.graphics = Graphics("UnicodeImage") if self.no_color else graphics or Graphics()
         self.after_first_paint: Callable[[], object] = lambda: None
-        self.contact = Contact(self, client, self._supervising, self._hear)
-        self.call, self.attempt = self.contact.call, self.contact.attempt
-        self.attention, self.take_over = Attention(self), TakeOver(self)
-        self.themes = theming.load(client.folder)
-        for theme in self.themes.by_name.values():
-            self.register_theme(theme)
-        self.theme = self.themes.chosen
-        self.keyboard = Keyboard(super().on_event)
-        self.crash: Exception | None = None
+        self.crash: BaseException | None = None
+        # Textual's report of a crash shows local variables, which may hold secrets.
+        self.error_console = Console(quiet=True)
+        self._colourless = [NoColor()]  # Textual would only turn the colours grey.
         self._when_supervising = on_ready
         self._next_frame: Timer | None = None
         self._next_second: Timer | None = None
 
     def get_default_screen(self) -> Screen[None]:
-        return _Home()
+        return _MainScreen()
 
     def compose(self) -> ComposeResult:
         self._fit(self.size)
-        self.status, self.bar, self.board = StatusLine(self.scene), AddressBar(), Board(self.scene)
-        self._banner, self._caption = Words(id="banner"), Words(id="caption")
-        yield from (self.status, self.bar, self._banner, self.board, self._caption, KeyBar())
+        self.status, self.panes = StatusLine(self.state), PaneLayout(self.state)
+        self.bar = AddressBar(self.panes.submit)
+        self.alerts = Alerts(self, self.panes)
+        self._banner, self._caption = TextLines(id="banner"), TextLines(id="caption")
+        yield from (self.status, self.bar, self._banner, self.panes, self._caption, KeyBar())
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return self._colourless if self.no_color else super().get_line_filters()
+
+    def bell(self) -> None:
+        """Textual rings while it handles a crash, and offers the error in no other way."""
+        if self.return_code and not self.crash:
+            self.crash = sys.exception()
+        super().bell()
 
     def on_mount(self) -> None:
-        if self.no_color:  # Textual would only turn the colours grey.
-            self._filters[:] = [NoColor()]
-            self.add_class("colourless")
+        self.set_class(self.no_color, "colourless")
         for complaint in self.themes.complaints:
             self.tell(complaint, "warning")
-        self.screen.set_focus(self.board.current)
-        self.screen_change_signal.subscribe(self, lambda _: self.call_later(self.attention.offer))
+        self.screen.set_focus(self.panes.current)
+        self.screen_change_signal.subscribe(self, lambda _: self.call_later(self.alerts.offer))
         self.call_after_refresh(self._painted)
 
     async def _painted(self) -> None:
         self.after_first_paint()
-        await self.board.fill()
-        self.contact.open()
-        self.run_worker(self.keyboard.run())
+        await self.panes.fill()
+        self._follow_helper(replace=False)
+        self.run_worker(self.keys.run())
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.keyboard.put(event)
-        else:
-            await super().on_event(event)
+    @work(exclusive=True, group="helper")
+    async def _follow_helper(self, *, replace: bool) -> None:
+        await helper_events.follow(self, self._supervising, self._hear, replace=replace)
+        self.panes.turn_to(self.panes.connection)
 
-    def _handle_exception(self, error: Exception) -> None:
-        self.crash = self.crash or getattr(error, "error", error)  # A worker wraps its error.
-        super()._handle_exception(error)
-
-    def _print_error_renderables(self) -> None:
-        """Textual's report of a crash shows local variables, which may hold secrets."""
+    def on_connection_pane_helper_wanted(self) -> None:
+        self._follow_helper(replace=True)
 
     def _supervising(self) -> None:
-        self.board.activity.action_load()
-        self.board.connection.survey()
+        self.panes.activity.action_load()
+        self.panes.connection.survey()
         self.run_worker(in_thread(palette.catalogue))
-        self.run_worker(in_thread(self.scene.graphics.load))
+        self.run_worker(in_thread(self.state.graphics.load))
         ready, self._when_supervising = self._when_supervising, None
         if ready:
             ready(self.caption)
 
-    def _hear(self, event: Json) -> None:
+    def _hear(self, event: Event) -> None:
         if self._is_leaving:
             return
-        self.scene.hear(event)
+        self.state.hear(event)
         if event["type"] == "entry":
-            self.board.note(event["entry"], event.get("result"))
+            self.panes.note(event)
         elif event["type"] == "lagged":
-            self.board.activity.action_load()
+            self.panes.activity.action_load()
         self._next_frame = self._next_frame or self.set_timer(FRAME_SECONDS, self.redraw)
 
     @property
     def _is_leaving(self) -> bool:
-        return self._exit or not (self.is_running and self.board.is_attached)
+        return self.return_code is not None or not (self.is_running and self.panes.is_attached)
 
     def redraw(self) -> None:
         if self._is_leaving:
             return
         self._next_frame = None
-        self.board.redraw()
-        self.attention.update()
-        self._banner.show(self.attention.banner())
+        self.panes.redraw()
+        self.alerts.update()
+        self._banner.show(self.alerts.banner())
         self.status.refresh()
         self.refresh_bindings()
         if self._next_second:
             self._next_second.stop()
-        self._next_second = self.set_timer(1, self.redraw) if self.scene.consent_ends else None
+        self._next_second = self.set_timer(1, self.redraw) if self.state.consent_ends else None
 
     def _fit(self, size: Size) -> None:
         self.set_class(size.width < WIDE, "narrow")
@@ -183,35 +169,14 @@ class Workbench(App[None]):
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(event.size)
-        self.board.place_panes()
-
-    def tell(self, words: str, severity: SeverityLevel = "information") -> None:
-        self.notify(one_line(words, 400), severity=severity, markup=False)
-
-    def report(self, error: LsearchError) -> None:
-        self.tell(f"✗ {one_line(error.message, 280)} {wording.advice(error)}", "error")
-
-    def ring(self, desktop_notice: str) -> None:
-        self.bell()
-        if self._driver and not self.is_headless:
-            self._driver.write(desktop_notice)
+        self.panes.place_panes()
 
     def caption(self, text: str) -> None:
         """Show a line or two above the footer, with keys in backticks. Safe from any thread."""
-        self.post_message(self.Captioned(text))
-
-    def on_workbench_captioned(self, message: Captioned) -> None:
-        self._caption.show([hint(line, "") for line in message.text.splitlines()])
-
-    def copy(self, command: str) -> None:
-        self.copy_to_clipboard(command)
-        self.tell(f"Copied: {command}")
-
-    def copy_command(self, action: str, params: Json) -> None:
-        self.copy(palette.command_for(action, params))
+        self.call_later(self._caption.show, [hint(line, "") for line in text.splitlines()])
 
     def on_descendant_focus(self) -> None:
-        self.attention.offer()
+        self.alerts.offer()
 
     async def on_click(self, event: events.Click) -> None:
         """A span's action belongs to the nearest widget that has one of that name."""
@@ -221,35 +186,25 @@ class Workbench(App[None]):
                     await self.run_action(action, node)
                     return
 
-    def on_address_bar_entered(self, event: AddressBar.Entered) -> None:
-        (self.board.read if event.is_address else self.board.search_for)(event.text)
-
-    def on_card_set_aside(self) -> None:
-        self.attention.set_aside()
-
-    @work
-    async def on_card_answered(self, answer: Card.Answered) -> None:
-        await self.attempt(answer.action, answer.params)
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "reconnect" or self.board.connection.way_back() is not None
+        return action != "reconnect" or self.panes.connection.way_back() is not None
 
     def action_pane(self, number: int) -> None:
-        self.attention.look_away()
-        self.board.turn_to(self.board.panes[number - 1])
+        self.alerts.look_away()
+        self.panes.turn_to(self.panes.all[number - 1])
 
     def action_address(self) -> None:
-        self.attention.look_away()
+        self.alerts.look_away()
         self.screen.set_focus(self.bar.field)
 
     def action_zoom(self) -> None:
-        self.board.zoom()
+        self.panes.zoom()
 
     def action_back_out(self) -> None:
         if self.bar.has_focus_within:
-            self.screen.set_focus(self.board.current)
+            self.screen.set_focus(self.panes.current)
         else:
-            self.board.back_out()
+            self.panes.back_out()
 
     def action_interrupt(self) -> None:
         if selected := self.screen.get_selected_text():
@@ -258,42 +213,42 @@ class Workbench(App[None]):
             self.exit()
 
     def action_keys(self) -> None:
-        self.attention.look_away()
-        self.push_screen(help.keys(self, self.board.panes, self.board.current))
+        self.alerts.look_away()
+        self.push_screen(help.keys(self, self.panes.all, self.panes.current))
 
     @work(exclusive=True, group="palette")
     async def action_palette(self) -> None:
-        self.attention.look_away()
-        await palette.open_palette(self)
+        self.alerts.look_away()
+        await palette.open_palette(self, self.panes)
 
     @work
     async def action_choose_theme(self) -> None:
-        self.attention.look_away()
+        self.alerts.look_away()
         await palette.choose_theme(self)
 
     def action_mode(self) -> None:
-        self.attention.look_away()
-        self.board.agents.choose("mode")
+        self.alerts.look_away()
+        self.panes.agents.choose("mode")
 
     def action_toggle_follow(self) -> None:
-        self.scene.following = not self.scene.following
-        self.tell("Following agents." if self.scene.following else "No longer following agents.")
+        self.state.following = not self.state.following
+        self.tell("Following agents." if self.state.following else "No longer following agents.")
         self.redraw()
 
     @work
     async def action_toggle_pause(self) -> None:
-        await self.attempt("resume" if self.scene.paused else "pause")
+        await self.attempt("resume" if self.state.paused else "pause")
 
     @work
     async def action_disconnect(self) -> None:
         await self.attempt("disconnect")
 
     def action_reconnect(self) -> None:
-        self.board.connection.connect(self.board.connection.way_back())
+        self.panes.connection.connect(self.panes.connection.way_back())
 
     def action_attend(self) -> None:
-        self.attention.bring_back()
+        self.alerts.bring_back()
 
     @work
     async def action_hand_back(self) -> None:
-        await self.take_over.end()
+        await take_over.end(self)

@@ -20,7 +20,7 @@ _MARK = re.compile(r"\\([^\w\s]|_)|[*`]")
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class TextBlock:
     kind: Kind
     text: str
     gap: bool = False  # a blank line comes first
@@ -37,8 +37,8 @@ class Block:
 
 
 @dataclass
-class Document:
-    blocks: list[Block]
+class TextDocument:
+    blocks: list[TextBlock]
     _searchable: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -48,7 +48,7 @@ class Document:
         wanted = words.casefold()
         return [n for n, text in enumerate(self._searchable) if wanted in text] if wanted else []
 
-    def headings(self) -> list[tuple[int, Block]]:
+    def headings(self) -> list[tuple[int, TextBlock]]:
         return [(n, block) for n, block in enumerate(self.blocks) if block.kind == "heading"]
 
 
@@ -75,14 +75,14 @@ def _pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def from_text(text: str) -> Document:
+def from_text(text: str) -> TextDocument:
     lines = text.expandtabs(4).split("\n")
-    return Document([Block("plain", piece) for line in lines for piece in _pieces(line)])
+    return TextDocument([TextBlock("plain", piece) for line in lines for piece in _pieces(line)])
 
 
-class _Flattener:
+class _BlockCollector:
     def __init__(self) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[TextBlock] = []
         self._margins: list[str] = []  # one for each open quote or list item
         self._gap = False
 
@@ -90,7 +90,7 @@ class _Flattener:
         lead = "".join(self._margins)
         self._margins = [mark if mark == "┃ " else " " * len(mark) for mark in self._margins]
         gap, self._gap = self._gap and bool(self.blocks), False
-        self.blocks.append(Block(kind, text, gap, lead, "".join(self._margins), level, **table))
+        self.blocks.append(TextBlock(kind, text, gap, lead, "".join(self._margins), level, **table))
 
     def _table(self, tokens: Iterator["Token"]) -> None:
         rows: list[list[str]] = []
@@ -129,9 +129,9 @@ class _Flattener:
             self._margins.pop()
 
 
-def from_markdown(markdown: str) -> Document:
+def from_markdown(markdown: str) -> TextDocument:
     parser(inline=True)  # Made here, off the event loop, for the typesetter.
-    flattener, tokens = _Flattener(), iter(parser(inline=False).parse(markdown))
+    collector, tokens = _BlockCollector(), iter(parser(inline=False).parse(markdown))
     for token in tokens:
-        flattener.take(token, tokens)
-    return Document(flattener.blocks)
+        collector.take(token, tokens)
+    return TextDocument(collector.blocks)

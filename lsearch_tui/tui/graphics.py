@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
-    from textual_image.widget._base import Image
+    from textual_image.widget import HalfcellImage as Image
 
 _QUESTION = b"\x1b[16t\x1b[c"  # a cell's size, then the attributes, which every terminal gives
 _CELL = re.compile(rb"\x1b\[6;(\d+);(\d+)t")
@@ -44,6 +44,7 @@ class Graphics:
     def load(self) -> "type[Image] | None":
         """The widget for this terminal. Slow the first time, so not for the event loop."""
         try:
+            # textual-image has no public way to be told the answer, so its version is pinned.
             from textual_image import _terminal
 
             def do_not_ask(*_: object, **__: object) -> NoReturn:

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.tui.graphics import asking_the_terminal
 
-ShowCaption = Callable[[str], None]
 SWITCH_SECONDS = 0.001  # so that a thread that parses a long page keeps no key waiting
 FRAMES_REPORTED = 8
 
@@ -38,7 +37,7 @@ def _finish_starting(leave: Callable[[], object]) -> None:
 
 
 def run_workbench(
-    client: HelperClient, *, on_ready: Callable[[ShowCaption], object] | None = None
+    client: HelperClient, *, on_ready: Callable[[Callable[[str], None]], object] | None = None
 ) -> int:
     """Returns the exit status. `on_ready` is called once, when the workbench is supervising.
 
@@ -48,20 +47,20 @@ def run_workbench(
     with asking_the_terminal() as graphics:
         from lsearch_tui.tui.app import Workbench
 
-    bench = Workbench(client, on_ready, graphics)
-    bench.after_first_paint = lambda: _finish_starting(bench.exit)
+    app = Workbench(client, on_ready, graphics)
+    app.after_first_paint = lambda: _finish_starting(app.exit)
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         with _stderr_on_the_terminal():
-            bench.run()
+            app.run()
     except Exception as error:
-        bench.crash = bench.crash or error
-    if bench.crash is None:
+        app.crash = app.crash or error
+    if not (crash := app.crash) and not app.return_code:
         return 0
     # Its place alone: a message or a local variable could hold a secret.
-    frames = "".join(traceback.format_tb(bench.crash.__traceback__)[-FRAMES_REPORTED:])
+    frames = "".join(traceback.format_tb(crash.__traceback__ if crash else None)[-FRAMES_REPORTED:])
     sys.stderr.write(
-        f"The workbench crashed with {type(bench.crash).__name__}:\n{frames}"
+        f"The workbench crashed with {type(crash).__name__ if crash else 'an error'}:\n{frames}"
         "The browser and agents were left as they were. Run `lsearch` to open it again.\n"
     )
     return 1

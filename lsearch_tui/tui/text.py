@@ -10,7 +10,7 @@ from textual.style import Style
 from lsearch_tui.base.text import printable
 
 MUTED, KEY, LINK, BOLD = "$muted", "bold $accent", "underline $primary", "bold"
-PRIMARY, GOOD, WARNING, BAD = "$primary", "$success", "$warning", "$error"
+GOOD, WARNING, BAD = "$success", "$warning", "$error"
 _BREAKS = re.compile("[\n\t\u2028\u2029]")
 # A line may break after a space, and on either side of a CJK character.
 _WORD = re.compile(r"[\u2e80-\ud7ff\uff00-\uffef] *|[^ \u2e80-\ud7ff\uff00-\uffef]+ *| +")
@@ -104,11 +104,11 @@ def wrap(line: Line, width: int) -> list[Line]:
     return [[span.saying(text) for span, text in row] for row in rows]
 
 
-def highlight(line: Line, words: Sequence[str]) -> Line:
-    """Mark each of the words wherever it stands in the line."""
+def highlight(line: Line, words: str) -> Line:
+    """Mark the words wherever they stand in the line."""
     if not words:
         return line
-    pattern = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE)
+    pattern = re.compile(f"({re.escape(words)})", re.IGNORECASE)
     return [
         Span(part, "bold reverse $accent", span.action) if n % 2 else span.saying(part)
         for span in line
@@ -127,27 +127,3 @@ def content(lines: Sequence[Line]) -> Content:
             part = part.stylize(Style.from_meta({"action": span.action}))
         parts.append(part)
     return Content("").join(parts[:-1])
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def site(url: str) -> str:
-    """An address without its scheme."""
-    return re.sub(r"^https?://(www\.)?", "", url[:500]).removesuffix("/")
-
-
-def mentions(text: str, query: str) -> bool:
-    """Whether it holds every word of the query, in any case."""
-    text = text.casefold()
-    return all(word in text for word in query.casefold().split())
-
-
-def facts(**labelled: str | None) -> list[Line]:
-    """A line for each, with the labels in a column. Empty ones are left out."""
-    return [
-        [Span(f"{'' if number else label:9}", MUTED), Span(line)]
-        for label, text in labelled.items()
-        for number, line in enumerate(text.split("\n") if text else ())
-    ]

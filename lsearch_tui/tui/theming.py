@@ -4,7 +4,6 @@ import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from textual.color import Color, ColorParseError
 from textual.theme import Theme
@@ -27,7 +26,7 @@ class Themes:
     complaints: list[str] = field(default_factory=list)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, object]:
     if not path.is_file():
         raise ValueError("it is not a file")
     return tomllib.loads(decode(path.read_bytes()))
@@ -40,7 +39,7 @@ def _colour(key: str, value: object) -> str:
     raise ValueError(f'{key} takes a colour, such as "#7aa2f7"')
 
 
-def _theme(name: str, table: dict[str, Any]) -> Theme:
+def _theme(name: str, table: dict[str, object]) -> Theme:
     if unknown := table.keys() - {*COLOURS, "dark", "sessions"}:
         raise ValueError(f"{min(unknown)} is not one of a theme's keys")
     if not isinstance(table["dark"], bool):

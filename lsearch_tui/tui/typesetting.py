@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from rich.cells import chop_cells
 
-from lsearch_tui.tui.document import Block, parser
+from lsearch_tui.tui.document import TextBlock, parser
 from lsearch_tui.tui.text import LINK, MUTED, Line, Span, fit, joined, spread, wrap
 
 MEASURE = 100  # Prose is hard to read in longer lines.
@@ -17,7 +17,7 @@ _HEADINGS = {1: "bold $primary", 2: "bold $primary", 3: "bold $accent"}
 
 
 @dataclass
-class Typeset:
+class TypesetBlock:
     lines: list[Line] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
 
@@ -27,7 +27,7 @@ def link_action(block: int, link: int) -> str:
     return f"follow({block}, {link})"
 
 
-class _Setter:
+class _Typesetter:
     def __init__(self, number: int) -> None:
         self._number = number
         self.links: list[str] = []
@@ -56,7 +56,7 @@ class _Setter:
                 )
         return [row for line in lines for row in wrap(line, width)]
 
-    def row(self, block: Block, width: int) -> list[Line]:
+    def row(self, block: TextBlock, width: int) -> list[Line]:
         style = "bold" if block.kind == "header" else ""
         columns = _shrunk(block.columns, width - 3 * (len(block.columns) - 1))
         if not columns:  # Too many to stand side by side.
@@ -69,7 +69,7 @@ class _Setter:
         rule = [[Span("─┼─".join("─" * column for column in columns), RULE)]]
         return lines + rule if block.kind == "header" else lines
 
-    def lines(self, block: Block, width: int) -> list[Line]:
+    def lines(self, block: TextBlock, width: int) -> list[Line]:
         measure = min(width, MEASURE)
         if block.kind == "heading":
             lines = self.inline(block.text, measure, _HEADINGS.get(block.level, "bold"))
@@ -95,9 +95,9 @@ def _shrunk(columns: Sequence[int], room: int) -> list[int]:
     return list(columns) if sum(columns) <= room else []
 
 
-def typeset(block: Block, number: int, width: int) -> Typeset:
-    setter = _Setter(number)
+def typeset(block: TextBlock, number: int, width: int) -> TypesetBlock:
+    setter = _Typesetter(number)
     lead, indent = (Span(margin[-(width // 2) :], MUTED) for margin in (block.lead, block.indent))
     lines = setter.lines(block, max(width - len(lead.text), 8))
     placed = [[indent if n else lead, *line] for n, line in enumerate(lines)]
-    return Typeset([Line()] * block.gap + placed, setter.links)
+    return TypesetBlock([Line()] * block.gap + placed, setter.links)

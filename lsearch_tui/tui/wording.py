@@ -1,12 +1,13 @@
-"""States and errors, in words for the person. Each has a sign too, so none rests on colour."""
+"""States, errors and numbers, in words for the person. No state rests on colour alone."""
 
 from __future__ import annotations
 
+import re
 import time
 from typing import TYPE_CHECKING
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.state import WorkbenchState
 from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint
 
 if TYPE_CHECKING:
@@ -60,33 +61,33 @@ def time_left(ends: float) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def connection(scene: Scene) -> Line:
-    words, style = _STATES[scene.state]
-    if ends := scene.consent_ends:
+def connection(state: WorkbenchState) -> Line:
+    words, style = _STATES[state.connection]
+    if ends := state.consent_ends:
         words, style = _STATES["awaiting_approval"]
         words += f" {time_left(ends)}"
     return [Span(words, f"bold {style}")]
 
 
-def browser(scene: Scene) -> str:
+def browser(state: WorkbenchState) -> str:
     """ "Chrome/156.0.8078.73" is "Chrome 156"."""
-    product = (scene.status and scene.status["browser"]) or ""
+    product = (state.status and state.status["browser"]) or ""
     name, _, version = product.removeprefix("Headless").partition("/")
     return f"{name} {version.partition('.')[0]}".strip()
 
 
-def browser_kind(scene: Scene) -> str:
-    return MODES.get((scene.status and scene.status["mode"]) or "", "")
+def browser_kind(state: WorkbenchState) -> str:
+    return MODES.get((state.status and state.status["mode"]) or "", "")
 
 
-def without_browser(scene: Scene) -> list[Line]:
+def without_browser(state: WorkbenchState) -> list[Line]:
     """What a pane says while there is no browser."""
     step = {
         "starting": "",
         "awaiting_approval": "Choose Allow in Chrome's dialog.",
         "unconfigured": "Press `1` to choose one.",
-    }.get(scene.state, "Press `R` to reconnect.")
-    return [connection(scene), hint(step)]
+    }.get(state.connection, "Press `R` to reconnect.")
+    return [connection(state), hint(step)]
 
 
 def outcome(entry: Entry) -> Span:
@@ -99,3 +100,21 @@ def outcome(entry: Entry) -> Span:
 
 def duration(milliseconds: int) -> str:
     return f"{milliseconds} ms" if milliseconds < 1000 else f"{milliseconds / 1000:.1f} s"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def site(url: str) -> str:
+    """An address without its scheme."""
+    return re.sub(r"^https?://(www\.)?", "", url[:500]).removesuffix("/")
+
+
+def facts(**labelled: str | None) -> list[Line]:
+    """A line for each, with the labels in a column. Empty ones are left out."""
+    return [
+        [Span(f"{'' if number else label:9}", MUTED), Span(line)]
+        for label, text in labelled.items()
+        for number, line in enumerate(text.split("\n") if text else ())
+    ]

@@ -17,8 +17,8 @@ class Person:
         self.pilot, self.bench = pilot, pilot.app
 
     @property
-    def board(self):
-        return self.bench.board
+    def panes(self):
+        return self.bench.panes
 
     def screen(self):
         frame = self.bench.screen._compositor.render_strips()
@@ -38,14 +38,18 @@ class Person:
     async def no_longer_sees(self, text):
         await self.until(lambda: text not in self.screen())
 
-    async def press(self, *keys):
-        """All in a burst, as a quick typist would, and then wait until they are dealt with."""
+    def hit(self, *keys):
+        """All in a burst, as a quick typist would."""
         for key in keys:
             character = key if len(key) == 1 else {"space": " "}.get(key)
             name = _character_to_key(key) if len(key) == 1 else key
             self.bench.post_message(events.Key(name, character))
+
+    async def press(self, *keys):
+        """And wait until they are dealt with, which is when an idle key after them has its turn."""
+        self.hit(*keys, "f24")
         await self.pilot.pause(0)
-        await self.bench.keyboard.settled()
+        await self.until(lambda: not self.bench.keys.waiting)
 
     async def type(self, text):
         await self.press(*text)
@@ -67,9 +71,9 @@ class Person:
 
     async def card(self, unlike=None):
         """The approval card, once it takes keys."""
-        attention = self.bench.attention
-        await self.until(lambda: attention.card not in (None, unlike) and attention.card.listening)
-        return attention.card
+        alerts = self.bench.alerts
+        await self.until(lambda: alerts.card not in (None, unlike) and alerts.card.listening)
+        return alerts.card
 
 
 @asynccontextmanager
@@ -84,7 +88,7 @@ async def workbench(lsearch, size=(140, 44), *, locked=False):
     client = HelperClient("workbench", env=lsearch.env, cwd=str(lsearch.cwd))
     async with sitting_at(client, size) as person:
         if not locked:
-            await person.until(lambda: person.bench.scene.status)
+            await person.until(lambda: person.bench.state.status)
             await person.no_longer_sees("Starting")
         yield person
     await asyncio.to_thread(until, lambda: not lsearch("status")["status"]["workbench"])

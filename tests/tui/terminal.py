@@ -45,6 +45,10 @@ class Terminal:
         return self._output.decode(errors="replace")
 
     @property
+    def text(self):
+        return ESCAPE.sub("", self.output)
+
+    @property
     def is_restored(self):
         return LEFT_THE_SCREEN in self.output and termios.tcgetattr(self._theirs) == self._settings
 
@@ -55,8 +59,8 @@ class Terminal:
 
     def wait_for(self, text, timeout=60):
         with self._arrived:
-            seen = self._arrived.wait_for(lambda: text in ESCAPE.sub("", self.output), timeout)
-        assert seen, f"{text!r} never came, after: {ESCAPE.sub('', self.output)[-3000:]}"
+            seen = self._arrived.wait_for(lambda: text in self.text, timeout)
+        assert seen, f"{text!r} never came, after: {self.text[-3000:]}"
 
     def press(self, keys):
         os.write(self._ours, keys.encode())

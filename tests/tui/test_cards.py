@@ -2,7 +2,8 @@
 
 import pytest
 
-from lsearch_tui.tui.attention import desktop_notice
+from lsearch_tui.tui.alerts import desktop_notice
+from lsearch_tui.tui.dialogs.form import Form, as_given
 from lsearch_tui.tui.widgets import card as cards
 from tests.tui.person import workbench
 
@@ -29,7 +30,7 @@ async def test_a_card_shows_the_action_and_takes_a_refusal_or_an_approval(asking
         await person.no_longer_sees("Approve?")
         assert click.error()["reason"] == "Too dear"
         assert not site.seen("/order")
-        assert person.bench.focused is person.board.activity
+        assert person.bench.focused is person.panes.activity
 
         click = asking.start("click", "#order")
         await person.card(unlike=first)
@@ -46,10 +47,10 @@ async def test_a_card_ignores_keys_at_first(asking, site, monkeypatch):
     monkeypatch.setattr(cards, "GUARD_SECONDS", 600)  # However slowly this machine presses keys.
     async with workbench(asking) as person:
         asking.start("fill", "[name=name]", "Ada")
-        await person.until(lambda: isinstance(person.bench.focused, cards.Card))
+        await person.until(lambda: isinstance(person.bench.focused, cards.ApprovalCard))
         await person.press("y", "a", "n", "enter", "escape", "5")
         await person.click("Allow once")
-        assert isinstance(person.bench.focused, cards.Card)
+        assert isinstance(person.bench.focused, cards.ApprovalCard)
         assert len(asking("approvals", "list")["approvals"]) == 1
         await person.press("D")
         await person.sees("○ Disconnected")
@@ -71,6 +72,10 @@ async def test_a_card_leaves_the_focus_with_someone_who_is_typing(asking, site):
         assert len(asking("approvals", "list")["approvals"]) == 1
         await person.press("!")
         await person.card(unlike=first)
+        person.bench.push_screen(Form("Opens late, over the card", [], as_given))
+        await person.press("enter", "y")
+        assert len(asking("approvals", "list")["approvals"]) == 1
+        await person.card()
         await person.press("y")
         await person.no_longer_sees("Approve?")
         assert click.result()["result"]["clicked"]

@@ -26,7 +26,7 @@ async def test_a_newcomer_is_led_to_a_connection_and_a_dead_helper_is_replaced(f
         await person.sees("● Connected")
         assert fresh("profile", "create", "work")
         await person.press("1")
-        await person.until(lambda: person.board.connection.rows.items[-1].label == "work")
+        await person.until(lambda: person.panes.connection.rows.items[-1].label == "work")
         await person.press("end")
         await person.sees("▌work")
 
@@ -45,7 +45,7 @@ async def test_everyday_chrome_comes_with_a_careful_policy_and_a_countdown(
             await person.sees("Waiting for Allow 0:", "choose Allow in its dialog")
             policy = fresh("policy", "show")["policy"]
             assert (policy["mode"], policy["tabs"]) == ("ask", "own")
-            await asyncio.to_thread(everyday.answer, "allow", lambda: person.bench.scene.connected)
+            await asyncio.to_thread(everyday.answer, "allow", lambda: person.bench.state.connected)
             await person.sees("● Connected", "everyday browser")
     finally:
         everyday.close()

@@ -58,6 +58,45 @@ def test_a_pages_escapes_never_reach_the_terminal_and_quitting_waits_for_no_page
         until(lambda: terminal.is_restored)
 
 
+def test_a_burst_of_keys_lands_where_each_one_before_left_the_focus(lsearch, site, shop, engines):
+    engines(one=[("Tea", shop)])
+    shortcuts = "yaqDpzm"  # Outside a field these would approve, quit, disconnect and pause.
+    lsearch("open", shop)
+    lsearch("policy", "mode", "ask")
+    with Terminal([PROGRAM], lsearch.env) as terminal:
+        terminal.wait_for("● Connected")
+        click = lsearch.start("click", "#order")
+        terminal.wait_for("Allow once")
+        assert re.search(
+            r"\x1b](9;lsearch: |777;notify;lsearch;)[^\a]*Place order", terminal.output
+        )
+        until(lambda: terminal.press("\x1b[27u") or "is waiting for you" in terminal.text)
+
+        terminal.press(
+            f"/{shortcuts} bar\r"  # a field that is there already
+            f"e{shortcuts}\x1b[27u"  # a dialog that opens once the helper has answered
+            f"f{shortcuts}.example\r"  # one that opens at once
+            f"2n{site.page('<p>New', f'/{shortcuts}')}\r"  # one that stays until the tab is open
+            f"\x10sessions new\r\x1b[200~{shortcuts}\x1b[201~\r\r"  # three in a row, and a paste
+            f"9f{shortcuts}\r"  # a field that has to be mounted
+            f"!yay"  # and a card, which takes no key that was pressed before it was seen
+        )
+        site.wait_for(f"/{shortcuts}")
+        until(lambda: shortcuts in [one["name"] for one in lsearch("sessions", "list")["sessions"]])
+        terminal.forget()
+        terminal.wait_for("refused in")
+        terminal.press("p")  # It comes after all of those, and is the only pause.
+        until(lambda: lsearch("status")["status"]["paused"])
+        assert len(lsearch("approvals", "list")["approvals"]) == 1
+        commands = [entry["command"] for entry in lsearch("journal", "--limit", 50)["entries"]]
+        assert any(f"'{shortcuts} bar'" in c and f"{shortcuts}.example" in c for c in commands)
+        assert not site.seen("/order")
+        terminal.wait_for("Agents are paused")
+        click.process.kill()
+        terminal.press("p")
+        until(lambda: not lsearch("status")["status"]["paused"])
+
+
 @pytest.mark.parametrize("key", ["z", "m"])
 def test_a_crash_restores_the_terminal_and_shows_no_values(lsearch, site, key):
     lsearch("open", site.page("<p>Still here"))

@@ -36,7 +36,7 @@ def _sample(parameter):
 @pytest.mark.parametrize("name", sorted(actions()))
 def test_a_filled_form_is_the_command_with_the_same_parameters(name):
     action = actions()[name]
-    asked = [question.name for question in command_form.questions(action)]
+    asked = [question.name for question in command_form.fields(action)]
     assert asked[: len(action.parameters)] == [parameter.name for parameter in action.parameters]
     samples = {parameter.name: _sample(parameter) for parameter in action.parameters}
     answers = dict.fromkeys(asked, "") | {key: typed for key, (typed, _) in samples.items()}
@@ -66,3 +66,20 @@ async def test_a_form_runs_its_action_and_keeps_what_was_typed_on_failure(lsearc
         await person.sees("$ lsearch read")
         await person.answer(shop)
         await person.sees("Leaves from every hill")
+
+
+async def test_keys_wait_for_a_form_but_reach_its_question_and_escape_stops_it(lsearch, site):
+    async with workbench(lsearch) as person:
+        await person.press("ctrl+p", *"cookies list", "enter", *site.url("/"))
+        while person.bench.screen.answers["show_values"] != "yes":
+            await person.press("down", "right")
+        await person.press("enter", "n")
+        await person.sees("Nothing was shown.")
+
+        await person.press("escape", "2", "n", *site.hang("/never"))
+        person.hit("enter", "p")
+        await person.until(lambda: site.seen("/never"))
+        await person.press("escape")
+        await person.no_longer_sees("Working")
+        assert person.bench.focused is person.panes.tabs
+        assert not lsearch("status")["status"]["paused"]

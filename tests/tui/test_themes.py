@@ -71,4 +71,4 @@ async def test_a_theme_is_previewed_saved_and_worn_at_the_next_start(fresh):
         await person.sees("high-contrast")
         await person.press("end", "enter")
         await person.sees("set theme to mine")
-    assert Workbench(person.bench.contact.client).current_theme.background == "#102030"
+    assert Workbench(person.bench.client).current_theme.background == "#102030"

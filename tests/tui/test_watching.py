@@ -12,13 +12,13 @@ async def test_the_panes_follow_an_agent_without_touching_its_tab(lsearch, site,
         await person.sees("Leaves from every hill")
         lsearch("snapshot", "--session", "scout")
         await person.sees("6 elements")
-        assert person.bench.focused is person.board.activity
+        assert person.bench.focused is person.panes.activity
 
-        assert person.board.view.watching is None
+        assert person.panes.view.watching is None
         await person.press("8")
         await person.sees("▀▀▀")
         await person.press("6")
-        await person.until(lambda: person.board.view.watching is None)
+        await person.until(lambda: person.panes.view.watching is None)
         await person.enter(site.page("<p>My own page", "/mine"))
         await person.sees("My own page", "not following")
 
@@ -29,6 +29,13 @@ async def test_the_panes_follow_an_agent_without_touching_its_tab(lsearch, site,
         assert "My own page" in person.screen()
         await person.press("F")
         await person.sees("Its next page")
+
+        await person.press("f", *"thi")
+        lsearch("read", site.page("<p>A third page", "/third"), "--session", "scout")
+        await person.sees("A third page")
+        await person.type("rd page")  # A new page takes no field away from someone who is typing.
+        await person.sees("match 1 of 1")
+        assert person.panes.page.filter_text == "third page"
 
 
 async def test_activity_keeps_its_selection_and_gives_the_command(lsearch, shop):

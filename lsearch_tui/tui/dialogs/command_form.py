@@ -13,12 +13,11 @@ from lsearch_tui.core import command_line
 from lsearch_tui.core.caller import OPTIONS
 from lsearch_tui.core.catalogue import Action
 from lsearch_tui.core.params import Parameter
-from lsearch_tui.tui.bridge import Json
-from lsearch_tui.tui.dialogs.form import NO, YES, Answers, Form, Question
+from lsearch_tui.tui.dialogs.form import NO, YES, Answers, Form, FormField
 from lsearch_tui.tui.text import BAD, MUTED, Line, Span
-from lsearch_tui.tui.widgets.words import Words
+from lsearch_tui.tui.widgets.text_lines import TextLines
 
-Run = Callable[[Json, Json], Awaitable[Json]]  # parameters, then global options
+Values = dict[str, object]  # an action's parameters, or the global options
 _OPTION = "option:"
 
 
@@ -27,14 +26,14 @@ def _is_masked(action: Action, parameter: Parameter) -> bool:
     return parameter.spec.private and action.name not in ("eval", "press")
 
 
-def _question(action: Action, parameter: Parameter, prefix: str = "") -> Question:
+def _field(action: Action, parameter: Parameter, prefix: str = "") -> FormField:
     choices, default = parameter.choices, parameter.default
     if parameter.kind is bool:
         choices, default = (NO, YES), NO
     elif choices and default is None and not parameter.required:
         choices = ("", *choices)
     usual = "" if default in (None, (), "") else str(default)
-    return Question(
+    return FormField(
         prefix + parameter.name,
         parameter.name.upper() if parameter.positional else parameter.flag,
         parameter.spec.help + (". Put spaces between several." if parameter.many else ""),
@@ -59,12 +58,12 @@ def _value(parameter: Parameter, text: str) -> object:
     return int(text) if parameter.kind is int and text.isdecimal() and len(text) < 19 else text
 
 
-def questions(action: Action) -> list[Question]:
-    own = [_question(action, parameter) for parameter in action.parameters]
-    return own + [_question(action, option, _OPTION) for option in OPTIONS.parameters]
+def fields(action: Action) -> list[FormField]:
+    own = [_field(action, parameter) for parameter in action.parameters]
+    return own + [_field(action, option, _OPTION) for option in OPTIONS.parameters]
 
 
-def understood(action: Action, answers: Answers) -> tuple[Json, Json]:
+def understood(action: Action, answers: Answers) -> tuple[Values, Values]:
     """The parameters and the global options that were given."""
     params, options = (
         {p.name: v for p in listed if (v := _value(p, answers[prefix + p.name])) is not None}
@@ -73,20 +72,20 @@ def understood(action: Action, answers: Answers) -> tuple[Json, Json]:
     return params, options
 
 
-class CommandForm(Form[Json]):
+class CommandForm(Form[object]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+y", "copy", "copy command", priority=True),
     ]
 
-    def __init__(self, action: Action, run: Run) -> None:
-        async def submit(answers: Answers) -> Json:
+    def __init__(self, action: Action, run: Callable[[Values, Values], Awaitable[object]]) -> None:
+        async def submit(answers: Answers) -> object:
             params, options = understood(action, answers)
             action.check(params)
             return await run(params, options)
 
         self.action = action
-        self._command = Words(classes="command")
-        super().__init__(action.name, questions(action), submit, [[Span(action.help)]])
+        self._command = TextLines(classes="command")
+        super().__init__(action.name, fields(action), submit, [[Span(action.help)]])
 
     def parts(self) -> Iterator[Widget]:
         yield from super().parts()
@@ -108,7 +107,7 @@ class CommandForm(Form[Json]):
     def on_mount(self) -> None:
         self._command.show([self._preview()])
 
-    on_input_changed = on_choice_changed = on_mount
+    on_input_changed = on_choice_input_changed = on_mount
 
     def action_copy(self) -> None:
         try:

@@ -8,14 +8,14 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from lsearch_tui.tui import document
-from lsearch_tui.tui.dialogs.dialog import Dialog
+from lsearch_tui.tui.dialogs.dialog import DialogScreen
 from lsearch_tui.tui.text import Line
-from lsearch_tui.tui.widgets.reader import Reader
+from lsearch_tui.tui.widgets.document_view import DocumentView
 from lsearch_tui.tui.widgets.rows import MOVES
-from lsearch_tui.tui.widgets.words import Words
+from lsearch_tui.tui.widgets.text_lines import TextLines
 
 
-class Details(Dialog[None]):
+class Details(DialogScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "copy", "copy"),
         Binding("enter,q,question_mark", "leave", show=False),
@@ -26,7 +26,7 @@ class Details(Dialog[None]):
         self._lines, self._copyable = lines, copyable
 
     def parts(self) -> Iterator[Widget]:
-        yield VerticalScroll(Words(self._lines))
+        yield VerticalScroll(TextLines(self._lines))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "copy" or bool(self._copyable)
@@ -41,9 +41,9 @@ class Output(Details):
 
     BINDINGS: ClassVar[list[BindingType]] = [*MOVES]
 
-    def __init__(self, title: str, text: str, prepared: document.Document) -> None:
+    def __init__(self, title: str, text: str, prepared: document.TextDocument) -> None:
         super().__init__(title, [], text)
-        self._reader = Reader()
+        self._reader = DocumentView()
         self._reader.document = prepared
         self._reader.styles.height = max(len(prepared.blocks) + 1, len(text) // 60)
 

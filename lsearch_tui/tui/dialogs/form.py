@@ -13,9 +13,9 @@ from textual.widget import Widget
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.tui import wording
-from lsearch_tui.tui.dialogs.dialog import Dialog
+from lsearch_tui.tui.dialogs.dialog import DialogScreen
 from lsearch_tui.tui.text import MUTED, Line, Span, content, hint, joined
-from lsearch_tui.tui.widgets.words import Field, Words
+from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 
 T = TypeVar("T")
 Answers = dict[str, str]
@@ -23,7 +23,7 @@ NO, YES = "no", "yes"
 
 
 @dataclass(frozen=True)
-class Question:
+class FormField:
     name: str
     label: str
     help: str = ""
@@ -33,7 +33,7 @@ class Question:
     secret: bool = False
 
 
-class Choice(Widget, can_focus=True):
+class ChoiceInput(Widget, can_focus=True):
     """A few values side by side."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -64,7 +64,7 @@ class Choice(Widget, can_focus=True):
         return content([joined(parts, Span("  "))])
 
 
-class Form(Dialog[T]):
+class Form(DialogScreen[T]):
     """Stays open, with what was typed, until `submit` succeeds. Leaving cancels it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -76,58 +76,60 @@ class Form(Dialog[T]):
     def __init__(
         self,
         title: str,
-        questions: Sequence[Question],
+        fields: Sequence[FormField],
         submit: Callable[[Answers], Awaitable[T]],
         text: Sequence[Line] = (),
     ) -> None:
         super().__init__(title)
         self._submit, self._text, self._busy = submit, text, False
-        self._controls: dict[Choice | Field, Question] = {
-            Choice(one.choices, one.value)
+        self._controls: dict[ChoiceInput | TextInput, FormField] = {
+            ChoiceInput(one.choices, one.value)
             if one.choices
-            else Field(one.value, one.placeholder, secret=one.secret): one
-            for one in questions
+            else TextInput(one.value, one.placeholder, secret=one.secret): one
+            for one in fields
         }
-        self._help, self._outcome = Words(classes="help"), Words(classes="outcome")
+        self._help, self._outcome = TextLines(classes="help"), TextLines(classes="outcome")
 
     def parts(self) -> Iterator[Widget]:
-        width = max((len(question.label) for question in self._controls.values()), default=0)
+        width = max((len(field.label) for field in self._controls.values()), default=0)
         rows = []
-        for control, question in self._controls.items():
-            label = Words([[Span(question.label)]], classes="label")
+        for control, field in self._controls.items():
+            label = TextLines([[Span(field.label)]], classes="label")
             label.styles.width = width + 2
             rows.append(Horizontal(label, control, classes="question"))
-        yield Words(self._text, classes="text")
-        yield _Questions(*rows, can_focus=False)
+        yield TextLines(self._text, classes="text")
+        yield _FieldList(*rows, can_focus=False)
         yield self._help
         yield self._outcome
 
     @property
     def answers(self) -> Answers:
-        return {question.name: control.value for control, question in self._controls.items()}
+        return {field.name: control.value for control, field in self._controls.items()}
 
     def on_descendant_focus(self) -> None:
-        if any(question.help for question in self._controls.values()):
+        if any(field.help for field in self._controls.values()):
             helps = (q.help for control, q in self._controls.items() if control is self.focused)
             self._help.show([[Span(next(helps, ""), MUTED)]])
 
-    def action_submit(self) -> None:
-        if not self._busy:
-            self._busy = True
-            self._send()
-
     @work
-    async def _send(self) -> None:
+    async def action_submit(self) -> None:
+        if self._busy:
+            return
+        self._busy = True
         self._outcome.show([hint("◌ Working. `esc` stops it.")])
+        failure = []
         try:
-            self.finish(await self._submit(self.answers))
+            with self.app.keys.held():
+                self.finish(await self._submit(self.answers))
         except LsearchError as error:
-            self._outcome.show(wording.failure(error))
-        self._busy = False
+            failure = wording.failure(error)
+        finally:
+            self._busy = False
+            self._outcome.show(failure)
 
 
-class _Questions(VerticalScroll, inherit_bindings=False):
-    """The arrows move between its questions, and do not scroll."""
+class _FieldList(VerticalScroll, inherit_bindings=False):
+    """The arrows move between its fields, and do not scroll."""
 
 
 async def as_given(answers: Answers) -> Answers:

@@ -7,23 +7,23 @@ from typing import ClassVar, Generic, TypeVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from lsearch_tui.tui.dialogs.dialog import Dialog
+from lsearch_tui.tui.dialogs.dialog import DialogScreen
 from lsearch_tui.tui.text import KEY, MUTED, Line, Span, fit, spread, width_of
 from lsearch_tui.tui.widgets.rows import MOVES, Rows
-from lsearch_tui.tui.widgets.words import Field, Words
+from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 
 T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class Option(Generic[T]):
+class MenuItem(Generic[T]):
     value: T
     label: str
     detail: str = ""
     key: str = ""  # what does the same from outside this list
 
 
-def _matching(options: Sequence[Option[T]], query: str) -> list[Option[T]]:
+def _matching(options: Sequence[MenuItem[T]], query: str) -> list[MenuItem[T]]:
     """Those that hold every word. A match in the label, and at its start, comes first."""
     query = query.casefold().strip()
     ranked = []
@@ -35,7 +35,7 @@ def _matching(options: Sequence[Option[T]], query: str) -> list[Option[T]]:
     return [option for _, option in sorted(ranked, key=lambda pair: pair[0])]
 
 
-class Menu(Dialog[T]):
+class Menu(DialogScreen[T]):
     """A question with a few answers. `preview` is told of each one that is selected."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "choose"), *MOVES]
@@ -43,7 +43,7 @@ class Menu(Dialog[T]):
     def __init__(
         self,
         title: str,
-        options: Sequence[Option[T]],
+        options: Sequence[MenuItem[T]],
         *,
         text: Sequence[Line] = (),
         start: int = 0,
@@ -52,11 +52,11 @@ class Menu(Dialog[T]):
         super().__init__(title)
         self._options, self._text, self._start, self._preview = options, text, start, preview
         self._label_width = max((width_of([Span(o.label)]) for o in options if o.detail), default=0)
-        self.rows = Rows[Option[T]](self._draw, id)
+        self.rows = Rows[MenuItem[T]](self._draw, id)
         self.rows.active = True
 
     def parts(self) -> Iterator[Widget]:
-        yield Words(self._text, classes="text")
+        yield TextLines(self._text, classes="text")
         yield self.rows
 
     def on_mount(self) -> None:
@@ -64,7 +64,7 @@ class Menu(Dialog[T]):
         self.rows.show(self._options)
         self.rows.index = self._start
 
-    def _draw(self, option: Option[T], width: int) -> list[Line]:
+    def _draw(self, option: MenuItem[T], width: int) -> list[Line]:
         line = [Span(option.label)]
         if option.detail:
             line = [
@@ -92,10 +92,10 @@ class Picker(Menu[T]):
     """A menu that narrows as the person types."""
 
     def parts(self) -> Iterator[Widget]:
-        yield Field(placeholder="Type to narrow the list")
+        yield TextInput(placeholder="Type to narrow the list")
         yield self.rows
 
-    def on_input_changed(self, event: Field.Changed) -> None:
+    def on_input_changed(self, event: TextInput.Changed) -> None:
         self.rows.show(_matching(self._options, event.value), from_top=True)
         self.on_rows_moved()
 
@@ -103,7 +103,7 @@ class Picker(Menu[T]):
         self.action_choose()
 
 
-class Confirm(Dialog[bool]):
+class Confirm(DialogScreen[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y,enter", "agree", "yes"),
         Binding("n", "leave", "no"),
@@ -114,7 +114,7 @@ class Confirm(Dialog[bool]):
         self._text = text
 
     def parts(self) -> Iterator[Widget]:
-        yield Words(self._text)
+        yield TextLines(self._text)
 
     def action_agree(self) -> None:
         self.finish(True)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from datetime import datetime
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import work
 from textual.binding import Binding, BindingType
@@ -12,10 +11,10 @@ from textual.binding import Binding, BindingType
 from lsearch_tui.tui import wording
 from lsearch_tui.tui.dialogs.details import Details
 from lsearch_tui.tui.panes.pane import FILTER, ListPane
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, facts, fit, hint, spread
+from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, fit, hint, spread
 
 if TYPE_CHECKING:
+    from lsearch_tui.actions.records import Journal
     from lsearch_tui.core.stored.store import Entry
 
 KEPT = 10_000
@@ -35,52 +34,42 @@ class ActivityPane(ListPane["Entry"]):
         Binding("r", "load", show=False),
     ]
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self._entries: dict[int, Entry] = {}
-        self._searchable: dict[int, str] = {}
-
-    def _keep(self, entry: Entry) -> None:
-        known = self._entries.get(entry["id"])
-        if known is None or known["outcome"] == "running":
-            self._entries[entry["id"]] = entry
-            who = "you" if entry["source"] == "workbench" else "agent"
-            words = (who, entry["session"], entry["action"], entry["summary"], entry["outcome"])
-            self._searchable[entry["id"]] = f"{' '.join(words)} {entry['url'] or ''}".casefold()
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: dict[int, tuple[str, Entry]] = {}  # by id, with the words that find it
 
     def add(self, entry: Entry) -> None:
-        self._keep(entry)
+        known = self._entries.get(entry["id"])
+        if known is None or known[1]["outcome"] == "running":
+            who = "you" if entry["source"] == "workbench" else "agent"
+            words = (who, entry["session"], entry["action"], entry["summary"], entry["outcome"])
+            self._entries[entry["id"]] = f"{' '.join(words)} {entry['url'] or ''}".casefold(), entry
         if len(self._entries) > KEPT:
-            oldest = next(iter(self._entries))
-            del self._entries[oldest], self._searchable[oldest]
+            del self._entries[min(self._entries)]
 
     @work(exclusive=True)
     async def action_load(self) -> None:
         with self.working("Reading the journal"):
             for limit in (FIRST_PART, KEPT):
-                reply = await self.bench.call("journal", {"limit": limit}, session=None)
-                for entry in reply["entries"]:
-                    self._keep(entry)
-                self._entries = dict(sorted(self._entries.items())[-KEPT:])
-                self._searchable = {number: self._searchable[number] for number in self._entries}
-                self.scene_changed()
-                if len(reply["entries"]) < limit:
+                reply = await self.app.call("journal", {"limit": limit}, {"session": None})
+                entries = cast("Journal", reply)["entries"]
+                for entry in entries:
+                    self.add(entry)
+                self._entries = dict(sorted(self._entries.items()))
+                self.state_changed()
+                if len(entries) < limit:
                     break
 
-    def scene_changed(self) -> None:
-        numbers = list(self._entries)
-        for word in self.wanted.casefold().split():
-            numbers = [number for number in numbers if word in self._searchable[number]]
-        self.rows.show([self._entries[number] for number in numbers])
-        self.redraw()
+    def state_changed(self) -> None:
+        self.show(self.matching(self._entries.values()))
 
     def when_empty(self) -> list[Line]:
-        if self.wanted:
+        if self.filter_text:
             return [hint("Nothing matches. `esc` clears the filter.")]
         return [hint('What agents do appears here. Try `lsearch search "hello"` in another shell.')]
 
     def summary(self) -> Line:
-        shown = f"{len(self.rows.items):,} of {len(self._entries):,} · " if self.wanted else ""
+        shown = f"{len(self.rows.items):,} of {len(self._entries):,} · " if self.filter_text else ""
         return hint(shown + ("live" if self.rows.index is None else "`end` back to live"))
 
     def back_out(self) -> bool:
@@ -89,11 +78,11 @@ class ActivityPane(ListPane["Entry"]):
         self.rows.select(None)
         return False
 
-    def identify(self, item: Entry) -> Hashable:
+    def identify(self, item: Entry) -> object:
         return item["id"]
 
     def _who(self, entry: Entry) -> Line:
-        who = self.scene.who(entry["session"])
+        who = self.state.who(entry["session"])
         by_person = entry["source"] == "workbench" and who.text != "you"
         return [Span("you as " * by_person, BOLD), who]
 
@@ -111,7 +100,7 @@ class ActivityPane(ListPane["Entry"]):
         lines = [
             [wording.outcome(entry), Span(" "), *self._who(entry), Span(f" {entry['summary']}")],
             [],
-            *facts(
+            *wording.facts(
                 When=f"{_local(entry):%Y-%m-%d %H:%M:%S}",
                 Through=entry["source"],
                 Page=entry["url"],
@@ -125,4 +114,4 @@ class ActivityPane(ListPane["Entry"]):
 
     def action_copy(self) -> None:
         if entry := self.rows.selected:
-            self.bench.copy(entry["command"])
+            self.app.copy(entry["command"])

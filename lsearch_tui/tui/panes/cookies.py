@@ -1,37 +1,33 @@
 """Cookies: a page's cookies, with their values hidden until the person asks for one."""
 
-from __future__ import annotations
-
 import time
-from collections.abc import Hashable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, NotRequired, TypedDict, cast
 
 from textual import work
 from textual.binding import Binding, BindingType
 
-from lsearch_tui.tui.bridge import Json
 from lsearch_tui.tui.dialogs.details import Details
-from lsearch_tui.tui.dialogs.form import Answers, Form, Question
+from lsearch_tui.tui.dialogs.form import Answers, Form, FormField
 from lsearch_tui.tui.dialogs.picker import Confirm
-from lsearch_tui.tui.panes.pane import FILTER, ListPane
-from lsearch_tui.tui.panes.work import WorkPane
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import (
-    BOLD,
-    GOOD,
-    MUTED,
-    Line,
-    Span,
-    count,
-    fit,
-    hint,
-    joined,
-    mentions,
-    site,
-)
+from lsearch_tui.tui.panes.pane import FILTER, ListPane, WorkPane
+from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, fit, hint, joined
+from lsearch_tui.tui.wording import count, site
+
+if TYPE_CHECKING:
+    from lsearch_tui.actions.cookies import Cookies
 
 HIDDEN = "••••••"
 LAST_DATE = 253_370_000_000  # the year 9999
+
+
+class ListedCookie(TypedDict):
+    name: str
+    domain: str
+    path: str
+    value: NotRequired[str]
+    expires: NotRequired[float]
+    secure: NotRequired[bool]
+    httpOnly: NotRequired[bool]
 
 
 def _columns(cells: list[Span], width: int) -> Line:
@@ -40,7 +36,7 @@ def _columns(cells: list[Span], width: int) -> Line:
     return joined((fit([cell], n) for cell, n in zip(cells, widths, strict=True)), Span("  "))
 
 
-class CookiesPane(ListPane[Json], WorkPane):
+class CookiesPane(ListPane[ListedCookie], WorkPane):
     NAME, NUMBER = "Cookies", 7
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "reveal", "show value", tooltip="Show its value, after a confirmation"),
@@ -51,33 +47,31 @@ class CookiesPane(ListPane[Json], WorkPane):
         Binding("r", "load", "reload"),
     ]
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self) -> None:
+        super().__init__()
         self._url = ""
-        self._cookies: list[Json] = []
+        self._cookies: list[ListedCookie] = []
 
     def shown(self) -> None:
-        tab = self.scene.tab_of(self.scene.watched)
+        tab = self.state.tab_of(self.state.watched)
         if tab and tab["url"].startswith("http"):
             self._url = tab["url"]
         self.action_load()
 
     @work(exclusive=True)
     async def action_load(self) -> None:
-        if self._url and self.scene.connected:
+        if self._url and self.state.connected:
             with self.working("Listing cookies"):
                 self._cookies = await self._fetch(self._url)
-        self.scene_changed()
+        self.state_changed()
 
-    async def _fetch(self, url: str, *, values: bool = False) -> list[Json]:
-        listed = await self.bench.call("cookies list", {"url": url, "show_values": values})
-        return sorted(listed["cookies"]["cookies"], key=lambda cookie: cookie["name"].casefold())
+    async def _fetch(self, url: str, *, values: bool = False) -> list[ListedCookie]:
+        listed = await self.app.call("cookies list", {"url": url, "show_values": values})
+        cookies = cast("list[ListedCookie]", cast("Cookies", listed)["cookies"]["cookies"])
+        return sorted(cookies, key=lambda cookie: cookie["name"].casefold())
 
-    def scene_changed(self) -> None:
-        self.rows.show(
-            [cookie for cookie in self._cookies if mentions(cookie["name"], self.wanted)]
-        )
-        self.redraw()
+    def state_changed(self) -> None:
+        self.show(self.matching((cookie["name"].casefold(), cookie) for cookie in self._cookies))
 
     def when_empty(self) -> list[Line]:
         if self._url:
@@ -92,10 +86,10 @@ class CookiesPane(ListPane[Json], WorkPane):
     def summary(self) -> Line:
         return hint(f"{count(len(self._cookies), 'cookie')} · values hidden") if self._url else []
 
-    def identify(self, item: Json) -> Hashable:
+    def identify(self, item: ListedCookie) -> object:
         return item["name"], item["domain"], item["path"]
 
-    def draw(self, item: Json, width: int) -> list[Line]:
+    def draw(self, item: ListedCookie, width: int) -> list[Line]:
         ends = min(item.get("expires", -1), LAST_DATE)
         expires = time.strftime("%Y-%m-%d", time.localtime(ends)) if ends > 0 else "session"
         flags = " ".join(flag for flag in ("secure", "httpOnly") if item.get(flag))
@@ -113,9 +107,11 @@ class CookiesPane(ListPane[Json], WorkPane):
             return
         warning = hint("Anyone who sees it may be able to sign in as you.")
         question = Confirm("Show this cookie's value?", [Span(cookie["name"], BOLD)], warning)
-        if await self.app.push_screen_wait(question):
+        if await question.ask():
             with self.working("Fetching it"):
-                for one in await self._fetch(self._url, values=True):
+                with self.app.keys.held():
+                    cookies = await self._fetch(self._url, values=True)
+                for one in cookies:
                     if self.identify(one) == self.identify(cookie):
                         shown = Details(one["name"], [[Span(one["value"])]], one["value"])
                         self.app.push_screen(shown)
@@ -125,20 +121,20 @@ class CookiesPane(ListPane[Json], WorkPane):
         if not (cookie := self.rows.selected):
             return
         question = Confirm("Delete this cookie?", [Span(cookie["name"], BOLD)])
-        if await self.app.push_screen_wait(question):
-            await self.bench.attempt("cookies delete", {"name": cookie["name"], "url": self._url})
+        if await question.ask():
+            await self.app.attempt("cookies delete", {"name": cookie["name"], "url": self._url})
 
     def action_new(self) -> None:
-        async def save(answers: Answers) -> Json:
-            return await self.bench.call("cookies set", {**answers, "url": self._url})
+        async def save(answers: Answers) -> object:
+            return await self.app.call("cookies set", {**answers, "url": self._url})
 
-        questions = [Question("name", "Name"), Question("value", "Value", secret=True)]
-        self.app.push_screen(Form(f"Set a cookie for {site(self._url)}", questions, save))
+        fields = [FormField("name", "Name"), FormField("value", "Value", secret=True)]
+        self.app.push_screen(Form(f"Set a cookie for {site(self._url)}", fields, save))
 
     def action_choose_site(self) -> None:
         async def look(answers: Answers) -> None:
             self._cookies, self._url = await self._fetch(answers["url"]), answers["url"]
-            self.scene_changed()
+            self.state_changed()
 
-        question = Question("url", "Address", placeholder="example.com")
-        self.app.push_screen(Form("Whose cookies?", [question], look))
+        field = FormField("url", "Address", placeholder="example.com")
+        self.app.push_screen(Form("Whose cookies?", [field], look))

@@ -4,34 +4,25 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 from urllib.parse import unquote
 
 from textual import work
 from textual.binding import Binding, BindingType
 
 from lsearch_tui.tui import document
-from lsearch_tui.tui.bridge import Json, in_thread
-from lsearch_tui.tui.dialogs.form import Form, Question, as_given
-from lsearch_tui.tui.dialogs.picker import Option, Picker
-from lsearch_tui.tui.panes.work import WorkPane
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import (
-    BAD,
-    BOLD,
-    GOOD,
-    MUTED,
-    WARNING,
-    Line,
-    Span,
-    count,
-    hint,
-    joined,
-    site,
-    spread,
-)
-from lsearch_tui.tui.widgets.reader import Place, Reader
+from lsearch_tui.tui.dialogs.form import Form, FormField, as_given
+from lsearch_tui.tui.dialogs.picker import MenuItem, Picker
+from lsearch_tui.tui.panes.pane import WorkPane
+from lsearch_tui.tui.text import BAD, BOLD, GOOD, MUTED, WARNING, Line, Span, hint, joined, spread
+from lsearch_tui.tui.threads import in_thread
+from lsearch_tui.tui.widgets.document_view import DocumentView, Position
 from lsearch_tui.tui.widgets.rows import MOVES
+from lsearch_tui.tui.wording import count, site
+
+if TYPE_CHECKING:
+    from lsearch_tui.actions.read import Read
+    from lsearch_tui.reading.model import Page
 
 FOCUS_TOKENS = 1500
 EVERY_TOKEN = 2**31 - 1  # A budget in the config is meant for agents.
@@ -42,7 +33,7 @@ def _slug(words: str) -> str:
 
 
 class PagePane(WorkPane):
-    NAME, NUMBER = "Page", 5
+    NAME, NUMBER, SHOWS = "Page", 5, ("read", "fetch")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "follow_selected", "follow", tooltip="Follow the selected link"),
         Binding(
@@ -65,51 +56,53 @@ class PagePane(WorkPane):
         *MOVES,
     ]
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.body = self.reader = Reader()
-        self.page: Json = {}
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = self.reader = DocumentView()
+        self.page: Page | None = None
         self._focus = ""
-        self._trail: list[tuple[str, Place]] = []
+        self._trail: list[tuple[str, Position]] = []
         self._matches: list[int] = []
         self._match = 0
         self._failed: str | None = None
 
-    def _params(self, url: str | None, focus: str) -> Json:
-        budget = FOCUS_TOKENS if focus else EVERY_TOKEN
-        return {"url": url, "format": "markdown", "focus": focus or None, "max_tokens": budget}
+    def open(self, url: str | None, focus: str = "", back_to: Position | None = None) -> None:
+        """As the person's own work. With no address, it reads what their tab is showing."""
+        self.state.following = False
+        self._read(url, focus, back_to)
 
     @work(exclusive=True)
-    async def read(self, url: str | None, focus: str = "", back_to: Place | None = None) -> None:
-        """With no address, it reads what the person's tab is showing."""
+    async def _read(self, url: str | None, focus: str, back_to: Position | None) -> None:
         self._failed = url
+        budget = FOCUS_TOKENS if focus else EVERY_TOKEN
+        params = {"url": url, "format": "markdown", "focus": focus or None, "max_tokens": budget}
         with self.working(f"Reading {site(url or 'your tab')[:50]}"):
-            page = (await self.bench.call("read", self._params(url, focus)))["page"]
+            page = cast("Read", await self.app.call("read", params))["page"]
             if self.page and back_to is None and self.page["url"] != page["url"]:
                 self._trail.append((self.page["url"], self.reader.top))
-            self.owner, self._failed = self.scene.seat, None
+            self.owner, self._failed = self.state.acting_as, None
             await self._show(page, focus, back_to or (0, 0))
 
-    def present(self, result: Json, session: str) -> None:
+    def present(self, result: object, session: str) -> None:
         super().present(result, session)
-        self.run_worker(self._show(result["page"], "", (0, 0)), exclusive=True)
+        self.run_worker(self._show(cast("Read", result)["page"], "", (0, 0)), exclusive=True)
 
-    async def _show(self, page: Json, focus: str, top: Place) -> None:
+    async def _show(self, page: Page, focus: str, top: Position) -> None:
         if "markdown" in page:
             prepared = await in_thread(lambda: document.from_markdown(page["markdown"]))
         else:
             prepared = await in_thread(lambda: document.from_text(page.get("text", "")))
-        self.page, self._focus, self._matches = page, focus, []
+        self.page, self._focus = page, focus
         self.clear_filter()
         self.reader.show(prepared, top)
-        self.redraw()
+        self.filter_changed()
 
     def shown(self) -> None:
-        tab = self.scene.tab_of(self.scene.seat)
-        known = (self.page.get("url"), self.page.get("finalUrl"), self._failed)
+        tab = self.state.tab_of(self.state.acting_as)
+        known = (self._failed, *((self.page["url"], self.page["finalUrl"]) if self.page else ()))
         moved_on = tab and tab["url"].startswith("http") and tab["url"] not in known
         if moved_on and not (self.busy or self.credit()):
-            self.read(None)
+            self._read(None, "", None)
 
     def has_nothing(self) -> bool:
         return not self.page or not self.reader.document.blocks
@@ -139,19 +132,19 @@ class PagePane(WorkPane):
     def summary(self) -> Line:
         if self.reader.link:
             return [Span(f"→ {site(self.reader.address(self.reader.link))}", "$primary")]
-        if self.has_nothing():
+        if not self.page or self.has_nothing():
             return []
         parts = [hint(count(self.page["tokens"], "token")), hint(f"{self.reader.percent}%")]
         if omitted := self.page.get("omitted"):
             parts.insert(0, hint(f"{count(len(omitted), 'section')} left out", WARNING))
         elif self.page["truncated"]:
             parts.insert(0, hint("cut short", WARNING))
-        if self.wanted:
+        if self.filter_text:
             found = f"match {self._match + 1:,} of {len(self._matches):,}"
             parts.insert(0, hint(found if self._matches else "no match", "$accent"))
         return joined(parts)
 
-    def on_reader_moved(self) -> None:
+    def on_document_view_moved(self) -> None:
         self.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -171,24 +164,23 @@ class PagePane(WorkPane):
     def action_follow(self, block: int, link: int) -> None:
         url = self.reader.address((block, link))
         page, _, fragment = url.partition("#")
-        if fragment and page in ("", self.page["finalUrl"].partition("#")[0]):
+        if fragment and self.page and page in ("", self.page["finalUrl"].partition("#")[0]):
             for number, heading in self.reader.document.headings():
                 if _slug(heading.words) == _slug(unquote(fragment)):
                     self.reader.go_to((number, 0))
                     return
-        self.board.read(url)
+        self.open(url)
 
     def action_back(self) -> None:
         url, top = self._trail.pop()
-        self.board.take_the_wheel()
-        self.read(url, back_to=top)
+        self.open(url, back_to=top)
 
     def action_reload(self) -> None:
-        self.board.read(self._failed if self.error else None)
+        self.open(self._failed if self.error else None)
 
-    def wanted_changed(self) -> None:
-        self._matches = self.reader.document.find(self.wanted)
-        self.reader.mark(self.wanted)
+    def filter_changed(self) -> None:
+        self._matches = self.reader.document.find(self.filter_text)
+        self.reader.mark(self.filter_text)
         self._go_to_match(bisect_left(self._matches, self.reader.top[0]))
 
     def action_match(self, step: int) -> None:
@@ -198,33 +190,30 @@ class PagePane(WorkPane):
         if self._matches:
             self._match = number % len(self._matches)
             self.reader.go_to((self._matches[self._match], 0))
-        self.on_reader_moved()
+        self.on_document_view_moved()
 
     @work(group="asking")
     async def action_outline(self) -> None:
         if not (headings := self.reader.document.headings()):
-            self.bench.tell("This page has no headings.")
+            self.app.tell("This page has no headings.")
             return
         top = min(block.level for _, block in headings)
-        options = [Option(n, "  " * (block.level - top) + block.words) for n, block in headings]
+        options = [MenuItem(n, "  " * (block.level - top) + block.words) for n, block in headings]
         here = max(0, bisect_right([n for n, _ in headings], self.reader.top[0]) - 1)
-        chosen = await self.app.push_screen_wait(Picker("Outline", options, start=here))
+        chosen = await Picker("Outline", options, start=here).ask()
         if chosen is not None:
             self.reader.go_to((chosen, 0))
 
     @work(group="asking")
     async def action_focus_on(self) -> None:
         words = f"Keeps the best sections, in {FOCUS_TOKENS:,} tokens. Empty shows the whole page."
-        form = Form("Focus", [Question("focus", "About", words, self._focus)], as_given)
-        if answers := await self.app.push_screen_wait(form):
-            self.board.take_the_wheel()
-            self.read(self._address_to_load(), answers["focus"].strip())
-
-    def _address_to_load(self) -> str | None:
-        """None if the person's tab already shows the page, which loading again would reset."""
-        tab = self.scene.tab_of(self.scene.seat)
-        return None if tab and tab["url"] == self.page["finalUrl"] else self.page["url"]
+        form = Form("Focus", [FormField("focus", "About", words, self._focus)], as_given)
+        if (answers := await form.ask()) and (page := self.page):
+            tab = self.state.tab_of(self.state.acting_as)
+            is_open = tab and tab["url"] == page["finalUrl"]  # Loading it again would reset it.
+            self.open(None if is_open else page["url"], answers["focus"].strip())
 
     def action_copy(self) -> None:
-        params = self._params(self.page["url"], self._focus) | {"format": None}
-        self.bench.copy_command("read", params if self._focus else {"url": params["url"]})
+        if self.page:
+            focus = {"focus": self._focus, "max_tokens": FOCUS_TOKENS} if self._focus else {}
+            self.app.copy_command("read", {"url": self.page["url"], **focus})

@@ -1,28 +1,34 @@
 """What every pane shares: a numbered border, and words for when it has nothing to show."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
 
+from textual import getters
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.geometry import Region
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
 from textual.widget import Widget
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.tui import wording
-from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.text import MUTED, Line, Span, content, hint
 from lsearch_tui.tui.widgets.rows import MOVES, Rows
-from lsearch_tui.tui.widgets.words import Field, Words
-
-if TYPE_CHECKING:
-    from lsearch_tui.tui.app import Workbench
-    from lsearch_tui.tui.board import Board
+from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 
 T = TypeVar("T")
+FILTER = Binding("f", "filter", "filter")
+
+
+@dataclass
+class ReadRequested(Message):
+    """Asks for the Page pane to show an address, or with none the person's tab."""
+
+    url: str | None = None
 
 
 class Pane(Vertical, can_focus=True):
@@ -31,37 +37,32 @@ class Pane(Vertical, can_focus=True):
     NAME: ClassVar[str]
     NUMBER: ClassVar[int]
     NEEDS_BROWSER: ClassVar[bool] = True
+    app = getters.app(BaseApp)
     body: Widget
+    is_current = False  # it has the focus, or had it last
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self) -> None:
         super().__init__(id=self.NAME.lower())
-        self.scene = scene
+        self.state = self.app.state
         self.busy = ""  # what it is waiting for
         self.error: LsearchError | None = None
         self._job = object()
-        self._heading, self._notice = Words(classes="heading"), Words(classes="notice")
-        self._filter: Field | None = None
-
-    @property
-    def bench(self) -> Workbench:
-        return cast("Workbench", self.app)
-
-    @property
-    def board(self) -> Board:
-        return self.bench.board
+        self._heading, self._notice = TextLines(classes="heading"), TextLines(classes="notice")
+        self._filter: TextInput | None = None
+        self._drawn_for, self._borders = Size(), (content([]), content([]))
 
     def on_mount(self) -> None:
-        self.border_title = content([self.board.title_for(self)])
+        self.border_title = content([self.title()])
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._refit())
+
+    def _refit(self) -> None:
+        # After every layout, since Textual sends no Show or Resize to one that was measured early.
+        if self.size != self._drawn_for:
+            self.state_changed()
 
     async def fill(self) -> None:
         await self.mount(self._heading, self.body, self._notice)
         self.redraw()
-
-    def on_resize(self) -> None:
-        self.redraw()
-
-    def on_show(self) -> None:
-        self.on_resize()
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         """Textual would restyle all that is inside, which takes longer than a key may."""
@@ -71,7 +72,7 @@ class Pane(Vertical, can_focus=True):
             self.set_class(focused, "focused", update=False)
             self.app.stylesheet.apply(self)
 
-    def scene_changed(self) -> None:
+    def state_changed(self) -> None:
         self.redraw()
 
     def shown(self) -> None:
@@ -88,7 +89,10 @@ class Pane(Vertical, can_focus=True):
         return []
 
     def when_disconnected(self) -> list[Line]:
-        return wording.without_browser(self.scene)
+        return wording.without_browser(self.state)
+
+    def title(self) -> Line:
+        return [Span(f"{self.NUMBER} {self.NAME}")]
 
     def heading(self) -> list[Line]:
         return []
@@ -104,7 +108,7 @@ class Pane(Vertical, can_focus=True):
     def _instead_of_body(self) -> list[Line]:
         if not self.has_nothing():
             return []
-        if self.NEEDS_BROWSER and not self.scene.connected:
+        if self.NEEDS_BROWSER and not self.state.connected:
             return self.when_disconnected()
         if self.busy:
             return [[Span(f"◌ {self.busy}…", MUTED)]]
@@ -112,33 +116,24 @@ class Pane(Vertical, can_focus=True):
             return [*wording.failure(self.error), hint("Press `r` to try again.")]
         return self.when_empty()
 
-    def _refit_unless(self, drawn_for: tuple[int, int]) -> None:
-        if self.size != drawn_for:
-            self.on_resize()
-
     def redraw(self) -> None:
+        self._drawn_for = self.size if self.display else Size()
         if not (self.body.is_attached and self.display):
             return
         notice = self._instead_of_body()
         self._notice.show(notice)
         self.body.display = not (notice or self.is_folded())
         self._heading.show(self.heading())
-        # Just shown, it has no size yet, and coming back at its old size brings no resize.
-        self.call_after_refresh(self._refit_unless, self.size)
         summary = self.summary()
         if self.busy:
             summary = hint(f"◌ {self.busy}… `esc` stops") if not notice else hint("`esc` stops")
-        elif self.NEEDS_BROWSER and not self.scene.connected and not notice:
+        elif self.NEEDS_BROWSER and not self.state.connected and not notice:
             summary = hint("○ Offline: `R` reconnects", "$error")
         if self.has_focus:
             self.refresh_bindings()
-        title, subtitle = content([self.board.title_for(self)]), content([summary])
-        if not (self._border_title and title.is_same(self._border_title)):
-            self.border_title = title
-        if not subtitle.is_same(self._border_subtitle or content([])):
-            # It changes with most keys, and `border_subtitle` would draw the whole pane again.
-            self._border_subtitle = subtitle
-            self.refresh(Region(-1, self.size.height, self.outer_size.width, 1))
+        borders = content([self.title()]), content([summary])
+        if not all(map(Content.is_same, borders, self._borders)):  # Setting one redraws the pane.
+            self.border_title, self.border_subtitle = self._borders = borders
 
     @contextmanager
     def working(self, what: str) -> Iterator[None]:
@@ -151,44 +146,44 @@ class Pane(Vertical, can_focus=True):
         except LsearchError as error:
             self.error = error
             if not self.shows_errors():
-                self.bench.report(error)
+                self.app.report(error)
         finally:
             if job is self._job:
                 self.busy = ""
                 self.redraw()
 
     @property
-    def wanted(self) -> str:
+    def filter_text(self) -> str:
         """What the person has typed to filter or find."""
         return self._filter.value if self._filter else ""
 
-    def wanted_changed(self) -> None:
-        self.scene_changed()
+    def filter_changed(self) -> None:
+        self.state_changed()
 
     async def action_filter(self) -> None:
         if self._filter is None:
-            self._filter = Field(placeholder="Type to find. Enter keeps it, Esc clears it.")
+            self._filter = TextInput(placeholder="Type to find. Enter keeps it, Esc clears it.")
             await self.mount(self._filter)
         self._filter.display = True
         self.screen.set_focus(self._filter)
 
     def on_input_changed(self) -> None:
-        self.wanted_changed()
+        self.filter_changed()
 
-    def on_input_submitted(self, event: Field.Submitted) -> None:
+    def on_input_submitted(self, event: TextInput.Submitted) -> None:
         event.stop()
         self.screen.set_focus(self)
         event.input.display = bool(event.value)
 
     def clear_filter(self) -> None:
-        if self._filter:
-            if self._filter.has_focus:
-                self.screen.set_focus(self)
+        """Never while the person is typing in it, or the rest would be taken as commands."""
+        if self._filter and self.screen.focused is not self._filter:
             self._filter.value, self._filter.display = "", False
 
     def back_out(self) -> bool:
         """Undo one thing for Escape. False if there is nothing to undo."""
         if self._filter and self._filter.display:
+            self.screen.set_focus(self)
             self.clear_filter()
         elif self.busy:
             self.workers.cancel_node(self)
@@ -202,19 +197,29 @@ class ListPane(Pane, Generic[T]):
     LINES_EACH: ClassVar[int] = 1
     TAIL: ClassVar[bool] = False
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
+    def __init__(self) -> None:
+        super().__init__()
         self.rows = Rows[T](self.draw, self.identify, lines_each=self.LINES_EACH, tail=self.TAIL)
         self.body = self.rows
 
     def draw(self, item: T, width: int) -> Sequence[Line]:
         raise NotImplementedError
 
-    def identify(self, item: T) -> Hashable:
+    def identify(self, item: T) -> object:
         raise NotImplementedError
 
     def has_nothing(self) -> bool:
         return not self.rows.items
+
+    def show(self, items: Sequence[T], *, from_top: bool = False) -> None:
+        self.rows.show(items, from_top=from_top)
+        self.redraw()
+
+    def matching(self, described: Iterable[tuple[str, T]]) -> list[T]:
+        """The items whose words, in lower case, hold every word of the filter."""
+        for word in self.filter_text.casefold().split():
+            described = [pair for pair in described if word in pair[0]]
+        return [item for _, item in described]
 
     def action_move(self, where: str) -> None:
         self.rows.move(where)
@@ -230,4 +235,31 @@ class ListPane(Pane, Generic[T]):
         self.app.simulate_key("enter")
 
 
-FILTER = Binding("f", "filter", "filter")
+class WorkPane(Pane):
+    """One of the panes that take turns in the work area, with the person's work or an agent's."""
+
+    SHOWS: ClassVar[tuple[str, ...]] = ()  # the actions whose results it presents
+    neighbours: Sequence["WorkPane"] = ()
+    owner = ""  # the session that got what is shown
+    fresh = False  # it changed while out of sight
+
+    def title(self) -> Line:
+        return work_area_title(self.neighbours, self)
+
+    def present(self, result: object, session: str) -> None:
+        self.owner, self.error, self.fresh = session, None, not self.display
+
+    def credit(self) -> Line:
+        """Whose work this is, unless it is the person's."""
+        if self.owner in ("", self.state.acting_as):
+            return []
+        return [Span("by ", MUTED), self.state.who(self.owner)]
+
+
+def work_area_title(panes: Sequence[WorkPane], front: WorkPane | None) -> Line:
+    title = []
+    for pane in panes:
+        name = f" {pane.NUMBER} {pane.NAME}{'•' if pane.fresh else ' '}"
+        style = "reverse" if pane is front else f"not bold {MUTED}"
+        title.append(Span(name, style, f"app.pane({pane.NUMBER})"))
+    return title

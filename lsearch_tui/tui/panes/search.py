@@ -2,49 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import replace
 from itertools import zip_longest
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import work
 from textual.binding import Binding, BindingType
 
-from lsearch_tui.tui import wording
-from lsearch_tui.tui.bridge import Json
-from lsearch_tui.tui.dialogs.form import NO, YES, Form, Question, as_given
-from lsearch_tui.tui.dialogs.picker import Confirm, Option, Picker
-from lsearch_tui.tui.panes.findings import Findings, engine_state
-from lsearch_tui.tui.panes.pane import ListPane
-from lsearch_tui.tui.panes.work import WorkPane
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import (
-    BOLD,
-    DOT,
-    GOOD,
-    MUTED,
-    WARNING,
-    Line,
-    Span,
-    count,
-    fit,
-    hint,
-    joined,
-    site,
-    spread,
-)
+from lsearch_tui.helper.messages import Notice
+from lsearch_tui.tui.dialogs.form import NO, YES, Form, FormField, as_given
+from lsearch_tui.tui.dialogs.picker import Confirm, MenuItem, Picker
+from lsearch_tui.tui.panes.pane import ListPane, ReadRequested, WorkPane
+from lsearch_tui.tui.panes.search_results import SearchResults, engine_state
+from lsearch_tui.tui.text import BOLD, GOOD, MUTED, WARNING, Line, Span, fit, hint, joined, spread
+from lsearch_tui.tui.wording import count, duration, site
 
-Row = tuple[Json | None, ...]  # one result, or side by side each engine's at one rank
+if TYPE_CHECKING:
+    from lsearch_tui.actions.config import Values
+    from lsearch_tui.actions.search import Engines, Searched
+    from lsearch_tui.actions.tabs import NewTab
+    from lsearch_tui.search.report import Result
+
+Row = tuple["Result | None", ...]  # one result, or side by side each engine's at one rank
 USUAL_ENGINES = "google,bing,brave,duckduckgo"
 SNIPPET_CHARS, HISTORY = 240, 200
 _SHORT_NAMES = {"duckduckgo": "ddg"}
 _FILTERS = (
-    Question("site", "Site", placeholder="docs.python.org"),
-    Question("filetype", "File type", placeholder="pdf"),
-    Question("lang", "Language", placeholder="en, zh-Hans"),
-    Question("region", "Region", placeholder="US"),
-    Question("freshness", "Freshness", choices=("", "day", "week", "month", "year")),
-    Question("safesearch", "Safe search", choices=("", "off", "moderate", "strict")),
+    FormField("site", "Site", placeholder="docs.python.org"),
+    FormField("filetype", "File type", placeholder="pdf"),
+    FormField("lang", "Language", placeholder="en, zh-Hans"),
+    FormField("region", "Region", placeholder="US"),
+    FormField("freshness", "Freshness", choices=("", "day", "week", "month", "year")),
+    FormField("safesearch", "Safe search", choices=("", "off", "moderate", "strict")),
 )
 
 
@@ -53,7 +42,7 @@ def _label(engine: str) -> str:
 
 
 class SearchPane(ListPane[Row], WorkPane):
-    NAME, NUMBER, LINES_EACH = "Search", 4, 2
+    NAME, NUMBER, LINES_EACH, SHOWS = "Search", 4, 2, ("search",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "read", "read", tooltip="Read the result"),
         Binding(
@@ -72,44 +61,48 @@ class SearchPane(ListPane[Row], WorkPane):
         Binding("right", "column(1)", show=False),
     ]
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.findings = Findings()
+    def __init__(self) -> None:
+        super().__init__()
+        self.findings = SearchResults()
         self._engines = ""
         self._filters: dict[str, str] = {}
         self._history: dict[str, str] = {}  # who asked, by query
         self._side_by_side, self._column = False, 0
 
-    async def _params(self, query: str) -> Json:
+    async def _chosen_engines(self) -> str:
         if not self._engines:
-            setting = await self.bench.call("config get", {"key": "search.engine"})
-            self._engines = setting["value"] or USUAL_ENGINES
-        merge = "," in self._engines
-        return {"query": query, "engine": self._engines, "merge": merge, **self._filters}
+            setting = await self.app.call("config get", {"key": "search.engine"})
+            self._engines = cast("Values", setting)["value"] or USUAL_ENGINES
+        return self._engines
+
+    async def _params(self, query: str) -> dict[str, object]:
+        engines = await self._chosen_engines()
+        return {"query": query, "engine": engines, "merge": "," in engines, **self._filters}
 
     @work(exclusive=True)
     async def search(self, query: str) -> None:
-        self.findings, self.owner = Findings(query), self.scene.seat
+        self.state.following = False
+        self.findings, self.owner = SearchResults(query), self.state.acting_as
         self._list(from_top=True)
         with self.working("Searching"):
             params = await self._params(query)
             params |= {"details": True, "snippet_chars": SNIPPET_CHARS}
-            self._finish(await self.bench.call("search", params, on_notice=self._hear))
+            self._finish(await self.app.call("search", params, on_notice=self._hear))
 
-    def _hear(self, notice: Json) -> None:
+    def _hear(self, notice: Notice) -> None:
         if notice["type"] == "engine":
             self.findings.hear(notice)
             self._list(from_top=not self.rows.index)
 
-    def present(self, result: Json, session: str) -> None:
+    def present(self, result: object, session: str) -> None:
         super().present(result, session)
-        self.findings = Findings()
+        self.findings = SearchResults()
         self._finish(result)
 
-    def _finish(self, searched: Json) -> None:
-        self.findings.finish(searched)
+    def _finish(self, searched: object) -> None:
+        self.findings.finish(cast("Searched", searched))
         self._history.pop(self.findings.query, None)
-        self._history[self.findings.query] = self.scene.who(self.owner).text
+        self._history[self.findings.query] = self.state.who(self.owner).text
         self._history = dict(list(self._history.items())[-HISTORY:])
         self._list(from_top=not self.rows.index)
 
@@ -120,10 +113,9 @@ class SearchPane(ListPane[Row], WorkPane):
             rows = list(zip_longest(*(findings.engines[e]["results"] for e in findings.answering)))
         self._column = min(self._column, len(rows[0]) - 1) if rows else 0
         self.rows.spaced = 3 * len(rows) <= self.size.height - len(self.heading()) + 1
-        self.rows.show(rows, from_top=from_top)
-        self.redraw()
+        self.show(rows, from_top=from_top)
 
-    def on_resize(self) -> None:
+    def state_changed(self) -> None:
         self._list(from_top=False)
 
     def when_empty(self) -> list[Line]:
@@ -141,7 +133,7 @@ class SearchPane(ListPane[Row], WorkPane):
         findings, width = self.findings, self.size.width - 2
         if not findings.query:
             return []
-        mine = self.owner == self.scene.seat
+        mine = self.owner == self.state.acting_as
         filters = [[Span(f"{k}: {v}", "$accent")] for k, v in self._filters.items() if mine]
         for engine, names in findings.ignored.items():
             filters.append([Span(f"{engine} ignores {', '.join(names)}", WARNING)])
@@ -160,10 +152,10 @@ class SearchPane(ListPane[Row], WorkPane):
         if (milliseconds := self.findings.milliseconds) is None:
             return []
         results = count(len(self.findings.results), "result")
-        return hint(f"{results} · {wording.duration(milliseconds)}")
+        return hint(f"{results} · {duration(milliseconds)}")
 
-    def identify(self, item: Row) -> Hashable:
-        return next(str(result["url"]) for result in item if result)
+    def identify(self, item: Row) -> object:
+        return next(result["url"] for result in item if result)
 
     def _beside(self, cells: list[Line], width: int, rank: str) -> Line:
         each = (width - 3) // max(len(cells), 1)
@@ -189,9 +181,9 @@ class SearchPane(ListPane[Row], WorkPane):
             mark = str(result["ranks"][name] or "✓") if found else "·"
             ranks.append(Span(mark.rjust(len(_label(name)) + 1), "$accent" if found else MUTED))
         title = [Span(f"{rank:>2} ", MUTED), Span(result["title"], BOLD)]
-        below = [Span("   "), Span(result.get("domain") or site(result["url"]), GOOD)]
-        below += [DOT, Span(result["snippet"], MUTED)] if result.get("snippet") else []
-        return [spread(title, ranks, width), below]
+        domain = [Span("   "), Span(result.get("domain") or site(result["url"]), GOOD)]
+        snippet = [Span(result["snippet"], MUTED)] if result.get("snippet") else []
+        return [spread(title, ranks, width), joined([domain, snippet])]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         findings = self.findings
@@ -207,7 +199,7 @@ class SearchPane(ListPane[Row], WorkPane):
 
     def action_read(self) -> None:
         if (row := self.rows.selected) and (result := row[self._column]):
-            self.board.read(result["url"])
+            self.post_message(ReadRequested(result["url"]))
 
     def action_compare(self) -> None:
         self._side_by_side, self._column = not self._side_by_side, 0
@@ -220,33 +212,37 @@ class SearchPane(ListPane[Row], WorkPane):
 
     def action_again(self) -> None:
         if self.findings.query:
-            self.board.search_for(self.findings.query)
+            self.search(self.findings.query)
 
     @work
     async def action_copy(self) -> None:
-        if self.scene.status:
-            self.bench.copy_command("search", await self._params(self.findings.query))
+        if self.state.status:
+            self.app.copy_command("search", await self._params(self.findings.query))
 
     @work
     async def action_history(self) -> None:
-        options = [Option(query, query, who) for query, who in reversed(self._history.items())]
-        if query := await self.app.push_screen_wait(Picker("Earlier searches", options)):
-            self.board.search_for(query)
+        options = [MenuItem(query, query, who) for query, who in reversed(self._history.items())]
+        if query := await Picker("Earlier searches", options).ask():
+            self.search(query)
 
     @work
     async def action_filters(self) -> None:
-        questions = [replace(one, value=self._filters.get(one.name, "")) for one in _FILTERS]
-        if answers := await self.app.push_screen_wait(Form("Filters", questions, as_given)):
+        fields = [replace(one, value=self._filters.get(one.name, "")) for one in _FILTERS]
+        if answers := await Form("Filters", fields, as_given).ask():
             self._filters = {name: text.strip() for name, text in answers.items() if text.strip()}
             self.action_again()
 
     @work
     async def action_engines(self) -> None:
-        if not (listed := await self.bench.attempt("engines")):
-            return
-        chosen = (await self._params(""))["engine"].replace(" ", "").split(",")
-        questions = [
-            Question(
+        with self.app.reporting_errors():
+            with self.app.keys.held():
+                listed = cast("Engines", await self.app.call("engines"))
+                chosen = (await self._chosen_engines()).replace(" ", "").split(",")
+            await self._choose_engines(listed, chosen)
+
+    async def _choose_engines(self, listed: Engines, chosen: list[str]) -> None:
+        fields = [
+            FormField(
                 one["name"],
                 one["name"],
                 f"Filters: {', '.join(one['filters']) or 'none'}",
@@ -255,18 +251,17 @@ class SearchPane(ListPane[Row], WorkPane):
             )
             for one in listed["engines"]
         ]
-        if answers := await self.app.push_screen_wait(Form("Engines to ask", questions, as_given)):
+        if answers := await Form("Engines to ask", fields, as_given).ask():
             self._engines = ",".join(name for name, answer in answers.items() if answer == YES)
             self.action_again()
 
     @work
     async def action_unblock(self) -> None:
-        news, bench = self.findings.blocked[0], self.bench
-        tab = self.scene.tab(news.get("targetId"))
-        if tab is None and (opened := await bench.attempt("tabs new", {"url": news["url"]})):
-            tab = opened["tab"]
-        if tab is None or not await bench.attempt("tabs focus", {"id": tab["targetId"]}):
-            return
-        words = [Span(f"{news['engine']}'s page is now in front in the browser. Answer it there.")]
-        if await self.app.push_screen_wait(Confirm("Then search again?", words)):
-            self.action_again()
+        news = self.findings.blocked[0]
+        with self.app.reporting_errors():
+            if not (tab := self.state.tab(news.get("targetId"))):
+                tab = cast("NewTab", await self.app.call("tabs new", {"url": news["url"]}))["tab"]
+            await self.app.call("tabs focus", {"id": tab["targetId"]})
+            words = f"{news['engine']}'s page is now in front in the browser. Answer it there."
+            if await Confirm("Then search again?", [Span(words)]).ask():
+                self.action_again()

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import work
 from textual.binding import Binding, BindingType
 
-from lsearch_tui.tui import bridge
+from lsearch_tui.tui.panes.pane import WorkPane
 from lsearch_tui.tui.panes.tabs import title_of
-from lsearch_tui.tui.panes.work import WorkPane
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, hint, site, spread
-from lsearch_tui.tui.widgets.picture import Picture
+from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, hint, spread
+from lsearch_tui.tui.threads import listen, on_loop
+from lsearch_tui.tui.widgets.picture import PictureView
+from lsearch_tui.tui.wording import site
 
 if TYPE_CHECKING:
     from lsearch_tui.core.overview import Tab
@@ -21,27 +21,23 @@ if TYPE_CHECKING:
 class ViewPane(WorkPane):
     NAME, NUMBER = "View", 8
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "b",
-            "bring_forward",
-            "bring forward",
-            tooltip="Bring the tab to the front in the browser",
-        ),
+        Binding("b", "raise", "bring forward", tooltip="Bring the tab to the front in the browser"),
         Binding("r", "restart", "the agent's tab", tooltip="Watch the agent's tab again"),
     ]
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.body = self._picture = Picture(scene.graphics)
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = self._picture = PictureView(self.state.graphics)
         self.pinned: str | None = None  # a tab that the person chose to watch
         self.watching: str | None = None
         self._has_picture = False
 
     @property
     def _tab(self) -> Tab | None:
-        return self.scene.tab(self.pinned) or self.scene.tab_of(self.scene.watched)
+        return self.state.tab(self.pinned) or self.state.tab_of(self.state.watched)
 
-    def scene_changed(self) -> None:
+    def state_changed(self) -> None:
+        self.pinned = self.pinned if self.display else None
         tab = self._tab if self.display and self.region else None
         if (target := tab["targetId"] if tab else None) != self.watching:
             self.watching, self._has_picture, self.error = target, False, None
@@ -51,21 +47,14 @@ class ViewPane(WorkPane):
                 self._watch(target)
         self.redraw()
 
-    def on_show(self) -> None:
-        self.scene_changed()
-
-    def on_hide(self) -> None:
-        self.pinned = None
-        self.scene_changed()
-
     @work
     async def _watch(self, tab: str) -> None:
         def see(jpeg: bytes) -> None:
             if self.watching == tab:
                 self.run_worker(self._show(jpeg), group="picture", exclusive=True)
 
-        seen, client = bridge.on_loop(see), self.bench.contact.client
-        self.error = await bridge.listen(lambda ended: client.view(tab, seen, ended))
+        seen, client = on_loop(see), self.app.client
+        self.error = await listen(lambda ended: client.view(tab, seen, ended))
         self._has_picture = False
         self.redraw()
 
@@ -89,7 +78,7 @@ class ViewPane(WorkPane):
         if not (tab := self._tab):
             return []
         page = [Span(title_of(tab), BOLD), Span(f"  {site(tab['url'])}", GOOD)]
-        whose = [self.scene.who(tab["session"])] if tab["session"] else []
+        whose = [self.state.who(tab["session"])] if tab["session"] else []
         return [spread(page, whose, self.size.width - 2)]
 
     def summary(self) -> Line:
@@ -97,9 +86,9 @@ class ViewPane(WorkPane):
 
     def action_restart(self) -> None:
         self.pinned = self.watching = None
-        self.scene_changed()
+        self.state_changed()
 
     @work(group="asking")
-    async def action_bring_forward(self) -> None:
+    async def action_raise(self) -> None:
         if tab := self._tab:
-            await self.bench.attempt("tabs focus", {"id": tab["targetId"]})
+            await self.app.attempt("tabs focus", {"id": tab["targetId"]})

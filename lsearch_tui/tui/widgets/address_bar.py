@@ -1,14 +1,13 @@
 """The bar at the top, which takes words to search for or an address to read."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.message import Message
 
 from lsearch_tui.tui.text import KEY, Span
-from lsearch_tui.tui.widgets.words import Field, Words
+from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 
 _ADDRESS = re.compile(
     r"(https?|file)://\S+|about:blank"
@@ -26,20 +25,17 @@ def is_address(text: str) -> bool:
 
 
 class AddressBar(Horizontal):
-    @dataclass
-    class Entered(Message):
-        text: str
-        is_address: bool
-
-    def __init__(self) -> None:
+    def __init__(self, entered: Callable[[str, bool], object]) -> None:
+        """`entered` is given the text, and whether it is an address."""
         super().__init__()
-        self.field = Field(placeholder="Search, or open an address")
+        self._entered = entered
+        self.field = TextInput(placeholder="Search, or open an address")
 
     def compose(self) -> ComposeResult:
-        yield Words([[Span("/", KEY, "app.address")]])
+        yield TextLines([[Span("/", KEY, "app.address")]])
         yield self.field
 
-    def on_input_submitted(self, event: Field.Submitted) -> None:
+    def on_input_submitted(self, event: TextInput.Submitted) -> None:
         event.stop()
         if text := event.value.strip():
-            self.post_message(self.Entered(text.removeprefix("?").strip(), is_address(text)))
+            self._entered(text.removeprefix("?").strip(), is_address(text))

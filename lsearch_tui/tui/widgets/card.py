@@ -3,33 +3,21 @@
 from __future__ import annotations
 
 import base64
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events
-from textual._time import get_time
+from textual import events, getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.message import Message
 
-from lsearch_tui.tui import wording
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import (
-    BOLD,
-    MUTED,
-    Line,
-    Span,
-    button,
-    content,
-    count,
-    facts,
-    hint,
-    joined,
-)
-from lsearch_tui.tui.widgets.picture import Picture
+from lsearch_tui.tui.base_app import BaseApp
+from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, button, content, hint, joined
+from lsearch_tui.tui.widgets.picture import PictureView
 from lsearch_tui.tui.widgets.rows import MOVES, distance
-from lsearch_tui.tui.widgets.words import Field, Words
+from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
+from lsearch_tui.tui.wording import count, facts, time_left
 
 if TYPE_CHECKING:
     from lsearch_tui.core.supervising.approvals import Approval
@@ -40,7 +28,12 @@ MAX_VALUE_CHARS, MAX_VALUE_LINES = 20_000, 500
 _NEVER_IGNORED = ("D", "p", "q", "ctrl+q")  # None of these can let an agent do anything.
 
 
-class Card(Vertical, can_focus=True):
+def _now() -> float:
+    """On the clock that stamps keys."""
+    return Message().time
+
+
+class ApprovalCard(Vertical, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "allow(False)", "allow once"),
         Binding("a", "allow(True)", "allow for 30 min"),
@@ -49,22 +42,16 @@ class Card(Vertical, can_focus=True):
         *MOVES,
     ]
 
-    @dataclass
-    class Answered(Message):
-        action: str
-        params: dict[str, object]
+    app = getters.app(BaseApp)
 
-    class SetAside(Message):
-        """The person will answer later."""
-
-    def __init__(self, scene: Scene, approval: Approval) -> None:
+    def __init__(self, approval: Approval, set_aside: Callable[[], object]) -> None:
         super().__init__()
-        self._scene, self.approval = scene, approval
+        self._state, self.approval, self._set_aside = self.app.state, approval, set_aside
         self._listens_from = float("inf")
         self._answered = False
-        self._keys, self._picture = Words(classes="keys"), Picture(scene.graphics)
-        self._facts = VerticalScroll(Words(self._lines()), can_focus=False)
-        self._reason = Field(placeholder="Tell the agent why (optional), then press Enter")
+        self._keys, self._picture = TextLines(classes="keys"), PictureView(self._state.graphics)
+        self._facts = VerticalScroll(TextLines(self._lines()), can_focus=False)
+        self._reason = TextInput(placeholder="Tell the agent why (optional), then press Enter")
         self._reason.display = False
         self.set_class("picture" in approval, "pictured")
 
@@ -82,14 +69,9 @@ class Card(Vertical, can_focus=True):
 
     def _lines(self) -> list[Line]:
         approval = self.approval
-        lines = [
-            [
-                self._scene.who(approval["session"]),
-                Span(f" ({approval['source']}) wants to", MUTED),
-            ],
-            [Span(approval["summary"], BOLD)],
-            [],
-        ]
+        who = self._state.who(approval["session"])
+        asks = [who, Span(f" ({approval['source']}) wants to", MUTED)]
+        lines = [asks, [Span(approval["summary"], BOLD)], []]
         value = approval["value"] or ""
         shown = "\n".join(value[:MAX_VALUE_CHARS].split("\n")[:MAX_VALUE_LINES])
         lines += facts(
@@ -104,14 +86,14 @@ class Card(Vertical, can_focus=True):
 
     @property
     def listening(self) -> bool:
-        return get_time() >= self._listens_from and not self._answered
+        return _now() >= self._listens_from and not self._answered
 
     def redraw(self) -> None:
-        waiting = len(self._scene.approvals)
+        waiting = len(self._state.approvals)
         title = "⚑ Approve?" + (f" 1 of {waiting}" if waiting > 1 else "")
         self.border_title = content([[Span(title)]])
         more = "↓ more · " if self._facts.scroll_y < self._facts.max_scroll_y else ""
-        left = wording.time_left(self.approval["expiresAt"])
+        left = time_left(self.approval["expiresAt"])
         self.border_subtitle = content([[Span(f"{more}refused in {left}")]])
         self._keys.show([self._key_line()])
 
@@ -128,7 +110,7 @@ class Card(Vertical, can_focus=True):
         return joined(keys, Span("   "))
 
     def _guard(self, seconds: float) -> None:
-        self._listens_from = get_time() + seconds
+        self._listens_from = _now() + seconds
         self.set_timer(seconds + 0.01, self.redraw)
 
     def on_focus(self) -> None:
@@ -144,7 +126,7 @@ class Card(Vertical, can_focus=True):
         if self.has_focus and event.time < self._listens_from and event.key not in _NEVER_IGNORED:
             event.stop()
             event.prevent_default()
-            if self._listens_from - get_time() < REPEAT_SECONDS:
+            if self._listens_from - _now() < REPEAT_SECONDS:
                 self._guard(REPEAT_SECONDS)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -152,7 +134,7 @@ class Card(Vertical, can_focus=True):
 
     def _answer(self, action: str, **params: object) -> None:
         self._answered = True
-        self.post_message(self.Answered(action, {"id": self.approval["id"], **params}))
+        self.app.run_worker(self.app.attempt(action, {"id": self.approval["id"], **params}))
 
     def action_allow(self, remember: bool) -> None:
         if self.listening:
@@ -163,7 +145,7 @@ class Card(Vertical, can_focus=True):
             self._reason.display = True
             self.screen.set_focus(self._reason)
 
-    def on_input_submitted(self, event: Field.Submitted) -> None:
+    def on_input_submitted(self, event: TextInput.Submitted) -> None:
         event.stop()
         self._answer("approvals deny", reason=event.value.strip() or None)
 
@@ -172,7 +154,7 @@ class Card(Vertical, can_focus=True):
             self.screen.set_focus(self)
             self._reason.display = False
         else:
-            self.post_message(self.SetAside())
+            self._set_aside()
 
     def action_move(self, where: str) -> None:
         lines = distance(where, self._facts.size.height, self._facts.virtual_size.height)

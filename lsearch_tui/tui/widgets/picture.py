@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from textual.containers import Container
 
-from lsearch_tui.tui.bridge import in_thread
 from lsearch_tui.tui.graphics import Graphics
+from lsearch_tui.tui.threads import in_thread
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Pixels
-    from textual_image.widget._base import Image
+    from textual_image.widget import HalfcellImage as Image
 
 CLOSE_UP = (200, 130)  # the least that is shown around an element, in pixels
 
@@ -36,7 +36,7 @@ def _decode(jpeg: bytes, box: Sequence[int] | None) -> "Pixels | None":
     return _around(pixels, box) if box else pixels
 
 
-class Picture(Container):
+class PictureView(Container):
     def __init__(self, graphics: Graphics) -> None:
         super().__init__()
         self._graphics = graphics

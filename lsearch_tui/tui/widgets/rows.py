@@ -1,6 +1,6 @@
 """A list that draws only the rows on screen, so that its length costs nothing."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from textual import events
@@ -10,8 +10,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from lsearch_tui.tui.text import PRIMARY, Line, Span, crop
-from lsearch_tui.tui.widgets.words import strip
+from lsearch_tui.tui.text import Line, Span, crop
+from lsearch_tui.tui.widgets.text_lines import strip
 
 T = TypeVar("T")
 # For whatever has the focus on a list's behalf, and passes `move` on to it.
@@ -49,7 +49,7 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     def __init__(
         self,
         draw: Callable[[T, int], Sequence[Line]],
-        identify: Callable[[T], Hashable],
+        identify: Callable[[T], object],
         *,
         lines_each: int = 1,
         tail: bool = False,
@@ -141,5 +141,5 @@ class Rows(ScrollView, Generic[T], can_focus=False):
             return Strip.blank(width, self.visual_style.rich_style)
         line = crop(self._draw(self.items[index], width - 2)[part], width - 2)
         selected = index == self.index and self.active
-        mark = Span("▌", PRIMARY) if selected else Span(" ")
+        mark = Span("▌", "$primary") if selected else Span(" ")
         return strip(self, [mark, *line], width, "on $selection" if selected else "")

@@ -1,25 +1,12 @@
 """The lines at the top and the bottom: what is going on, and which keys do what."""
 
-from __future__ import annotations
-
 from textual.strip import Strip
 from textual.widget import Widget
 
 from lsearch_tui.tui import wording
-from lsearch_tui.tui.scene import OWN, Scene
-from lsearch_tui.tui.text import (
-    BOLD,
-    KEY,
-    MUTED,
-    WARNING,
-    Line,
-    Span,
-    crop,
-    joined,
-    spread,
-    width_of,
-)
-from lsearch_tui.tui.widgets.words import strip
+from lsearch_tui.tui.state import PERSON, WorkbenchState
+from lsearch_tui.tui.text import BOLD, KEY, MUTED, WARNING, Line, Span, joined, spread, width_of
+from lsearch_tui.tui.widgets.text_lines import strip
 
 ROOMY = 110
 ALERT = "bold reverse $warning"
@@ -28,50 +15,50 @@ ALERT = "bold reverse $warning"
 class StatusLine(Widget):
     """Which browser, whether it is approved, what the agent is doing, and what needs the person."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, state: WorkbenchState) -> None:
         super().__init__()
-        self._scene = scene
+        self._state = state
 
     def _browser(self, roomy: bool) -> Line:
-        scene = self._scene
-        if not scene.connected or scene.consent_ends:
-            return wording.connection(scene)
-        kind = wording.browser_kind(scene)
+        state = self._state
+        if not state.connected or state.consent_ends:
+            return wording.connection(state)
+        kind = wording.browser_kind(state)
         kind = kind if roomy else kind.partition(" ")[0]
-        name = [Span("● ", "$success"), Span(wording.browser(scene), BOLD)]
+        name = [Span("● ", "$success"), Span(wording.browser(state), BOLD)]
         return [*name, Span(f" {kind}", MUTED)]
 
     def _agent(self) -> Line:
-        scene = self._scene
-        if scene.approvals:
-            first = scene.approvals[0]
+        state = self._state
+        if state.approvals:
+            first = state.approvals[0]
             wish = Span(f" wants to {first['summary']}")
-            return [Span("⚑ ", WARNING), scene.who(first["session"]), wish]
-        if scene.agent is None:
-            return [Span("no agent at work", MUTED)] if scene.connected else []
-        running = [entry for entry in scene.latest.values() if entry["outcome"] == "running"]
-        entry = running[-1] if running else scene.latest[scene.agent]
+            return [Span("⚑ ", WARNING), state.who(first["session"]), wish]
+        if state.agent is None:
+            return [Span("no agent at work", MUTED)] if state.connected else []
+        running = [entry for entry in state.latest.values() if entry["outcome"] == "running"]
+        entry = running[-1] if running else state.latest[state.agent]
         more = f" +{len(running) - 1}" if len(running) > 1 else ""
         summary = Span(f"{more} {entry['summary']}", "" if running else MUTED)
-        return [wording.outcome(entry), Span(" "), scene.who(entry["session"]), summary]
+        return [wording.outcome(entry), Span(" "), state.who(entry["session"]), summary]
 
     def _needs(self, roomy: bool) -> Line:
-        scene = self._scene
+        state = self._state
         parts = []
-        if scene.seat != OWN:
-            parts.append([Span("as ", WARNING), scene.who(scene.seat)])
-        elif roomy and scene.connected and not scene.approvals:
-            state = "following" if scene.following else "not following"
-            parts.append([Span(state, MUTED, "app.toggle_follow")])
-        if waiting := len(scene.approvals) + len(scene.handoffs):
+        if state.acting_as != PERSON:
+            parts.append([Span("as ", WARNING), state.who(state.acting_as)])
+        elif roomy and state.connected and not state.approvals:
+            words = "following" if state.following else "not following"
+            parts.append([Span(words, MUTED, "app.toggle_follow")])
+        if waiting := len(state.approvals) + len(state.handoffs):
             words = f" ⚑ {waiting} {'needs' if waiting == 1 else 'need'} you "
             parts.append([Span(words, ALERT, "app.attend")])
-        if scene.paused and not scene.handoffs:
+        if state.paused and not state.handoffs:
             parts.append([Span(" ‖ Paused ", ALERT, "app.toggle_pause")])
         return joined(parts, Span(" "))
 
     def render_line(self, y: int) -> Strip:
-        width, policy = self.size.width, self._scene.policy
+        width, policy = self.size.width, self._state.policy
         roomy = width >= ROOMY
         parts = [
             [Span("lsearch", "bold $primary")] if roomy else [],
@@ -108,4 +95,4 @@ class KeyBar(Widget):
             else:
                 local.pop()
         line = spread(joined(local, gap), joined(everywhere, gap), width)
-        return strip(self, crop(line, width), width)
+        return strip(self, line, width)

@@ -33,7 +33,7 @@ def strip(widget: Widget, line: Line, width: int, style: str = "") -> Strip:
     return Strip(segments).adjust_cell_length(width, ground)
 
 
-class Words(Widget):
+class TextLines(Widget):
     """Lines of text. With none, it takes no room."""
 
     def __init__(self, lines: Sequence[Line] = (), *, classes: str = "", id: str = "") -> None:
@@ -53,19 +53,12 @@ class Words(Widget):
         return self._content
 
 
-class Field(Input):
+class TextInput(Input):
     """One line to type in. Its cursor is still, so an idle workbench draws nothing."""
 
-    def __init__(
-        self, value: str = "", placeholder: str = "", *, secret: bool = False, id: str = ""
-    ) -> None:
-        super().__init__(
-            printable(value.replace("\n", " ")),
-            one_line(placeholder),
-            password=secret,
-            compact=True,
-            id=id or None,
-        )
+    def __init__(self, value: str = "", placeholder: str = "", *, secret: bool = False) -> None:
+        value = printable(value.replace("\n", " "))
+        super().__init__(value, one_line(placeholder), password=secret, compact=True)
         self.cursor_blink = False
 
     def validate_value(self, value: str) -> str:

@@ -4,75 +4,76 @@ from collections.abc import Iterator
 from itertools import islice
 
 from textual import events
+from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lsearch_tui.tui.document import Document
+from lsearch_tui.tui.document import TextDocument
 from lsearch_tui.tui.text import MUTED, Line, Span, fit, highlight
-from lsearch_tui.tui.typesetting import Typeset, link_action, typeset
+from lsearch_tui.tui.typesetting import TypesetBlock, link_action, typeset
 from lsearch_tui.tui.widgets.rows import distance
-from lsearch_tui.tui.widgets.words import strip
+from lsearch_tui.tui.widgets.text_lines import strip
 
-Place = tuple[int, int]  # a block's number, and a line or a link within it
+Position = tuple[int, int]  # a block's number, and a line or a link within it
 KEPT_BLOCKS = 2000
 WHEEL_LINES = 3
 
 
-class Reader(Widget):
+class DocumentView(Widget):
     class Moved(Message):
         """Another part is on screen, or another link is selected."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.document = Document([])
-        self.top: Place = (0, 0)
-        self.link: Place | None = None
-        self._marked: list[str] = []
-        self._typeset: dict[int, Typeset] = {}
-        self._seen: list[tuple[Place, Line]] = []
-        self._at_end, self._width, self._height = True, 0, 0
+        self.document = TextDocument([])
+        self.top: Position = (0, 0)
+        self.link: Position | None = None
+        self._marked = ""
+        self._typeset: dict[int, TypesetBlock] = {}
+        self._seen: list[tuple[Position, Line]] = []
+        self._at_end, self._fitted_for = True, Size()
 
-    def show(self, document: Document, top: Place = (0, 0)) -> None:
-        self.document, self.link, self._marked = document, None, []
+    def show(self, document: TextDocument, top: Position = (0, 0)) -> None:
+        self.document, self.link, self._marked = document, None, ""
         self._typeset.clear()
         self.go_to(top)
 
     def mark(self, words: str) -> None:
-        self._marked = [words] if words else []
+        self._marked = words
         self.refresh()
 
     @property
     def percent(self) -> int:
         return 100 if self._at_end else 100 * self.top[0] // len(self.document.blocks)
 
-    def address(self, link: Place) -> str:
+    def address(self, link: Position) -> str:
         return self._block(link[0]).links[link[1]]
 
-    def _block(self, number: int) -> Typeset:
+    def _block(self, number: int) -> TypesetBlock:
         if number not in self._typeset:
             if len(self._typeset) > KEPT_BLOCKS:
                 self._typeset.clear()
-            width = max(self._width - 3, 20)
+            width = max(self._fitted_for.width - 3, 20)
             self._typeset[number] = typeset(self.document.blocks[number], number, width)
         return self._typeset[number]
 
-    def _from(self, place: Place) -> Iterator[tuple[Place, Line]]:
+    def _from(self, place: Position) -> Iterator[tuple[Position, Line]]:
         for number in range(place[0], len(self.document.blocks)):
             for row, line in enumerate(self._block(number).lines):
                 if (number, row) >= place:
                     yield (number, row), line
 
-    def _above(self, place: Place, lines: int) -> Place:
+    def _above(self, place: Position, lines: int) -> Position:
         number, row = place[0], place[1] - lines
         while row < 0 and number:
             number -= 1
             row += len(self._block(number).lines)
         return number, max(row, 0)
 
-    def go_to(self, top: Place) -> None:
+    def go_to(self, top: Position) -> None:
         """Put a line at the top of the screen, or as near as the document's end allows."""
-        height = self.size.height
+        height = self._fitted_for.height
         seen = list(islice(self._from(top), height + 1))
         self._at_end = len(seen) <= height
         if len(seen) < height:
@@ -96,7 +97,7 @@ class Reader(Widget):
         else:
             self.scroll_lines(distance(where, self.size.height - 1, 0))
 
-    def _links_seen(self) -> list[Place]:
+    def _links_seen(self) -> list[Position]:
         actions = {span.action for _, line in self._seen for span in line}
         return [
             (number, link)
@@ -121,16 +122,16 @@ class Reader(Widget):
         self.refresh()
         self.post_message(self.Moved())
 
-    def on_show(self) -> None:
-        self.on_resize()
+    def on_mount(self) -> None:
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._refit())
 
-    def on_resize(self) -> None:
-        if self._width != self.size.width:
-            self._width, self.top = self.size.width, (self.top[0], 0)
+    def _refit(self) -> None:
+        if not self.size or self.size == self._fitted_for:
+            return
+        if self._fitted_for.width != self.size.width:
+            self.top = self.top[0], 0
             self._typeset.clear()
-        elif self._height == self.size.height:
-            return  # It was only shown again.
-        self._height = self.size.height
+        self._fitted_for = self.size
         self.go_to(self.top)
 
     def on_mouse_scroll_down(self) -> None:

@@ -1,19 +1,13 @@
 """The work area while the person chooses a browser: what the choice means, and what to do next."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from textual import getters
 from textual.containers import Container
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.tui import wording
-from lsearch_tui.tui.scene import Scene
+from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.text import BOLD, MUTED, WARNING, Line, Span, hint
-from lsearch_tui.tui.widgets.words import Words
-
-if TYPE_CHECKING:
-    from lsearch_tui.tui.panes.connection import Way
+from lsearch_tui.tui.widgets.text_lines import TextLines
 
 _SITUATIONS = {
     "unconfigured": "Agents use the web through a browser that you choose. You stay in charge.",
@@ -24,19 +18,21 @@ _SITUATIONS = {
 }
 
 
-class Guide(Container):
-    def __init__(self, scene: Scene) -> None:
+class ConnectionGuide(Container):
+    app = getters.app(BaseApp)
+
+    def __init__(self) -> None:
         super().__init__()
-        self._scene, self._words = scene, Words()
+        self._state, self._words = self.app.state, TextLines()
         self.compose_add_child(self._words)
 
-    def explain(self, way: Way | None, error: LsearchError | None, busy: str) -> None:
+    def explain(self, choice: list[Line], error: LsearchError | None, busy: str) -> None:
         if self.display:
-            self._words.show(self._lines(way, error or self._scene.trouble, busy))
+            self._words.show(self._lines(choice, error or self._state.helper_error, busy))
 
-    def _lines(self, way: Way | None, error: LsearchError | None, busy: str) -> list[Line]:
-        scene = self._scene
-        if ends := scene.consent_ends:
+    def _lines(self, choice: list[Line], error: LsearchError | None, busy: str) -> list[Line]:
+        state = self._state
+        if ends := state.consent_ends:
             return [
                 [Span("◔ Chrome is asking for your consent", f"bold {WARNING}")],
                 [],
@@ -46,12 +42,11 @@ class Guide(Container):
                 [Span(wording.time_left(ends), BOLD), Span(" left", MUTED)],
             ]
         welcome = [Span("Welcome to lsearch", "bold $primary")]
-        lines = [welcome if scene.state == "unconfigured" else wording.connection(scene)]
-        situation = [[Span(_SITUATIONS.get(scene.state, ""), MUTED)]]
+        lines = [welcome if state.connection == "unconfigured" else wording.connection(state)]
+        situation = [[Span(_SITUATIONS.get(state.connection, ""), MUTED)]]
         lines += [*(wording.failure(error) if error else situation), []]
         if busy:
             lines.append(hint(f"◌ {busy}…", ""))
-        elif way:
-            lines += [[Span(way.label, BOLD)], *(hint(words, "") for words in way.about), []]
-            lines.append(hint("`↑` `↓` choose   `enter` connect"))
+        elif choice:
+            lines += [*choice, [], hint("`↑` `↓` choose   `enter` connect")]
         return lines

@@ -1,25 +1,31 @@
 """One search as the Search pane knows it, while engines are answering and afterwards."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
 
-from lsearch_tui.tui.bridge import Json
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
 from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span
+
+if TYPE_CHECKING:
+    from lsearch_tui.actions.search import Searched
+    from lsearch_tui.search.report import EngineNews, Result
 
 FUSION_CONSTANT = 60
 
 
 @dataclass
-class Findings:
+class SearchResults:
     query: str = ""
-    engines: dict[str, Json] = field(default_factory=dict)  # the latest news of each
-    results: list[Json] = field(default_factory=list)  # each with its `ranks` by engine
+    engines: dict[str, EngineNews] = field(default_factory=dict)  # the latest news of each
+    results: list[Result] = field(default_factory=list)  # with `ranks`, where 0 is an unknown one
     ignored: dict[str, list[str]] = field(default_factory=dict)
     milliseconds: int | None = None
 
-    def hear(self, news: Json) -> None:
+    def hear(self, news: EngineNews) -> None:
         """Rank what has arrived so far. The finished search's own ranking replaces this."""
         self.engines[news["engine"]] = news
-        by_url: dict[str, Json] = {}
+        by_url: dict[str, Result] = {}
         for name, engine in self.engines.items():
             for result in engine["results"]:
                 entry = by_url.setdefault(result["url"], {**result, "ranks": {}})
@@ -29,28 +35,29 @@ class Findings:
             key=lambda entry: -sum(1 / (FUSION_CONSTANT + n) for n in entry["ranks"].values()),
         )
 
-    def finish(self, searched: Json) -> None:
+    def finish(self, searched: Searched) -> None:
         """An agent's search comes with no news, so that is worked out from the result."""
         found, meta = searched["search"], searched["meta"]
         self.query, self.milliseconds = searched["query"], meta["elapsedMs"]
         self.ignored = meta.get("ignoredFilters", {})
-        self.results = []
-        for result in found["results"]:
+        self.results = [result.copy() for result in found["results"]]
+        for result in self.results:
             alone = {searched["engine"]: result["rank"]}
-            ranks = dict.fromkeys(result["engines"]) if "engines" in result else alone
-            self.results.append({"ranks": ranks, **result})
+            result.setdefault("ranks", dict.fromkeys(result.get("engines", ()), 0) or alone)
         passed = {one["engine"]: one for one in meta.get("passedOver", ())}
-        if found["blocked"]:
-            wall = {"reason": "blocked", "kind": found["blockedKind"], "url": found["url"]}
-            passed.setdefault(searched["engine"], wall)
         for name in meta["enginesTried"]:
             own = [result for result in self.results if name in result["ranks"]]
-            trouble = passed.get(name, {})
-            news = {"state": trouble.get("reason", "answered"), "results": own, **trouble}
-            self.engines.setdefault(name, {"engine": name, **news})
+            news: EngineNews = {"engine": name, "state": "answered", "results": own, "url": ""}
+            if why := passed.get(name):
+                news = {**news, **why}
+                if why["reason"] == "blocked" or why["reason"] == "failed":
+                    news["state"] = why["reason"]
+            elif found["blocked"] and name == searched["engine"]:
+                news |= {"state": "blocked", "kind": found["blockedKind"], "url": found["url"]}
+            self.engines.setdefault(name, news)
 
     @property
-    def blocked(self) -> list[Json]:
+    def blocked(self) -> list[EngineNews]:
         return [news for news in self.engines.values() if news["state"] == "blocked"]
 
     @property
@@ -58,7 +65,7 @@ class Findings:
         return [name for name, news in self.engines.items() if news["results"]]
 
 
-def engine_state(news: Json) -> Line:
+def engine_state(news: EngineNews) -> Line:
     state, name = news["state"], news["engine"]
     if state == "started":
         return [Span(f"◌ {name}", MUTED)]

@@ -1,22 +1,19 @@
-"""The helper's blocking client, made awaitable.
+"""Blocking work, made awaitable.
 
-Its threads are daemons, and a cancelled wait hangs up, so nothing here can delay quitting.
+The threads are daemons, and a cancelled wait hangs up, so nothing here can delay quitting.
 """
 
 import asyncio
 import contextvars
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from lsearch_tui.base.deadline import Cancellation
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.helper.client import HelperClient, Stream
+from lsearch_tui.helper.client import Stream
 
 T = TypeVar("T")
-Json = dict[str, Any]
-Hear = Callable[[Json], object]
 
 
 def on_loop(function: Callable[[T], object]) -> Callable[[T], None]:
@@ -54,29 +51,6 @@ async def in_thread(work: Callable[[], T], unwanted: Callable[[T], object] | Non
 
     threading.Thread(target=run, daemon=True).start()
     return await future
-
-
-async def call(
-    client: HelperClient,
-    action: str,
-    params: Mapping[str, Any],
-    options: Mapping[str, Any],
-    on_notice: Hear | None = None,
-) -> Json:
-    cancellation = Cancellation()
-
-    def hear(notice: Json) -> None:
-        if on_notice and not cancellation.error:
-            on_notice(notice)
-
-    relay = on_loop(hear)
-    try:
-        return await in_thread(
-            lambda: client.call(action, params, options, on_notice=relay, cancellation=cancellation)
-        )
-    except asyncio.CancelledError:
-        cancellation.cancel(LsearchError("cancelled", "The person stopped it."))
-        raise
 
 
 async def listen(

@@ -1,50 +1,43 @@
 """The nine panes: where each stands, which one is in use, and what follows the agents."""
 
-from __future__ import annotations
-
 import asyncio
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.widget import Widget
 
-from lsearch_tui.tui.bridge import Json
+from lsearch_tui.helper.messages import EntryEvent
 from lsearch_tui.tui.panes.activity import ActivityPane
 from lsearch_tui.tui.panes.agents import AgentsPane
 from lsearch_tui.tui.panes.connection import ConnectionPane
 from lsearch_tui.tui.panes.cookies import CookiesPane
 from lsearch_tui.tui.panes.elements import ElementsPane
-from lsearch_tui.tui.panes.guide import Guide
 from lsearch_tui.tui.panes.page import PagePane
-from lsearch_tui.tui.panes.pane import Pane
+from lsearch_tui.tui.panes.pane import Pane, ReadRequested, WorkPane, work_area_title
 from lsearch_tui.tui.panes.search import SearchPane
 from lsearch_tui.tui.panes.tabs import TabsPane
 from lsearch_tui.tui.panes.view import ViewPane
-from lsearch_tui.tui.panes.work import WorkPane
-from lsearch_tui.tui.scene import Scene
-from lsearch_tui.tui.text import MUTED, Line, Span, content, joined
-
-if TYPE_CHECKING:
-    from lsearch_tui.core.stored.store import Entry
+from lsearch_tui.tui.state import WorkbenchState
+from lsearch_tui.tui.text import content
 
 
-class Board(Container):
-    def __init__(self, scene: Scene) -> None:
+class PaneLayout(Container):
+    def __init__(self, state: WorkbenchState) -> None:
         super().__init__()
-        self.scene = scene
-        self.connection, self.tabs = ConnectionPane(scene), TabsPane(scene)
-        self.agents, self.activity = AgentsPane(scene), ActivityPane(scene)
-        self.search, self.page = SearchPane(scene), PagePane(scene)
-        self.elements, self.cookies = ElementsPane(scene), CookiesPane(scene)
-        self.view, self.guide = ViewPane(scene), Guide(scene)
+        self.state = state
+        self.connection, self.tabs, self.agents = ConnectionPane(), TabsPane(), AgentsPane()
+        self.search, self.page, self.elements = SearchPane(), PagePane(), ElementsPane()
+        self.cookies, self.view, self.activity = CookiesPane(), ViewPane(), ActivityPane()
+        self.guide = self.connection.guide
         self.side: list[Pane] = [self.connection, self.tabs, self.agents]
         self.work: list[WorkPane] = [self.search, self.page, self.elements, self.cookies, self.view]
-        self.panes: list[Pane] = [*self.side, *self.work, self.activity]
+        self.all: list[Pane] = [*self.side, *self.work, self.activity]
         self.front = self.work[0]  # the one that the work area shows
-        self.current = self.panes[-1]  # the one that has the focus, or had it last
-        self._agents_results: dict[WorkPane, tuple[Json, str]] = {}
-        self._state = scene.state
+        self.current = self.all[-1]  # the one that has the focus, or had it last
+        self._agents_results: dict[WorkPane, tuple[object, str]] = {}
+        self._connection_was = state.connection
+        for pane in self.work:
+            pane.neighbours = self.work
         self.place_panes()
 
     def compose(self) -> ComposeResult:
@@ -54,15 +47,15 @@ class Board(Container):
     async def fill(self) -> None:
         """Mount what the first paint did without: the hidden panes, and what is in every pane."""
         await self.get_child_by_id("main").mount(self.guide, *self.work[1:], after=self.search)
-        self.guide.border_title = content([self.title_for(None)])
-        await asyncio.gather(*(pane.fill() for pane in self.panes))
+        self.guide.border_title = content([work_area_title(self.work, None)])
+        await asyncio.gather(*(pane.fill() for pane in self.all))
 
     def pane_for(self, action: str) -> WorkPane | None:
         """Where an action's result is shown."""
-        shown_in = {"search": self.search, "read": self.page, "fetch": self.page}
-        return self.elements if action == "snapshot" else shown_in.get(action)
+        return next((pane for pane in self.work if action in pane.SHOWS), None)
 
-    def note(self, entry: Entry, result: Json | None) -> None:
+    def note(self, event: EntryEvent) -> None:
+        entry, result = event["entry"], event.get("result")
         self.activity.add(entry)
         if result and entry["source"] != "workbench" and (pane := self.pane_for(entry["action"])):
             self._agents_results.pop(pane, None)
@@ -78,32 +71,32 @@ class Board(Container):
         self._lead()
         self._follow()
         self.place_panes()
-        for pane in self.panes:
-            pane.scene_changed()
+        for pane in self.all:
+            pane.state_changed()
 
     def _lead(self) -> None:
         """Lead to the Connection pane if there is no browser at first, and away once there is."""
-        before, self._state = self._state, self.scene.state
-        if before == "starting" != self._state and not self.scene.connected:
+        before, self._connection_was = self._connection_was, self.state.connection
+        if before == "starting" != self.state.connection and not self.state.connected:
             if self.screen.focused is self.activity:
                 self.turn_to(self.connection)
-        elif before != self._state and self.scene.connected:
-            self.leave_connection()
+        elif before != self.state.connection and self.state.connected:
+            self.on_connection_pane_connected()
 
-    def leave_connection(self) -> None:
+    def on_connection_pane_connected(self) -> None:
         if self.screen.focused is self.connection:
             self.turn_to(self.activity)
 
     def _follow(self) -> None:
         """Show what agents got, but never take a pane away from under the person."""
-        while self.scene.following and self._agents_results:
+        while self.state.following and self._agents_results:
             pane = next(iter(self._agents_results))
             pane.present(*self._agents_results.pop(pane))
             if self.current is not self.front and self.front is not self.view:
                 self.front = pane
 
     def place_panes(self) -> None:
-        asking = self.scene.consent_ends and self.current is not self.front
+        asking = self.state.consent_ends and self.current is not self.front
         self.guide.display = bool(asking) or self.current is self.connection
         for one in self.work:
             one.display = one is self.front and not self.guide.display
@@ -111,24 +104,13 @@ class Board(Container):
         # Restyling is slow, so these are set only where the layout depends on them.
         aside, zoomed = self.current in self.side, self.has_class("zoomed")
         matters = zoomed or (aside and self.is_attached and self.app.has_class("narrow"))
-        for pane in self.panes:
+        for pane in self.all:
             pane.set_class(matters and pane is self.current, "current")
         self.set_class(matters and aside, "aside")
 
     def zoom(self) -> None:
         self.toggle_class("zoomed")
         self.place_panes()
-
-    def title_for(self, pane: Pane | None) -> Line:
-        """A pane's number and name. In the work area, those of its neighbours too."""
-        if pane and pane not in self.work:
-            return [Span(f"{pane.NUMBER} {pane.NAME}")]
-        names = []
-        for one in self.work:
-            name, go = f" {one.NUMBER} {one.NAME}", f"app.pane({one.NUMBER})"
-            style = "reverse" if one is pane else f"not bold {MUTED}"
-            names.append([Span(name + ("•" if one.fresh else " "), style, go)])
-        return joined(names, Span(""))
 
     def turn_to(self, pane: Pane, *, refresh: bool = True) -> None:
         self._make_current(pane)
@@ -140,9 +122,10 @@ class Board(Container):
     def _make_current(self, pane: Pane) -> None:
         if pane is not self.current:
             before, self.current = self.current, pane
+            before.is_current, pane.is_current = False, True
             self.front = pane if isinstance(pane, WorkPane) else self.front
             self.place_panes()
-            self.front.scene_changed()
+            self.front.state_changed()
             if self.guide.display or before is self.connection:
                 self.connection.redraw()
 
@@ -151,24 +134,23 @@ class Board(Container):
 
     def _focus_moved(self, focused: Widget | None) -> None:
         holders = focused.ancestors_with_self if focused else []
-        for pane in self.panes:
+        for pane in self.all:
             pane.mark_focused(pane in holders)
             if pane in holders:
                 self._make_current(pane)
 
-    def search_for(self, query: str) -> None:
-        self.take_the_wheel()
-        self.turn_to(self.search, refresh=False)
-        self.search.search(query)
-
-    def read(self, url: str | None) -> None:
-        self.take_the_wheel()
+    def on_read_requested(self, request: ReadRequested) -> None:
         self.turn_to(self.page, refresh=False)
-        self.page.read(url)
+        self.page.open(request.url)
 
-    def take_the_wheel(self) -> None:
-        """The person is working, so agents' results no longer replace what is shown."""
-        self.scene.following = False
+    def on_tabs_pane_view_requested(self, request: TabsPane.ViewRequested) -> None:
+        self.view.pinned = request.tab
+        self.turn_to(self.view)
+
+    def submit(self, text: str, is_address: bool) -> None:
+        """What the person entered in the bar."""
+        self.turn_to(self.page if is_address else self.search, refresh=False)
+        (self.page.open if is_address else self.search.search)(text)
 
     def back_out(self) -> None:
         if self.current.back_out():

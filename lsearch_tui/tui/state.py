@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.helper.messages import Event
 from lsearch_tui.tui.graphics import Graphics
 from lsearch_tui.tui.text import Span
 from lsearch_tui.tui.theming import SESSION_COLOURS
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
     from lsearch_tui.core.stored.store import Entry
     from lsearch_tui.core.supervising.approvals import Approval, Standing
 
-OWN = "workbench"  # the person's session
+PERSON = "workbench"  # the person's session
 
 
 @dataclass
-class Scene:
+class WorkbenchState:
     graphics: Graphics = field(default_factory=Graphics)
     status: Status | None = None  # None until the helper has spoken
     policy: PolicyView | None = None
@@ -29,19 +30,26 @@ class Scene:
     standing: list[Standing] = field(default_factory=list)
     handoffs: list[HandoffView] = field(default_factory=list)
     tabs: list[Tab] = field(default_factory=list)
-    trouble: LsearchError | None = None  # why there is no helper
-    seat: str = OWN  # the session that the person acts in
+    helper_error: LsearchError | None = None  # why there is none
+    acting_as: str = PERSON  # the session that the person acts in
+    paused_for_take_over: bool = False
     following: bool = True
     latest: dict[str, Entry] = field(default_factory=dict)  # by agent; the last one acted last
 
     @property
-    def state(self) -> str:
+    def connection(self) -> str:
         """A connection state, "starting" or "no_helper"."""
-        return self.status["state"] if self.status else "no_helper" if self.trouble else "starting"
+        return (
+            self.status["state"]
+            if self.status
+            else "no_helper"
+            if self.helper_error
+            else "starting"
+        )
 
     @property
     def connected(self) -> bool:
-        return self.state == "connected"
+        return self.connection == "connected"
 
     @property
     def paused(self) -> bool:
@@ -60,18 +68,21 @@ class Scene:
     @property
     def watched(self) -> str:
         """The session whose tab is of most interest."""
-        first = (self.following and self.agent) or self.seat
-        names = (first, self.seat, *(session["name"] for session in self.sessions))
+        first = (self.following and self.agent) or self.acting_as
+        names = (first, self.acting_as, *(session["name"] for session in self.sessions))
         return next(filter(self.tab_of, names), first)
 
     def lose_helper(self, why: LsearchError) -> None:
-        self.status, self.trouble = None, why
+        self.status, self.helper_error = None, why
         self.sessions, self.approvals, self.standing, self.handoffs, self.tabs = [], [], [], [], []
         self.latest.clear()
 
-    def hear(self, event: dict[str, Any]) -> None:
+    def hear(self, event: Event) -> None:
         if event["type"] == "state":
-            vars(self).update(event["state"])
+            now = event["state"]
+            self.status, self.policy, self.sessions = now["status"], now["policy"], now["sessions"]
+            self.approvals, self.standing = now["approvals"], now["standing"]
+            self.handoffs = now["handoffs"]
         elif event["type"] == "tabs":
             self.tabs = event["tabs"]
         elif event["type"] == "entry" and (entry := event["entry"])["source"] != "workbench":
@@ -89,7 +100,7 @@ class Scene:
         return self.tab(session["targetId"]) if session else None
 
     def colour(self, name: str) -> str:
-        if name == OWN:
+        if name == PERSON:
             return "$foreground"
         session = self._session(name)
         number = session["number"] if session else zlib.crc32(name.encode(errors="replace"))
@@ -97,7 +108,7 @@ class Scene:
 
     def who(self, name: str) -> Span:
         """A session's name, in its colour."""
-        words = {OWN: "you", "default": "agent"}.get(name, name)
+        words = {PERSON: "you", "default": "agent"}.get(name, name)
         if name in ("you", "agent"):  # No session may pass for the person.
             words = f'"{name}"'
         return Span(words, f"bold {self.colour(name)}")
