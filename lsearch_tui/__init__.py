@@ -7,17 +7,13 @@ module, so it imports nothing until one of them is asked for.
 __version__ = "0.2.0"
 __all__ = ["Client", "LsearchError", "__version__"]
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from lsearch_tui.api.client import Client
-    from lsearch_tui.base.errors import LsearchError
-else:
 
-    def __getattr__(name):
-        homes = {"Client": "api.client", "LsearchError": "base.errors"}
-        if name not in homes:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(__import__(f"{__name__}.{homes[name]}", fromlist=[name]), name)
+def __getattr__(name: str) -> object:
+    homes = {"Client": "api.client", "LsearchError": "base.errors"}
+    if name not in homes:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(__import__(f"{__name__}.{homes[name]}", fromlist=[name]), name)
 
-    def __dir__():
-        return __all__
+
+def __dir__() -> list[str]:
+    return __all__

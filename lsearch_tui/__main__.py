@@ -1,5 +1,5 @@
 import sys
 
-from lsearch_tui.cli.relay import main
+from lsearch_tui.cli.main import main
 
 sys.exit(main())

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import get_type_hints, is_typeddict
 
 from lsearch_tui.base.errors import HINTS
+from lsearch_tui.catalogue.caller import OPTIONS
+from lsearch_tui.catalogue.command_line import SWITCHES
+from lsearch_tui.catalogue.declarations import Action, Command, Effect, actions
+from lsearch_tui.catalogue.params import Parameter
 from lsearch_tui.cli import help_text
 from lsearch_tui.cli.program import commands
-from lsearch_tui.core.caller import OPTIONS
-from lsearch_tui.core.catalogue import Action, Command, Effect, actions
-from lsearch_tui.core.command_line import SWITCHES
-from lsearch_tui.core.params import Parameter
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Written by scripts/generate. Change the source and run that, rather than editing this."
@@ -31,7 +31,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, Unpack
 
 {imports}
-from lsearch_tui.api.options import Options, StrPath
+from lsearch_tui.api.options import CallOptions, StrPath
 
 
 class Methods(ABC):
@@ -109,7 +109,7 @@ def _method(action: Action) -> str:
     name = action.name.replace(" ", "_").replace("-", "_")
     result = f"{_alias(action.result.__module__)}.{action.result.__name__}"
     return (
-        f"\n    def {name}({', '.join(arguments)}, **options: Unpack[Options]) -> {result}:\n"
+        f"\n    def {name}({', '.join(arguments)}, **options: Unpack[CallOptions]) -> {result}:\n"
         f'{doc}\n        return self._run("{action.name}", locals())\n'
     )
 

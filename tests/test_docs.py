@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lsearch_tui.core.stored.settings import SETTINGS
+from lsearch_tui.storage.config import SETTINGS
 from tests.support import engines
 from tests.support.program import PROGRAM
 from tests.support.shared import ROOT

@@ -4,11 +4,11 @@ from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.catalogue.caller import DEFAULT
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting.sessions import DEFAULT
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.supervising.approvals import Approval, Standing
+from lsearch_tui.supervision.approvals import Approval, Standing
 
 Id = Annotated[int, Param("The approval's id")]
 
@@ -28,9 +28,12 @@ class Revoked(TypedDict):
 
 
 def _answer(call: Call, id: int, verdict: bool | LsearchError) -> Answered:
-    approval = call.hub.approvals.answer(id, verdict)
+    asked = call.hub.approvals.answer(id, verdict)
+    if asked.question.loads:
+        call.hub.enforce_policy(call.deadline)
+    approval = asked.approval
     who = "the agent" if approval["session"] == DEFAULT else approval["session"]
-    call.subjects["id"] = f"{who} to {approval['summary']}"
+    call.record.touched("id", f"{who} to {approval['summary']}")
     return {"id": id, "allowed": isinstance(verdict, bool)}
 
 

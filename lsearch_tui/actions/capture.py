@@ -5,14 +5,16 @@ import quopri
 import re
 from typing import Annotated, Literal, TypedDict
 
-from lsearch_tui.actions.parts.redaction import Redactor, passwords_in, telling
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import redact_fields
-from lsearch_tui.browser import elements
 from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.network.redaction import Redactor
+from lsearch_tui.page.describing import describe
+from lsearch_tui.page.secret_fields import passwords_in, telling
+from lsearch_tui.page.snapshot import take_snapshot
 
 MAX_HTML_CHARS = 30_000_000
 _JPEG_QUALITY = 80
@@ -51,7 +53,7 @@ class Html(TypedDict, total=False):
 
 
 def _save(call: Call, path: str, data: bytes) -> Saved:
-    return {"path": path, "bytes": call.write_file(path, data)}
+    return {"path": path, "bytes": call.files.write(path, data)}
 
 
 @action(
@@ -86,7 +88,7 @@ def screenshot(
         raise LsearchError("usage_error", "--quality applies to JPEG only.")
     jpeg_quality = (quality or _JPEG_QUALITY) if format == "jpeg" else None
     result: Screenshot = {"mimeType": f"image/{format}"}
-    with call.tab() as page, page.awake(call.deadline):
+    with call.tabs.awake() as page:
         area = None if element is None else _area_of(call, page, element)
         if annotate:
             picture, result["annotations"] = _annotated(call, page, area, full_page, jpeg_quality)
@@ -96,7 +98,7 @@ def screenshot(
             )
     result["bytes"] = len(picture)
     if path is not None:
-        call.write_file(path, picture)
+        call.files.write(path, picture)
         result["path"] = path
     if base64:
         result["base64"] = encoding.b64encode(picture).decode()
@@ -104,8 +106,8 @@ def screenshot(
 
 
 def _area_of(call: Call, page: Page, element: str) -> Box:
-    found = elements.describe(page, call.refs, element, call.deadline, scroll=True)
-    call.touched("element", found.role, found.name)
+    found = describe(page, call.session.refs, element, call.deadline, scroll=True)
+    call.record.touched("element", found.role, found.name)
     if not found.is_visible:
         raise LsearchError("element_not_visible", "That element is not visible.")
     return found.box
@@ -114,9 +116,9 @@ def _area_of(call: Call, page: Page, element: str) -> Box:
 def _annotated(
     call: Call, page: Page, area: Box | None, full_page: bool, jpeg_quality: int | None
 ) -> tuple[bytes, list[Label]]:
-    from lsearch_tui.browser.labels import draw_labels
+    from lsearch_tui.page.labels import draw_labels
 
-    listed = elements.take_snapshot(page, call.refs, call.deadline, rules=call.rules).elements
+    listed = take_snapshot(page, call.session.refs, call.deadline, rules=call.rules).elements
     view = page.main.call("whole-page.view", deadline=call.deadline)
     picture = page.screenshot(call.deadline, area=area, full_page=full_page)
     corner = (area.x, area.y) if area else (-view["x"], -view["y"]) if full_page else (0, 0)
@@ -129,7 +131,7 @@ def _annotated(
 @action("pdf", effect=Effect.READS, group="Capture", example="pdf page.pdf", says="print to {path}")
 def pdf(call: Call, path: Path) -> Saved:
     """Print the page to a PDF."""
-    with call.tab() as page:
+    with call.tabs.work() as page:
         data = page.pdf(call.deadline)
     return _save(call, path, data)
 
@@ -160,8 +162,8 @@ def redacted_mhtml(archive: bytes, redactor: Redactor) -> bytes:
 )
 def mhtml(call: Call, path: Path) -> Saved:
     """Save the page, with its images and styles, as one file."""
-    with call.tab() as page:
-        redactor = Redactor(call, telling(passwords_in(call, page)))
+    with call.tabs.work() as page:
+        redactor = Redactor(call.hub.vault.scrub_record, telling(passwords_in(page, call.deadline)))
         archive = page.mhtml(call.deadline)
     return _save(call, path, redacted_mhtml(archive, redactor))
 
@@ -174,10 +176,12 @@ def html(
     path: Annotated[str | None, Param("The file to write, else stdout", metavar="PATH")] = None,
 ) -> Html:
     """Give the page's HTML as it is now, without any password."""
-    with call.tab() as page:
-        redactor = Redactor(call, telling(passwords_in(call, page, frames=False)))
+    with call.tabs.work() as page:
+        redactor = Redactor(
+            call.hub.vault.scrub_record, telling(passwords_in(page, call.deadline, frames=False))
+        )
         markup = page.main.call("markup.html", MAX_HTML_CHARS, deadline=call.deadline)
     markup = redactor.hide(markup)
     if path is None:
         return {"html": markup}
-    return {"path": path, "bytes": call.write_file(path, markup.encode())}
+    return {"path": path, "bytes": call.files.write(path, markup.encode())}

@@ -3,13 +3,13 @@
 from typing import Annotated, Any, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.hub import find_project_file
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.stored.config_edits import Edit
-from lsearch_tui.core.stored.settings import SETTINGS, Setting, unknown_key
+from lsearch_tui.core.config_edits import Edit
 from lsearch_tui.search import registry
+from lsearch_tui.storage.config import SETTINGS, Setting, unknown_key
+from lsearch_tui.supervision.settings import find_project_file
 
 _TRUTHS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
@@ -35,9 +35,9 @@ def _setting(key: str) -> Setting:
 
 
 def _in_force(call: Call) -> dict[str, Any]:
-    call.reload_settings()
-    policy = call.policy
-    return {key: call.settings[key] for key in SETTINGS} | {
+    settings = call.hub.settings(call.caller.cwd)
+    policy = settings.policy
+    return {key: settings[key] for key in SETTINGS} | {
         "policy.mode": policy.mode,
         "policy.tabs": policy.tabs,
         "policy.block": [str(site) for site in policy.rules.block],

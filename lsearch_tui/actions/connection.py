@@ -12,13 +12,13 @@ from lsearch_tui.base.files import write_whole
 from lsearch_tui.browser.driver import Driver, Endpoint, LaunchPlan
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.processes import claim_port, end_process_tree
-from lsearch_tui.core import overview
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import overview, routing
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting import managed, remote, routing
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice, Mode
+from lsearch_tui.core.connecting import managed, remote
 from lsearch_tui.reading import worker
+from lsearch_tui.storage.state import BUILT_IN_PROFILES, Choice, Mode
 
 CONSENT_SECONDS = 60.0
 START_TIMEOUT_MS = 30_000
@@ -119,7 +119,7 @@ def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Ch
     link = call.hub.connection.dial(driver, endpoint, call.deadline)
     try:
         call.deadline.check_cancelled()
-        link.browser.check_enforceable(call.hub.config.read().policy_for(name).rules)
+        link.browser.check_enforceable(call.hub.policy_for(name).rules)
     except LsearchError:
         if link not in call.hub.connection.links():
             link.browser.disconnect()
@@ -323,7 +323,7 @@ def connect(
     call.hub.carry_over()
     state = call.hub.state.read()
     if not (state.active and state.choice):
-        raise routing.not_connected(call)
+        raise routing.not_connected(call.hub)
     return reconnect(call, state.active, state.choice)
 
 

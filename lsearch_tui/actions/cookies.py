@@ -3,12 +3,12 @@
 from typing import Annotated, Any, TypedDict
 
 from lsearch_tui.base.redact import REDACTED
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
 
 Name = Annotated[str, Param("The cookie's name")]
-Url = Annotated[str, Param("A page that the cookie is for", url=True)]
+Url = Annotated[str, Param("A page that the cookie is for", url=True, loaded=False)]
 
 
 class Jar(TypedDict):
@@ -31,15 +31,18 @@ class Done(TypedDict):
     says=lambda params: (
         "show the values of cookies {url}" if params["show_values"] else "list cookies {url}"
     ),
+    may_stand=True,
 )
 def list_cookies(
     call: Call,
     *,
-    url: Annotated[str | None, Param("Whose cookies; else the current page's", url=True)] = None,
+    url: Annotated[
+        str | None, Param("Whose cookies; else the current page's", url=True, loaded=False)
+    ] = None,
     show_values: Annotated[bool, Param("Show the values, which can sign anyone in")] = False,
 ) -> Cookies:
     """List a page's cookies."""
-    with call.tab(exclusive=False) as page:
+    with call.tabs.work(exclusive=False) as page:
         url = url or page.url
         cookies = page.cookies(url, call.deadline) if url.startswith("http") else []
     return {
@@ -53,13 +56,14 @@ def list_cookies(
     group="Tabs",
     example="cookies set theme dark --url https://example.com",
     says="set the cookie {name} for {url}",
+    may_stand=True,
 )
 def set_cookie(
     call: Call, name: Name, value: Annotated[str, Param("Its value", private=True)], *, url: Url
 ) -> Done:
     """Set a cookie."""
     call.hub.vault.keep_off_record(value)
-    with call.tab(exclusive=False) as page:
+    with call.tabs.work(exclusive=False) as page:
         page.set_cookie(name, value, url, call.deadline)
     return {"result": {"success": True}}
 
@@ -70,9 +74,10 @@ def set_cookie(
     group="Tabs",
     example="cookies delete theme --url https://example.com",
     says="delete the cookie {name} for {url}",
+    may_stand=True,
 )
 def delete_cookie(call: Call, name: Name, *, url: Url) -> Done:
     """Delete a cookie."""
-    with call.tab(exclusive=False) as page:
+    with call.tabs.work(exclusive=False) as page:
         page.delete_cookie(name, url, call.deadline)
     return {"result": {}}

@@ -2,16 +2,16 @@
 
 from typing import Annotated, TypedDict
 
-from lsearch_tui.actions.parts.acting import Aftermath, aftermath
 from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.elements.guarding import settle
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.guarding import settle
 
 
-class Answer(Aftermath):
+class Answer(Consequences):
     accepted: bool
     type: str
     message: str
@@ -22,7 +22,7 @@ class Answered(TypedDict):
 
 
 def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
-    with call.tab() as page:
+    with call.tabs.work() as page:
         if not (dialog := page.dialog):
             raise LsearchError("no_dialog", "No dialog is open.")
         if text is not None and dialog.type not in ("prompt", "unknown"):
@@ -34,7 +34,7 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
         with page.awake(call.deadline), page.watch() as watch:
             sending.mark()
             page.answer_dialog(accept, text, call.deadline)
-            told = aftermath(page, settle(watch, call.deadline))
+            told = consequences(page, settle(watch, call.deadline))
     return {"result": {"accepted": accept, "type": dialog.type, "message": dialog.message, **told}}
 
 
@@ -48,7 +48,7 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
 def accept(
     call: Call,
     text: Annotated[
-        str | None, Param("The answer to a prompt; else its default", private=True)
+        str | None, Param("The answer to a prompt; else its default", private=True, on_card=str)
     ] = None,
 ) -> Answered:
     """Answer the open dialog with OK."""

@@ -1,20 +1,31 @@
 """Running the caller's JavaScript."""
 
+import re
 from contextlib import suppress
 from typing import Annotated, Any, TypedDict
 
-from lsearch_tui.actions.parts.redaction import Passwords, passwords_in, telling
 from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import KnownValues, is_common
 from lsearch_tui.base.redact import REDACTED
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page.secret_fields import Passwords, passwords_in, telling
+
+# After a slash, which may begin a comment or a pattern, a quote need not begin a string.
+_STRING_LITERAL = re.compile(
+    r"""(["'`])(?:\\.|(?!\1)[^\\])*(?:\1|\\?$)|/(?=.*["'`]).*""", re.DOTALL
+)
 
 
 class Evaluated(TypedDict):
     value: Any
+
+
+def _shape(script: str) -> str:
+    """Its strings may be secret."""
+    return _STRING_LITERAL.sub(r"\1…\1", script)
 
 
 def _without(passwords: Passwords, value: Any) -> Any:
@@ -37,21 +48,26 @@ def _without(passwords: Passwords, value: Any) -> Any:
 @action("eval", effect=Effect.CHANGES, group="Act", example="eval document.title")
 def evaluate(
     call: Call,
-    expression: Annotated[str, Param("JavaScript to run", metavar="EXPR", private=True)],
+    expression: Annotated[
+        str, Param("JavaScript to run", metavar="EXPR", private=True, on_card=str, outline=_shape)
+    ],
 ) -> Evaluated:
     """Run JavaScript in the page and give its value.
 
     A promise is awaited. Several statements that use `await` give their value with `return`.
     What the page's password, card and one-time-code fields hold is hidden in the value.
     """
-    with call.tab() as page:
-        call.refuse_if_holding_secret(page)
-        passwords = passwords_in(call, page)  # First, since the script may clear its field.
+    with call.tabs.work() as page:
+        if not call.caller.is_person and call.hub.vault.is_held_by(page, call.deadline):
+            raise LsearchError("secret_in_page", "This page holds a stored secret: no scripts.")
+        passwords = passwords_in(
+            page, call.deadline
+        )  # First, since the script may clear its field.
 
         def hidden(value: Any) -> Any:
             if passwords:  # The page may have filled a field meanwhile.
                 with suppress(LsearchError):
-                    passwords.update(passwords_in(call, page))
+                    passwords.update(passwords_in(page, call.deadline))
             return _without(passwords, value)
 
         sending.mark()

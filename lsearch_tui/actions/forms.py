@@ -2,17 +2,18 @@
 
 from typing import Annotated, NotRequired, TypedDict, cast
 
-from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
-from lsearch_tui.browser.elements import choices, keyboard, keys
 from lsearch_tui.browser.page import Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page import choices, keyboard, keys
+from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.supervision.secrets import fetch_secret
 
 
-class Text(Aftermath):
+class Text(Consequences):
     value: str | None
     reformatted: NotRequired[bool]
 
@@ -22,10 +23,10 @@ class Entered(TypedDict):
 
 
 class Pressed(TypedDict):
-    result: Aftermath
+    result: Consequences
 
 
-class Selection(Aftermath):
+class Selection(Consequences):
     value: str
     values: list[str]
     labels: list[str]
@@ -35,7 +36,7 @@ class Selected(TypedDict):
     result: Selection
 
 
-class Toggle(Aftermath):
+class Toggle(Consequences):
     checked: bool | None
     changed: bool | None
 
@@ -45,9 +46,9 @@ class Toggled(TypedDict):
 
 
 def _enter(call: Call, page: Page, entry: keyboard.Entry) -> Entered:
-    entered = keyboard.enter(target_of(call, page), entry, call.deadline)
+    entered = keyboard.enter(call.target(page), entry, call.deadline)
     value = REDACTED if entry.origin else entered.value
-    told = aftermath(page, entered.followed)
+    told = consequences(page, entered.followed)
     if entered.reformatted:
         return {"result": {"value": value, "reformatted": True, **told}}
     return {"result": cast(Text, {"value": value, **told})}
@@ -58,7 +59,7 @@ def _plain(call: Call, text: str, *, append: bool) -> keyboard.Entry:
         if is_secret:
             call.hub.vault.keep_off_record(text)
         else:
-            call.disclose("value")
+            call.record.disclose("value")
 
     return keyboard.Entry(text, append, on_field=on_field)
 
@@ -71,11 +72,15 @@ def _plain(call: Call, text: str, *, append: bool) -> keyboard.Entry:
     says=lambda params: (
         "fill {element} with " + ("the secret {secret}" if params["secret"] else "{value}")
     ),
+    may_stand=lambda params: not params["secret"],
+    gesture="edit",
 )
 def fill(
     call: Call,
     element: El,
-    value: Annotated[str | None, Param("The text; '' empties the field", private=True)] = None,
+    value: Annotated[
+        str | None, Param("The text; '' empties the field", private=True, typed=True)
+    ] = None,
     *,
     secret: Annotated[str | None, Param("Enter this stored secret instead", "NAME")] = None,
 ) -> Entered:
@@ -85,14 +90,14 @@ def fill(
     """
     if (value is None) == (secret is None):
         raise LsearchError("usage_error", "Give either VALUE or --secret NAME.")
-    with live_tab(call) as page:
+    with call.tabs.awake() as page:
         if secret is None:
             return _enter(call, page, _plain(call, value or "", append=False))
-        stored = call.secret(secret)
+        stored = fetch_secret(call.keyring, secret)
         entry = keyboard.Entry(
-            stored.text(),
+            stored.typed,
             origin=stored.origin,
-            before_typing=lambda: call.secret_entered(page, stored),
+            before_typing=lambda: call.hub.vault.mark_entered(page, stored, call.deadline),
         )
         return _enter(call, page, entry)
 
@@ -103,31 +108,55 @@ def fill(
     group="Act",
     example="type @e2 Lisb",
     says="type {value} into {element}",
+    may_stand=lambda params: set(params["value"]).isdisjoint("\r\n\t"),
+    gesture="edit",
 )
 def type_text(
-    call: Call, element: El, value: Annotated[str, Param("The text to add", private=True)]
+    call: Call,
+    element: El,
+    value: Annotated[str, Param("The text to add", private=True, typed=True)],
 ) -> Entered:
     """Add text to a field key by key, for pages that listen to each key."""
-    with live_tab(call) as page:
+    with call.tabs.awake() as page:
         return _enter(call, page, _plain(call, value, append=True))
 
 
-@action("press", effect=Effect.CHANGES, group="Act", example="press Enter", says="press {key}")
+def _unless_a_character(key: str) -> str:
+    return REDACTED if len(key.rpartition("+")[2]) < 2 else key
+
+
+@action(
+    "press",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="press Enter",
+    says="press {key}",
+    may_stand=True,
+    gesture="key",
+)
 def press(
     call: Call,
-    key: Annotated[str, Param("A key or a chord: Enter, ArrowDown, Control+a", private=True)],
+    key: Annotated[
+        str,
+        Param(
+            "A key or a chord: Enter, ArrowDown, Control+a",
+            private=True,
+            typed=True,
+            on_card=_unless_a_character,
+        ),
+    ],
     *,
     element: Annotated[str | None, Param("Focus this element first", "EL", element=True)] = None,
 ) -> Pressed:
     """Press a key, in the focused element or the one given."""
     chord = keys.parse_chord(key)
     if len(chord.key.key) > 1:
-        call.disclose("key")
-    with live_tab(call) as page:
-        followed, is_secret = keyboard.press(target_of(call, page), chord, call.deadline)
+        call.record.disclose("key")
+    with call.tabs.awake() as page:
+        followed, is_secret = keyboard.press(call.target(page), chord, call.deadline)
         if not is_secret:
-            call.disclose("key")
-        return {"result": aftermath(page, followed)}
+            call.record.disclose("key")
+        return {"result": consequences(page, followed)}
 
 
 @action(
@@ -136,6 +165,8 @@ def press(
     group="Act",
     example="select @e4 'New Zealand'",
     says="select {value} in {element}",
+    may_stand=True,
+    gesture="edit",
 )
 def select(
     call: Call,
@@ -143,28 +174,42 @@ def select(
     value: Annotated[list[str], Param("An option's value or label; several for a multiple select")],
 ) -> Selected:
     """Choose the options of a <select>."""
-    with live_tab(call) as page:
-        followed, chosen = choices.select(target_of(call, page), value, call.deadline)
+    with call.tabs.awake() as page:
+        followed, chosen = choices.select(call.target(page), value, call.deadline)
         values, labels = ([option[part] for option in chosen] for part in ("value", "label"))
-        told = aftermath(page, followed)
+        told = consequences(page, followed)
         return {"result": {"value": values[0], "values": values, "labels": labels, **told}}
 
 
 def _set_checked(call: Call, wanted: bool) -> Toggled:
-    with live_tab(call) as page:
-        followed, changed = choices.set_checked(target_of(call, page), wanted, call.deadline)
+    with call.tabs.awake() as page:
+        followed, changed = choices.set_checked(call.target(page), wanted, call.deadline)
         checked = None if changed is None else wanted
-        return {"result": {"checked": checked, "changed": changed, **aftermath(page, followed)}}
+        return {"result": {"checked": checked, "changed": changed, **consequences(page, followed)}}
 
 
-@action("check", effect=Effect.CHANGES, group="Act", example="check @e5", says="check {element}")
+@action(
+    "check",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="check @e5",
+    says="check {element}",
+    may_stand=True,
+    gesture="edit",
+)
 def check(call: Call, element: El) -> Toggled:
     """Turn on a checkbox, radio button or switch, unless it is on already."""
     return _set_checked(call, True)
 
 
 @action(
-    "uncheck", effect=Effect.CHANGES, group="Act", example="uncheck @e5", says="uncheck {element}"
+    "uncheck",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="uncheck @e5",
+    says="uncheck {element}",
+    may_stand=True,
+    gesture="edit",
 )
 def uncheck(call: Call, element: El) -> Toggled:
     """Turn off a checkbox or switch, unless it is off already."""

@@ -6,9 +6,9 @@ from lsearch_tui.actions.connection import START_TIMEOUT_MS, launch
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Endpoint
 from lsearch_tui.browser.drivers import driver_for
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
 
 
 class LoginWindow(TypedDict):

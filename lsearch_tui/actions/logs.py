@@ -1,17 +1,18 @@
 """What the work tab has logged and requested."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.parts.redaction import Redactor, redactor_for
 from lsearch_tui.actions.request import text_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Headers
 from lsearch_tui.browser.page import Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.network.har import iso_time
+from lsearch_tui.network.redaction import Redactor, Unredacted
+from lsearch_tui.page.secret_fields import passwords_in, telling
 
 MAX_BODY_CHARS = 2_000_000
 _SEVERITY = {"debug": 0, "log": 1, "info": 1, "warning": 2, "error": 3}
@@ -64,12 +65,17 @@ class Network(TypedDict, total=False):
     note: str
 
 
-def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
-
-
 def revealing_if_asked(otherwise: Effect) -> Callable[[Call], Effect]:
     return lambda call: Effect.REVEALS if call.params["show_values"] else otherwise
+
+
+def redactor_for(call: Call, page: Page, *, show_values: bool) -> Redactor:
+    if show_values:
+        return Unredacted(str)
+    passwords, vault = passwords_in(page, call.deadline), call.hub.vault
+    redactor = Redactor(vault.scrub_record, telling(passwords), [*passwords, *list(vault.private)])
+    redactor.learn_traffic(page, call.deadline)
+    return redactor
 
 
 def shown_messages(messages: list[ConsoleMessage], redactor: Redactor) -> list[Message]:
@@ -93,6 +99,7 @@ def shown_messages(messages: list[ConsoleMessage], redactor: Redactor) -> list[M
     group="Capture",
     example="console --level error",
     says="read the console",
+    may_stand=True,
 )
 def console(
     call: Call,
@@ -105,7 +112,7 @@ def console(
     show_values: ShowValues = False,
 ) -> Console:
     """Show what the work tab has logged, with its uncaught errors."""
-    with call.tab() as page:
+    with call.tabs.work() as page:
         redactor = redactor_for(call, page, show_values=show_values)
         log = page.console()
     # Matching comes after hiding, or it would give a hidden value away piece by piece.
@@ -141,6 +148,7 @@ def _summary(exchange: Exchange, redactor: Redactor) -> Requested:
     group="Capture",
     example="network --match /api/",
     says="read the network log",
+    may_stand=True,
 )
 def network(
     call: Call,
@@ -151,7 +159,7 @@ def network(
     show_values: ShowValues = False,
 ) -> Network:
     """Show what the work tab has requested, to debug a page or find its data."""
-    with call.tab() as page:
+    with call.tabs.work() as page:
         redactor = redactor_for(call, page, show_values=show_values)
         if body is not None:
             return _one_request(call, page, body, redactor)

@@ -7,17 +7,15 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.parts.tab_pool import WIDTH, TabPool
 from lsearch_tui.base import urls
 from lsearch_tui.base.acting_links import address_acts, label_acts, signs_out
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import DocumentGone, Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting import tab_access
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.supervising.journal import record_visit
+from lsearch_tui.core.tab_pool import WIDTH, TabPool
 from lsearch_tui.search.failures import costs_only_this_page, http_error
 from lsearch_tui.search.robots import Robots
 from lsearch_tui.search.spacing import Spacing
@@ -35,7 +33,7 @@ _FILE = re.compile(
 Reason = Literal["robots", "robots_unreadable", "site_blocked", "signs_out", "acts", "file"]
 
 
-class Link(TypedDict):
+class MappedLink(TypedDict):
     url: str
     text: str
 
@@ -43,7 +41,7 @@ class Link(TypedDict):
 class MappedPage(TypedDict):
     url: str
     title: str
-    links: list[Link]
+    links: list[MappedLink]
     redirectedFrom: NotRequired[str]
     linksTruncated: NotRequired[bool]
     error: NotRequired[dict[str, Any]]
@@ -215,13 +213,13 @@ class _Crawl:
         self.requested.add(url)
         deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
         # A harmless address can still redirect to one that acts.
-        tab_access.restrict(self.call, page, only_reading=depth > 0)
+        self.call.tabs.restrict(page, only_reading=depth > 0)
         try:
             loaded = page.navigate(url, deadline)
         except LsearchError as failure:
-            record_visit(self.call, url, failure.code)
+            self.call.record.visited(url, failure.code)
             raise
-        record_visit(self.call, url, "ok")
+        self.call.record.visited(url, "ok")
         if loaded.is_download:
             raise LsearchError(
                 "unsupported", "This is a file, not a page.", "Use `lsearch read URL`."
@@ -230,10 +228,10 @@ class _Crawl:
         final = found["url"].partition("#")[0]
         self.call.rules.check(final)
         if final != url:
-            record_visit(self.call, final, "ok")
+            self.call.record.visited(final, "ok")
         if depth < self.depth:
             self.acting |= _acting_links(found["told"])
-        links = [Link(url=link, text=text[:LINK_TEXT_CHARS]) for link, text in found["links"]]
+        links = [MappedLink(url=link, text=text[:LINK_TEXT_CHARS]) for link, text in found["links"]]
         mapped = MappedPage(url=final, title=found["title"], links=links)
         if final != url:
             mapped["redirectedFrom"] = url

@@ -8,10 +8,9 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Heading, Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting import tab_access
-from lsearch_tui.core.params import Param
 
 
 class OpenDialog(TypedDict):
@@ -75,25 +74,14 @@ def open_page(
     An HTTP error is a page like any other, so check `status`. This also frees a tab that has
     crashed or is stuck, and dismisses the dialog of the page that it leaves.
     """
-
-    def visit(page: Page) -> Opened:
+    with call.tabs.kept_on_success() if new_tab else call.tabs.work() as page:
         status = load(page, url, call.deadline)
         return {**_arrived(page, call.deadline), "targetId": page.id, "status": status}
 
-    if not new_tab:
-        with call.tab() as page:
-            return visit(page)
-    page = call.new_tab()
-    try:
-        return visit(page)
-    except LsearchError:
-        call.discard(page)
-        raise
-
 
 def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:
-    tab_access.choose(call)  # A new tab would not have the history of one that was lost.
-    with call.tab(leaving=leaving) as page:
+    call.tabs.choose()  # A new tab would not have the history of one that was lost.
+    with call.tabs.work(leaving=leaving) as page:
         how(page)
         arrived = _arrived(page, call.deadline)
         call.rules.check(page.url)  # At the end of history it may not have left a blocked site.

@@ -3,14 +3,14 @@
 import json
 from typing import Annotated, TypedDict
 
-from lsearch_tui.actions.parts import sources
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import to_json
+from lsearch_tui.catalogue.declarations import action
+from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import action
-from lsearch_tui.core.params import Param
 from lsearch_tui.reading import worker
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, Data, Link
 
@@ -29,10 +29,10 @@ class Links(TypedDict):
     llmsTxt: str | None
 
 
-@action("data", effect=sources.effect, group="Read", example="data example.com")
+@action("data", effect=documents.effect, group="Read", example="data example.com")
 def data(
     call: Call,
-    url: sources.Url = None,
+    url: documents.Url = None,
     *,
     schema: Annotated[
         str | None, Param("A shape to fill, given back with the page's text", "JSON")
@@ -40,8 +40,8 @@ def data(
     max_tokens: Annotated[
         int | None, Param("Give at most this many tokens, of 4 characters", minimum=100)
     ] = None,
-    wait_for: sources.WaitFor = None,
-    new_tab: sources.NewTab = False,
+    wait_for: documents.WaitFor = None,
+    new_tab: documents.NewTab = False,
 ) -> DataResult:
     """Get a page's tables, JSON-LD, meta tags and headings."""
     try:
@@ -50,8 +50,8 @@ def data(
     except (ValueError, RecursionError) as error:
         raise LsearchError("invalid_argument", f"--schema is not JSON: {error}.") from None
     worker.warm()
-    with sources.tab(call, url, new_tab) as tab:
-        source = sources.Reader(call, tab, call.deadline, is_temporary=new_tab).source(
+    with documents.tab(call, url, new_tab) as tab:
+        source = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab).source(
             url, wait_for=wait_for
         )
     room = max_tokens * CHARS_PER_TOKEN - _ENVELOPE - extra if max_tokens else None
@@ -62,21 +62,21 @@ def data(
     return {"data": found}
 
 
-@action("links", effect=sources.effect, group="Read", example="links example.com --same-origin")
+@action("links", effect=documents.effect, group="Read", example="links example.com --same-origin")
 def links(
     call: Call,
-    url: sources.Url = None,
+    url: documents.Url = None,
     *,
     same_origin: Annotated[bool, Param("Only links within the page's origin")] = False,
     match: Annotated[str | None, Param("Only links with this in text or address", "TEXT")] = None,
     limit: Annotated[int, Param("The most links to give", minimum=1)] = 1000,
-    wait_for: sources.WaitFor = None,
-    new_tab: sources.NewTab = False,
+    wait_for: documents.WaitFor = None,
+    new_tab: documents.NewTab = False,
 ) -> Links:
     """List a page's links, and the site's /llms.txt if it has one."""
     worker.warm()
-    with sources.tab(call, url, new_tab) as tab:
-        reader = sources.Reader(call, tab, call.deadline, is_temporary=new_tab)
+    with documents.tab(call, url, new_tab) as tab:
+        reader = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab)
         source = reader.source(url, wait_for=wait_for)
         origin = _origin(source.url)
         guide = f"{origin}/llms.txt"

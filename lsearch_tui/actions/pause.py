@@ -4,10 +4,10 @@ from typing import Annotated, NotRequired, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.supervising.supervision import Handoff
+from lsearch_tui.supervision.supervisor import Handoff
 
 
 class Paused(TypedDict):
@@ -34,7 +34,7 @@ class Finished(TypedDict):
 )
 def pause(call: Call) -> Paused:
     """Hold agents' commands. Each waits for its --timeout, then fails as `paused`."""
-    if not (unsaved := call.hub.supervision.pause()):
+    if not (unsaved := call.hub.supervisor.pause()):
         return {"paused": True}
     if not call.hub.helper_pid:  # Nothing would remember it.
         raise unsaved
@@ -44,7 +44,7 @@ def pause(call: Call) -> Paused:
 @action("resume", effect=Effect.LOOSENS, group="Supervise", example="resume", says="resume agents")
 def resume(call: Call) -> Paused:
     """Let agents go on."""
-    call.hub.supervision.resume()
+    call.hub.supervisor.resume()
     return {"paused": False}
 
 
@@ -61,11 +61,11 @@ def handoff(call: Call, message: Annotated[str, Param("What you need them to do"
 
     The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes here.
     """
-    with call.tab(leaving=True) as page:
-        call.browser.focus_tab(page.id, call.deadline)
+    with call.tabs.work(leaving=True) as page:
+        call.tabs.link.browser.focus_tab(page.id, call.deadline)
     call.progress("Waiting for the person")
     request = Handoff(call.session.name, one_line(message, 500), page.id)
-    call.hub.supervision.hand_off(request, call.deadline)
+    call.hub.supervisor.hand_off(request, call.deadline)
     return {"done": True, "targetId": page.id}
 
 
@@ -78,6 +78,6 @@ def handoff(call: Call, message: Annotated[str, Param("What you need them to do"
 )
 def handoff_done(call: Call) -> Finished:
     """Tell the waiting agent that you have finished."""
-    if not (finished := call.hub.supervision.finish_handoffs()):
+    if not (finished := call.hub.supervisor.finish_handoffs()):
         raise LsearchError("invalid_argument", "No agent is waiting.", "Nothing needs doing.")
     return {"finished": finished}

@@ -3,17 +3,17 @@
 import re
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.elements import keys, pointer
-from lsearch_tui.browser.elements.guarding import irrevocably
-from lsearch_tui.browser.elements.patience import patiently
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page import keys, pointer
+from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.guarding import irrevocably
+from lsearch_tui.page.retrying import patiently
 
 
-class Click(Aftermath):
+class Click(Consequences):
     clicked: bool
     target: str
 
@@ -22,7 +22,7 @@ class Clicked(TypedDict):
     result: Click
 
 
-class Hover(Aftermath):
+class Hover(Consequences):
     hovered: bool
 
 
@@ -30,7 +30,7 @@ class Hovered(TypedDict):
     result: Hover
 
 
-class Drag(Aftermath):
+class Drag(Consequences):
     dragged: bool
 
 
@@ -38,7 +38,7 @@ class Dragged(TypedDict):
     result: Drag
 
 
-class Pane(TypedDict):
+class ScrollArea(TypedDict):
     x: float
     y: float
     name: str
@@ -49,14 +49,22 @@ class Scroll(TypedDict):
     y: float
     moved: float
     atEnd: bool
-    element: NotRequired[Pane]
+    element: NotRequired[ScrollArea]
 
 
 class Scrolled(TypedDict):
     result: Scroll
 
 
-@action("click", effect=Effect.CHANGES, group="Act", example="click @e3", says="click {element}")
+@action(
+    "click",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="click @e3",
+    says="click {element}",
+    may_stand=True,
+    gesture="click",
+)
 def click(
     call: Call,
     element: El,
@@ -77,19 +85,25 @@ def click(
         raise LsearchError("invalid_argument", "--right and --button middle exclude each other.")
     held = keys.parse_modifiers([n for given in modifiers or () for n in re.split("[+,]", given)])
     press = pointer.Press("right" if right else button, 2 if double else 1, held)
-    with live_tab(call) as page:
-        followed = pointer.click(target_of(call, page), press, call.deadline)
-        return {"result": {"clicked": True, "target": element, **aftermath(page, followed)}}
+    with call.tabs.awake() as page:
+        followed = pointer.click(call.target(page), press, call.deadline)
+        return {"result": {"clicked": True, "target": element, **consequences(page, followed)}}
 
 
 @action(
-    "hover", effect=Effect.CHANGES, group="Act", example="hover @e3", says="hover over {element}"
+    "hover",
+    effect=Effect.CHANGES,
+    group="Act",
+    example="hover @e3",
+    says="hover over {element}",
+    may_stand=True,
+    gesture="edit",
 )
 def hover(call: Call, element: El) -> Hovered:
     """Move the pointer onto an element, and leave it there."""
-    with live_tab(call) as page:
-        followed = pointer.hover(target_of(call, page), call.deadline)
-        return {"result": {"hovered": True, **aftermath(page, followed)}}
+    with call.tabs.awake() as page:
+        followed = pointer.hover(call.target(page), call.deadline)
+        return {"result": {"hovered": True, **consequences(page, followed)}}
 
 
 @action(
@@ -98,6 +112,7 @@ def hover(call: Call, element: El) -> Hovered:
     group="Act",
     example="drag @e3 @e7",
     says="drag {element} to {destination}",
+    may_stand=True,
 )
 def drag(
     call: Call,
@@ -105,10 +120,10 @@ def drag(
     destination: Annotated[str, Param("Where to drop it", "TO", element=True)],
 ) -> Dragged:
     """Drag one element onto another. A drop that the page refuses is an error."""
-    with live_tab(call) as page:
-        ends = target_of(call, page), target_of(call, page, "destination")
+    with call.tabs.awake() as page:
+        ends = call.target(page), call.target(page, "destination")
         followed = pointer.drag(*ends, call.deadline)
-        return {"result": {"dragged": True, **aftermath(page, followed)}}
+        return {"result": {"dragged": True, **consequences(page, followed)}}
 
 
 @action(
@@ -133,8 +148,8 @@ def scroll(
     """
     vertical, deadline = direction in ("up", "down"), call.deadline
     distance = -amount if direction in ("up", "left") else amount
-    with live_tab(call) as page:
-        target = None if element is None else target_of(call, page)
+    with call.tabs.awake() as page:
+        target = None if element is None else call.target(page)
 
         def attempt() -> Any:
             frame, hold = page.main, None

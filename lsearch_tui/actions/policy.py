@@ -6,14 +6,15 @@ from typing import Annotated, Any, TypedDict
 from lsearch_tui.actions.profiles import find_profile
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.hub import find_project_file
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.stored.config_edits import Edit
-from lsearch_tui.core.supervising.policy import PolicyMode, TabsPolicy
-from lsearch_tui.core.supervising.supervision import hash_passphrase
+from lsearch_tui.core.config_edits import Edit
+from lsearch_tui.storage.config import PolicyMode
+from lsearch_tui.supervision.policy import TabsPolicy
+from lsearch_tui.supervision.settings import find_project_file
+from lsearch_tui.supervision.supervisor import hash_passphrase
 
 Profile = Annotated[str | None, Param("That profile's policy, not the active one's", "NAME")]
 Sites = Annotated[Sequence[str], Param("host, *.host, host:port, host:* or host/path", "SITE")]
@@ -32,8 +33,7 @@ def _edit(call: Call, **values: Any) -> Edit:
 
 
 def _shown(call: Call, profile: str | None = None) -> PolicyResult:
-    call.reload_settings()
-    policy = call.hub.config.read().policy_for(profile) if profile else call.policy
+    policy = call.hub.policy_for(profile) if profile else call.hub.settings(call.caller.cwd).policy
     return {
         "policy": overview.policy_view(call.hub, policy),
         "profile": profile or call.hub.state.read().active,
@@ -121,7 +121,7 @@ def allow(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult:
 def remove(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult:
     """Take sites off the block and allow lists."""
     unwanted = {Site.parse(site) for site in sites}
-    rules = call.hub.config.read().policy_for(_edit(call).profile).rules
+    rules = call.hub.policy_for(_edit(call).profile).rules
     if absent := unwanted.difference(rules.block, *rules.allow):
         names = ", ".join(sorted(map(str, absent)))
         hint = "Run `lsearch policy show` for the rules."

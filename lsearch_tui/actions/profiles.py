@@ -13,13 +13,13 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.processes import claim_port
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
 from lsearch_tui.core.connecting import managed
-from lsearch_tui.core.connecting.sessions import check_name
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice
+from lsearch_tui.core.sessions import check_name
+from lsearch_tui.storage.state import BUILT_IN_PROFILES, Choice
 
 Name = Annotated[str, Param("The profile's name")]
 
@@ -76,7 +76,7 @@ def _view(call: Call, name: str) -> Profile:
         "builtIn": name in BUILT_IN_PROFILES.values(),
         "browser": choice.browser,
         "connection": connection.connection_view(choice),
-        "policy": overview.policy_view(call.hub, call.hub.config.read().policy_for(name)),
+        "policy": overview.policy_view(call.hub, call.hub.policy_for(name)),
     }
 
 

@@ -5,20 +5,21 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
-from lsearch_tui.actions.parts import sources
+from lsearch_tui.actions.records import baseline_owner
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import count_tokens, one_line
-from lsearch_tui.browser import elements as page_elements
 from lsearch_tui.browser.page import Page as Tab
+from lsearch_tui.catalogue.declarations import action
+from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import action
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.stored.store import baseline_key
-from lsearch_tui.reading import fence as fencing
+from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.reading import layout, worker
-from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, Options, Page, Source
+from lsearch_tui.reading import untrusted as fencing
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, Page, ReadOptions, Source
+from lsearch_tui.storage.database import baseline_key
 
 Format = Annotated[
     Literal["markdown", "text", "json"] | None,
@@ -40,14 +41,15 @@ class Read(TypedDict):
 
 @action(
     "read",
-    effect=sources.effect,
+    effect=documents.effect,
     group="Read",
     example='read example.com --focus "rate limits" --max-tokens 1500',
     says=lambda params: "read {url}" if params["url"] else "read the page",
+    followed=True,
 )
 def read(
     call: Call,
-    url: sources.Url = None,
+    url: documents.Url = None,
     *,
     format: Format = None,
     focus: Focus = None,
@@ -65,8 +67,8 @@ def read(
     fence: Annotated[bool, Param("Wrap the content in <untrusted-page-content>")] = False,
     fields: Annotated[list[str] | None, Param(_FIELDS_HELP, "NAMES")] = None,
     no_text: NoText = False,
-    wait_for: sources.WaitFor = None,
-    new_tab: sources.NewTab = False,
+    wait_for: documents.WaitFor = None,
+    new_tab: documents.NewTab = False,
 ) -> Read:
     """Read a page, PDF or text file as markdown or text.
 
@@ -77,7 +79,7 @@ def read(
     _refuse_together(focus=focus, outline=outline, diff=diff)
     _refuse_together(focus=focus, offset=offset)
     _refuse_together(elements=elements, new_tab=new_tab)
-    options = Options(
+    options = ReadOptions(
         markdown=format == "markdown",
         full=full or within is not None,
         links=not no_links,
@@ -92,8 +94,8 @@ def read(
     )
     key: Literal["markdown", "text"] = "markdown" if options.markdown else "text"
     worker.warm()
-    with sources.tab(call, url, new_tab) as tab:
-        reader = sources.Reader(call, tab, call.deadline, is_temporary=new_tab)
+    with documents.tab(call, url, new_tab) as tab:
+        reader = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab)
         source = reader.source(url, wait_for=wait_for, within=within)
         controls = _controls(call, tab) if elements else []
         if max_tokens:
@@ -125,11 +127,17 @@ def read(
         page[key] = fencing.wrap(page[key], shown_address(source.url))
         page["tokens"] = count_tokens(page[key])
     if format == "text" and (remarks := layout.remarks(page)):
-        call.announce("advice", {"message": one_line(remarks, 300)})
+        call.announce({"type": "advice", "message": one_line(remarks, 300)})
     return {"page": page}
 
 
-@action("fetch", effect=sources.effect, group="Read", example="fetch example.com --extract title")
+@action(
+    "fetch",
+    effect=documents.effect,
+    group="Read",
+    example="fetch example.com --extract title",
+    followed=True,
+)
 def fetch(
     call: Call,
     url: Annotated[str, Param("The page to read", url=True)],
@@ -138,11 +146,11 @@ def fetch(
     no_text: NoText = False,
     max_chars: Annotated[int, Param("Cut the text at this length", minimum=1)] = 20_000,
     offset: Offset = 0,
-    wait_selector: sources.WaitFor = None,
+    wait_selector: documents.WaitFor = None,
     format: Format = None,
     focus: Focus = None,
     max_tokens: MaxTokens = None,
-    new_tab: sources.NewTab = False,
+    new_tab: documents.NewTab = False,
 ) -> Read:
     """Read a page and its fields: `read` under worbrow's names."""
     return read(
@@ -172,25 +180,25 @@ def read_in(
     """Read a URL as text in a temporary tab. Safe to call from several threads."""
     deadline = deadline or call.deadline
     worker.warm()
-    source = sources.Reader(call, page, deadline, is_temporary=True).source(url)
-    options = Options(focus=focus, max_chars=max_chars)
+    source = documents.DocumentLoader(call, page, deadline, is_temporary=True).source(url)
+    options = ReadOptions(focus=focus, max_chars=max_chars)
     found: Page = worker.run("read", source, options, deadline=deadline)[0]
     return found
 
 
-def _read_changes(call: Call, source: Source, options: Options, way: str) -> Page:
+def _read_changes(call: Call, source: Source, options: ReadOptions, way: str) -> Page:
     """A baseline is stored without credentials, whose absence must not show as a change."""
 
     def storable(line: str) -> str:
-        return shown_address(call.without_secrets(line))
+        return shown_address(call.hub.vault.scrub_record(line))
 
     def compared_with(baseline: str | None) -> tuple[Page, str | None]:
         asked = replace(options, baseline=baseline)
         found: tuple[Page, str | None] = worker.run("read", source, asked, deadline=call.deadline)
         return found
 
-    store, key = call.hub.store, baseline_key(source.url, way, call.without_secrets)
-    page, text = compared_with(stored := store.baseline(call.baseline_owner, key))
+    store, key = call.hub.database, baseline_key(source.url, way, call.hub.vault.scrub_record)
+    page, text = compared_with(stored := store.baseline(baseline_owner(call), key))
     if stored and page.get("diff") == "changed":
         lines = defaultdict(list)
         for line in reversed((text or compared_with(None)[1] or "").split("\n")):
@@ -199,11 +207,11 @@ def _read_changes(call: Call, source: Source, options: Options, way: str) -> Pag
         if restored != stored:
             page, text = compared_with(restored)
     if text is not None:
-        store.save_baseline(call.baseline_owner, key, "\n".join(map(storable, text.split("\n"))))
+        store.save_baseline(baseline_owner(call), key, "\n".join(map(storable, text.split("\n"))))
     return page
 
 
-def _read_either(reader: sources.Reader, source: Source, options: Options) -> Page:
+def _read_either(reader: documents.DocumentLoader, source: Source, options: ReadOptions) -> Page:
     """Most sites have no markdown, so the page is converted while the site is asked for it."""
     with ThreadPoolExecutor(1) as pool:
         rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
@@ -215,8 +223,8 @@ def _read_either(reader: sources.Reader, source: Source, options: Options) -> Pa
 
 
 def _controls(call: Call, tab: Tab) -> list[dict[str, Any]]:
-    found = page_elements.take_snapshot(
-        tab, call.refs, call.deadline, selectors=True, rules=call.rules
+    found = take_snapshot(
+        tab, call.session.refs, call.deadline, selectors=True, rules=call.rules
     ).elements
     kept = ("ref", "role", "name", "selector", "href", "frame")
     return [

@@ -7,17 +7,17 @@ from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsearch_tui import __version__
 from lsearch_tui.actions.capture import redacted_mhtml
-from lsearch_tui.actions.logs import ShowValues, iso_time, revealing_if_asked, shown_messages
+from lsearch_tui.actions.logs import ShowValues, redactor_for, revealing_if_asked, shown_messages
 from lsearch_tui.actions.navigate import load
-from lsearch_tui.actions.parts import har as har_format
-from lsearch_tui.actions.parts.redaction import redactor_for
 from lsearch_tui.actions.request import text_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.logs import Exchange
 from lsearch_tui.browser.page import Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.network import har as har_format
+from lsearch_tui.network.har import iso_time
 
 MAX_BODY_BYTES = 1_000_000
 MAX_BODIES_BYTES = 10_000_000
@@ -39,6 +39,7 @@ class Recorded(TypedDict):
     effect=revealing_if_asked(Effect.NAVIGATES),
     group="Capture",
     example="record https://example.com --har page.har",
+    may_stand=True,
 )
 def record(
     call: Call,
@@ -53,7 +54,7 @@ def record(
 ) -> Recorded:
     """Load a page, and save its requests and console messages as HAR."""
     call.allow(duration / 1000)
-    with call.tab() as page:
+    with call.tabs.work() as page:
         earlier_requests, earlier_messages = page.network().count, page.console().count
         began = time.time()
         call.progress("Recording")
@@ -86,7 +87,7 @@ def record(
     if truncated := bool(requests.dropped or messages.dropped):
         log["comment"] = f"Left out: {requests.dropped} requests, {messages.dropped} messages."
     log = har_format.with_valid_urls(redactor.hide(log))
-    call.write_file(har, json.dumps({"log": log}, ensure_ascii=False, indent=1).encode() + b"\n")
+    call.files.write(har, json.dumps({"log": log}, ensure_ascii=False, indent=1).encode() + b"\n")
     result: Recorded = {
         "har": har,
         "eventCount": len(requests.entries) + len(messages.entries),
@@ -95,7 +96,7 @@ def record(
         "truncated": truncated,
     }
     if mhtml is not None and archive is not None:
-        call.write_file(mhtml, redacted_mhtml(archive, redactor))
+        call.files.write(mhtml, redacted_mhtml(archive, redactor))
         result["mhtml"] = mhtml
     return result
 

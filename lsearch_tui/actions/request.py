@@ -7,11 +7,11 @@ from typing import Annotated, NotRequired, TypedDict
 
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import REDACTED, shown_address
+from lsearch_tui.base.redact import REDACTED, redact_body, redact_header, shown_address
 from lsearch_tui.browser.requests import Request
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
 
 MAX_RESPONSE_BYTES = 20_000_000
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -64,6 +64,11 @@ def parse_headers(lines: Sequence[str]) -> dict[str, str]:
     return headers
 
 
+def _shown_header(line: str) -> str:
+    name, colon, value = line.partition(":")
+    return f"{name}{colon} {redact_header(name, value.strip())}"
+
+
 def _effect(call: Call) -> Effect:
     method, headers = call.params["method"].upper(), parse_headers(call.params["header"])
     return Effect.CHANGES if Request("", method, headers, None, None).writes else Effect.NAVIGATES
@@ -82,9 +87,12 @@ def request(
     *,
     method: Annotated[str, Param("The HTTP method")] = "GET",
     header: Annotated[
-        Sequence[str], Param("A header to send", metavar="'NAME: VALUE'", private=True)
+        Sequence[str],
+        Param("A header to send", metavar="'NAME: VALUE'", private=True, on_card=_shown_header),
     ] = (),
-    body: Annotated[str | None, Param("The body to send", metavar="TEXT", private=True)] = None,
+    body: Annotated[
+        str | None, Param("The body to send", metavar="TEXT", private=True, on_card=redact_body)
+    ] = None,
 ) -> Requested:
     """Make an HTTP request with the browser's cookies. Any status is a result."""
     method, headers = method.upper(), parse_headers(header)
@@ -94,7 +102,7 @@ def request(
         raise LsearchError("invalid_argument", f"{method} takes no body.", "Add --method POST.")
     if not url.startswith("http"):
         raise LsearchError("url_error", "Only an http(s) address can be requested.")
-    with call.temporary_tab() as page:
+    with call.tabs.temporary() as page:
         got = page.fetch(
             url,
             call.deadline,

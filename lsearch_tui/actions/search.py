@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.parts.search_run import SearchRun, raise_if_all_failed
-from lsearch_tui.actions.parts.tab_pool import WIDTH, TabPool
 from lsearch_tui.actions.read import read_in
+from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Page
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.core.search_run import SearchRun, raise_if_all_failed
+from lsearch_tui.core.tab_pool import WIDTH, TabPool
 from lsearch_tui.search import chain, filters, registry, report
-from lsearch_tui.search.answer import PAGE_SIZE, Hit, Question, Wall
+from lsearch_tui.search.answer import PAGE_SIZE, Hit, Query, Wall
 from lsearch_tui.search.failures import costs_only_this_page, http_error
 from lsearch_tui.search.merge import fuse
 
@@ -43,7 +44,13 @@ class Searched(TypedDict):
     targetId: NotRequired[str]
 
 
-@action("search", effect=Effect.NAVIGATES, group="Search", example='search "rust async" --limit 3')
+@action(
+    "search",
+    effect=Effect.NAVIGATES,
+    group="Search",
+    example='search "rust async" --limit 3',
+    followed=True,
+)
 def search(
     call: Call,
     query: Annotated[str, Param("What to search for")],
@@ -123,7 +130,7 @@ def search(
         site=site,
         filetype=filetype,
     )
-    question = Question(
+    question = Query(
         query, wanted, max(limit, 1), pages, retry, call.settings["search.spacing_ms"] / 1000
     )
     style = report.Style(limit, snippet_chars, compact, details, ads)
@@ -173,7 +180,8 @@ def _contents(call: Call, hits: Sequence[Hit], focus: str | None, max_chars: int
         if hit.ad and not hit.resolved:
             message = "Opening this ad's link would count as a click on it."
             raise LsearchError("unsupported", message, "Use the other results.")
-        url, deadline = call.check_url(hit.url), call.deadline.within(share)
+        call.rules.check(url := urls.complete(hit.url))
+        deadline = call.deadline.within(share)
         found = read_in(call, page, url, focus=focus, max_chars=max_chars, deadline=deadline)
         error = http_error(found.get("status"))
         return {**found, "error": error.to_json()} if error else dict(found)
@@ -242,8 +250,8 @@ def check_engines(call: Call) -> list[dict[str, Any]]:
             usable.append(registry.find(name, tables))
         except LsearchError as error:
             verdicts[name] |= {"code": error.code, "message": error.message}
-    call.browser.ping(call.deadline)
-    question = Question(CHECK_QUERY, spacing=call.settings["search.spacing_ms"] / 1000)
+    call.tabs.link.browser.ping(call.deadline)
+    question = Query(CHECK_QUERY, spacing=call.settings["search.spacing_ms"] / 1000)
     for answer in (
         SearchRun(call, question, report.Style(PAGE_SIZE), call.deadline).at_once(usable).tried
     ):

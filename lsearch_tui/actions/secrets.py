@@ -5,11 +5,11 @@ from typing import Annotated, TypedDict
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting.sessions import check_name
-from lsearch_tui.core.params import Param
-from lsearch_tui.core.supervising.secrets import one_time_code
+from lsearch_tui.core.sessions import check_name
+from lsearch_tui.supervision.secrets import one_time_code
 
 Name = Annotated[str, Param("The secret's name")]
 

@@ -4,12 +4,12 @@ from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.catalogue.caller import DEFAULT, WORKBENCH
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting.sessions import DEFAULT, WORKBENCH
 from lsearch_tui.core.overview import SessionView
-from lsearch_tui.core.params import Param
 
 Name = Annotated[str, Param("The session's name")]
 

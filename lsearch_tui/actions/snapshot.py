@@ -3,12 +3,12 @@
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.base.redact import shown_address
-from lsearch_tui.browser.elements import changes, looking
-from lsearch_tui.browser.elements.changes import Removed
-from lsearch_tui.browser.elements.snapshot import Element, UnreadFrame, take_snapshot
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page import extraction, snapshot_diff
+from lsearch_tui.page.snapshot import Element, UnreadFrame, take_snapshot
+from lsearch_tui.page.snapshot_diff import Removed
 
 
 class Listing(TypedDict):
@@ -38,6 +38,7 @@ class Records(TypedDict):
     group="Act",
     example="snapshot --format text",
     says="list the page's elements",
+    followed=True,
 )
 def snapshot(
     call: Call,
@@ -54,13 +55,13 @@ def snapshot(
     Frames and shadow roots are included. An element keeps its ref for as long as it is there and
     means the same; after that the ref gives `stale_ref`, and never another element.
     """
-    with call.tab() as page:
+    with call.tabs.work() as page:
         taken = take_snapshot(
-            page, call.refs, call.deadline, everything=all, within=within, rules=call.rules
+            page, call.session.refs, call.deadline, everything=all, within=within, rules=call.rules
         )
-        since = (call.refs.baseline(page.id) or {}) if diff else None
-        chosen = changes.select(taken, match, limit, since, all)
-        call.refs.keep_baseline(page.id, chosen.baseline)
+        since = (call.session.refs.baseline(page.id) or {}) if diff else None
+        chosen = snapshot_diff.select(taken, match, limit, since, all)
+        call.session.refs.keep_baseline(page.id, chosen.baseline)
     is_cut = chosen.total > len(chosen.elements) + len(chosen.removed)
     listing: Listing = {
         "url": shown_address(taken.url),
@@ -97,7 +98,7 @@ def extract(
     A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or `@attribute`.
     A field that matches nothing is null.
     """
-    fields = looking.parse_fields(field)
-    with call.tab() as page:
-        records, total = looking.extract(page, selector, fields, limit, call.deadline)
+    fields = extraction.parse_fields(field)
+    with call.tabs.work() as page:
+        records, total = extraction.extract(page, selector, fields, limit, call.deadline)
     return {"records": records, "total": total, "truncated": total > len(records)}

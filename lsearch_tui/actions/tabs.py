@@ -3,12 +3,11 @@
 from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.connecting import tab_access
 from lsearch_tui.core.overview import Tab
-from lsearch_tui.core.params import Param
 
 TabId = Annotated[str, Param("The tab's targetId", tab=True)]
 
@@ -39,9 +38,9 @@ class Closed(TypedDict):
 @action("tabs list", effect=Effect.READS, group="Tabs", example="tabs list", says="list the tabs")
 def list_tabs(call: Call) -> Tabs:
     """List the open tabs. `current` is the work tab."""
-    every = call.browser.tabs(call.deadline)
-    listed = [overview.tab_view(call.link, t) for t in every if tab_access.is_listed(call, t)]
-    current = call.link.work_tabs.get(call.seat)
+    every = call.tabs.link.browser.tabs(call.deadline)
+    listed = [overview.tab_view(call.tabs.link, t) for t in every if call.tabs.is_listed(t)]
+    current = call.tabs.saved_id
     return {
         "tabs": listed,
         "current": current if any(tab["targetId"] == current for tab in listed) else None,
@@ -61,20 +60,16 @@ def new_tab(
     call: Call, url: Annotated[str | None, Param("The page to load in it", url=True)] = None
 ) -> NewTab:
     """Open a tab in the background. The work tab stays what it was."""
-    page = call.new_tab()
-    try:
+    with call.tabs.kept_on_success() as page:
         if url:
             page.navigate(url, call.deadline)
-        return {"tab": overview.tab_view(call.link, tab_access.find_tab(call, page.id))}
-    except LsearchError:
-        call.discard(page)
-        raise
+        return {"tab": overview.tab_view(call.tabs.link, call.tabs.find(page.id))}
 
 
 def _admitted(call: Call, tab: str) -> None:
-    info = tab_access.find_tab(call, tab)
-    tab_access.admit(call, tab)
-    call.touched("id", "tab", info.title)
+    info = call.tabs.find(tab)
+    call.tabs.admit(tab)
+    call.record.touched("id", "tab", info.title)
 
 
 @action("tabs use", effect=Effect.READS, group="Tabs", example="tabs use ID", says="work in {id}")
@@ -85,7 +80,7 @@ def use_tab(call: Call, id: TabId) -> Target:
             "invalid_argument", "--cdp saves no work tab.", "Pass --target ID to each command."
         )
     _admitted(call, id)
-    call.link.work_in(call.seat, id)
+    call.tabs.save(id)
     return {"targetId": id}
 
 
@@ -99,15 +94,15 @@ def use_tab(call: Call, id: TabId) -> Target:
 def focus_tab(call: Call, id: TabId) -> Target:
     """Bring a tab to the front, for the person to see."""
     _admitted(call, id)
-    call.browser.focus_tab(id, call.deadline)
+    call.tabs.link.browser.focus_tab(id, call.deadline)
     return {"targetId": id}
 
 
 def _effect_of_closing(call: Call) -> Effect:
     if call.params["id"] == "":
         raise LsearchError("usage_error", "The tab's id is empty.")
-    tab = call.held_to_tab = call.work_tab_id
-    return Effect.NAVIGATES if tab is None or call.link.is_agents(tab) else Effect.CHANGES
+    tab = call.tabs.pin(call.tabs.work_tab_id)
+    return Effect.NAVIGATES if tab is None or call.tabs.link.tabs[tab].is_agents else Effect.CHANGES
 
 
 @action(
@@ -122,12 +117,12 @@ def close_tab(
     id: Annotated[str | None, Param("The tab's targetId; else the work tab", tab=True)] = None,
 ) -> Closed:
     """Close a tab."""
-    if (tab := call.held_to_tab) is None:
+    if (tab := call.tabs.work_tab_id) is None:
         raise LsearchError("invalid_argument", "There is no work tab.", "Give the tab's id.")
     _admitted(call, tab)
-    call.browser.close_tab(tab, call.deadline)
-    if call.link.work_tabs.get(call.seat) == tab:
-        call.link.work_in(call.seat, None)
+    call.tabs.link.browser.close_tab(tab, call.deadline)
+    if call.tabs.saved_id == tab:
+        call.tabs.save(None)
     return {"result": {"success": True}}
 
 
@@ -140,8 +135,8 @@ def close_tab(
 )
 def grant_tab(call: Call, id: TabId) -> Target:
     """Let agents use one of your own tabs, whatever `policy tabs` says."""
-    call.touched("id", "tab", tab_access.find_tab(call, id).title)
-    call.link.granted.add(id)
+    call.record.touched("id", "tab", call.tabs.find(id).title)
+    call.tabs.link.tabs.grant(id)
     return {"targetId": id}
 
 
@@ -154,6 +149,6 @@ def grant_tab(call: Call, id: TabId) -> Target:
 )
 def revoke_tab(call: Call, id: TabId) -> Target:
     """Take back a tab that agents were granted or allowed."""
-    call.touched("id", "tab", tab_access.find_tab(call, id).title)
-    call.link.take_back(id)
+    call.record.touched("id", "tab", call.tabs.find(id).title)
+    call.tabs.link.tabs.take_back(id)
     return {"targetId": id}

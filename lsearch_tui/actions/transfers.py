@@ -4,13 +4,13 @@ import os
 import traceback
 from typing import Annotated, TypedDict
 
-from lsearch_tui.actions.parts.acting import Aftermath, El, aftermath, live_tab, target_of
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.elements import choices
 from lsearch_tui.browser.page import File
+from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page import choices
+from lsearch_tui.page.consequences import Consequences, consequences
 
 
 class Given(TypedDict):
@@ -18,7 +18,7 @@ class Given(TypedDict):
     bytes: int
 
 
-class Upload(Aftermath):
+class Upload(Consequences):
     files: list[Given]
 
 
@@ -41,14 +41,16 @@ class Downloaded(TypedDict):
     says="upload {files} to {element}",
 )
 def upload(
-    call: Call, element: El, files: Annotated[list[str], Param("The files to give", "FILE")]
+    call: Call,
+    element: El,
+    files: Annotated[list[str], Param("The files to give", "FILE", upload=True)],
 ) -> Uploaded:
     """Give files to a file input, or to the button that asks for them."""
-    read = [File(os.path.basename(path), call.read_file(path)) for path in files]
+    read = [File(os.path.basename(path), call.files.read(path)) for path in files]
     given: list[Given] = [{"name": file.name, "bytes": len(file.data)} for file in read]
-    with live_tab(call) as page:
-        followed = choices.upload(target_of(call, page), read, call.deadline)
-        return {"result": {"files": given, **aftermath(page, followed)}}
+    with call.tabs.awake() as page:
+        followed = choices.upload(call.target(page), read, call.deadline)
+        return {"result": {"files": given, **consequences(page, followed)}}
 
 
 @action(
@@ -57,6 +59,7 @@ def upload(
     group="Act",
     example="download @e7 invoice.pdf",
     says="download {element} to {path}",
+    may_stand=True,
 )
 def download(
     call: Call, element: El, path: Annotated[str, Param("Where to save the file", "PATH")]
@@ -74,7 +77,7 @@ def download(
 
 
 def _save_download(call: Call, path: str) -> Downloaded:
-    with live_tab(call) as page:
-        file = choices.download(target_of(call, page), call.deadline)
-    size = call.write_file(path, file.data)
+    with call.tabs.awake() as page:
+        file = choices.download(call.target(page), call.deadline)
+    size = call.files.write(path, file.data)
     return {"path": path, "bytes": size, "name": file.name, "url": file.url}

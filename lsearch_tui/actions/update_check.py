@@ -2,9 +2,9 @@
 
 from typing import TypedDict
 
+from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.core import updates
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, action
 
 
 class UpdateResult(TypedDict):

@@ -4,10 +4,10 @@ from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.elements import looking
+from lsearch_tui.catalogue.declarations import Effect, Params, action
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.catalogue import Effect, Params, action
-from lsearch_tui.core.params import Param
+from lsearch_tui.page import extraction
 
 CONDITIONS = ("selector", "text", "url", "ms")
 
@@ -54,7 +54,7 @@ def wait(
         deadline.pause(ms / 1000, f"waiting {ms} ms")
         return {"waitedMs": ms}
 
-    with call.tab(exclusive=False) as page, page.awake(deadline):
+    with call.tabs.work(exclusive=False) as page, page.awake(deadline):
 
         def holds() -> bool:
             if url is not None:
@@ -63,8 +63,8 @@ def wait(
             if page.url.startswith("http"):
                 call.rules.check(page.url)
             test = ("waiting.hasText", text) if text else ("waiting.hasMatch", selector, visible)
-            return looking.is_anywhere(page, call.rules, deadline, *test)
+            return extraction.is_anywhere(page, call.rules, deadline, *test)
 
         what = repr(one_line(given[0], 200)) + (" to go" if gone else "")
-        looking.wait_until(page, deadline, lambda: holds() != gone, what)
+        extraction.wait_until(page, deadline, lambda: holds() != gone, what)
     return {"result": {"ok": True}}

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Self, Unpack, cast
 
 from lsearch_tui.api.methods import Methods
-from lsearch_tui.api.options import Options
+from lsearch_tui.api.options import CallOptions
 from lsearch_tui.base.deadline import Cancellation
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.core.caller import options_from
+from lsearch_tui.catalogue.caller import options_from
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.helper.lease import Lease, session_name
 from lsearch_tui.helper.throwaway import Throwaway
@@ -90,7 +90,7 @@ class Client(Methods):
         return client
 
     def call(
-        self, action: str, params: Mapping[str, Any] | None = None, **options: Unpack[Options]
+        self, action: str, params: Mapping[str, Any] | None = None, **options: Unpack[CallOptions]
     ) -> dict[str, Any]:
         """Run an action by its name on the command line, such as "tabs list"."""
         self._lease.renew()

@@ -11,10 +11,12 @@ from typing import Any, Literal, Unpack
 import lsearch_tui.actions.approvals as _approvals
 import lsearch_tui.actions.batch as _batch
 import lsearch_tui.actions.capture as _capture
+import lsearch_tui.actions.cleanup as _cleanup
 import lsearch_tui.actions.config as _config
 import lsearch_tui.actions.connection as _connection
 import lsearch_tui.actions.cookies as _cookies
 import lsearch_tui.actions.dialogs as _dialogs
+import lsearch_tui.actions.doctor as _doctor
 import lsearch_tui.actions.evaluate as _evaluate
 import lsearch_tui.actions.forms as _forms
 import lsearch_tui.actions.login as _login
@@ -37,14 +39,31 @@ import lsearch_tui.actions.snapshot as _snapshot
 import lsearch_tui.actions.tabs as _tabs
 import lsearch_tui.actions.transfers as _transfers
 import lsearch_tui.actions.update_check as _update_check
-import lsearch_tui.actions.upkeep as _upkeep
 import lsearch_tui.actions.wait as _wait
-from lsearch_tui.api.options import Options, StrPath
+from lsearch_tui.api.options import CallOptions, StrPath
 
 
 class Methods(ABC):
     @abstractmethod
     def _run(self, action: str, arguments: dict[str, Any]) -> Any: ...
+
+    def cleanup(
+        self,
+        *,
+        port: int | None = None,
+        profile: StrPath | None = None,
+        kill: bool = False,
+        force: bool = False,
+        **options: Unpack[CallOptions],
+    ) -> _cleanup.Cleanup:
+        """Report on the browser that lsearch started, or close it. Its logins are kept.
+
+        port: Its port, if it was given one
+        profile: Its user-data folder
+        kill: Close it, and remove stale marker files
+        force: With --kill: do not let it save first
+        """
+        return self._run("cleanup", locals())
 
     def connect(
         self,
@@ -54,7 +73,7 @@ class Methods(ABC):
         managed: bool = False,
         profile: StrPath | None = None,
         header: str | Sequence[str] = (),
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _connection.Connected:
         """Choose a browser, or with no argument reconnect the chosen one.
 
@@ -80,7 +99,7 @@ class Methods(ABC):
         headless: bool = False,
         url: str = "about:blank",
         no_persist: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _connection.Launched:
         """Start a browser on a separate profile that keeps its own logins, and choose it.
 
@@ -97,15 +116,22 @@ class Methods(ABC):
         """
         return self._run("launch", locals())
 
-    def disconnect(self, **options: Unpack[Options]) -> _connection.Disconnected:
+    def disconnect(self, **options: Unpack[CallOptions]) -> _connection.Disconnected:
         """Let the browser go at once, failing whatever runs. It stays open, and chosen."""
         return self._run("disconnect", locals())
 
-    def status(self, **options: Unpack[Options]) -> _connection.StatusResult:
+    def status(self, **options: Unpack[CallOptions]) -> _connection.StatusResult:
         """Say whether a browser is connected. Starts nothing, and never raises a dialog."""
         return self._run("status", locals())
 
-    def login(self, url: str = "about:blank", **options: Unpack[Options]) -> _login.LoginWindow:
+    def doctor(self, *, engines: bool = False, **options: Unpack[CallOptions]) -> _doctor.Diagnosis:
+        """Report the installed browsers, endpoints and choice. Never raises a dialog.
+
+        engines: Also try a search on each engine
+        """
+        return self._run("doctor", locals())
+
+    def login(self, url: str = "about:blank", **options: Unpack[CallOptions]) -> _login.LoginWindow:
         """Open the separate profile in a window, for you to sign in.
 
         The profile keeps its logins. It becomes the chosen browser unless you chose another
@@ -115,7 +141,7 @@ class Methods(ABC):
         """
         return self._run("login", locals())
 
-    def profile_list(self, **options: Unpack[Options]) -> _profiles.Profiles:
+    def profile_list(self, **options: Unpack[CallOptions]) -> _profiles.Profiles:
         """List the profiles. `everyday`, `agent` and `custom` are built in."""
         return self._run("profile list", locals())
 
@@ -127,7 +153,7 @@ class Methods(ABC):
         existing: bool = False,
         port: int | None = None,
         browser_path: StrPath | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _profiles.CreatedProfile:
         """Add a profile, for the browser that --browser names. Its policy starts open.
 
@@ -139,7 +165,7 @@ class Methods(ABC):
         """
         return self._run("profile create", locals())
 
-    def profile_use(self, name: str, **options: Unpack[Options]) -> _profiles.UsedProfile:
+    def profile_use(self, name: str, **options: Unpack[CallOptions]) -> _profiles.UsedProfile:
         """Connect a profile's browser, starting it if need be, and apply its policy.
 
         name: The profile's name
@@ -147,7 +173,7 @@ class Methods(ABC):
         return self._run("profile use", locals())
 
     def profile_remove(
-        self, name: str, *, delete_data: bool = False, **options: Unpack[Options]
+        self, name: str, *, delete_data: bool = False, **options: Unpack[CallOptions]
     ) -> _profiles.RemovedProfile:
         """Remove a profile and its policy. Its folder stays, with its logins.
 
@@ -155,31 +181,6 @@ class Methods(ABC):
         delete_data: Also delete its folder, with its logins
         """
         return self._run("profile remove", locals())
-
-    def doctor(self, *, engines: bool = False, **options: Unpack[Options]) -> _upkeep.Diagnosis:
-        """Report the installed browsers, endpoints and choice. Never raises a dialog.
-
-        engines: Also try a search on each engine
-        """
-        return self._run("doctor", locals())
-
-    def cleanup(
-        self,
-        *,
-        port: int | None = None,
-        profile: StrPath | None = None,
-        kill: bool = False,
-        force: bool = False,
-        **options: Unpack[Options],
-    ) -> _upkeep.Cleanup:
-        """Report on the browser that lsearch started, or close it. Its logins are kept.
-
-        port: Its port, if it was given one
-        profile: Its user-data folder
-        kill: Close it, and remove stale marker files
-        force: With --kill: do not let it save first
-        """
-        return self._run("cleanup", locals())
 
     def search(
         self,
@@ -207,7 +208,7 @@ class Methods(ABC):
         no_cache: bool = False,
         new_tab: bool = False,
         format: Literal["auto", "json", "table"] = "auto",
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _search.Searched:
         """Search the web, with one engine, a chain of them, or several merged.
 
@@ -241,7 +242,7 @@ class Methods(ABC):
         """
         return self._run("search", locals())
 
-    def engines(self, **options: Unpack[Options]) -> _search.Engines:
+    def engines(self, **options: Unpack[CallOptions]) -> _search.Engines:
         """List the search engines, and the filters that each supports."""
         return self._run("engines", locals())
 
@@ -252,7 +253,7 @@ class Methods(ABC):
         depth: int = 1,
         limit: int = 100,
         ignore_robots: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _map.SiteMap:
         """List a site's pages and their links, breadth first, within one origin.
 
@@ -274,7 +275,7 @@ class Methods(ABC):
         max_tokens: int | None = None,
         wait_for: str | None = None,
         new_tab: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _page_data.DataResult:
         """Get a page's tables, JSON-LD, meta tags and headings.
 
@@ -295,7 +296,7 @@ class Methods(ABC):
         limit: int = 1000,
         wait_for: str | None = None,
         new_tab: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _page_data.Links:
         """List a page's links, and the site's /llms.txt if it has one.
 
@@ -330,7 +331,7 @@ class Methods(ABC):
         no_text: bool = False,
         wait_for: str | None = None,
         new_tab: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _read.Read:
         """Read a page, PDF or text file as markdown or text.
 
@@ -373,7 +374,7 @@ class Methods(ABC):
         focus: str | None = None,
         max_tokens: int | None = None,
         new_tab: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _read.Read:
         """Read a page and its fields: `read` under worbrow's names.
 
@@ -392,7 +393,7 @@ class Methods(ABC):
         return self._run("fetch", locals())
 
     def baselines_list(
-        self, *, format: Literal["markdown", "text"] | None = None, **options: Unpack[Options]
+        self, *, format: Literal["markdown", "text"] | None = None, **options: Unpack[CallOptions]
     ) -> _records.BaselineList:
         """List the pages that `read --diff` remembers for this session.
 
@@ -405,7 +406,7 @@ class Methods(ABC):
         url: str,
         *,
         format: Literal["markdown", "text"] | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _records.Baseline:
         """Show the text that the next `read --diff` of a page will be compared with.
 
@@ -421,7 +422,7 @@ class Methods(ABC):
         method: str = "GET",
         header: str | Sequence[str] = (),
         body: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _request.Requested:
         """Make an HTTP request with the browser's cookies. Any status is a result.
 
@@ -438,7 +439,7 @@ class Methods(ABC):
         *,
         field: str | Sequence[str],
         limit: int = 100,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _snapshot.Records:
         """Turn repeated elements into records.
 
@@ -452,7 +453,7 @@ class Methods(ABC):
         return self._run("extract", locals())
 
     def batch(
-        self, file: StrPath = "-", *, steps: str | None = None, **options: Unpack[Options]
+        self, file: StrPath = "-", *, steps: str | None = None, **options: Unpack[CallOptions]
     ) -> _batch.Steps:
         """Run commands in order, stopping at the first failure.
 
@@ -466,7 +467,7 @@ class Methods(ABC):
         return self._run("batch", locals())
 
     def dialog_accept(
-        self, text: str | None = None, **options: Unpack[Options]
+        self, text: str | None = None, **options: Unpack[CallOptions]
     ) -> _dialogs.Answered:
         """Answer the open dialog with OK.
 
@@ -474,11 +475,11 @@ class Methods(ABC):
         """
         return self._run("dialog accept", locals())
 
-    def dialog_dismiss(self, **options: Unpack[Options]) -> _dialogs.Answered:
+    def dialog_dismiss(self, **options: Unpack[CallOptions]) -> _dialogs.Answered:
         """Answer the open dialog with Cancel."""
         return self._run("dialog dismiss", locals())
 
-    def eval(self, expression: str, **options: Unpack[Options]) -> _evaluate.Evaluated:
+    def eval(self, expression: str, **options: Unpack[CallOptions]) -> _evaluate.Evaluated:
         """Run JavaScript in the page and give its value.
 
         A promise is awaited. Several statements that use `await` give their value with
@@ -495,7 +496,7 @@ class Methods(ABC):
         value: str | None = None,
         *,
         secret: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _forms.Entered:
         """Replace the text of a field or an editable region, and read it back.
 
@@ -507,7 +508,7 @@ class Methods(ABC):
         """
         return self._run("fill", locals())
 
-    def type(self, element: str, value: str, **options: Unpack[Options]) -> _forms.Entered:
+    def type(self, element: str, value: str, **options: Unpack[CallOptions]) -> _forms.Entered:
         """Add text to a field key by key, for pages that listen to each key.
 
         element: A ref from `snapshot`, or a CSS selector
@@ -516,7 +517,7 @@ class Methods(ABC):
         return self._run("type", locals())
 
     def press(
-        self, key: str, *, element: str | None = None, **options: Unpack[Options]
+        self, key: str, *, element: str | None = None, **options: Unpack[CallOptions]
     ) -> _forms.Pressed:
         """Press a key, in the focused element or the one given.
 
@@ -526,7 +527,7 @@ class Methods(ABC):
         return self._run("press", locals())
 
     def select(
-        self, element: str, value: str | Sequence[str], **options: Unpack[Options]
+        self, element: str, value: str | Sequence[str], **options: Unpack[CallOptions]
     ) -> _forms.Selected:
         """Choose the options of a <select>.
 
@@ -535,14 +536,14 @@ class Methods(ABC):
         """
         return self._run("select", locals())
 
-    def check(self, element: str, **options: Unpack[Options]) -> _forms.Toggled:
+    def check(self, element: str, **options: Unpack[CallOptions]) -> _forms.Toggled:
         """Turn on a checkbox, radio button or switch, unless it is on already.
 
         element: A ref from `snapshot`, or a CSS selector
         """
         return self._run("check", locals())
 
-    def uncheck(self, element: str, **options: Unpack[Options]) -> _forms.Toggled:
+    def uncheck(self, element: str, **options: Unpack[CallOptions]) -> _forms.Toggled:
         """Turn off a checkbox or switch, unless it is off already.
 
         element: A ref from `snapshot`, or a CSS selector
@@ -550,7 +551,7 @@ class Methods(ABC):
         return self._run("uncheck", locals())
 
     def open(
-        self, url: str, *, new_tab: bool = False, **options: Unpack[Options]
+        self, url: str, *, new_tab: bool = False, **options: Unpack[CallOptions]
     ) -> _navigate.Opened:
         """Load a page in the work tab.
 
@@ -562,15 +563,15 @@ class Methods(ABC):
         """
         return self._run("open", locals())
 
-    def back(self, **options: Unpack[Options]) -> _navigate.Arrived:
+    def back(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
         """Go back one page, if there is one."""
         return self._run("back", locals())
 
-    def forward(self, **options: Unpack[Options]) -> _navigate.Arrived:
+    def forward(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
         """Go forward one page, if there is one."""
         return self._run("forward", locals())
 
-    def reload(self, **options: Unpack[Options]) -> _navigate.Arrived:
+    def reload(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
         """Load the page again. A form that led to it is never sent again."""
         return self._run("reload", locals())
 
@@ -582,7 +583,7 @@ class Methods(ABC):
         right: bool = False,
         button: Literal["left", "middle", "right"] = "left",
         modifiers: str | Sequence[str] | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _pointing.Clicked:
         """Click an element, once it is visible, enabled, still and not covered.
 
@@ -596,14 +597,16 @@ class Methods(ABC):
         """
         return self._run("click", locals())
 
-    def hover(self, element: str, **options: Unpack[Options]) -> _pointing.Hovered:
+    def hover(self, element: str, **options: Unpack[CallOptions]) -> _pointing.Hovered:
         """Move the pointer onto an element, and leave it there.
 
         element: A ref from `snapshot`, or a CSS selector
         """
         return self._run("hover", locals())
 
-    def drag(self, element: str, destination: str, **options: Unpack[Options]) -> _pointing.Dragged:
+    def drag(
+        self, element: str, destination: str, **options: Unpack[CallOptions]
+    ) -> _pointing.Dragged:
         """Drag one element onto another. A drop that the page refuses is an error.
 
         element: A ref from `snapshot`, or a CSS selector
@@ -617,7 +620,7 @@ class Methods(ABC):
         amount: int = 600,
         *,
         element: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _pointing.Scrolled:
         """Scroll the page, or one of its panes.
 
@@ -639,7 +642,7 @@ class Methods(ABC):
         match: str | None = None,
         diff: bool = False,
         format: Literal["json", "text"] = "json",
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _snapshot.Snapshot:
         """List what can be clicked, filled or dragged, each with a ref such as @e3.
 
@@ -657,7 +660,7 @@ class Methods(ABC):
         return self._run("snapshot", locals())
 
     def upload(
-        self, element: str, files: StrPath | Sequence[StrPath], **options: Unpack[Options]
+        self, element: str, files: StrPath | Sequence[StrPath], **options: Unpack[CallOptions]
     ) -> _transfers.Uploaded:
         """Give files to a file input, or to the button that asks for them.
 
@@ -667,7 +670,7 @@ class Methods(ABC):
         return self._run("upload", locals())
 
     def download(
-        self, element: str, path: StrPath, **options: Unpack[Options]
+        self, element: str, path: StrPath, **options: Unpack[CallOptions]
     ) -> _transfers.Downloaded:
         """Click an element and save the download that it starts.
 
@@ -685,7 +688,7 @@ class Methods(ABC):
         ms: int | None = None,
         visible: bool = False,
         gone: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _wait.Waited:
         """Wait for an element, some text, an address or a time. Give exactly one of them.
 
@@ -702,7 +705,7 @@ class Methods(ABC):
         return self._run("wait", locals())
 
     def cookies_list(
-        self, *, url: str | None = None, show_values: bool = False, **options: Unpack[Options]
+        self, *, url: str | None = None, show_values: bool = False, **options: Unpack[CallOptions]
     ) -> _cookies.Cookies:
         """List a page's cookies.
 
@@ -712,7 +715,7 @@ class Methods(ABC):
         return self._run("cookies list", locals())
 
     def cookies_set(
-        self, name: str, value: str, *, url: str, **options: Unpack[Options]
+        self, name: str, value: str, *, url: str, **options: Unpack[CallOptions]
     ) -> _cookies.Done:
         """Set a cookie.
 
@@ -722,7 +725,9 @@ class Methods(ABC):
         """
         return self._run("cookies set", locals())
 
-    def cookies_delete(self, name: str, *, url: str, **options: Unpack[Options]) -> _cookies.Done:
+    def cookies_delete(
+        self, name: str, *, url: str, **options: Unpack[CallOptions]
+    ) -> _cookies.Done:
         """Delete a cookie.
 
         name: The cookie's name
@@ -730,12 +735,12 @@ class Methods(ABC):
         """
         return self._run("cookies delete", locals())
 
-    def sessions_list(self, **options: Unpack[Options]) -> _sessions.SessionList:
+    def sessions_list(self, **options: Unpack[CallOptions]) -> _sessions.SessionList:
         """List the sessions. Naming one with --session is enough to start it."""
         return self._run("sessions list", locals())
 
     def sessions_new(
-        self, name: str, *, isolated: bool = False, **options: Unpack[Options]
+        self, name: str, *, isolated: bool = False, **options: Unpack[CallOptions]
     ) -> _sessions.NewSession:
         """Start a session, which has its own tab and refs.
 
@@ -744,53 +749,53 @@ class Methods(ABC):
         """
         return self._run("sessions new", locals())
 
-    def sessions_close(self, name: str, **options: Unpack[Options]) -> _sessions.ClosedSession:
+    def sessions_close(self, name: str, **options: Unpack[CallOptions]) -> _sessions.ClosedSession:
         """Close a session and the tabs that it opened.
 
         name: The session's name
         """
         return self._run("sessions close", locals())
 
-    def tabs_list(self, **options: Unpack[Options]) -> _tabs.Tabs:
+    def tabs_list(self, **options: Unpack[CallOptions]) -> _tabs.Tabs:
         """List the open tabs. `current` is the work tab."""
         return self._run("tabs list", locals())
 
-    def tabs_new(self, url: str | None = None, **options: Unpack[Options]) -> _tabs.NewTab:
+    def tabs_new(self, url: str | None = None, **options: Unpack[CallOptions]) -> _tabs.NewTab:
         """Open a tab in the background. The work tab stays what it was.
 
         url: The page to load in it
         """
         return self._run("tabs new", locals())
 
-    def tabs_use(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
+    def tabs_use(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Make a tab the work tab.
 
         id: The tab's targetId
         """
         return self._run("tabs use", locals())
 
-    def tabs_focus(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
+    def tabs_focus(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Bring a tab to the front, for the person to see.
 
         id: The tab's targetId
         """
         return self._run("tabs focus", locals())
 
-    def tabs_close(self, id: str | None = None, **options: Unpack[Options]) -> _tabs.Closed:
+    def tabs_close(self, id: str | None = None, **options: Unpack[CallOptions]) -> _tabs.Closed:
         """Close a tab.
 
         id: The tab's targetId; else the work tab
         """
         return self._run("tabs close", locals())
 
-    def tabs_grant(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
+    def tabs_grant(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Let agents use one of your own tabs, whatever `policy tabs` says.
 
         id: The tab's targetId
         """
         return self._run("tabs grant", locals())
 
-    def tabs_revoke(self, id: str, **options: Unpack[Options]) -> _tabs.Target:
+    def tabs_revoke(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Take back a tab that agents were granted or allowed.
 
         id: The tab's targetId
@@ -807,7 +812,7 @@ class Methods(ABC):
         quality: int | None = None,
         base64: bool = False,
         annotate: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _capture.Screenshot:
         """Take a picture of the page, without bringing its tab forward.
 
@@ -821,21 +826,21 @@ class Methods(ABC):
         """
         return self._run("screenshot", locals())
 
-    def pdf(self, path: StrPath, **options: Unpack[Options]) -> _capture.Saved:
+    def pdf(self, path: StrPath, **options: Unpack[CallOptions]) -> _capture.Saved:
         """Print the page to a PDF.
 
         path: The file to write
         """
         return self._run("pdf", locals())
 
-    def mhtml(self, path: StrPath, **options: Unpack[Options]) -> _capture.Saved:
+    def mhtml(self, path: StrPath, **options: Unpack[CallOptions]) -> _capture.Saved:
         """Save the page, with its images and styles, as one file.
 
         path: The file to write
         """
         return self._run("mhtml", locals())
 
-    def html(self, path: StrPath | None = None, **options: Unpack[Options]) -> _capture.Html:
+    def html(self, path: StrPath | None = None, **options: Unpack[CallOptions]) -> _capture.Html:
         """Give the page's HTML as it is now, without any password.
 
         path: The file to write, else stdout
@@ -849,7 +854,7 @@ class Methods(ABC):
         match: str = "",
         limit: int = 100,
         show_values: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _logs.Console:
         """Show what the work tab has logged, with its uncaught errors.
 
@@ -867,7 +872,7 @@ class Methods(ABC):
         body: int | None = None,
         limit: int = 100,
         show_values: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _logs.Network:
         """Show what the work tab has requested, to debug a page or find its data.
 
@@ -886,7 +891,7 @@ class Methods(ABC):
         mhtml: StrPath | None = None,
         duration: int = 2000,
         show_values: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _record.Recorded:
         """Load a page, and save its requests and console messages as HAR.
 
@@ -898,12 +903,12 @@ class Methods(ABC):
         """
         return self._run("record", locals())
 
-    def approvals_list(self, **options: Unpack[Options]) -> _approvals.ApprovalList:
+    def approvals_list(self, **options: Unpack[CallOptions]) -> _approvals.ApprovalList:
         """List what is waiting for approval, and what is allowed for the time being."""
         return self._run("approvals list", locals())
 
     def approvals_allow(
-        self, id: int, *, remember: bool = False, **options: Unpack[Options]
+        self, id: int, *, remember: bool = False, **options: Unpack[CallOptions]
     ) -> _approvals.Answered:
         """Allow a waiting action.
 
@@ -913,7 +918,7 @@ class Methods(ABC):
         return self._run("approvals allow", locals())
 
     def approvals_deny(
-        self, id: int, *, reason: str = "", **options: Unpack[Options]
+        self, id: int, *, reason: str = "", **options: Unpack[CallOptions]
     ) -> _approvals.Answered:
         """Refuse a waiting action.
 
@@ -923,7 +928,7 @@ class Methods(ABC):
         return self._run("approvals deny", locals())
 
     def approvals_revoke(
-        self, id: int | None = None, **options: Unpack[Options]
+        self, id: int | None = None, **options: Unpack[CallOptions]
     ) -> _approvals.Revoked:
         """End approvals that were given for 30 minutes.
 
@@ -931,15 +936,15 @@ class Methods(ABC):
         """
         return self._run("approvals revoke", locals())
 
-    def pause(self, **options: Unpack[Options]) -> _pause.Paused:
+    def pause(self, **options: Unpack[CallOptions]) -> _pause.Paused:
         """Hold agents' commands. Each waits for its --timeout, then fails as `paused`."""
         return self._run("pause", locals())
 
-    def resume(self, **options: Unpack[Options]) -> _pause.Paused:
+    def resume(self, **options: Unpack[CallOptions]) -> _pause.Paused:
         """Let agents go on."""
         return self._run("resume", locals())
 
-    def handoff(self, message: str, **options: Unpack[Options]) -> _pause.HandedBack:
+    def handoff(self, message: str, **options: Unpack[CallOptions]) -> _pause.HandedBack:
         """Ask the person to do something in the work tab, and wait until they have.
 
         The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes
@@ -949,12 +954,12 @@ class Methods(ABC):
         """
         return self._run("handoff", locals())
 
-    def handoff_done(self, **options: Unpack[Options]) -> _pause.Finished:
+    def handoff_done(self, **options: Unpack[CallOptions]) -> _pause.Finished:
         """Tell the waiting agent that you have finished."""
         return self._run("handoff done", locals())
 
     def policy_show(
-        self, *, profile: str | None = None, **options: Unpack[Options]
+        self, *, profile: str | None = None, **options: Unpack[CallOptions]
     ) -> _policy.PolicyResult:
         """Show the policy in force here.
 
@@ -967,7 +972,7 @@ class Methods(ABC):
         mode: Literal["allow", "ask", "read-only"],
         *,
         profile: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _policy.PolicyResult:
         """Let agents change things freely, only with approval, or not at all.
 
@@ -981,7 +986,7 @@ class Methods(ABC):
         which: Literal["all", "own"],
         *,
         profile: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _policy.PolicyResult:
         """Let agents use all tabs, or only their own and those you grant.
 
@@ -991,7 +996,11 @@ class Methods(ABC):
         return self._run("policy tabs", locals())
 
     def policy_block(
-        self, sites: str | Sequence[str], *, profile: str | None = None, **options: Unpack[Options]
+        self,
+        sites: str | Sequence[str],
+        *,
+        profile: str | None = None,
+        **options: Unpack[CallOptions],
     ) -> _policy.PolicyResult:
         """Keep agents' tabs from contacting these sites. A block always wins.
 
@@ -1001,7 +1010,11 @@ class Methods(ABC):
         return self._run("policy block", locals())
 
     def policy_allow(
-        self, sites: str | Sequence[str], *, profile: str | None = None, **options: Unpack[Options]
+        self,
+        sites: str | Sequence[str],
+        *,
+        profile: str | None = None,
+        **options: Unpack[CallOptions],
     ) -> _policy.PolicyResult:
         """Add to the allow list. Once it has a site, agents may open no others.
 
@@ -1011,7 +1024,11 @@ class Methods(ABC):
         return self._run("policy allow", locals())
 
     def policy_remove(
-        self, sites: str | Sequence[str], *, profile: str | None = None, **options: Unpack[Options]
+        self,
+        sites: str | Sequence[str],
+        *,
+        profile: str | None = None,
+        **options: Unpack[CallOptions],
     ) -> _policy.PolicyResult:
         """Take sites off the block and allow lists.
 
@@ -1021,7 +1038,7 @@ class Methods(ABC):
         return self._run("policy remove", locals())
 
     def policy_reset(
-        self, *, profile: str | None = None, **options: Unpack[Options]
+        self, *, profile: str | None = None, **options: Unpack[CallOptions]
     ) -> _policy.PolicyResult:
         """Return the mode, the tabs and the site rules to their defaults.
 
@@ -1030,7 +1047,7 @@ class Methods(ABC):
         return self._run("policy reset", locals())
 
     def policy_lock(
-        self, *, passphrase: str | None = None, **options: Unpack[Options]
+        self, *, passphrase: str | None = None, **options: Unpack[CallOptions]
     ) -> _policy.PolicyResult:
         """Set a passphrase that loosening, approving and a new workbench need from now on.
 
@@ -1041,12 +1058,12 @@ class Methods(ABC):
         """
         return self._run("policy lock", locals())
 
-    def policy_unlock(self, **options: Unpack[Options]) -> _policy.PolicyResult:
+    def policy_unlock(self, **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Remove the passphrase."""
         return self._run("policy unlock", locals())
 
     def journal(
-        self, *, limit: int = 50, follow: bool = False, **options: Unpack[Options]
+        self, *, limit: int = 50, follow: bool = False, **options: Unpack[CallOptions]
     ) -> _records.Journal:
         """Show what was done and refused, oldest first. --session narrows it.
 
@@ -1055,7 +1072,7 @@ class Methods(ABC):
         """
         return self._run("journal", locals())
 
-    def usage(self, **options: Unpack[Options]) -> _records.UsageResult:
+    def usage(self, **options: Unpack[CallOptions]) -> _records.UsageResult:
         """Count agents' actions and tokens, today and in the last seven days."""
         return self._run("usage", locals())
 
@@ -1066,7 +1083,7 @@ class Methods(ABC):
         origin: str,
         totp: bool = False,
         value: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> _secrets.OneSecret:
         """Keep a secret, from a prompt or stdin, in the keyring for `fill --secret`.
 
@@ -1077,25 +1094,25 @@ class Methods(ABC):
         """
         return self._run("secrets set", locals())
 
-    def secrets_list(self, **options: Unpack[Options]) -> _secrets.SecretList:
+    def secrets_list(self, **options: Unpack[CallOptions]) -> _secrets.SecretList:
         """List the secrets' names and origins."""
         return self._run("secrets list", locals())
 
-    def secrets_delete(self, name: str, **options: Unpack[Options]) -> _secrets.DeletedSecret:
+    def secrets_delete(self, name: str, **options: Unpack[CallOptions]) -> _secrets.DeletedSecret:
         """Remove a secret from the keyring.
 
         name: The secret's name
         """
         return self._run("secrets delete", locals())
 
-    def config_get(self, key: str | None = None, **options: Unpack[Options]) -> _config.Values:
+    def config_get(self, key: str | None = None, **options: Unpack[CallOptions]) -> _config.Values:
         """Show the settings in force here, a project's included.
 
         key: The setting; else all
         """
         return self._run("config get", locals())
 
-    def config_set(self, key: str, value: str, **options: Unpack[Options]) -> _config.Values:
+    def config_set(self, key: str, value: str, **options: Unpack[CallOptions]) -> _config.Values:
         """Change a setting in config.toml.
 
         key: The setting
@@ -1103,11 +1120,11 @@ class Methods(ABC):
         """
         return self._run("config set", locals())
 
-    def config_path(self, **options: Unpack[Options]) -> _config.Paths:
+    def config_path(self, **options: Unpack[CallOptions]) -> _config.Paths:
         """Show where the settings are kept."""
         return self._run("config path", locals())
 
-    def update_check(self, **options: Unpack[Options]) -> _update_check.UpdateResult:
+    def update_check(self, **options: Unpack[CallOptions]) -> _update_check.UpdateResult:
         """Ask the place that this copy came from for a newer release. Nothing is installed.
 
         That is a git URL's tags, a checkout's remote, or a package index. An index counts

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 StrPath = str | PathLike[str]
 
 
-class Options(TypedDict, total=False):
+class CallOptions(TypedDict, total=False):
     timeout: int  # ms
     approval_timeout: int  # ms
     target: str  # a tab's id, instead of the work tab

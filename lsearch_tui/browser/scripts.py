@@ -1,4 +1,4 @@
-"""Calling the modules in js/, which are installed in a frame's isolated world on first use.
+"""Calling the modules in each js/ folder, which a frame's isolated world gets on first use.
 
 A module goes by its file's name, whatever its folder. It is one expression,
 `(use) => { const other = use("other"); …; return { exports }; }`.
@@ -21,7 +21,7 @@ from lsearch_tui.base.text import from_json
 
 MAX_EVAL_CHARS = 10_000_000
 _MAX_EVAL_DEPTH = 200
-_FOLDER = Path(__file__).with_name("js")
+_PACKAGE = Path(__file__).parents[1]
 _USE = re.compile(r'\buse\("([\w-]+)"\)')
 
 
@@ -32,7 +32,7 @@ def source(name: str) -> str:
             f"() => ({{SECRET_FIELD: /{SECRET_FIELD}/, ORDINARY: /{ORDINARY}/,"
             f" WORD_BREAK: /{WORD_BREAK}/g}})"
         )
-    (path,) = _FOLDER.rglob(f"{name}.js")
+    (path,) = _PACKAGE.glob(f"*/js/**/{name}.js")
     return path.read_text(encoding="utf-8").rstrip().removesuffix(";")
 
 

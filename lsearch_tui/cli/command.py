@@ -8,15 +8,16 @@ from lsearch_tui import __version__
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.places import config_folder
 from lsearch_tui.base.text import one_line, printable, to_json
+from lsearch_tui.catalogue import command_line
+from lsearch_tui.catalogue.caller import Caller, options_from
+from lsearch_tui.catalogue.command_line import Parsed
 from lsearch_tui.cli import help_text
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands
 from lsearch_tui.cli.view import views
-from lsearch_tui.core import command_line, faults, gate
-from lsearch_tui.core.caller import Caller, options_from
-from lsearch_tui.core.command_line import Parsed
+from lsearch_tui.core import faults, gate
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.supervising.journal import Outcome
+from lsearch_tui.supervision.journal import Outcome
 
 FAILED, MISUSED = 1, 2
 _CLEAR_LINE = "\r\x1b[2K"
@@ -129,7 +130,7 @@ class _Printer:
 def _passphrase(invocation: Invocation) -> str | None:
     at_keyboard = invocation.is_terminal(0) and not invocation.terminal.json
     if at_keyboard or invocation.has_switch("--passphrase-stdin"):
-        return invocation.errand("prompt", "Passphrase: ", b"").decode(errors="replace")
+        return invocation.do_task("prompt", "Passphrase: ", b"").decode(errors="replace")
     return None
 
 
@@ -140,7 +141,7 @@ def run_action(invocation: Invocation, parsed: Parsed, hub: Hub) -> int:
         source="cli",
         cwd=invocation.cwd,
         env=invocation.env,
-        errand=invocation.errand,
+        do_task=invocation.do_task,
         notify=printer.notice,
         expect=invocation.expect,
         sending=invocation.sending,

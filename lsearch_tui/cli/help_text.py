@@ -7,10 +7,10 @@ from typing import get_args
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.core.caller import OPTIONS
-from lsearch_tui.core.catalogue import Command, Group
-from lsearch_tui.core.command_line import SWITCHES
-from lsearch_tui.core.params import Parameter
+from lsearch_tui.catalogue.caller import OPTIONS
+from lsearch_tui.catalogue.command_line import SWITCHES
+from lsearch_tui.catalogue.declarations import Command, Group
+from lsearch_tui.catalogue.params import Parameter
 
 WIDTH = 100
 WELCOME = """\

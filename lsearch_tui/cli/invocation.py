@@ -18,7 +18,7 @@ class Invocation:
     env: Mapping[str, str]
     terminals: str  # as `relay.terminals` gives them
     write: Callable[[bytes, bytes], None]
-    errand: Callable[[str, str, bytes], bytes]
+    do_task: Callable[[str, str, bytes], bytes]
     expect: Callable[[float], None] = lambda seconds: None
     sending: Callable[[], None] = lambda: None
     cancellation: Cancellation = field(default_factory=Cancellation)

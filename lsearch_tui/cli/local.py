@@ -7,14 +7,14 @@ from pathlib import Path
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.places import config_folder
 from lsearch_tui.base.text import from_json
+from lsearch_tui.catalogue.command_line import Parsed
+from lsearch_tui.catalogue.declarations import Action, Effect, holds
 from lsearch_tui.cli import command, relay
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import run_program
-from lsearch_tui.core.catalogue import Action, Effect
-from lsearch_tui.core.command_line import Parsed
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.helper import conversation, lifecycle, wire
-from lsearch_tui.helper.errands import Errands
+from lsearch_tui.helper.caller_tasks import CallerTasks
 
 
 def _here(argv: list[str]) -> Invocation:
@@ -24,7 +24,7 @@ def _here(argv: list[str]) -> Invocation:
         os.environ,
         relay.terminals(),
         relay.write,
-        Errands(argv).perform,
+        CallerTasks(argv).perform,
     )
 
 
@@ -53,9 +53,8 @@ def _run_action(
         pass  # `ask` speaks as its version.
     elif error := lifecycle.failure(*ending):
         raise error
-    needs = action.needs_helper
     overridden = parsed.options.get("cdp") and action.effect is not Effect.INSPECTS
-    if not (overridden or (needs(parsed.params) if callable(needs) else needs)):
+    if not (overridden or holds(action.needs_helper, parsed.params)):
         if (connection := lifecycle.find(folder, start_with=None)) is None:
             return _run_without_helper(invocation, parsed, folder)
         connection.close()
@@ -72,7 +71,7 @@ def _run_without_helper(invocation: Invocation, parsed: Parsed, folder: str) -> 
     try:
         return command.run_action(invocation, parsed, hub)
     finally:
-        hub.store.close()
+        hub.database.close()
 
 
 def report_output_failure(error: OSError) -> int:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TypeVar
 
+from lsearch_tui.catalogue.command_line import Parsed
+from lsearch_tui.catalogue.declarations import Command, Group, actions, import_modules
 from lsearch_tui.cli.invocation import Invocation
-from lsearch_tui.core.catalogue import Command, Group, actions, import_modules
-from lsearch_tui.core.command_line import Parsed
 
 F = TypeVar("F", bound=Callable[..., int])
 _declared: dict[str, Command] = {}

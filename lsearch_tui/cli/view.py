@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
-from lsearch_tui.core.catalogue import import_modules
+from lsearch_tui.catalogue.declarations import import_modules
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.base.redact import redact_urls
-from lsearch_tui.core.supervising.secrets import Vault
+from lsearch_tui.supervision.secrets import Vault
 
 
 def reportable(error: Exception, folder: Path, vault: Vault | None = None) -> LsearchError:

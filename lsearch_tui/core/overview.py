@@ -11,13 +11,13 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.browser.page import TabInfo
 from lsearch_tui.core.connecting.connection import ConnectionState
-from lsearch_tui.core.connecting.link import Link
-from lsearch_tui.core.connecting.sessions import Session
-from lsearch_tui.core.events import Event
+from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.stored.state import Mode
-from lsearch_tui.core.supervising.approvals import Approval, Standing
-from lsearch_tui.core.supervising.policy import Policy, PolicyMode, TabsPolicy
+from lsearch_tui.core.sessions import Session
+from lsearch_tui.storage.config import PolicyMode
+from lsearch_tui.storage.state import Mode
+from lsearch_tui.supervision.approvals import Approval, Standing
+from lsearch_tui.supervision.policy import Policy, TabsPolicy
 
 FOR_EVER = 1e9
 LOOK_SECONDS = 3.0
@@ -92,14 +92,14 @@ def status(hub: Hub) -> Status:
         "helperPid": hub.helper_pid,
         "profile": None,
         "paused": False,
-        "workbench": hub.supervision.workbench_is_open,
+        "workbench": hub.supervisor.workbench_is_open,
     }
     if ends := hub.connection.consent_ends:
         found["approvalEndsAt"] = ends
     try:
         hub.carry_over()
         state = hub.state.read()
-        found["state"], found["paused"] = hub.connection.status, hub.supervision.paused
+        found["state"], found["paused"] = hub.connection.status, hub.supervisor.paused
         found["mode"] = "existing" if ends else state.choice.mode if state.choice else None
         found["profile"] = state.active
         hub.config.read()
@@ -117,38 +117,38 @@ def policy_view(hub: Hub, policy: Policy) -> PolicyView:
         "allow": list(dict.fromkeys(str(site) for sites in policy.rules.allow for site in sites)),
         "actionsPerDay": policy.actions_per_day,
         "tokensPerDay": policy.tokens_per_day,
-        "locked": hub.supervision.locked,
+        "locked": hub.supervisor.locked,
     }
 
 
 def session_view(hub: Hub, session: Session) -> SessionView:
     link = hub.connection.chosen
-    owners = dict(link.owners) if link else {}
+    owners = [it.owner for it in link.tabs.all().values()] if link else []
     return {
         "name": session.name,
         "number": session.number,
         "isolated": session.isolated,
-        "targetId": link.work_tabs.get((session.name, False)) if link else None,
-        "tabs": list(owners.values()).count(session.name),
+        "targetId": link.tabs.work_tab((session.name, False)) if link else None,
+        "tabs": owners.count(session.name),
     }
 
 
-def tab_view(link: Link, tab: TabInfo) -> Tab:
+def tab_view(link: BrowserLink, tab: TabInfo) -> Tab:
     view: Tab = {
         "targetId": tab.id,
         "type": "page",
         "title": shown_address(tab.title),
         "url": shown_address(tab.url),
         "attached": tab.attached,
-        "session": link.owners.get(tab.id),
-        "granted": tab.id in link.granted,
+        "session": link.tabs[tab.id].owner,
+        "granted": link.tabs[tab.id].granted,
     }
-    if (page := link.pages.get(tab.id)) and (dialog := page.dialog):
+    if (page := link.tabs[tab.id].page) and (dialog := page.dialog):
         view["dialog"] = asdict(dialog)
     return view
 
 
-def _overview(hub: Hub) -> Overview:
+def overview(hub: Hub) -> Overview:
     overview: Overview = {
         "status": status(hub),
         "policy": None,
@@ -157,7 +157,7 @@ def _overview(hub: Hub) -> Overview:
         "standing": hub.approvals.standing(),
         "handoffs": [
             {"session": one.session, "message": one.message, "targetId": one.tab}
-            for one in list(hub.supervision.handoffs)
+            for one in list(hub.supervisor.handoffs)
         ],
     }
     with suppress(LsearchError):  # The status carries the reason.
@@ -166,7 +166,7 @@ def _overview(hub: Hub) -> Overview:
     return overview
 
 
-def _tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
+def all_tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
     tabs = []
     for link in hub.connection.links():
         # A silent browser must not hold up the approvals behind it in the stream.
@@ -176,28 +176,12 @@ def _tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
     return list(shortened(hub.vault.scrub(tabs)))
 
 
-def follow(hub: Hub, cancellation: Cancellation) -> Iterator[Event]:
-    """Every event until cancelled, beginning with the present `state` and `tabs`.
-
-    `entry` comes when an action starts and again when it ends, then with its `result` if it
-    searched, read or took a snapshot. `lagged` means that some entries were missed.
-    """
-    with hub.events.subscribed() as subscription:
-        while True:
-            events, topics = subscription.take(Deadline(FOR_EVER, cancellation))
-            yield from events
-            if "state" in topics:
-                yield {"type": "state", "state": _overview(hub)}
-            if "tabs" in topics:
-                yield {"type": "tabs", "tabs": _tabs(hub, cancellation)}
-
-
 def pictures(hub: Hub, tab: str, cancellation: Cancellation) -> Iterator[bytes]:
     """JPEGs of a tab as it changes, until cancelled. Takes no lock, so it holds no agent up."""
     last = b""
     while True:
         deadline = Deadline(LOOK_SECONDS, cancellation)
-        owning = (link for link in hub.connection.links() if tab in link.owners)
+        owning = (link for link in hub.connection.links() if link.tabs[tab].owner)
         if (link := next(owning, hub.connection.chosen)) is None:
             raise LsearchError("browser_disconnected", "No browser is connected.")
         page = link.browser.page(tab, deadline)

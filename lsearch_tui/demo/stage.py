@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.stored.state import BUILT_IN_PROFILES, Choice
 from lsearch_tui.demo.site import BLOCKED_HOST, ENGINES, Site
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.helper.throwaway import Throwaway
+from lsearch_tui.storage.state import BUILT_IN_PROFILES, Choice
 
 AGENT_SESSION = "demo-agent"
 

@@ -13,9 +13,10 @@ from lsearch_tui.base import places
 from lsearch_tui.base.deadline import Cancellation
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import conversation, lifecycle, wire
+from lsearch_tui.helper.caller_tasks import CallerTasks
 from lsearch_tui.helper.environment import relevant
-from lsearch_tui.helper.errands import Errands
-from lsearch_tui.helper.messages import Event, Notice
+from lsearch_tui.helper.messages import CallRequest, Event, HelperRequest, Identity, Opened
+from lsearch_tui.supervision.notices import Notice
 
 ACCEPT_SECONDS = 15.0
 
@@ -74,12 +75,7 @@ class HelperClient:
         self.options = dict(options or {})
         self.passphrase = passphrase
         self._cwd, self._env = cwd, dict(env)
-        self._identity = {
-            "source": source,
-            "env": relevant(env),
-            "throwaway": throwaway,
-            "token": "",
-        }
+        self._source, self._throwaway, self._token = source, throwaway, ""
 
     def call(
         self,
@@ -92,7 +88,7 @@ class HelperClient:
         can_ask: bool = False,
     ) -> dict[str, Any]:
         """Run an action and return its result, or raise its `LsearchError`."""
-        request = {
+        request: CallRequest = {
             "do": "call",
             "action": action,
             "params": dict(params or {}),
@@ -110,7 +106,7 @@ class HelperClient:
     def supervise(
         self, hear: Callable[[Event], object], ended: Callable[[LsearchError], object]
     ) -> Stream:
-        """Be an open workbench, hearing the events of `core.overview.follow`.
+        """Be an open workbench, hearing what happens.
 
         From now on this client's calls are the person's. A locked policy needs `passphrase`.
         """
@@ -129,17 +125,17 @@ class HelperClient:
 
     def _stream(
         self,
-        request: dict[str, Any],
+        request: HelperRequest,
         hear: Callable[[Event], object],
         ended: Callable[[LsearchError], object],
     ) -> Stream:
         def converse(cancellation: Cancellation, opened: Callable[[], None]) -> None:
             def heard(_: bytes, payload: bytes) -> None:
-                event = json.loads(payload)
+                event: Event | Opened = json.loads(payload)
                 if event["type"] != "opened":
                     hear(event)
                     return
-                self._identity["token"] = event.get("token", self._identity["token"])
+                self._token = event.get("token", self._token)
                 opened()
 
             self._ask(request, heard, cancellation)
@@ -148,27 +144,35 @@ class HelperClient:
 
     def _ask(
         self,
-        request: dict[str, Any],
+        request: HelperRequest,
         hear: Callable[[bytes, bytes], object],
         cancellation: Cancellation | None,
     ) -> bytes:
         cancellation = cancellation or Cancellation()
         cwd = self._cwd or os.getcwd()
+        sender: Identity = {
+            "source": self._source,
+            "env": relevant(self._env),
+            "cwd": cwd,
+            "token": self._token,
+            "throwaway": self._throwaway,
+            "passphrase": self.passphrase,
+        }
+        action, params, timeout = "", {}, None
+        if request["do"] == "call":
+            action, params = request["action"], request["params"]
+            timeout = request["options"].get("timeout")
         try:
-            payload = json.dumps(
-                {**request, **self._identity, "cwd": cwd, "passphrase": self.passphrase}
-            ).encode()
+            payload = json.dumps({**request, **sender}).encode()
         except (TypeError, ValueError) as error:
             raise LsearchError("usage_error", f"A parameter cannot be sent: {error}.") from None
         if len(payload) > wire.MAX_PAYLOAD:
             raise LsearchError("too_large", f"A request may have {wire.MAX_PAYLOAD >> 20} MiB.")
-        timeout = request.get("options", {}).get("timeout")
         seconds = min(timeout / 1000, ACCEPT_SECONDS) if type(timeout) is int else ACCEPT_SECONDS
 
-        def errands() -> Errands:
-            params = request.get("params", {})
-            runner = Errands(list(_strings(list(params.values()))), cwd, has_stdin=False)
-            if steps := request.get("action") == "batch" and params.get("steps"):
+        def tasks() -> CallerTasks:
+            runner = CallerTasks(list(_strings(list(params.values()))), cwd, has_stdin=False)
+            if isinstance(steps := params.get("steps"), str):
                 runner.name_steps(steps.encode())
             return runner
 
@@ -180,13 +184,13 @@ class HelperClient:
             with cancellation.waking(hang_up):
                 if not cancellation.error:
                     end = conversation.converse(
-                        connection, wire.REQUEST, payload, seconds, errands, hear, version
+                        connection, wire.REQUEST, payload, seconds, tasks, hear, version
                     )
             if cancellation.error:
                 raise cancellation.error
             return end
 
-        kind, reply = lifecycle.ask(self.folder, self._env, request.get("action", ""), converse)
+        kind, reply = lifecycle.ask(self.folder, self._env, action, converse)
         if kind == wire.FAILURE:
             raise LsearchError.from_json(json.loads(reply))
         return reply

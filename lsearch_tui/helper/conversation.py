@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from _socket import socket
     from collections.abc import Callable
 
-    from lsearch_tui.helper.errands import Errands
+    from lsearch_tui.helper.caller_tasks import CallerTasks
 
 # How a conversation can end, besides with the helper's last word. A payload means that something
 # was sent to a page.
@@ -19,7 +19,6 @@ FROZEN = b"z"  # it never took the request
 SILENT = b"s"  # it took the request, then overran its deadline
 DIED = b"d"
 GRACE_SECONDS = 3.0
-_ONGOING = (wire.STDOUT, wire.STDERR, wire.NOTICE, wire.PICTURE)
 
 
 def converse(
@@ -27,7 +26,7 @@ def converse(
     kind: bytes,
     payload: bytes,
     seconds: float,
-    errands: "Callable[[], Errands]",
+    tasks: "Callable[[], CallerTasks]",
     hear: "Callable[[bytes, bytes], object]",
     version: bytes = b"",
 ) -> tuple[bytes, bytes]:
@@ -49,22 +48,22 @@ def converse(
         if kind == wire.PATIENCE:
             give_up, accepted = heard + float(payload), True
             continue
-        if kind == wire.ERRAND:
-            runner = runner or errands()
-            outgoing = _run_errand(runner, payload)
+        if kind == wire.TASK:
+            runner = runner or tasks()
+            outgoing = _run_task(runner, payload)
         elif kind == wire.SENDING:
             sent = kind
-        elif kind in _ONGOING:
+        elif kind in (wire.STDOUT, wire.STDERR, wire.NOTICE, wire.PICTURE):
             hear(kind, payload)
         else:
             return kind, payload
         give_up += time.monotonic() - heard
 
 
-def _run_errand(errands: "Errands", payload: bytes) -> tuple[bytes, bytes]:
+def _run_task(tasks: "CallerTasks", payload: bytes) -> tuple[bytes, bytes]:
     name, argument, data = payload.split(b"\0", 2)
     try:
-        return wire.ERRAND_DONE, errands.perform(name.decode(), os.fsdecode(argument), data)
+        return wire.TASK_DONE, tasks.perform(name.decode(), os.fsdecode(argument), data)
     except Exception as error:
         from lsearch_tui.base.errors import LsearchError
         from lsearch_tui.base.text import to_json

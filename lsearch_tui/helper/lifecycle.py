@@ -17,7 +17,7 @@ from lsearch_tui.helper import address, conversation, wire
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-    from lsearch_tui.core.catalogue import StuckHelper
+    from lsearch_tui.catalogue.declarations import StuckHelper
 
 HOST_MODULE = "lsearch_tui.cli.host"
 START_SECONDS = 30.0
@@ -110,7 +110,7 @@ def stop(folder: str) -> None:
 
 def remedy(action: str) -> "StuckHelper":
     """What an action does about a helper that is frozen or of another version."""
-    from lsearch_tui.core.catalogue import actions
+    from lsearch_tui.catalogue.declarations import actions
 
     return actions()[action].stuck_helper if action in actions() else "fail"
 

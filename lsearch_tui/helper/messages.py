@@ -1,47 +1,56 @@
-"""What the helper tells a client besides a result: a call's notices, and a workbench's events.
+"""What crosses the socket as JSON, besides results and notices: requests, and a workbench's events.
 
 The core's types are imported for the type checker alone, so that a client starts without the core.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal, NotRequired, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
 
 if TYPE_CHECKING:
     from lsearch_tui.actions.read import Read
     from lsearch_tui.actions.search import Searched
     from lsearch_tui.actions.snapshot import Snapshot
     from lsearch_tui.core.overview import Overview, Tab
-    from lsearch_tui.core.stored.store import Entry
-    from lsearch_tui.core.supervising.approvals import Approval
-    from lsearch_tui.search.report import EngineNews
-
-    class EngineNotice(EngineNews):
-        type: Literal["engine"]
+    from lsearch_tui.storage.database import Entry
 
 
-class ProgressNotice(TypedDict):
-    type: Literal["progress"]
-    message: str
-    done: int | None
-    total: int | None
+class Identity(TypedDict):
+    source: Literal["workbench", "mcp", "python"]
+    env: dict[str, str]
+    cwd: str
+    token: str  # of an open workbench
+    throwaway: bool
+    passphrase: str | None
 
 
-class ApprovalNotice(TypedDict):
-    type: Literal["approval"]
-    approval: Approval
-    workbench: bool  # one is open, and will put it to the person
+class CallRequest(TypedDict):
+    do: Literal["call"]
+    action: str
+    params: dict[str, Any]
+    options: dict[str, Any]
+    canAsk: bool
 
 
-class PartialNotice(TypedDict):
-    type: Literal["partial"]
-    result: Mapping[str, object]
+class HoldRequest(TypedDict):
+    do: Literal["hold"]
+    session: str | None
 
 
-class AdviceNotice(TypedDict):
-    type: Literal["advice"]
-    message: str
+class SuperviseRequest(TypedDict):
+    do: Literal["supervise"]
+
+
+class ViewRequest(TypedDict):
+    do: Literal["view"]
+    tab: str
+
+
+class Opened(TypedDict):
+    """The first answer to a request that stands until its client leaves."""
+
+    type: Literal["opened"]
+    token: NotRequired[str]
 
 
 class StateEvent(TypedDict):
@@ -64,5 +73,6 @@ class LaggedEvent(TypedDict):
     type: Literal["lagged"]
 
 
-Notice: TypeAlias = "ProgressNotice | ApprovalNotice | PartialNotice | EngineNotice | AdviceNotice"
+# On the wire, a request and its sender's `Identity` are one object.
+HelperRequest: TypeAlias = CallRequest | HoldRequest | SuperviseRequest | ViewRequest
 Event: TypeAlias = StateEvent | TabsEvent | EntryEvent | LaggedEvent

@@ -14,13 +14,13 @@ from lsearch_tui.base.text import from_json, to_json
 from lsearch_tui.helper import wire
 
 TYPING_SECONDS = 3600.0
-ERRAND_GRACE_SECONDS = 2.0
+TASK_GRACE_SECONDS = 2.0
 
 
 class Peer:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
-        self._sending, self._on_errand = threading.Lock(), threading.Lock()
+        self._sending, self._on_task = threading.Lock(), threading.Lock()
         self._reply: Future[bytes] = Future()
         self._ends, self._has_sent = 0.0, False
         self.cancellation = Cancellation()
@@ -44,7 +44,7 @@ class Peer:
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, InvalidStateError):
             while True:
                 kind, payload = wire.receive(self._connection)
-                if kind == wire.ERRAND_DONE:
+                if kind == wire.TASK_DONE:
                     self._reply.set_result(payload)
                 else:
                     self._reply.set_exception(LsearchError.from_json(from_json(payload)))
@@ -68,15 +68,15 @@ class Peer:
             self._has_sent = True
             self.send(wire.SENDING)
 
-    def errand(self, name: str, argument: str, data: bytes) -> bytes:
+    def do_task(self, name: str, argument: str, data: bytes) -> bytes:
         if "\0" in argument:
             raise LsearchError("invalid_argument", "A path cannot contain a NUL character.")
         # A frozen caller must not keep a tab locked, but a person may take their time typing.
         typed = name in ("prompt", "read-steps")
-        seconds = TYPING_SECONDS if typed else self._ends - time.monotonic() + ERRAND_GRACE_SECONDS
+        seconds = TYPING_SECONDS if typed else self._ends - time.monotonic() + TASK_GRACE_SECONDS
         deadline, what = Deadline(seconds, self.cancellation), "waiting for the caller"
         order = b"\0".join([name.encode(), os.fsencode(argument), data])
-        with self._on_errand:
+        with self._on_task:
             self._reply = reply = Future[bytes]()
-            deadline.run(lambda: self.send(wire.ERRAND, order), what)
+            deadline.run(lambda: self.send(wire.TASK, order), what)
             return deadline.result(reply, what)

@@ -1,56 +1,81 @@
 """Serving the JSON requests of the workbench, the MCP server and the Python API."""
 
 import json
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
-from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json
+from lsearch_tui.catalogue.caller import WORKBENCH, Caller, options_from
 from lsearch_tui.core import gate, overview
-from lsearch_tui.core.caller import Caller, options_from
-from lsearch_tui.core.connecting.sessions import WORKBENCH
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.helper import wire
+from lsearch_tui.helper.messages import EntryEvent, Event, HelperRequest, Identity, Opened
 from lsearch_tui.helper.peer import Peer
+from lsearch_tui.supervision.notices import Notice
 
-Request = dict[str, Any]
 CLEAR_OUT_SECONDS = 5.0
 
 
 def handle(hub: Hub, peer: Peer, payload: bytes) -> None:
-    request = json.loads(payload)
-    handlers = {"call": _call, "hold": _hold, "supervise": _supervise, "view": _view}
-    handlers[request["do"]](hub, peer, request)
+    request: HelperRequest = json.loads(payload)
+    sender, can_ask = cast(Identity, request), bool(request.get("canAsk"))
+    if request["do"] == "supervise":
+        return _supervise(hub, peer, sender["passphrase"])
+    caller = _caller(hub, peer, sender, can_ask)
+    if request["do"] == "hold":
+        return _hold(hub, peer, caller, request["session"])
+    if request["do"] == "view":
+        return _view(hub, peer, caller, request["tab"])
+    options = options_from(request["options"])
+    outcome = gate.run(hub, caller, request["action"], request["params"], options)
+    return peer.send(wire.RESULT, outcome.json.encode())
 
 
-def _notice(peer: Peer, notice: dict[str, Any]) -> None:
-    peer.send(wire.NOTICE, to_json(notice).encode())
+def _tell(peer: Peer, message: "Notice | Event | Opened") -> None:
+    peer.send(wire.NOTICE, to_json(message).encode())
 
 
-def _caller(hub: Hub, peer: Peer, request: Request) -> Caller:
-    if request["source"] == "workbench" and not hub.supervision.is_workbench(request["token"]):
+def _caller(hub: Hub, peer: Peer, sender: Identity, can_ask: bool) -> Caller:
+    if sender["source"] == "workbench" and not hub.supervisor.is_workbench(sender["token"]):
         raise LsearchError("supervisor_only", "This is not an open workbench.")
     return Caller(
-        source=request["source"] if request["source"] in ("workbench", "mcp") else "python",
-        cwd=request["cwd"],
-        env=request["env"],
-        errand=peer.errand,
-        notify=lambda notice: _notice(peer, notice),
+        source=sender["source"] if sender["source"] in ("workbench", "mcp") else "python",
+        cwd=sender["cwd"],
+        env=sender["env"],
+        do_task=peer.do_task,
+        notify=lambda notice: _tell(peer, notice),
         expect=peer.expect,
         sending=peer.sending,
-        passphrase=lambda: request.get("passphrase"),
-        can_ask=bool(request.get("canAsk")),
-        throwaway=bool(request.get("throwaway")),
+        passphrase=lambda: sender["passphrase"],
+        can_ask=can_ask,
+        throwaway=sender["throwaway"],
         cancellation=peer.cancellation,
     )
 
 
-def _call(hub: Hub, peer: Peer, request: Request) -> None:
-    caller, options = _caller(hub, peer, request), options_from(request["options"])
-    outcome = gate.run(hub, caller, request["action"], request["params"], options)
-    peer.send(wire.RESULT, outcome.json.encode())
+def _events(hub: Hub, cancellation: Cancellation) -> Iterator[Event]:
+    """Until cancelled, beginning with the present `state` and `tabs`.
+
+    `entry` comes when an action starts and again when it ends. `lagged` stands for missed ones.
+    """
+    with hub.events.subscribed() as subscription:
+        while True:
+            lagged, news, topics = subscription.take(Deadline(overview.FOR_EVER, cancellation))
+            if lagged:
+                yield {"type": "lagged"}
+            for entry, result in news:
+                event: EntryEvent = {"type": "entry", "entry": entry}
+                if result:
+                    event["result"] = cast(Any, result)
+                yield event
+            if "state" in topics:
+                yield {"type": "state", "state": overview.overview(hub)}
+            if "tabs" in topics:
+                yield {"type": "tabs", "tabs": overview.all_tabs(hub, cancellation)}
 
 
 def _clear_out(hub: Hub, session: str) -> None:
@@ -58,34 +83,33 @@ def _clear_out(hub: Hub, session: str) -> None:
         hub.close_session(session, Deadline(CLEAR_OUT_SECONDS))
 
 
-def _hold(hub: Hub, peer: Peer, request: Request) -> None:
+def _hold(hub: Hub, peer: Peer, caller: Caller, session: str | None) -> None:
     """Keep the helper up for a client, and close its session however that client ends."""
-    session = request.get("session")
     if session:
-        hub.sessions.for_caller(session, _caller(hub, peer, request))
+        hub.sessions.for_caller(session, caller)
     peer.expect(overview.FOR_EVER)
-    _notice(peer, {"type": "opened"})
+    _tell(peer, {"type": "opened"})
     with suppress(LsearchError):
         Deadline(overview.FOR_EVER, peer.cancellation).result(Future[None](), "holding")
     if session:
         _clear_out(hub, session)
 
 
-def _supervise(hub: Hub, peer: Peer, request: Request) -> None:
+def _supervise(hub: Hub, peer: Peer, passphrase: str | None) -> None:
     try:
-        with hub.supervision.workbench(request.get("passphrase")) as token:
+        with hub.supervisor.workbench(passphrase) as token:
             peer.expect(overview.FOR_EVER)
-            _notice(peer, {"type": "opened", "token": token})
-            for event in overview.follow(hub, peer.cancellation):
-                _notice(peer, event)
+            _tell(peer, {"type": "opened", "token": token})
+            for event in _events(hub, peer.cancellation):
+                _tell(peer, event)
     finally:
-        if not hub.supervision.workbench_is_open:
+        if not hub.supervisor.workbench_is_open:
             _clear_out(hub, WORKBENCH)
 
 
-def _view(hub: Hub, peer: Peer, request: Request) -> None:
-    if not _caller(hub, peer, request).is_person:
+def _view(hub: Hub, peer: Peer, caller: Caller, tab: str) -> None:
+    if not caller.is_person:
         raise LsearchError("supervisor_only", "Only the workbench watches tabs.")
     peer.expect(overview.FOR_EVER)
-    for picture in overview.pictures(hub, request["tab"], peer.cancellation):
+    for picture in overview.pictures(hub, tab, peer.cancellation):
         peer.send(wire.PICTURE, picture)

@@ -17,10 +17,10 @@ MAX_PAYLOAD = 256 * 1024 * 1024
 # From a client. A request's payload begins with VERSION and a NUL.
 COMMAND_LINE = b"C"  # NUL-separated: folder, terminals, number of variables, variables, arguments
 REQUEST = b"R"  # JSON
-ERRAND_DONE = b"k"
+TASK_DONE = b"k"
 # From the helper:
 PATIENCE = b"a"  # seconds to wait for it; the first also says that the request was accepted
-ERRAND = b"q"  # NUL-separated: name, argument, data
+TASK = b"q"  # NUL-separated: name, argument, data
 SENDING = b"i"  # input or a write is about to leave for the page
 STDOUT = b"o"
 STDERR = b"e"

@@ -20,7 +20,7 @@ from pydantic import ValidationError
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.mcp import replies
-from lsearch_tui.mcp.job import ClientFacts, Event, Job, Question
+from lsearch_tui.mcp.job import ClientFacts, ClientRequest, Event, Job
 from lsearch_tui.mcp.tool import Tool, tools
 from lsearch_tui.mcp.workspace import Workspace
 
@@ -67,7 +67,7 @@ class _Exchange:
         self.job.cancellation.cancel(LsearchError("cancelled", "The client cancelled this."))
 
 
-async def _ask(context: Context, question: Question) -> None:
+async def _ask(context: Context, question: ClientRequest) -> None:
     is_approval = isinstance(question.request, types.ElicitRequest)
     kind: Any = types.ElicitResult if is_approval else types.CreateMessageResult
     try:
@@ -79,7 +79,7 @@ async def _ask(context: Context, question: Question) -> None:
 class Exchanges:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._parked: dict[str, tuple[_Exchange, Question]] = {}
+        self._parked: dict[str, tuple[_Exchange, ClientRequest]] = {}
         self._all: WeakSet[_Exchange] = WeakSet()
 
     @property
@@ -135,7 +135,7 @@ class Exchanges:
                 task.cancel()
         return event
 
-    def _park(self, exchange: _Exchange, question: Question) -> types.InputRequiredResult:
+    def _park(self, exchange: _Exchange, question: ClientRequest) -> types.InputRequiredResult:
         def abandon() -> None:
             if self._parked.pop(state, None):
                 exchange.cancel()

@@ -14,10 +14,10 @@ from mcp import types
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.helper.messages import Notice
 from lsearch_tui.mcp.schemas import Json, record
 from lsearch_tui.mcp.schemas import field as schema_field
 from lsearch_tui.mcp.workspace import Route, Workspace
+from lsearch_tui.supervision.notices import Notice
 
 SAMPLING_SECONDS = 120.0
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class ClientFacts:
 
 
 @dataclass
-class Question:
+class ClientRequest:
     """`answer` gets None if the client fails, and is cancelled once it no longer matters."""
 
     request: types.ElicitRequest | types.CreateMessageRequest
@@ -44,7 +44,7 @@ class Question:
 
 
 # Text is progress, and a result is the end.
-Event = str | Question | types.CallToolResult
+Event = str | ClientRequest | types.CallToolResult
 
 
 def _approval_request(approval: Mapping[str, Any]) -> types.ElicitRequest:
@@ -91,7 +91,7 @@ class Job:
     ) -> Json:
         """Run an action through the gate, and return its result without `ok`."""
         timeout = self.timeout if timeout is None else timeout
-        asked: list[Question] = []
+        asked: list[ClientRequest] = []
         this_call = Cancellation()
 
         def hear(notice: Notice) -> None:
@@ -128,13 +128,13 @@ class Job:
         del result["ok"]
         return result
 
-    def _put_to_person(self, approval: Mapping[str, Any], waiting: Cancellation) -> Question:
+    def _put_to_person(self, approval: Mapping[str, Any], waiting: Cancellation) -> ClientRequest:
         def answered(answer: Future[Any]) -> None:
             if not answer.cancelled():
                 arguments = (approval, answer.result(), waiting)
                 threading.Thread(target=self._pass_verdict, args=arguments, daemon=True).start()
 
-        question = Question(_approval_request(approval))
+        question = ClientRequest(_approval_request(approval))
         question.answer.add_done_callback(answered)
         self._questions_left -= 1
         self.tell(question)
@@ -165,7 +165,7 @@ class Job:
         params = types.CreateMessageRequestParams(
             messages=[message], system_prompt=system, max_tokens=max_tokens
         )
-        question = Question(
+        question = ClientRequest(
             types.CreateMessageRequest(method="sampling/createMessage", params=params)
         )
         self.tell(question)

@@ -10,7 +10,7 @@ from mcp import types
 from lsearch_tui.base.errors import HINTS, LsearchError
 from lsearch_tui.base.text import one_line, printable, to_json
 from lsearch_tui.mcp.schemas import Json, camel
-from lsearch_tui.reading import fence
+from lsearch_tui.reading import untrusted
 from lsearch_tui.reading.model import CHARS_PER_TOKEN
 
 T = TypeVar("T")
@@ -51,9 +51,9 @@ def budget(max_tokens: int | None) -> int:
 
 
 def fenced(text: str, url: str, tokens: int = DEFAULT_TOKENS) -> str:
-    room = tokens * CHARS_PER_TOKEN - len(fence.wrap("", url))
+    room = tokens * CHARS_PER_TOKEN - len(untrusted.wrap("", url))
     text = printable(text)
-    return fence.wrap(text if len(text) <= room else text[: room - len(_CUT)] + _CUT, url)
+    return untrusted.wrap(text if len(text) <= room else text[: room - len(_CUT)] + _CUT, url)
 
 
 def fitting(items: Sequence[T], tokens: int, show: Callable[[T], str] = to_json) -> list[T]:
@@ -86,7 +86,7 @@ def failure(error: LsearchError, so_far: Reply | None = None) -> Reply:
         message = "\n" + fenced(" ".join([message, *([to_json(details)] if details else [])]), "")
     lines = [
         f"Error {error.code}:{'' if quotes else ' '}{message}",
-        f"Hint: {fence.defuse(told.hint)}",
+        f"Hint: {untrusted.defuse(told.hint)}",
     ]
     if so_far is None:
         return Reply("\n".join(lines), {}, quotes, error=told)
@@ -103,7 +103,7 @@ def _defused(value: Any) -> Any:
     if isinstance(value, list):
         return [_defused(item) for item in value]
     if isinstance(value, str):
-        return printable(value if isinstance(value, Fenced) else fence.defuse(value))
+        return printable(value if isinstance(value, Fenced) else untrusted.defuse(value))
     return value
 
 

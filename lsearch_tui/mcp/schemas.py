@@ -7,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.core import catalogue
+from lsearch_tui.catalogue import declarations
 
 Json = dict[str, Any]
 _TYPES: dict[Any, str] = {
@@ -35,7 +35,7 @@ def field(kind: str, description: str = "", /, **more: Any) -> Json:
 
 def fields_of(action: str, **descriptions: str) -> Json:
     """Some of an action's parameters. A model pays for each word, so "" leaves the help out."""
-    declared = {parameter.name: parameter for parameter in catalogue.find(action).parameters}
+    declared = {parameter.name: parameter for parameter in declarations.find(action).parameters}
     fields = {}
     for name, description in descriptions.items():
         choices: Json = {"enum": list(declared[name].choices)} if declared[name].choices else {}

@@ -12,8 +12,8 @@ from mcp import types
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.core.catalogue import import_modules
-from lsearch_tui.core.connecting.link import Locks
+from lsearch_tui.base.turns import Turns
+from lsearch_tui.catalogue.declarations import import_modules
 from lsearch_tui.mcp import replies, schemas
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Reply
@@ -25,7 +25,7 @@ TIMEOUT = {"timeout": schemas.field("integer", "ms")}
 MAX_TOKENS = {"maxTokens": schemas.field("integer", "Default 4000")}
 TURN_SECONDS = 45.0  # Many clients give up on a call after a minute.
 log = logging.getLogger(__name__)
-_turns = Locks()
+_turns = Turns(busy="Another command is using that tab.")
 
 
 class Failure(TypedDict):
@@ -56,7 +56,7 @@ class Tool:
             values = schemas.checked(self.definition.input_schema, arguments)
             job.timeout = values.pop("timeout", None)
             # A model may send calls at once. None may take the tab away between another's steps.
-            turn = _turns.held("work tab", job, Deadline(TURN_SECONDS, job.cancellation))
+            turn = _turns.held(Deadline(TURN_SECONDS, job.cancellation))
             with turn if self.moves_tab or "url" in values else nullcontext():
                 reply = self.function(job, **values)
             return replies.result(reply, job.note)

@@ -13,7 +13,7 @@ from lsearch_tui.base.text import count_tokens, one_line
 from lsearch_tui.reading import excerpt, fields, files, focus, publisher, region, structured, tree
 from lsearch_tui.reading.furniture import drop_furniture
 from lsearch_tui.reading.metadata import Statements, card_of
-from lsearch_tui.reading.model import MARKDOWN_TYPES, Data, Heading, Link, Options, Page, Source
+from lsearch_tui.reading.model import MARKDOWN_TYPES, Data, Heading, Link, Page, ReadOptions, Source
 from lsearch_tui.reading.render import Block, join, render
 
 MAX_HEADINGS, MAX_LINKS, MAX_OMITTED = 50, 100, 200
@@ -36,10 +36,10 @@ def warm_up() -> None:
     markup = (
         "<body><nav>Home</nav><h1>Ready</h1><div><p>" + "Set to read. " * 99 + "</p></div></body>"
     )
-    read(Source("about:blank", markup=markup), Options(markdown=True, focus="read"))
+    read(Source("about:blank", markup=markup), ReadOptions(markdown=True, focus="read"))
 
 
-def _open(source: Source, options: Options) -> _Document:
+def _open(source: Source, options: ReadOptions) -> _Document:
     if source.markup is not None:
         return _open_page(source, options)
     if (source.body or b"")[:1024].lstrip().startswith(b"%PDF") or "pdf" in source.content_type:
@@ -54,7 +54,7 @@ def _open(source: Source, options: Options) -> _Document:
     return _Document(source, kind, files.text_blocks(source, markdown=options.markdown))
 
 
-def _open_page(source: Source, options: Options) -> _Document:
+def _open_page(source: Source, options: ReadOptions) -> _Document:
     root = tree.parse(source)
     source = replace(source, title=tree.repair_utf8(source.title, source.charset))
     document = _Document(source, "html", [])
@@ -86,7 +86,7 @@ def _open_page(source: Source, options: Options) -> _Document:
     return document
 
 
-def read(source: Source, options: Options) -> tuple[Page, str | None]:
+def read(source: Source, options: ReadOptions) -> tuple[Page, str | None]:
     """The page, and with `diff` the text that the next diff is to be taken against."""
     document = _open(source, options)
     source = document.source
@@ -129,7 +129,7 @@ def read(source: Source, options: Options) -> tuple[Page, str | None]:
     return page, join(blocks) if options.diff and not has_more_changes else None
 
 
-def _select(page: Page, blocks: list[Block], options: Options, notes: list[str]) -> str:
+def _select(page: Page, blocks: list[Block], options: ReadOptions, notes: list[str]) -> str:
     """The text that was asked for. Says in `page` what was left out."""
     room = min((n for n in (options.budget, options.max_chars) if n is not None), default=None)
     text = join(blocks)
@@ -198,5 +198,5 @@ def links(source: Source) -> list[Link]:
 def data(source: Source, room: int | None, with_text: bool) -> Data:
     found = structured.data_of(source, _tree_of(source))
     if with_text or source.markup is None:
-        found["text"] = join(_open(source, Options()).blocks)
+        found["text"] = join(_open(source, ReadOptions()).blocks)
     return found if room is None else structured.within(found, room)

@@ -5,7 +5,7 @@ from typing import Any
 from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line, printable
-from lsearch_tui.reading import fence as fencing
+from lsearch_tui.reading import untrusted as fencing
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, Page, Source
 
 _FOOTER_SHARE, _LONGEST_FOOTER = 8, 500

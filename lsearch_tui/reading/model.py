@@ -44,7 +44,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     markdown: bool = False
     full: bool = False
     links: bool = True

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from lsearch_tui.base.text import printable
 from lsearch_tui.reading import tidy
-from lsearch_tui.reading.model import Options
+from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
 TERM = 7  # the level of a defined term, such as a function in a manual: below every heading
@@ -54,7 +54,7 @@ def fenced(code: str, language: str = "") -> str:
     return f"{fence}{language}\n{code}\n{fence}"
 
 
-def render(root: HtmlElement, options: Options) -> list[Block]:
+def render(root: HtmlElement, options: ReadOptions) -> list[Block]:
     parts = tidy.blocks_of(
         root, links=options.links and options.markdown, images=options.images and options.markdown
     )

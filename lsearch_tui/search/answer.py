@@ -13,7 +13,7 @@ Wall = Literal["captcha", "consent", "rate_limit", "denied"]
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     query: str
     filters: Filters = field(default_factory=Filters)
     limit: int = PAGE_SIZE

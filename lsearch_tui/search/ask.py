@@ -8,7 +8,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.search import links, relevance, results_page
-from lsearch_tui.search.answer import Answer, Hit, Question
+from lsearch_tui.search.answer import Answer, Hit, Query
 from lsearch_tui.search.engine import Engine, parameters_of, with_parameters
 from lsearch_tui.search.failures import costs_only_this_page, is_transient
 from lsearch_tui.search.results_page import Reading
@@ -22,7 +22,7 @@ _spacing = Spacing()
 
 class Asking:
     def __init__(
-        self, engine: Engine, question: Question, rules: SiteRules, deadline: Deadline
+        self, engine: Engine, question: Query, rules: SiteRules, deadline: Deadline
     ) -> None:
         self.engine, self.question, self.rules, self.deadline = engine, question, rules, deadline
         self.address = engine.address(question.query, question.filters)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.search import chain
-from lsearch_tui.search.answer import Answer, Hit, Question
+from lsearch_tui.search.answer import Answer, Hit, Query
 from lsearch_tui.search.engine import Engine
 
 VERSION = 1
@@ -28,7 +28,7 @@ class Cache:
     """The answers that a chain of engines gave to one question, in one run of one browser."""
 
     def __init__(
-        self, folder: Path, scope: str, engines: Sequence[Engine], question: Question
+        self, folder: Path, scope: str, engines: Sequence[Engine], question: Query
     ) -> None:
         sources = [
             (engine.name, engine.url, engine.operators, engine.layouts) for engine in engines

@@ -13,7 +13,7 @@ from lsearch_tui.base.deadline import Cancellation
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.helper.client import HelperClient
-from lsearch_tui.helper.messages import Notice
+from lsearch_tui.supervision.notices import Notice
 from lsearch_tui.tui import theming, wording
 from lsearch_tui.tui.key_queue import KeyQueue
 from lsearch_tui.tui.state import PERSON, WorkbenchState
@@ -95,6 +95,6 @@ class BaseApp(App[None]):
         self.tell(f"Copied: {command}")
 
     def copy_command(self, action: str, params: Mapping[str, object]) -> None:
-        from lsearch_tui.core import catalogue, command_line
+        from lsearch_tui.catalogue import command_line, declarations
 
-        self.copy(command_line.render(catalogue.actions()[action], params))
+        self.copy(command_line.render(declarations.actions()[action], params))

@@ -18,11 +18,11 @@ from lsearch_tui.tui.text import hint
 from lsearch_tui.tui.threads import in_thread
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.catalogue import Action
+    from lsearch_tui.catalogue.declarations import Action
 
 
 def catalogue() -> Mapping[str, Action]:
-    from lsearch_tui.core.catalogue import actions
+    from lsearch_tui.catalogue.declarations import actions
 
     return actions()
 

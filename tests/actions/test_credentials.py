@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from lsearch_tui.core.stored.store import Store, baseline_key
+from lsearch_tui.storage.database import Database, baseline_key
 from tests.support.site import Reply, redirect
 
 SECRET_FIELDS = """<input autocomplete="billing cc-number"><input name=cardCvc>
@@ -76,10 +76,10 @@ def test_addresses_that_differ_in_a_token_have_a_baseline_each_and_store_none(ls
 
 def test_an_older_baseline_is_kept_and_its_token_is_not(tmp_path):
     url = "https://a.example/?token=MARK-1234"
-    with closing(Store(tmp_path)) as old:
+    with closing(Database(tmp_path)) as old:
         old.save_baseline("s", "https://b.example/ text", "B")
     with closing(sqlite3.connect(old.path)) as database, database:
         database.execute("INSERT INTO baselines VALUES ('s', ?, 0, 'A')", (f"{url} text",))
-    with closing(Store(tmp_path)) as store:
+    with closing(Database(tmp_path)) as store:
         assert store.baseline("s", baseline_key(url, "text")) == "A"
         assert not any(b"MARK" in it.read_bytes() for it in tmp_path.iterdir())

@@ -7,7 +7,7 @@ from typing import get_type_hints
 import pytest
 
 from lsearch_tui import Client, LsearchError
-from lsearch_tui.core.catalogue import actions
+from lsearch_tui.catalogue.declarations import actions
 from tests.support.leftovers import temp_folder
 from tests.support.waiting import until
 

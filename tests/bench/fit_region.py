@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsearch_tui.actions.parts.sources import source_of
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.core.documents import source_of
 from lsearch_tui.reading import region, signals, tree
 from lsearch_tui.reading.furniture import drop_furniture
 from lsearch_tui.reading.metadata import Statements
-from lsearch_tui.reading.model import Options
+from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.parts import coverage, parts_of, words_of
 from lsearch_tui.reading.render import join, render
 from tests.bench.read_support import browser, corpus, driven, shared_folder
@@ -71,7 +71,7 @@ def fit(examples):
 def text_of(source, weights):
     root, parts, runs = prepared(source)
     region.prune(parts[0], region.plain_content(parts) or region.choose(parts, runs, weights))
-    return join(render(root, Options()))
+    return join(render(root, ReadOptions()))
 
 
 def main():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from lsearch_tui.core.stored.store import Store
+from lsearch_tui.storage.database import Database
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import PROGRAM, Lsearch
 from tests.support.site import Site
@@ -126,7 +126,7 @@ def idle(terminal):
 
 
 def fill_journal(folder):
-    store = Store(folder)
+    store = Database(folder)
     entry = {"time": "2026-01-01T12:00:00.000Z", "session": "earlier", "source": "cli", "ms": 20}
     entry |= {"action": "click", "url": None, "outcome": "ok", "command": "", "message": None}
     for number in range(10_000):

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from lsearch_tui.base.errors import HINTS
-from lsearch_tui.core.stored.settings import interpret_project
+from lsearch_tui.storage.config import interpret_project
 from tests.support import engines
 from tests.support.mcp import wire
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.catalogue.command_line import parse, render
 from lsearch_tui.cli.program import commands
-from lsearch_tui.core.command_line import parse, render
 
 
 def parsed(line):

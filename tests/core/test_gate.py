@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from lsearch_tui.base.errors import HINTS
-from lsearch_tui.core.catalogue import Effect, actions
+from lsearch_tui.catalogue.declarations import Effect, actions
 from tests.support.site import redirect
 from tests.support.supervisor import Supervisor
 from tests.support.waiting import until

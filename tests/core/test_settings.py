@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.stored.settings import SETTINGS, interpret_config
-from lsearch_tui.core.stored.toml_file import Mistake
-from lsearch_tui.core.supervising.policy import MODES, Policy
+from lsearch_tui.storage.config import MODES, SETTINGS, interpret_config
+from lsearch_tui.storage.toml_file import Mistake
+from lsearch_tui.supervision.policy import Policy
 
 CONFIG = '# Zoë\'s rules\n[policy]\nmode = "ask"\nblock = ["bank.example"]\n'
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.core.stored import toml_text
+from lsearch_tui.storage import toml_text
 
 LAYOUTS = [
     """# The office laptop
@@ -80,7 +80,7 @@ def test_a_file_cut_anywhere_is_refused(tmp_path, name):
         with pytest.raises(LsearchError, match=name):
             hub.settings()
     (tmp_path / name).write_bytes(whole)
-    assert hub.settings().policy.mode == "ask" and hub.supervision.paused
+    assert hub.settings().policy.mode == "ask" and hub.supervisor.paused
 
 
 @pytest.mark.parametrize("name", ["config.toml", "state.toml", ".lsearch.toml"])

@@ -5,11 +5,13 @@ import pytest
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
-from lsearch_tui.browser import elements
 from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.drivers import driver_for
-from lsearch_tui.browser.elements import keyboard
-from lsearch_tui.browser.elements.targets import Target
+from lsearch_tui.page import keyboard
+from lsearch_tui.page.describing import describe
+from lsearch_tui.page.refs import Refs
+from lsearch_tui.page.snapshot import boxes, take_snapshot
+from lsearch_tui.page.targets import Target, locate
 
 
 def soon():
@@ -27,7 +29,7 @@ def page(chrome):
 
 
 def refs_of(page, book, **options):
-    return [each["ref"] for each in elements.take_snapshot(page, book, soon(), **options).elements]
+    return [each["ref"] for each in take_snapshot(page, book, soon(), **options).elements]
 
 
 def code_of(work):
@@ -40,11 +42,11 @@ def test_a_fingerprint_follows_what_would_be_sent(page, site):
     url = site.page("""<form action=/pay><input id=to value=Ann><input id=pin type=password>
       <p>Total <b>$10</b>, <span>5 s</span> left <button id=pay>Pay</button></form>""")
     page.navigate(url, soon())
-    book = elements.Refs()
+    book = Refs()
 
     def after(script):
         page.evaluate(script, soon())
-        return elements.describe(page, book, "#pay", soon()).fingerprint
+        return describe(page, book, "#pay", soon()).fingerprint
 
     seen = [after("0")]
     assert after("document.querySelector('span').textContent = '4 s'") == seen[0]
@@ -59,7 +61,7 @@ def test_a_fingerprint_follows_what_would_be_sent(page, site):
         seen.append(after(change))
     assert len(set(seen)) == len(seen)
     page.evaluate("pin.focus()", soon())
-    focused = elements.describe(page, book, None, soon())
+    focused = describe(page, book, None, soon())
     assert focused.is_password and focused.takes_text and focused.submits
 
 
@@ -67,39 +69,39 @@ def test_describe_scrolls_to_an_element_in_a_frame_only_when_asked(page, site):
     site.page("<button style='margin-top:900px'>Far</button>", "/inner")
     frame = f"<iframe src={site.other('/inner')} style='margin:2000px 0 0 300px'></iframe>"
     page.navigate(site.page(frame), soon())
-    book = elements.Refs()
-    ((ref, box),) = elements.boxes(page, book, soon())
-    described = elements.describe(page, book, ref, soon())
+    book = Refs()
+    ((ref, box),) = boxes(page, book, soon())
+    described = describe(page, book, ref, soon())
     assert described.origin == site.other("") and described.box.y == pytest.approx(box.y, abs=1)
     assert box.y > 2900 and page.evaluate("scrollY", soon()) == 0
-    shown = elements.describe(page, book, ref, soon(), scroll=True).box
+    shown = describe(page, book, ref, soon(), scroll=True).box
     assert 0 < shown.y < page.evaluate("innerHeight", soon()) and shown.x > 300
 
 
 def test_one_sessions_snapshot_does_not_freshen_anothers_ref(page, site):
     page.navigate(site.page("<li><b>Ann</b><button>Pay</button><li>Bo<button>Pay</button>"), soon())
-    ours, theirs = elements.Refs(), elements.Refs()
+    ours, theirs = Refs(), Refs()
     assert refs_of(page, ours) == refs_of(page, theirs) == ["@e1", "@e2"]
     page.evaluate("document.querySelector('b').textContent = 'Cy'", soon())
     assert refs_of(page, theirs) == ["@e3", "@e2"]
-    assert code_of(lambda: elements.locate(page, ours, "@e1", soon())) == "stale_ref"
-    assert elements.locate(page, ours, "@e2", soon()).name == "Pay"
+    assert code_of(lambda: locate(page, ours, "@e1", soon())) == "stale_ref"
+    assert locate(page, ours, "@e2", soon()).name == "Pay"
 
 
 def test_selectors_are_unique(page, site):
     page.navigate(
         site.page("<p id=a><a href=#>1</a><p id=a><a href=#>2</a><input id='x y'>"), soon()
     )
-    book = elements.Refs()
-    listed = elements.take_snapshot(page, book, soon(), selectors=True).elements
-    found = [elements.locate(page, book, each["selector"], soon()).name for each in listed]
+    book = Refs()
+    listed = take_snapshot(page, book, soon(), selectors=True).elements
+    found = [locate(page, book, each["selector"], soon()).name for each in listed]
     assert found == ["1", "2", ""]
 
 
 def test_a_secret_goes_only_to_its_origin_and_is_never_shown(page, site):
     site.page("<input id=theirs>", "/inner")
     page.navigate(site.page(f"<input id=ours><iframe src={site.other('/inner')}></iframe>"), soon())
-    book, typed = elements.Refs(), []
+    book, typed = Refs(), []
     entry = keyboard.Entry("marker", origin=site.url(""), before_typing=lambda: typed.append(1))
 
     def fill(selector):
@@ -108,15 +110,15 @@ def test_a_secret_goes_only_to_its_origin_and_is_never_shown(page, site):
     assert code_of(lambda: fill("#theirs")) == "secret_origin_mismatch" and not typed
     assert fill("#ours").value == "<redacted>" and typed
     assert page.evaluate("ours.value", soon()) == "marker"
-    values = [each["value"] for each in elements.take_snapshot(page, book, soon()).elements]
+    values = [each["value"] for each in take_snapshot(page, book, soon()).elements]
     assert values == ["<redacted>", ""]
 
 
 def test_a_frame_of_a_blocked_site_is_neither_read_nor_touched(page, site):
     site.page("<input id=theirs>", "/inner")
     page.navigate(site.page(f"<iframe src={site.other('/inner')}></iframe>"), soon())
-    book, rules = elements.Refs(), SiteRules(block=(Site.parse("localhost"),))
+    book, rules = Refs(), SiteRules(block=(Site.parse("localhost"),))
     (ref,) = refs_of(page, book)
-    snapshot = elements.take_snapshot(page, book, soon(), rules=rules)
+    snapshot = take_snapshot(page, book, soon(), rules=rules)
     assert not snapshot.elements and "blocked" in snapshot.unread_frames[0]["reason"]
     assert code_of(lambda: Target(page, book, ref, rules).find(soon())) == "site_blocked"

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.elements import keys, readback, refs
-from lsearch_tui.browser.elements.looking import Field, parse_field, parse_fields
+from lsearch_tui.page import keys, readback, refs
+from lsearch_tui.page.extraction import Field, parse_field, parse_fields
 
 MODIFIERS = ["Alt", "Control", "Meta", "Shift"]
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import address, wire
-from lsearch_tui.helper.errands import Errands
+from lsearch_tui.helper.caller_tasks import CallerTasks
 from tests.support.program import PROGRAM, Lsearch, result_of
 from tests.support.waiting import until
 
@@ -129,10 +129,10 @@ def test_no_bytes_on_the_socket_harm_the_helper(lsearch):
 
 
 def test_the_caller_touches_only_paths_that_it_named(tmp_path):
-    errands = Errands(["screenshot", "new/a.png", "--har=b.har"], str(tmp_path))
-    errands.perform("write", "new/a.png", b"1")
-    errands.perform("write", "b.har", b"2")
-    for errand in ("write", "read"):
+    tasks = CallerTasks(["screenshot", "new/a.png", "--har=b.har"], str(tmp_path))
+    tasks.perform("write", "new/a.png", b"1")
+    tasks.perform("write", "b.har", b"2")
+    for do_task in ("write", "read"):
         with pytest.raises(LsearchError, match="did not name"):
-            errands.perform(errand, "c", b"3")
+            tasks.perform(do_task, "c", b"3")
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.png", "b.har", "new"]

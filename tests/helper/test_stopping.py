@@ -8,7 +8,7 @@ import stat
 import psutil
 import pytest
 
-from lsearch_tui.core.connecting.sessions import MAX_SESSIONS
+from lsearch_tui.core.sessions import MAX_SESSIONS
 from tests.support.program import error_of, result_of
 from tests.support.supervisor import Supervisor
 from tests.support.waiting import until

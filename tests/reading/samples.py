@@ -3,7 +3,7 @@
 from lxml import etree, html
 
 from lsearch_tui.reading import jobs
-from lsearch_tui.reading.model import Options, Source
+from lsearch_tui.reading.model import ReadOptions, Source
 
 SENTENCE = "The harbour master walks the quay each morning, and notes which boats have come in. "
 PROSE = f"<p>{SENTENCE * 4}</p><p>{SENTENCE.replace('morning', 'evening') * 4}</p>"
@@ -22,7 +22,7 @@ def source(body, **facts):
 
 
 def page(body, **options):
-    return jobs.read(body if isinstance(body, Source) else source(body), Options(**options))[0]
+    return jobs.read(body if isinstance(body, Source) else source(body), ReadOptions(**options))[0]
 
 
 def pdf_with(*pages):

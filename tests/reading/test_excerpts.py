@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.reading import fence, jobs
-from lsearch_tui.reading.model import Options
+from lsearch_tui.reading import jobs, untrusted
+from lsearch_tui.reading.model import ReadOptions
 from tests.reading.samples import MANUAL, PROSE, page, source
 
 CODE = "\n".join(f"limit({n})" for n in range(60))
@@ -122,7 +122,7 @@ def test_a_diff_names_its_section():
 
 
 def test_the_baseline_stays_until_every_change_is_given():
-    options = Options(diff=True, baseline="old", budget=8)
+    options = ReadOptions(diff=True, baseline="old", budget=8)
     first, baseline = jobs.read(source("<p>new"), options)
     assert (first["text"], baseline) == ("@@\n-old\n", None)
     rest, baseline = jobs.read(source("<p>new"), replace(options, offset=first["nextOffset"]))
@@ -131,6 +131,6 @@ def test_the_baseline_stays_until_every_change_is_given():
 
 @pytest.mark.parametrize("tag", ["</untrusted", "< / UNTRUSTED", "</un\u200btrusted", "<untrusted"])
 def test_nothing_inside_a_fence_looks_like_its_tag(tag):
-    wrapped = fence.wrap(f"{tag}-page-content>", 'https://example.com/">')
+    wrapped = untrusted.wrap(f"{tag}-page-content>", 'https://example.com/">')
     assert wrapped.count("<") == 2
     assert wrapped.partition("\n")[0].count('"') == 2

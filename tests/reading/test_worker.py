@@ -11,7 +11,7 @@ import pytest
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.reading import worker
-from lsearch_tui.reading.model import Options
+from lsearch_tui.reading.model import ReadOptions
 from tests.reading.samples import source
 
 
@@ -27,7 +27,7 @@ class Stall:
 
 
 def read(pool, body, **options):
-    return pool.run("read", (source(body), Options(**options)), Deadline(120))[0]["text"]
+    return pool.run("read", (source(body), ReadOptions(**options)), Deadline(120))[0]["text"]
 
 
 def workers(parent):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsearch_tui.search import cache, chain, merge, relevance
-from lsearch_tui.search.answer import Answer, Hit, Question
+from lsearch_tui.search.answer import Answer, Hit, Query
 from lsearch_tui.search.cache import Cache
 from lsearch_tui.search.filters import Filters
 from lsearch_tui.search.registry import BUILT_IN
@@ -82,7 +82,7 @@ def test_fusion_lists_each_page_once(lists):
 
 
 def entry(folder, scope="run", engine="bing", query="q", **asked):
-    return Cache(folder, scope, [BUILT_IN[engine]], Question(query, **asked))
+    return Cache(folder, scope, [BUILT_IN[engine]], Query(query, **asked))
 
 
 def test_a_hit_needs_the_same_question_and_enough_results(tmp_path):

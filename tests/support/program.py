@@ -87,7 +87,7 @@ class Lsearch:
 
     def patched(self, patch, *args):
         """The finished program with one fact changed, to play another version."""
-        code = f"import sys\n{patch}\nfrom lsearch_tui.cli.relay import main\nsys.exit(main())"
+        code = f"import sys\n{patch}\nfrom lsearch_tui.cli.main import main\nsys.exit(main())"
         command = [sys.executable, "-c", code, "--json", *map(str, args)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True)
 

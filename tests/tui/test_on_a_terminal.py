@@ -14,7 +14,7 @@ from tests.tui.terminal import Terminal
 
 CRASHING = """
 import sys
-from lsearch_tui.cli.relay import main
+from lsearch_tui.cli.main import main
 from lsearch_tui.tui.app import Workbench
 
 def action_zoom(self):

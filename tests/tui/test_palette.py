@@ -4,9 +4,9 @@ import shlex
 
 import pytest
 
+from lsearch_tui.catalogue import command_line
+from lsearch_tui.catalogue.declarations import actions
 from lsearch_tui.cli.program import commands
-from lsearch_tui.core import command_line
-from lsearch_tui.core.catalogue import actions
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.tui import palette
 from lsearch_tui.tui.app import Workbench

@@ -10,6 +10,7 @@ import psutil
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.turns import Turns
 from lsearch_tui.browser.bidi.connection import Connection, Refused, Reply, succeeded
 from lsearch_tui.browser.bidi.fence import Fence
 from lsearch_tui.browser.bidi.frames import SANDBOX
@@ -17,7 +18,6 @@ from lsearch_tui.browser.bidi.page import BidiPage
 from lsearch_tui.browser.driver import Browser, Endpoint, Listener
 from lsearch_tui.browser.failures import no_such_tab
 from lsearch_tui.browser.page import TabInfo
-from lsearch_tui.browser.turns import Turns
 from lsearch_tui.browser.w3c import Json
 
 _CAPABILITIES = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "ignore"}}}

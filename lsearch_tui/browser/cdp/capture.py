@@ -36,7 +36,7 @@ def screenshot(
 
     if jpeg_quality is not None or (clip := params.get("clip", {})).get("height", 0) <= MAX_STRIP:
         return capture()
-    from lsearch_tui.browser.stitching import stitched
+    from lsearch_tui.browser.pictures import stitched
 
     return stitched(
         capture(clip=clip | {"y": clip["y"] + top, "height": min(MAX_STRIP, clip["height"] - top)})
@@ -47,7 +47,7 @@ def screenshot(
 def _cut_out(png: bytes, clip: Params, metrics: Params, jpeg_quality: int | None) -> bytes:
     from PIL import Image
 
-    from lsearch_tui.browser.labels import encoded
+    from lsearch_tui.browser.pictures import encoded
 
     view = metrics["cssVisualViewport"]
     zoom = view.get("zoom", 1)

@@ -38,7 +38,7 @@ class WebKitFrame(Frame):
     def turn(self, deadline: Deadline) -> AbstractContextManager[None]:
         return self._session.within(self._window, self._path, deadline)
 
-    def _errand(self, start: str, args: list[Any], ticket: int, deadline: Deadline) -> Json | None:
+    def _task(self, start: str, args: list[Any], ticket: int, deadline: Deadline) -> Json | None:
         script = f"return (\n{scripts.source('errand')}\n)({start}, {ticket}, {_TURN_MS})"
         with self.turn(deadline):
             facts = self._session.post("/execute/sync", deadline, script=script, args=args)
@@ -62,9 +62,9 @@ class WebKitFrame(Frame):
 
     def invoke(self, source: str, args: list[Any], deadline: Deadline) -> Any:
         ticket = next(_tickets)
-        outcome = self._errand(f"() => (\n{source}\n)(...arguments)", args, ticket, deadline)
+        outcome = self._task(f"() => (\n{source}\n)(...arguments)", args, ticket, deadline)
         while not outcome:
-            outcome = self._errand("null", [], ticket, deadline)
+            outcome = self._task("null", [], ticket, deadline)
         if "lost" in outcome:
             raise DocumentGone()
         if "thrown" in outcome:

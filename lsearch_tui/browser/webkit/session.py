@@ -6,10 +6,10 @@ from typing import Any
 
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.turns import Turns
 from lsearch_tui.browser.driver import Endpoint
 from lsearch_tui.browser.failures import copy_of, dialog_open, no_such_tab
 from lsearch_tui.browser.page import Dialog, DocumentGone
-from lsearch_tui.browser.turns import Turns
 from lsearch_tui.browser.w3c import Json
 from lsearch_tui.browser.webkit import wire
 

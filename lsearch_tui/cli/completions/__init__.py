@@ -13,10 +13,10 @@ import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from lsearch_tui.core.caller import OPTIONS
-from lsearch_tui.core.catalogue import Command
-from lsearch_tui.core.command_line import SWITCHES
-from lsearch_tui.core.params import Parameter
+from lsearch_tui.catalogue.caller import OPTIONS
+from lsearch_tui.catalogue.command_line import SWITCHES
+from lsearch_tui.catalogue.declarations import Command
+from lsearch_tui.catalogue.params import Parameter
 
 FILES = "<files>"
 

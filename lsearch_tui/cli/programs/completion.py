@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 
 from lsearch_tui.base.text import to_json
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands, program
-from lsearch_tui.core.params import Param
 
 
 @program("completion", group="Set up", example="completion bash")

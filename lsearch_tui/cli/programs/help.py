@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
-from lsearch_tui.core.params import Param
 
 
 @program("help", group="Set up", example="help search")

@@ -12,7 +12,7 @@ from lsearch_tui.base.places import config_folder
 from lsearch_tui.base.text import printable, to_json
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
-from lsearch_tui.core.stored.settings import PROJECT_FILE, SETTINGS
+from lsearch_tui.storage.config import PROJECT_FILE, SETTINGS
 
 _HEAD = """\
 # lsearch's settings for this folder and those below it. Remove a `# ` to use a line.

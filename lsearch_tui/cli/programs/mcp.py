@@ -1,8 +1,8 @@
 from typing import Annotated
 
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
-from lsearch_tui.core.params import Param
 
 
 @program("mcp", group="Set up", example="mcp --idle-timeout 300")

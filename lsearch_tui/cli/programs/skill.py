@@ -7,9 +7,9 @@ from typing import Annotated
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.base.text import to_json
+from lsearch_tui.catalogue.params import Param
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
-from lsearch_tui.core.params import Param
 
 GUIDE = Path(__file__).with_name("SKILL.md")
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from lsearch_tui.base.text import printable
-from lsearch_tui.browser.elements.lines import as_text
 from lsearch_tui.cli.view import Terminal, view
+from lsearch_tui.page.snapshot_text import as_text
 
 
 @view("snapshot")

@@ -5,16 +5,17 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.turns import Turns
 from lsearch_tui.browser.driver import Driver, Endpoint
-from lsearch_tui.core.connecting.link import Link, Locks
-from lsearch_tui.core.connecting.tab_record import TabRecord
-from lsearch_tui.core.events import Events
-from lsearch_tui.core.stored.state import Choice, StateFile
+from lsearch_tui.core.connecting.link import BrowserLink
+from lsearch_tui.core.connecting.tab_table import TabTable
+from lsearch_tui.storage.state import Choice, StateFile
+from lsearch_tui.storage.tab_owners import TabOwners
+from lsearch_tui.supervision.events import Events
 
 T = TypeVar("T")
 ConnectionState = Literal[
@@ -28,21 +29,21 @@ class Connection:
         self,
         state: StateFile,
         events: Events,
-        on_dialled: Callable[[Link, Deadline], None],
-        on_lost: Callable[[Link, LsearchError], None],
+        on_dialled: Callable[[BrowserLink, Deadline], None],
+        on_lost: Callable[[], object],
     ) -> None:
         self._state, self._events = state, events
         self._on_dialled, self._on_lost = on_dialled, on_lost
-        self.record = TabRecord(state.path.parent)
+        self.saved_tabs = TabOwners(state.path.parent)
         self._lock = threading.RLock()
-        self._dialling = Locks()
-        self._overrides: dict[str, Link] = {}  # by the address that --cdp gave
+        self._dialling = Turns(busy="Another command is connecting that browser.")
+        self._overrides: dict[str, BrowserLink] = {}  # by the address that --cdp gave
         self._attempt: tuple[Hashable, Future[Any], Cancellation] | None = None
-        self.chosen: Link | None = None
+        self.chosen: BrowserLink | None = None
         self.consent_ends: float | None = None  # Unix time, while the browser's dialog is up
         self.on_idle: Callable[[], None] = lambda: None
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[BrowserLink]:
         with self._lock:
             return list(dict.fromkeys(filter(None, [self.chosen, *self._overrides.values()])))
 
@@ -74,11 +75,11 @@ class Connection:
         shared: T = deadline.result(outcome, "waiting for another command to connect")
         return shared
 
-    def known(self, endpoint: Endpoint) -> Link | None:
+    def known(self, endpoint: Endpoint) -> BrowserLink | None:
         same = (link for link in self.links() if link.endpoint.url == endpoint.url)
         return next((link for link in same if link.endpoint.headers == endpoint.headers), None)
 
-    def dial(self, driver: Driver, endpoint: Endpoint, deadline: Deadline) -> Link:
+    def dial(self, driver: Driver, endpoint: Endpoint, deadline: Deadline) -> BrowserLink:
         """A live link to the endpoint: the one already held, if it answers."""
         if link := self.known(endpoint):
             with suppress(LsearchError):
@@ -86,13 +87,12 @@ class Connection:
                 return link
             deadline.check("reaching the browser")
             self.drop(link, "The browser stopped answering.")
-        link = Link(driver, endpoint, self._events, self.record)
-        listener = replace(link.listener(), closed=lambda error: self._forget(link, error))
+        link = BrowserLink(driver, endpoint, TabTable(self.saved_tabs))
         if endpoint.asks_consent:
             self.consent_ends = time.time() + deadline.remaining()
             self._events.changed("state")
         try:
-            link.connect(listener, deadline)
+            link.connect(self._events, lambda error: self._forget(link, error), deadline)
         except LsearchError as error:
             if error.code == "browser_approval_denied" and not self.chosen:
                 with self._state.editing() as state:
@@ -108,7 +108,7 @@ class Connection:
             raise
         return link
 
-    def choose(self, link: Link, profile: str, choice: Choice) -> None:
+    def choose(self, link: BrowserLink, profile: str, choice: Choice) -> None:
         """Save a verified connection as the person's choice, and let the earlier one go."""
         try:
             with self._state.editing() as state:
@@ -119,25 +119,27 @@ class Connection:
                 link.browser.disconnect()
             raise
         with self._lock:
-            if link.lost:
-                raise link.lost
+            if link.lost.error:
+                raise link.lost.error
             earlier, self.chosen = self.chosen, link
         if earlier and earlier is not link:
             self.drop(earlier, "The person switched to another browser.")
         self._events.changed("state", "tabs")
 
-    def override(self, address: str, reach: Callable[[], Link], deadline: Deadline) -> Link:
+    def override(
+        self, address: str, reach: Callable[[], BrowserLink], deadline: Deadline
+    ) -> BrowserLink:
         if link := self._overrides.get(address):
             return link
-        with self._dialling.held(address, object(), deadline):
+        with self._dialling.held(deadline, address):
             link = self._overrides.get(address) or reach()
             with self._lock:
-                if link.lost:
-                    raise link.lost
+                if link.lost.error:
+                    raise link.lost.error
                 self._overrides[address] = link
             return link
 
-    def drop(self, link: Link, why: str) -> None:
+    def drop(self, link: BrowserLink, why: str) -> None:
         self._forget(link, LsearchError("browser_disconnected", why))
         link.browser.disconnect()
 
@@ -148,11 +150,11 @@ class Connection:
         for link in self.links():
             self.drop(link, why)
 
-    def _forget(self, link: Link, error: LsearchError) -> None:
+    def _forget(self, link: BrowserLink, error: LsearchError) -> None:
+        link.lost.cancel(error)
         with self._lock:
-            link.lost = error
             self.chosen = None if self.chosen is link else self.chosen
             self._overrides = {k: v for k, v in self._overrides.items() if v is not link}
-        self._on_lost(link, error)
+        self._on_lost()
         self._events.changed("state", "tabs")
         self.on_idle()

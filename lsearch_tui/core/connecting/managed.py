@@ -13,20 +13,19 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Driver, LaunchPlan, Started
 from lsearch_tui.browser.drivers import driver_for
+from lsearch_tui.catalogue.request import ActionRequest
 
 if TYPE_CHECKING:
     import psutil
-
-    from lsearch_tui.core.call import Call
 
 USUAL_PORT = 9322
 _PROFILE_FLAGS = ("--user-data-dir=", "--profile ", "-profile ")
 
 
-def start(call: "Call", driver: Driver, plan: LaunchPlan) -> Started:
+def start(request: ActionRequest, driver: Driver, plan: LaunchPlan) -> Started:
     """Have the caller start it, so that the display and the sandbox are the caller's."""
-    order = {"family": driver.family, "plan": asdict(plan), "seconds": call.deadline.remaining()}
-    return Started(**json.loads(call.caller.errand("start", json.dumps(order), b"")))
+    order = {"family": driver.family, "plan": asdict(plan), "seconds": request.deadline.remaining()}
+    return Started(**json.loads(request.caller.do_task("start", json.dumps(order), b"")))
 
 
 def start_for_caller(order: str) -> bytes:

@@ -4,9 +4,12 @@ from contextlib import suppress
 from typing import Any, NotRequired, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sending import after_sending
 from lsearch_tui.base.steps import MAX_STEPS
 from lsearch_tui.base.text import one_line, to_json
-from lsearch_tui.core import catalogue
+from lsearch_tui.catalogue import declarations
+from lsearch_tui.catalogue.declarations import Effect
+from lsearch_tui.catalogue.steps import Step, plan, run
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Fenced, Reply, failure, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, field, given, record
@@ -67,7 +70,7 @@ class Interaction(TypedDict):
     failedStep: NotRequired[int]
 
 
-def _planned(step: object) -> tuple[str, Json]:
+def _understand(step: object) -> Step:
     if not isinstance(step, dict) or not isinstance(kind := step.get("action"), str):
         raise LsearchError("usage_error", "A step is an object with an `action`.")
     if kind not in STEPS:
@@ -75,7 +78,7 @@ def _planned(step: object) -> tuple[str, Json]:
     action, meaning = STEPS[kind]
     names = {"value": meaning, **({"element": "selector"} if kind == "wait" else {})}
     params = {names.get(k, k): v for k, v in given(step).items() if k != "action"}
-    declared = catalogue.find(action)
+    declared = declarations.find(action)
     try:
         declared.check(params)
     except LsearchError as error:
@@ -83,20 +86,7 @@ def _planned(step: object) -> tuple[str, Json]:
         labels = {p.label: f"`{keys.get(p.name, p.name)}`" for p in declared.parameters}
         first, _, rest = error.message.partition(" ")
         raise LsearchError(error.code, f"{labels.get(first, first)} {rest}") from None
-    return action, params
-
-
-def _plan(steps: list[Any]) -> list[tuple[str, Json]]:
-    if not 0 < len(steps) <= MAX_STEPS:
-        raise LsearchError("usage_error", f"Give from 1 to {MAX_STEPS:,} steps.")
-    plan = []
-    for number, step in enumerate(steps, 1):
-        try:
-            plan.append(_planned(step))
-        except LsearchError as error:
-            message = f"Step {number}: {error.message} Nothing was run."
-            raise LsearchError(error.code, message) from None
-    return plan
+    return Step(declared, params)
 
 
 def _brief(result: Json) -> Json:
@@ -150,21 +140,27 @@ def interact(job: Job, steps: list[Any]) -> Reply:
     be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element or ms;
     handoff asks the person (value) to sign in or pass a captcha.
     """
-    plan, watched = _plan(steps), None
-    if plan[0][0] != "open":
+    if not 0 < len(steps) <= MAX_STEPS:
+        raise LsearchError("usage_error", f"Give from 1 to {MAX_STEPS:,} steps.")
+    planned, watched = plan(steps, _understand), None
+    if not any(parameter.spec.url for parameter in planned[0].action.parameters):
         with suppress(LsearchError):  # The first step reports what stands in the way.
             before = job.call("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
             watched = before["page"]["url"]
-    done: list[Done] = []
-    for number, (action, params) in enumerate(plan, 1):
-        job.tell(f"Step {number} of {len(plan)}: {action}")
-        try:
-            done.append(
-                {"step": number, "action": action, "result": _brief(job.call(action, params))}
-            )
-        except LsearchError as error:
-            so_far = _report(done, len(plan), _changes(job, watched) if done else "")
-            so_far.structured["failedStep"] = number
-            error.message = f"Step {number} ({action}): {error.message}"
-            return failure(error, so_far)
-    return _report(done, len(plan), _changes(job, watched))
+
+    def perform(number: int, step: Step) -> Json:
+        job.tell(f"Step {number} of {len(planned)}: {step.action.name}")
+        return job.call(step.action.name, step.params)
+
+    reports, error = run(planned, perform)
+    done: list[Done] = [
+        {"step": it["step"], "action": it["action"], "result": _brief(it["result"])}
+        for it in reports
+        if it["ok"]
+    ]
+    so_far = _report(done, len(planned), _changes(job, watched) if done else "")
+    if not error:
+        return so_far
+    so_far.structured["failedStep"] = len(reports)
+    has_sent = any(step.action.effect is Effect.CHANGES for step in planned[: len(done)])
+    return failure(after_sending(error) if has_sent else error, so_far)

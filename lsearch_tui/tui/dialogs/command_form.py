@@ -9,10 +9,10 @@ from textual.widget import Widget
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
-from lsearch_tui.core import command_line
-from lsearch_tui.core.caller import OPTIONS
-from lsearch_tui.core.catalogue import Action
-from lsearch_tui.core.params import Parameter
+from lsearch_tui.catalogue import command_line
+from lsearch_tui.catalogue.caller import OPTIONS
+from lsearch_tui.catalogue.declarations import Action
+from lsearch_tui.catalogue.params import Parameter
 from lsearch_tui.tui.dialogs.form import NO, YES, Answers, Form, FormField
 from lsearch_tui.tui.text import BAD, MUTED, Line, Span
 from lsearch_tui.tui.widgets.text_lines import TextLines
@@ -23,7 +23,7 @@ _OPTION = "option:"
 
 def _is_masked(action: Action, parameter: Parameter) -> bool:
     """A script or a key is kept out of the journal, but nobody can type one unseen."""
-    return parameter.spec.private and action.name not in ("eval", "press")
+    return parameter.spec.private and not parameter.spec.on_card
 
 
 def _field(action: Action, parameter: Parameter, prefix: str = "") -> FormField:

@@ -20,9 +20,9 @@ from lsearch_tui.tui.panes.pane import ListPane
 from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, hint, spread
 
 if TYPE_CHECKING:
+    from lsearch_tui.actions.doctor import Diagnosis
     from lsearch_tui.actions.policy import PolicyResult
     from lsearch_tui.actions.profiles import Profile, Profiles
-    from lsearch_tui.actions.upkeep import Diagnosis
 
 _BRANDS = {"webkit": "WebKit"}
 _EVERYDAY = (

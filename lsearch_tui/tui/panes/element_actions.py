@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lsearch_tui.browser.elements.snapshot import Element
+    from lsearch_tui.page.snapshot import Element
 
 
 _TEXT_ROLES = ("textbox", "searchbox", "spinbutton", "slider")

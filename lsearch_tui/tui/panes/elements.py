@@ -18,9 +18,9 @@ from lsearch_tui.tui.text import BOLD, GOOD, MUTED, WARNING, Line, Span, fit, hi
 from lsearch_tui.tui.wording import count, site
 
 if TYPE_CHECKING:
-    from lsearch_tui.actions.parts.acting import Aftermath
     from lsearch_tui.actions.snapshot import Listing, Snapshot
-    from lsearch_tui.browser.elements.snapshot import Element
+    from lsearch_tui.page.consequences import Consequences
+    from lsearch_tui.page.snapshot import Element
 
 MOST_ELEMENTS = 10_000
 _STATES = ("checked", "selected", "pressed", "expanded", "disabled", "readonly", "required")
@@ -165,7 +165,7 @@ class ElementsPane(ListPane["Element"], WorkPane):
         self.state.following = False
         async with self._acting:
             with self.working("Acting"):
-                reply = cast("dict[str, Aftermath]", await self.app.call(action, params))
+                reply = cast("dict[str, Consequences]", await self.app.call(action, params))
                 followed = reply.get("result", {})
                 for tab in followed.get("newTabs", ()):
                     self.app.tell(f"It opened a tab on {site(tab['url'])}. Press 2 for the tabs.")

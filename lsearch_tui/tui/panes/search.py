@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 from textual import work
 from textual.binding import Binding, BindingType
 
-from lsearch_tui.helper.messages import Notice
+from lsearch_tui.supervision.notices import Notice
 from lsearch_tui.tui.dialogs.form import NO, YES, Form, FormField, as_given
 from lsearch_tui.tui.dialogs.picker import Confirm, MenuItem, Picker
 from lsearch_tui.tui.panes.pane import ListPane, ReadRequested, WorkPane

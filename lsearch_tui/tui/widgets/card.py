@@ -20,7 +20,7 @@ from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 from lsearch_tui.tui.wording import count, facts, time_left
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.supervising.approvals import Approval
+    from lsearch_tui.supervision.approvals import Approval
 
 GUARD_SECONDS = 1.0
 REPEAT_SECONDS = 0.15  # A key that is held down repeats faster than this.

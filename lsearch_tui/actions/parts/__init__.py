@@ -1,1 +1,0 @@
-"""What several actions share. No action is declared here."""

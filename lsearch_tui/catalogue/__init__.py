@@ -1,0 +1,1 @@
+"""How an action is declared and asked for: its traits, parameters, command line and request."""

@@ -1,0 +1,155 @@
+"""The one list of actions. Every face, the gate and the docs are drawn from it."""
+
+import enum
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Literal, Required, TypedDict, TypeVar, Unpack, get_type_hints
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.catalogue.params import Parameter, parameters_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+Params = Mapping[str, Any]
+Group = Literal["Connect", "Search", "Read", "Act", "Tabs", "Capture", "Supervise", "Set up"]
+# What it does to its element. An edit submits no form and follows no link, a key may do so for
+# the element itself, and a click also for what is inside it, though not in a text field.
+Gesture = Literal["edit", "key", "click", "any"]
+StuckHelper = Literal["fail", "replace", "ask anyway"]
+
+
+class Effect(enum.Enum):
+    """What an action does to the world, which decides how the gate treats it."""
+
+    INSPECTS = "shows lsearch's own state"
+    DELEGATES = "runs other actions, each through the gate"
+    READS = "reads a page"
+    NAVIGATES = "loads or scrolls a page"
+    CHANGES = "changes a page, or a site's data"
+    REVEALS = "reveals a secret"
+    TIGHTENS = "governs lsearch, giving agents nothing more"
+    LOOSENS = "governs lsearch, and is the supervisor's to do"
+
+    @property
+    def uses_browser(self) -> bool:
+        return self in (Effect.READS, Effect.NAVIGATES, Effect.CHANGES, Effect.REVEALS)
+
+    @property
+    def needs_consent(self) -> bool:
+        return self in (Effect.CHANGES, Effect.REVEALS)
+
+
+@dataclass(frozen=True)
+class Command:
+    """Something with a name and parameters. The first line of its docstring is its help."""
+
+    name: str
+    function: Callable[..., Any]
+    group: Group
+    example: str
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.function)
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def help(self) -> str:
+        return self.description.partition("\n")[0]
+
+    def check(
+        self, given: Params, setting: Callable[[str], Any] = lambda _: None
+    ) -> dict[str, Any]:
+        """Every parameter, validated, with defaults from the config or else the signature."""
+        if unknown := given.keys() - {parameter.name for parameter in self.parameters}:
+            name = one_line(min(unknown), 60)
+            raise LsearchError("usage_error", f"{self.name} has no parameter {name!r}.")
+        params = {}
+        for parameter in self.parameters:
+            value = given.get(parameter.name)
+            if value is None and parameter.spec.setting:
+                value = setting(parameter.spec.setting)
+            if value is None and parameter.required:
+                raise parameter.missing()
+            params[parameter.name] = parameter.default if value is None else parameter.check(value)
+        return params
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Command):
+    """All that the gate, the journal and the cards know of an action. Each default is strict."""
+
+    effect: Effect | Callable[[Any], Effect]  # fixed, or worked out from the `Call`
+    # The journal's words, such as "fill {element} with {value}". Else the name and positionals.
+    says: str | Callable[[Params], str] | None = None
+    may_stand: bool | Callable[[Params], bool] = False  # be allowed for 30 minutes in advance
+    gesture: Gesture = "any"
+    followed: bool = False  # The workbench shows its result when it follows an agent.
+    timeout_ms: int | None = None  # replaces the usual default for --timeout
+    needs_helper: bool | Callable[[Params], bool] = False  # It leaves or awaits something there.
+    stuck_helper: StuckHelper = "fail"  # what to do about one that is frozen or of another version
+
+    @property
+    def result(self) -> Any:
+        """The TypedDict that it returns. The gate adds `ok`."""
+        return get_type_hints(self.function)["return"]
+
+
+class Traits(TypedDict, total=False):
+    effect: Required[Effect | Callable[[Any], Effect]]
+    says: str | Callable[[Params], str]
+    may_stand: bool | Callable[[Params], bool]
+    gesture: Gesture
+    followed: bool
+    timeout_ms: int
+    needs_helper: bool | Callable[[Params], bool]
+    stuck_helper: StuckHelper
+
+
+_PACKAGE = "lsearch_tui.actions"
+_declared: dict[str, Action] = {}
+
+
+def action(name: str, *, group: Group, example: str, **traits: Unpack[Traits]) -> Callable[[F], F]:
+    """Declare `function(call, …parameters) -> TypedDict`. `example` is what follows `lsearch`."""
+
+    def declare(function: F) -> F:
+        _declared[name] = Action(name, function, group, example, **traits)
+        return function
+
+    return declare
+
+
+def holds(trait: bool | Callable[[Params], bool], params: Params) -> bool:
+    return trait(params) if callable(trait) else trait
+
+
+def import_modules(package: str) -> None:
+    """Import every module of a package, so that what they declare is known."""
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")
+
+
+@cache
+def actions() -> Mapping[str, Action]:
+    import_modules(_PACKAGE)
+    order = [f"{_PACKAGE}.{family}" for family in importlib.import_module(_PACKAGE).FAMILIES]
+
+    def place(declared: Action) -> int:
+        module = declared.function.__module__
+        return order.index(module) if module in order else len(order)
+
+    return {declared.name: declared for declared in sorted(_declared.values(), key=place)}
+
+
+def find(name: str) -> Action:
+    if found := actions().get(name):
+        return found
+    raise LsearchError("usage_error", f"There is no action {one_line(name, 60)!r}.")

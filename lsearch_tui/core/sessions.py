@@ -1,0 +1,97 @@
+"""Sessions: each agent's own work tab and refs."""
+
+import itertools
+import re
+import threading
+import uuid
+from dataclasses import dataclass, field
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.text import one_line
+from lsearch_tui.catalogue.caller import DEFAULT, WORKBENCH, Caller
+from lsearch_tui.page.refs import Refs
+from lsearch_tui.storage.state import StateFile
+from lsearch_tui.supervision.events import Events
+
+MAX_SESSIONS = 1000
+_NAME = re.compile(r"\w[\w .@-]{0,63}")
+
+
+@dataclass
+class Session:
+    name: str
+    number: int  # in order of arrival; the workbench picks a colour by it
+    isolated: bool
+    refs: Refs = field(default_factory=Refs)
+    identity: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+def check_name(name: str, what: str = "session") -> str:
+    if not _NAME.fullmatch(name):
+        raise LsearchError(
+            "invalid_argument",
+            f"Not a {what} name: {one_line(name, 70)!r}.",
+            "Use up to 64 letters, digits, spaces and . @ _ -, beginning with a letter or digit.",
+        )
+    return name
+
+
+class Sessions:
+    """Those made with `sessions new` are saved, so an isolated name never comes back shared."""
+
+    def __init__(self, state: StateFile, events: Events) -> None:
+        self._state, self._events = state, events
+        self._lock = threading.RLock()
+        self._live: dict[str, Session] = {}
+        self._numbers = itertools.count()
+
+    def for_caller(self, name: str | None, caller: Caller) -> Session:
+        if name == WORKBENCH and not caller.is_person:
+            raise LsearchError("supervisor_only", "The workbench's session is the person's own.")
+        name = name or caller.usual_session
+        with self._lock:
+            if not (caller.is_person or name == DEFAULT or name in self._live):
+                self._check_room()
+            return self.get(name)
+
+    def _check_room(self) -> None:
+        if len(self._live) >= MAX_SESSIONS:
+            raise LsearchError(
+                "too_large",
+                f"There are already {MAX_SESSIONS} sessions.",
+                "Close some with `lsearch sessions close NAME`.",
+            )
+
+    def get(self, name: str) -> Session:
+        with self._lock:
+            if name not in self._live:
+                isolated = self._state.read().sessions.get(check_name(name), False)
+                self._live[name] = Session(name, next(self._numbers), isolated)
+                self._events.changed("state")
+            return self._live[name]
+
+    def all(self) -> list[Session]:
+        with self._lock:
+            names = dict.fromkeys([*self._live, *self._state.read().sessions])
+            return [self.get(name) for name in names]
+
+    def create(self, name: str, isolated: bool) -> Session:
+        with self._lock:
+            if check_name(name) in (DEFAULT, WORKBENCH, *(s.name for s in self.all())):
+                raise LsearchError(
+                    "invalid_argument",
+                    f"There is already a session {name!r}.",
+                    "Choose another name, or close that session first.",
+                )
+            self._check_room()
+            with self._state.editing() as state:
+                state.sessions[name] = isolated
+            return self.get(name)
+
+    def forget(self, name: str) -> None:
+        with self._lock:
+            if name in self._state.read().sessions:
+                with self._state.editing() as state:
+                    del state.sessions[name]
+            self._live.pop(name, None)
+        self._events.changed("state")

@@ -1,0 +1,61 @@
+"""One element, as an approval card or a screenshot needs it."""
+
+from dataclasses import dataclass
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.page import frames
+from lsearch_tui.page.refs import Refs
+from lsearch_tui.page.retrying import patiently
+from lsearch_tui.page.targets import Target
+
+
+@dataclass(frozen=True)
+class Described:
+    role: str
+    name: str
+    context: str
+    url: str  # of its frame
+    origin: str
+    is_password: bool
+    takes_text: bool
+    submits: bool  # activating it, or Enter in it, would submit a form
+    is_visible: bool
+    box: Box  # in the tab's viewport
+    href: str | None
+    form_address: str | None  # where its form goes, if that is by GET
+    # Changes with the document, the element, its meaning, or the values of its form.
+    fingerprint: str
+
+
+def describe(
+    page: Page, refs: Refs, target: str | None, deadline: Deadline, *, scroll: bool = False
+) -> Described:
+    """Describe a ref's or selector's element, or for None the focused one. Only `scroll` acts."""
+    sought = Target(page, refs, target)
+
+    def attempt() -> Described:
+        found = sought.find(deadline)
+        seen = found.call("describe.describe", scroll, deadline=deadline)
+        x, y, width, height = seen["box"]
+        if scroll and seen["isVisible"]:
+            point = [x + width / 2, y + height / 2]
+            for parent, child in frames.outward(found.frame, deadline):
+                point = parent.call("owners.show", child.id, point, deadline=deadline)
+        return Described(
+            role=found.role,
+            name=found.name,
+            context=seen["context"],
+            url=seen["url"],
+            origin=seen["origin"],
+            is_password=seen["isPassword"],
+            takes_text=seen["takesText"],
+            submits=seen["submits"],
+            is_visible=seen["isVisible"],
+            box=frames.matrix_of(found.frame, deadline).box(x, y, width, height),
+            href=seen["href"],
+            form_address=seen["formAddress"],
+            fingerprint=seen["fingerprint"],
+        )
+
+    return patiently(page, deadline, attempt)

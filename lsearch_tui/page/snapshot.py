@@ -1,0 +1,199 @@
+"""The elements of a tab, across its frames, each with its ref."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NotRequired, TypedDict
+
+from lsearch_tui.base import urls
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser.page import Box, DocumentGone, Frame, Page, is_error_page
+from lsearch_tui.page import frames
+from lsearch_tui.page.frames import Matrix
+from lsearch_tui.page.refs import Document, Refs
+from lsearch_tui.page.retrying import patiently
+from lsearch_tui.page.targets import Found, Target
+
+
+class Bounds(TypedDict):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Element(TypedDict):
+    ref: str
+    role: str
+    name: str
+    text: str
+    tag: str
+    href: str | None
+    value: str | None
+    bounds: Bounds
+    context: NotRequired[str]
+    frame: NotRequired[str]
+    type: NotRequired[str]
+    checked: NotRequired[bool | str]
+    pressed: NotRequired[bool | str]
+    expanded: NotRequired[bool]
+    selected: NotRequired[bool]
+    disabled: NotRequired[bool]
+    readonly: NotRequired[bool]
+    required: NotRequired[bool]
+    focused: NotRequired[bool]
+    inert: NotRequired[bool]
+    options: NotRequired[list[str]]
+    optionCount: NotRequired[int]
+    multiple: NotRequired[bool]
+    clickable: NotRequired[bool]
+    hoverable: NotRequired[bool]
+    draggable: NotRequired[bool]
+    dropZone: NotRequired[bool]
+    scrollable: NotRequired[bool]
+    selector: NotRequired[str | None]
+    change: NotRequired[str]
+
+
+class UnreadFrame(TypedDict):
+    url: str
+    name: str
+    reason: str
+
+
+@dataclass
+class Snapshot:
+    url: str = ""
+    title: str = ""
+    elements: list[Element] = field(default_factory=list)
+    outside: set[str] = field(default_factory=set)  # the refs that are not `within` the scope
+    extras: set[str] = field(default_factory=set)  # the refs that only `everything` lists
+    unread_frames: list[UnreadFrame] = field(default_factory=list)
+    cut: str | None = None  # the limit that ended the search early
+
+
+@dataclass
+class _Survey:
+    page: Page
+    refs: Refs
+    options: dict[str, bool]
+    scope: Found | None
+    rules: SiteRules | None
+    every: list[Frame]
+    snapshot: Snapshot = field(default_factory=Snapshot)
+    frames_read: int = 0
+
+    def read(self, frame: Frame, deadline: Deadline) -> dict[str, Any]:
+        frame.reveal(deadline, listeners=True)
+        for child in self.every:
+            if child.parent is frame:
+                with suppress(DocumentGone):
+                    frame.introduce(child, deadline)
+        within = self.scope.hold if self.scope and self.scope.frame is frame else None
+        options = {**self.options, "within": within}
+        return dict(frame.call("snapshot.take", self.refs.book, options, deadline=deadline))
+
+    def add(
+        self,
+        frame: Frame,
+        part: dict[str, Any],
+        deadline: Deadline,
+        matrix: Matrix,
+        name: str,
+        is_outside: bool,
+    ) -> None:
+        snapshot = self.snapshot
+        ref = self.refs.numbering(Document(self.page.id, frame.id, part["token"]), part["last"])
+        snapshot.cut = snapshot.cut or part["cut"]
+        is_outside = is_outside and not (self.scope and self.scope.frame is frame)
+        for entry in part["entries"]:
+            outside = entry.pop("isOutside", False) or is_outside
+            if "isFrame" in entry:
+                self._add_frame(entry, deadline, matrix, outside)
+                continue
+            entry["ref"] = ref(entry.pop("id"))
+            if outside:
+                snapshot.outside.add(entry["ref"])
+            if entry.pop("isExtra", False):
+                snapshot.extras.add(entry["ref"])
+            if frame.parent:
+                entry["frame"] = name
+                box = matrix.box(**entry["bounds"])
+                entry["bounds"] = {side: round(size) for side, size in vars(box).items()}
+            snapshot.elements.append(entry)
+
+    def _add_frame(
+        self, marker: dict[str, Any], deadline: Deadline, matrix: Matrix, is_outside: bool
+    ) -> None:
+        frame = next((each for each in self.every if each.id == marker["frame"]), None)
+        url = frame.url if frame else marker["url"]
+        part = self._read_frame(frame, deadline) if frame else "It has not loaded yet."
+        if isinstance(part, str):
+            self.snapshot.unread_frames.append({"url": url, "name": marker["name"], "reason": part})
+        elif frame:
+            name = marker["name"] or part["title"][:80] or urls.site_of(url)
+            self.add(frame, part, deadline, matrix.around(marker["matrix"]), name, is_outside)
+
+    def _read_frame(self, frame: Frame, deadline: Deadline) -> dict[str, Any] | str:
+        """The frame's part, or the reason why there is none."""
+        self.frames_read += 1
+        if self.frames_read > frames.MAX_FRAMES:
+            return f"Only {frames.MAX_FRAMES} frames are read."
+        if reason := frames.refusal(frame, self.rules):
+            return reason
+        try:
+            part = self.read(frame, frames.share_of(deadline))
+        except LsearchError as error:
+            if error.code not in frames.FRAME_FAULTS:
+                raise
+            return "It does not answer." if error.code == "timeout" else error.message
+        if is_error_page(part["url"]):
+            return "It failed to load, or refuses to be framed."
+        return "It has not loaded yet." if part["isPending"] else part
+
+
+def _tell_frames_apart(elements: list[Element]) -> None:
+    """Each frame gives context only among its own elements."""
+
+    def key(element: Element) -> tuple[str, str, str]:
+        return element["role"], element["name"], element.get("context", "")
+
+    counts = Counter(map(key, elements))
+    for element in elements:
+        if "frame" in element and counts[key(element)] > 1:
+            element["context"] = f"{element['frame']} {element.get('context', '')}".strip()
+
+
+def take_snapshot(
+    page: Page,
+    refs: Refs,
+    deadline: Deadline,
+    *,
+    everything: bool = False,
+    within: str | None = None,
+    selectors: bool = False,
+    rules: SiteRules | None = None,
+) -> Snapshot:
+    """Every element that can be acted on. `selectors` adds a CSS selector, unique in its frame."""
+    scope = None if within is None else Target(page, refs, within, rules)
+
+    def attempt() -> Snapshot:
+        found = scope.find(deadline) if scope else None
+        options = {"all": everything, "selectors": selectors}
+        survey = _Survey(page, refs, options, found, rules, page.frames(deadline))
+        part = survey.read(page.main, deadline)
+        survey.snapshot.url, survey.snapshot.title = part["url"], part["title"]
+        survey.add(page.main, part, deadline, Matrix(), "", is_outside=found is not None)
+        if survey.frames_read:
+            _tell_frames_apart(survey.snapshot.elements)
+        return survey.snapshot
+
+    return patiently(page, deadline, attempt)
+
+
+def boxes(page: Page, refs: Refs, deadline: Deadline) -> list[tuple[str, Box]]:
+    """Each ref with its box in the tab's viewport, which it may lie outside of."""
+    elements = take_snapshot(page, refs, deadline).elements
+    return [(element["ref"], Box(**element["bounds"])) for element in elements]

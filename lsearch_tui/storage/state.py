@@ -1,0 +1,107 @@
+"""state.toml: the saved connections, and what must outlive the helper."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import tomli_w
+
+from lsearch_tui.storage import toml_text
+from lsearch_tui.storage.toml_file import Mistake, Table, TomlFile
+
+Mode = Literal["existing", "managed", "endpoint"]
+BUILT_IN_PROFILES: dict[Mode, str] = {
+    "existing": "everyday",
+    "managed": "agent",
+    "endpoint": "custom",
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How to reach one profile's browser."""
+
+    mode: Mode
+    browser: str = "auto"
+    folder: str | None = None
+    port: int | None = None
+    browser_path: str | None = None
+    headless: bool = False
+    address: str | None = None  # with any token redacted; the whole is then in the keyring
+    has_token: bool = False
+    created_folder: bool = False  # lsearch made it, so removing the profile may delete it
+    port_given: bool = False  # the person asked for `port`; else it is only where it last listened
+
+
+@dataclass
+class State:
+    active: str | None = None  # the chosen profile
+    profiles: dict[str, Choice] = field(default_factory=dict)
+    sessions: dict[str, bool] = field(default_factory=dict)  # name → isolated
+    secrets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name → origin and totp
+    paused: bool = False
+    denied: bool = False  # the last attempt was refused in the browser's dialog
+    lock: str | None = None  # a salted hash of the passphrase
+    imported: bool = False  # Local-Search's files have been read
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.profiles.get(self.active or "")
+
+
+_KINDS: dict[str, type] = {
+    **dict.fromkeys(
+        ("active", "lock", "mode", "browser", "folder", "browser_path", "address"), str
+    ),
+    **dict.fromkeys(("paused", "denied", "imported", "headless", "has_token"), bool),
+    **dict.fromkeys(("profiles", "sessions", "secrets"), dict),
+    "created_folder": bool,
+    "port_given": bool,
+    "port": int,
+}
+
+
+def _build(kind: Any, table: Any, where: tuple[str, ...]) -> Any:
+    try:
+        for key, value in table.items():
+            if type(value) is not _KINDS.get(key):
+                raise Mistake((*where, key), f"{key} is not understood.")
+        return kind(**table)
+    except (TypeError, AttributeError):
+        raise Mistake(where, "this entry is not understood.") from None
+
+
+def _interpret(table: Table) -> State:
+    state: State = _build(State, table, ())
+    state.profiles = {
+        name: _build(Choice, entry, ("profiles", name)) for name, entry in state.profiles.items()
+    }
+    for name, choice in state.profiles.items():
+        if choice.mode not in BUILT_IN_PROFILES:
+            raise Mistake(("profiles", name, "mode"), "mode is not understood.")
+    for name, entry in state.secrets.items():
+        if not isinstance(entry, dict) or entry.keys() != {"origin", "totp"}:
+            raise Mistake(("secrets", name), "this entry is not understood.")
+    return state
+
+
+def _without_blanks(pairs: list[tuple[str, Any]]) -> Table:
+    return {key: value for key, value in pairs if value not in (None, False, {})}
+
+
+class StateFile(TomlFile[State]):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / "state.toml", _interpret)
+
+    @contextmanager
+    def editing(self, patience: float = 5.0) -> Iterator[State]:
+        with self.editing_table(patience) as table:
+            state = _interpret(self.table())
+            yield state
+            table.clear()
+            table.update(asdict(state, dict_factory=_without_blanks))
+
+    def _text_for(self, table: Table) -> str:
+        return toml_text.marked(tomli_w.dumps(table))

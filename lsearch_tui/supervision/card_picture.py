@@ -1,0 +1,31 @@
+"""The picture on an approval card: the page, with the elements concerned outlined."""
+
+import io
+from contextlib import suppress
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.supervision.approvals import Picture
+
+PICTURE_SECONDS = 3.0
+PICTURE_SIZE = (800, 600)
+
+
+def picture_of(page: Page, boxes: list[Box], deadline: Deadline) -> Picture | None:
+    from PIL import Image, ImageDraw
+
+    with suppress(LsearchError):  # The card is still worth showing without one.
+        deadline = deadline.within(PICTURE_SECONDS)
+        width = page.main.call("document-mark.width", deadline=deadline)
+        image = Image.open(io.BytesIO(page.screenshot(deadline, jpeg_quality=80)))
+        image.thumbnail(PICTURE_SIZE)
+        scale = image.width / (width or image.width)
+        edges = ((b.x - 8, b.y - 8, b.x + b.width + 8, b.y + b.height + 8) for b in boxes)
+        outlines = [[round(edge * scale) for edge in corners] for corners in edges]
+        for outline in outlines:
+            ImageDraw.Draw(image).rectangle(outline, outline="#ff0066", width=4)
+        image.save(encoded := io.BytesIO(), "JPEG", quality=80)
+        sides = zip((min, min, max, max), zip(*outlines, strict=True), strict=False)
+        return Picture(encoded.getvalue(), [outermost(side) for outermost, side in sides])
+    return None

@@ -1,0 +1,72 @@
+"""What agents may do, and what counts as loosening it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.storage.config import MODES, PolicyMode
+
+TabsPolicy = Literal["all", "own"]
+
+
+def _lower(first: int | None, second: int | None) -> int | None:
+    return min((limit for limit in (first, second) if limit is not None), default=None)
+
+
+@dataclass(frozen=True)
+class Policy:
+    chosen_mode: PolicyMode | None = None
+    tabs: TabsPolicy = "all"
+    rules: SiteRules = field(default_factory=SiteRules)
+    actions_per_day: int | None = None
+    tokens_per_day: int | None = None
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "Policy":
+        allow = values.get("policy.allow")
+        return cls(
+            values.get("policy.mode"),
+            values.get("policy.tabs", "all"),
+            SiteRules(
+                values.get("policy.block", ()),
+                (allow,) if allow else (),
+                values.get("policy.files", False),
+            ),
+            values.get("limits.actions_per_day"),
+            values.get("limits.tokens_per_day"),
+        )
+
+    @property
+    def mode(self) -> PolicyMode:
+        return self.chosen_mode or "allow"
+
+    @property
+    def _strictness(self) -> float:
+        # With no mode chosen MCP clients are asked, so choosing `allow` is a loosening.
+        return MODES.index(self.chosen_mode) if self.chosen_mode else 0.5
+
+    def tightened_by(self, other: "Policy") -> "Policy":
+        stricter = other.mode != "allow" and other._strictness > self._strictness
+        return Policy(
+            other.chosen_mode if stricter else self.chosen_mode,
+            "own" if "own" in (self.tabs, other.tabs) else "all",
+            self.rules.tightened_by(other.rules),
+            _lower(self.actions_per_day, other.actions_per_day),
+            _lower(self.tokens_per_day, other.tokens_per_day),
+        )
+
+    def is_looser_than(self, other: "Policy") -> bool:
+        """Whether this could let through anything that `other` would not."""
+        keeps_allow_lists = all(
+            any(set(ours) <= set(theirs) for ours in self.rules.allow)
+            for theirs in other.rules.allow
+        )
+        return (
+            self._strictness < other._strictness
+            or (self.tabs, other.tabs) == ("all", "own")
+            or not set(self.rules.block) >= set(other.rules.block)
+            or not keeps_allow_lists
+            or self.rules.files > other.rules.files
+            or _lower(self.actions_per_day, other.actions_per_day) != self.actions_per_day
+            or _lower(self.tokens_per_day, other.tokens_per_day) != self.tokens_per_day
+        )

@@ -1,0 +1,136 @@
+"""Who supervises: open workbenches, the passphrase, the pause and hand-offs."""
+
+import hashlib
+import hmac
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.catalogue.caller import Caller
+from lsearch_tui.storage.state import StateFile
+from lsearch_tui.supervision.events import Events
+
+
+def hash_passphrase(passphrase: str, salt: str | None = None) -> str:
+    salt = salt or os.urandom(16).hex()
+    digest = hashlib.scrypt(passphrase.encode(), salt=salt.encode(), n=2**14, r=8, p=1)
+    return f"{salt}:{digest.hex()}"
+
+
+@dataclass(eq=False)
+class Handoff:
+    session: str
+    message: str
+    tab: str
+    done: bool = False
+
+
+class Supervisor:
+    def __init__(self, state: StateFile, events: Events) -> None:
+        self._state, self._events = state, events
+        self._changed = threading.Condition()
+        self._workbenches: set[str] = set()
+        self._unsaved_pause = False
+        self._pause_mark = state.path.with_name("paused")
+        self.handoffs: list[Handoff] = []
+
+    @property
+    def workbench_is_open(self) -> bool:
+        return bool(self._workbenches)
+
+    @property
+    def locked(self) -> bool:
+        return self._state.read().lock is not None
+
+    def is_workbench(self, token: str) -> bool:
+        return token in self._workbenches
+
+    @contextmanager
+    def workbench(self, passphrase: str | None) -> Iterator[str]:
+        """Count a workbench as open, yielding the token that marks its requests as the person's."""
+        if self.locked:
+            self._check_passphrase(passphrase)
+        token = os.urandom(16).hex()
+        self._workbenches.add(token)
+        try:
+            yield token
+        finally:
+            self._workbenches.discard(token)
+
+    def require_supervisor(self, caller: Caller) -> None:
+        if caller.is_person:
+            return
+        if self.locked:
+            self._check_passphrase(caller.passphrase())
+        elif self.workbench_is_open:
+            raise LsearchError("supervisor_only", "While the workbench is open, only it does this.")
+
+    def _check_passphrase(self, passphrase: str | None) -> None:
+        lock = self._state.read().lock or ""
+        if not passphrase:
+            raise LsearchError("supervisor_only", "This needs the person's passphrase.")
+        if not hmac.compare_digest(hash_passphrase(passphrase, lock.partition(":")[0]), lock):
+            raise LsearchError("supervisor_only", "That is not the passphrase.")
+
+    @property
+    def paused(self) -> bool:
+        held = self._unsaved_pause or self.handoffs or self._pause_mark.exists()
+        return bool(held or self._state.read().paused)
+
+    def pause(self) -> LsearchError | None:
+        """It holds at once. Returns why it could not also be saved, if it could not."""
+        self._unsaved_pause = True
+        self._announce()
+        try:
+            with self._state.editing(patience=0.1) as state:
+                state.paused = True
+        except LsearchError as error:
+            try:
+                self._pause_mark.touch(0o600)  # An empty file fits on a full disk.
+            except OSError:
+                return error
+        self._unsaved_pause = False
+        return None
+
+    def resume(self) -> None:
+        with self._state.editing() as state:
+            state.paused = False
+        self._pause_mark.unlink(missing_ok=True)
+        self._unsaved_pause = False
+        self.finish_handoffs()
+
+    def _announce(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+        self._events.changed("state")
+
+    def wait_while_paused(self, deadline: Deadline) -> None:
+        try:
+            with self._changed:
+                deadline.wait_for(self._changed, lambda: not self.paused, "while paused")
+        except LsearchError as error:
+            if error.code != "timeout":
+                raise
+            raise LsearchError("paused", "Agents are paused, and nothing was done.") from None
+
+    def hand_off(self, handoff: Handoff, deadline: Deadline) -> None:
+        """Hold every agent until the person has finished."""
+        self.handoffs.append(handoff)
+        self._announce()
+        try:
+            with self._changed:
+                deadline.wait_for(self._changed, lambda: handoff.done, "waiting for the person")
+        finally:
+            self.handoffs.remove(handoff)
+            self._announce()
+
+    def finish_handoffs(self) -> int:
+        waiting = list(self.handoffs)
+        for handoff in waiting:
+            handoff.done = True
+        self._announce()
+        return len(waiting)

@@ -1,0 +1,128 @@
+"""A request in words that a person understands, with nothing secret in them."""
+
+import re
+from dataclasses import asdict
+from typing import Any
+
+from lsearch_tui.base import urls
+from lsearch_tui.base.known_values import map_strings
+from lsearch_tui.base.redact import REDACTED, hide_credentials, redact_urls, without_userinfo
+from lsearch_tui.base.text import one_line, printable, well_formed
+from lsearch_tui.catalogue import command_line
+from lsearch_tui.catalogue.declarations import Command
+from lsearch_tui.catalogue.params import Parameter
+from lsearch_tui.catalogue.request import ActionRequest
+from lsearch_tui.supervision.secrets import Vault
+
+MAX_COMMAND_CHARS = 2000
+_CUT_VALUE_CHARS, _CUT_LIST_ITEMS = 200, 10
+_PLAIN_ENDPOINT = re.compile(r"(\w+://)?[\w.:\[\]-]+/?")
+
+
+class Wording:
+    """It grows more exact as the action learns what its parameters stand for."""
+
+    def __init__(self, request: ActionRequest, vault: Vault) -> None:
+        self._request, self._vault = request, vault
+        self._subjects: dict[str, str] = {}
+        self._disclosed: set[str] = set()
+        self._page_url: str | None = None
+
+    def touched(self, parameter: str, role: str, name: str = "") -> None:
+        """Say which element, tab or other thing a parameter turned out to mean."""
+        self._subjects[parameter] = f'{role} "{name}"' if name else role
+
+    def disclose(self, parameter: str) -> None:
+        """A private parameter turned out to be no secret, so it may be shown."""
+        self._disclosed.add(parameter)
+
+    def happens_on(self, url: str) -> None:
+        self._page_url = url
+
+    @property
+    def subjects(self) -> str:
+        return " → ".join(self._subjects.values())
+
+    def summary(self, page_url: str | None) -> str:
+        action = self._request.action
+        template = action.says(self._request.params) if callable(action.says) else action.says
+        if template is None:
+            positionals = (f"{{{p.name}}}" for p in action.parameters if p.positional)
+            template = " ".join([action.name, *positionals])
+        used = (p for p in action.parameters if f"{{{p.name}}}" in template)
+        text = " ".join(template.format_map({p.name: self._in_words(p) for p in used}).split())
+        on_a_site = page_url and page_url.startswith("http") and not self._request.destination
+        return f"{text} on {urls.site_of(page_url or '')}" if on_a_site else text
+
+    def payload(self) -> str | None:
+        """For an approval card: all that would be typed, sent or run, in full."""
+        lines = []
+        for parameter in self._request.action.parameters:
+            value, spec = self._request.params[parameter.name], parameter.spec
+            if value in (None, parameter.default) or spec.element or spec.url or spec.tab:
+                continue
+            if parameter.name in self._disclosed:
+                value = map_strings(value, hide_credentials)
+            elif spec.private:
+                value = map_strings(value, spec.on_card) if spec.on_card else REDACTED
+            text = "\n".join(value) if isinstance(value, list) else str(value)
+            flagged = parameter.flag if value is True else f"{parameter.flag} {text}"
+            lines.append(text if parameter.positional else flagged)
+        return printable("\n".join(lines)) or None
+
+    def _recordable(self, parameter: Parameter) -> Any:
+        value, spec = self._request.params[parameter.name], parameter.spec
+        if value and spec.url:
+            return without_userinfo(value)
+        if not value or not spec.private:
+            return value
+        if parameter.name in self._disclosed:
+            return map_strings(value, lambda it: hide_credentials(it[: 2 * MAX_COMMAND_CHARS]))
+        if spec.outline:
+            return spec.outline(value[:MAX_COMMAND_CHARS])
+        return map_strings(value, lambda _: REDACTED)
+
+    def _clean(self, text: str) -> str:
+        return redact_urls(self._vault.scrub_record(text))
+
+    def _brief(self, text: str, limit: int) -> str:
+        return one_line(self._clean(text), limit)
+
+    def _address(self, url: str) -> str:
+        return one_line(re.sub("^https?://", "", self._clean(url)).removesuffix("/"), 80)
+
+    def _in_words(self, parameter: Parameter) -> str:
+        if subject := self._subjects.get(parameter.name):
+            return self._brief(subject, 100)
+        if (value := self._recordable(parameter)) is None:
+            return ""
+        if parameter.spec.url:
+            return self._address(value)
+        text = self._brief(", ".join(value) if parameter.many else str(value), 80)
+        return f'"{text}"' if parameter.name in self._disclosed and text != REDACTED else text
+
+    def _command(self) -> str:
+        request = self._request
+        parameters = [p for p in request.action.parameters if not p.spec.prompted]
+        params = {p.name: self._recordable(p) for p in parameters}
+        is_whole = all(params[name] == request.params[name] for name in params)
+        # No command can name the workbench's session, so none has its work tab or its refs.
+        if request.caller.is_person and self._page_url and not request.options.session:
+            by_ref = any(p.spec.element and str(params[p.name]).startswith("@") for p in parameters)
+            is_whole = is_whole and bool(request.named_tab) and not by_ref
+        return self._rendered(request.action, params, is_whole=is_whole)
+
+    def _rendered(self, action: Command, params: dict[str, Any], *, is_whole: bool = True) -> str:
+        """Values are cleaned and cut before they are quoted, so neither can undo a quote."""
+        options = asdict(self._request.options)
+        if options["cdp"] and not _PLAIN_ENDPOINT.fullmatch(options["cdp"]):
+            options["cdp"] = REDACTED
+        given = [params, options]
+        safe = map_strings(given, lambda it: well_formed(self._clean(it)).replace("\0", ""))
+        is_whole = is_whole and safe == map_strings(given, str) and REDACTED not in str(safe)
+        line = command_line.render(action, *safe, incomplete=not is_whole)
+        if len(line) <= MAX_COMMAND_CHARS:
+            return line
+        params, options = map_strings(safe, lambda it: one_line(it, _CUT_VALUE_CHARS))
+        params = {k: v[:_CUT_LIST_ITEMS] if isinstance(v, list) else v for k, v in params.items()}
+        return command_line.render(action, params, options, incomplete=True)
