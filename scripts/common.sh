@@ -34,6 +34,15 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null </dev/null
 }
 
+# Installs the package of each PROGRAM:PACKAGE whose program is missing.
+need_programs() {
+  local pair missing=()
+  for pair in "$@"; do
+    PATH=$PATH:/usr/sbin have "${pair%%:*}" || missing+=("${pair##*:}")
+  done
+  [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
+}
+
 # Builds .venv from the lock file, unless it is already current.
 make_environment() {
   local wanted python
@@ -47,7 +56,7 @@ make_environment() {
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check uv >&2
   fi
   # uv writes a console script that starts faster than an old pip's.
-  "$venv/bin/uv" pip install --quiet --native-tls --python "$venv/bin/python" \
+  "$venv/bin/uv" pip install --quiet --native-tls --compile-bytecode --python "$venv/bin/python" \
     --requirement "$root/requirements.lock" --editable "$root" >&2
   echo "$wanted" >"$venv/made-from"
 }
@@ -57,4 +66,22 @@ need_browser() {
 import os, sys
 from lsearch_tui.browser.drivers import driver_for
 sys.exit(not driver_for("chromium").installed(os.environ))' || install_packages chromium
+}
+
+# Installs Biome and tsc from their lock file, unless they are already current.
+need_js_tools() {
+  local tools=$root/scripts/js wanted
+  need_programs npm:npm
+  wanted=$(cksum <"$tools/package-lock.json")
+  [ "$(cat "$tools/node_modules/made-from" 2>/dev/null)" = "$wanted" ] && return
+  echo "Installing Biome and tsc in $tools" >&2
+  (cd "$tools" && npm ci --loglevel=error --ignore-scripts --no-audit --no-fund >&2)
+  echo "$wanted" >"$tools/node_modules/made-from"
+}
+
+# Runs a module of tests/bench in the caller's folder, where the paths in its arguments start.
+run_trial() {
+  make_environment
+  need_browser
+  PYTHONPATH=$root exec "$venv/bin/python" -P -m "tests.bench.$1" "${@:2}"
 }

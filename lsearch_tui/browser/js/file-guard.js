@@ -12,8 +12,9 @@
    */
   function reopen(event) {
     const modified = event.type === "auxclick" ? event.button === 1 : event.ctrlKey || event.metaKey || event.shiftKey;
-    const link = event.composedPath().find((node) => node.matches?.("a[href], area[href]"));
-    if (!inputIsOurs || !modified || event.defaultPrevented || !/^https?:/.test(link?.href)) return;
+    const path = /** @type {HTMLAnchorElement[]} */ (event.composedPath());
+    const link = path.find((node) => node.matches?.("a[href], area[href]"));
+    if (!inputIsOurs || !modified || event.defaultPrevented || !link || !/^https?:/.test(link.href)) return;
     event.preventDefault();
     setTimeout(() => open(link.href, "_blank", link.relList.contains("noreferrer") ? "noreferrer" : "noopener"));
   }
@@ -50,7 +51,8 @@
       refused = { url, name: event.downloadRequest ?? "", type };
     };
     globalThis.navigation?.addEventListener("navigate", onNavigate, { signal });
-    for (const type of ["click", "auxclick"]) addEventListener(type, reopen, { signal });
+    addEventListener("click", reopen, { signal });
+    addEventListener("auxclick", reopen, { signal });
   }
 
   const stop = () => running?.abort();
