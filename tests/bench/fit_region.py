@@ -1,4 +1,4 @@
-"""Fit reading/region_weights.json to the reading corpus: python -m tests.bench.fit_region
+"""Fit reading/region_weights.json to the reading corpus.
 
 It prints the score of pages that were held out of the fit, five folds in turn, then fits them all.
 """
@@ -17,7 +17,7 @@ from lsearch_tui.reading.metadata import Statements
 from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.parts import coverage, parts_of, words_of
 from lsearch_tui.reading.render import join, render
-from tests.bench.read_support import browser, corpus, driven, shared_folder
+from tests.bench.read_support import browser, corpus, corpus_folder, driven
 
 FOLDS = 5
 RIDGE = 0.2
@@ -76,8 +76,8 @@ def text_of(source, weights):
 
 def main():
     deadline = Deadline(3600)
-    shared = shared_folder(__doc__)
-    with corpus(shared) as (scorer, urls), browser() as chrome, driven(chrome, deadline) as tab:
+    folder = corpus_folder(__doc__)
+    with corpus(folder) as (scorer, urls), browser() as chrome, driven(chrome, deadline) as tab:
         sources = {}
         for page, url in urls.items():
             tab.navigate(url, deadline)

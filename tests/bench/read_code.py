@@ -1,4 +1,4 @@
-"""Count the documentation pages' code blocks that `read` keeps: python -m tests.bench.read_code
+"""Count the documentation pages' code blocks that `read` keeps.
 
 The browser's `innerText` of each visible <pre> must equal a fenced block that markdown-it finds in
 the output. Blank lines are ignored, since `innerText` doubles some, and so are trailing spaces.
@@ -8,7 +8,7 @@ from collections import Counter
 
 from markdown_it import MarkdownIt
 
-from tests.bench.read_support import PATIENT, browser, connected, corpus, shared_folder
+from tests.bench.read_support import PATIENT, browser, connected, corpus, corpus_folder
 
 VISIBLE_CODE = """[...document.querySelectorAll("pre")]
   .filter((pre) => pre.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
@@ -20,9 +20,9 @@ def trimmed(code):
 
 
 def main():
-    shared = shared_folder(__doc__)
+    folder = corpus_folder(__doc__)
     shown = exact = but_for_spaces = 0
-    with corpus(shared) as (_, urls), browser() as chrome, connected(chrome) as lsearch:
+    with corpus(folder) as (_, urls), browser() as chrome, connected(chrome) as lsearch:
         for page, url in urls.items():
             if page.type != "documentation":
                 continue

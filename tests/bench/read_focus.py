@@ -1,4 +1,4 @@
-"""Ask 40 questions of Python's manual with `read --focus`: python -m tests.bench.read_focus
+"""Ask 40 questions of Python's manual with `read --focus`.
 
 The questions and their answers are model-labelled. The manual is Debian's python3-doc.
 """

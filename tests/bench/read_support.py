@@ -12,15 +12,14 @@ from pathlib import Path
 
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import Lsearch
-from tests.support.shared import SHARED
 
 PATIENT = ("--timeout", 120_000)  # a busy machine is not a wrong answer
 
 
-def shared_folder(description):
+def corpus_folder(description):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--shared", type=Path, default=SHARED, help="holds corpus/ and gauntlet/")
-    return parser.parse_args().shared
+    parser.add_argument("corpus", type=Path, help="the folder with score.py, pages/ and truth/")
+    return parser.parse_args().corpus
 
 
 def load_script(path):
@@ -69,9 +68,8 @@ def driven(chrome, deadline):
 
 
 @contextmanager
-def corpus(shared):
+def corpus(root):
     """The corpus's scorer, and each of its pages with its address."""
-    root = shared / "corpus" / "read"
     scorer = load_script(root / "score.py")
     with scorer.serve(root) as server:
         origin = f"http://127.0.0.1:{server.server_port}"

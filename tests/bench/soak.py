@@ -1,7 +1,5 @@
 """Eight sessions at once with the workbench open: first undisturbed, then through every fault.
 
-.venv/bin/python -m tests.bench.soak [--seed N] [--commands N] [--rounds N]
-
 The seed fixes each agent's commands and the order of the faults. It cannot fix their timing.
 """
 

@@ -1,12 +1,7 @@
-"""Time the installed lsearch beside agent-browser and Playwright's CLI, on one browser.
-
-.venv/bin/python -m tests.bench.speed [--rounds N] [--only NAME]
-"""
+"""Time the installed lsearch beside agent-browser and Playwright's CLI, on one browser."""
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -22,9 +17,9 @@ from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.helper.client import HelperClient
 from tests.bench import peers
+from tests.bench.pages import article_page, heavy_page
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import Lsearch
-from tests.support.shared import SHARED
 from tests.support.site import Site
 from tests.support.waiting import until
 
@@ -48,17 +43,14 @@ def quicker(work, ours, theirs, whose, target):
 
 
 class Bench:
-    def __init__(self, stack, rounds):
-        self._stack, self.rounds = stack, rounds
+    def __init__(self, stack, rounds, corpus):
+        self._stack, self.rounds, self.corpus = stack, rounds, corpus
         self.folder = Path(
             stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         )
         self.site = stack.enter_context(closing(Site()))
-        serve = [sys.executable, SHARED / "gauntlet/serve.py"]
-        server = subprocess.Popen(serve, stdout=subprocess.PIPE, text=True)
-        stack.callback(server.kill)
-        base = server.stdout.readline().strip()
-        self.article, self.heavy = base + "/article", base + "/heavy"
+        self.article = self.site.serve("/article", article_page())
+        self.heavy = self.site.serve("/heavy", heavy_page())
         self.chrome = start_chrome(
             confined_chromium(self.folder, self.site.tls_port), self.folder / "profile"
         )
@@ -150,8 +142,6 @@ class Bench:
         )
 
     def loading(self):
-        capture = (SHARED / "corpus/serp/bing/read-file-js.html").read_text()
-        results = self.site.serve("www.bing.com/search", capture) + "?q=read+file+js"
         browser = driver_for("chromium").connect(
             Endpoint(self.chrome.url), Listener(), Deadline(30)
         )
@@ -162,11 +152,15 @@ class Bench:
             page.navigate(url, Deadline(30))
             return (time.perf_counter() - began) * 1000
 
-        search = ("search", "read file js", "--engine", "bing", "--no-cache")
-        for work, url, args in (
-            ("a fresh search", results, search),
-            ("`read` of /article", self.article, ("read", self.article)),
-        ):
+        loads = [("`read` of /article", self.article, ("read", self.article))]
+        if self.corpus:
+            capture = (self.corpus / "bing/read-file-js.html").read_text("utf-8")
+            results = self.site.serve("www.bing.com/search", capture) + "?q=read+file+js"
+            search = ("search", "read file js", "--engine", "bing", "--no-cache")
+            loads.append(("a fresh search", results, search))
+        else:
+            row("a fresh search", "not timed: it needs the folder of captured results pages")
+        for work, url, args in loads:
             works = (self.python_start, lambda url=url: bare(url), self.command(*args))
             python, floor, ours = self.medians(*works, rounds=self.rounds * 2)
             at_most(f"{work}, less Python's start", ours - python, floor, "bare navigation", 1.5)
@@ -255,13 +249,12 @@ WORKS = ("trivial", "five", "snapshot", "loading", "parallel", "memory", "scalin
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", nargs="?", type=Path, help="the folder of captured results pages")
     parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument("--only", action="append", choices=WORKS)
     args = parser.parse_args()
-    if not SHARED.exists():
-        sys.exit("This needs the gauntlet and the corpus in ../shared.")
     with ExitStack() as stack:
-        bench = Bench(stack, args.rounds)
+        bench = Bench(stack, args.rounds, args.corpus)
         print("| Work | Measured | Target | |\n|---|---|---|---|")
         for name in args.only or WORKS:
             getattr(bench, name)()

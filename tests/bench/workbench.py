@@ -1,4 +1,4 @@
-"""The workbench's speed, on a pseudo-terminal of 160×48: python -m tests.bench.workbench"""
+"""The workbench's speed, on a pseudo-terminal of 160×48."""
 
 import statistics
 import sys

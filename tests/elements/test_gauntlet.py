@@ -1,16 +1,14 @@
-"""The gauntlet's own runner and judge, against the installed program."""
+"""Hard but ordinary pages, each judged by what the page itself saw."""
 
-import subprocess
-import sys
-from pathlib import Path
+import pytest
 
+from tests.gauntlet.attempt import Attempt
+from tests.gauntlet.site import TASKS
+from tests.gauntlet.tools import Lsearch
 from tests.support.program import PROGRAM
-from tests.support.shared import shared
 
 
-def test_every_task_passes(lsearch):
-    env = {**lsearch.env, "PATH": f"{Path(PROGRAM).parent}:{lsearch.env['PATH']}"}
-    command = [sys.executable, shared("gauntlet/run.py"), "--tool", "lsearch"]
-    done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.endswith(" passed, 0 failed\n")
+@pytest.mark.parametrize("task", TASKS)
+def test_the_task_passes(connected, site, tmp_path, task):
+    tool = Lsearch(PROGRAM, tmp_path, connected.env)
+    assert Attempt(tool, site, TASKS[task]).failure() is None

@@ -1,4 +1,4 @@
-"""The corpus and the gauntlet, which lie beside the checkout and are no part of it."""
+"""The corpus of real pages, which lies beside the checkout and is no part of it."""
 
 from pathlib import Path
 
