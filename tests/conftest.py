@@ -1,15 +1,15 @@
 import contextlib
 import json
-import shutil
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.browsers import confined_chromium, start_chrome
+from tests.support.browsers import NO_OMNIBOX, confined_chromium, start_chrome
 from tests.support.display import virtual_display
 from tests.support.keyring import running_keyring
 from tests.support.program import Lsearch
+from tests.support.sharing import as_new
 from tests.support.site import Site
 from tests.support.waiting import until
 
@@ -23,7 +23,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-QUICK_SEARCHES = "[search]\nspacing_ms = 0\n"
+pytest_plugins = ["tests.support.quick", "tests.support.schedule"]
 
 
 @pytest.fixture(scope="session")
@@ -43,13 +43,20 @@ def site(lasting_site):
 
 @pytest.fixture(scope="session")
 def chrome_program(tmp_path_factory, lasting_site):
+    """For the many browsers that last one test, so it starts as cheaply as it can."""
+    return confined_chromium(tmp_path_factory.mktemp("bin"), lasting_site.tls_port, NO_OMNIBOX)
+
+
+@pytest.fixture(scope="session")
+def stock_chrome_program(tmp_path_factory, lasting_site):
+    """For the browsers that tests share. Like a person's, it has pages that are not tabs."""
     return confined_chromium(tmp_path_factory.mktemp("bin"), lasting_site.tls_port)
 
 
 @pytest.fixture(scope="session")
-def chrome(chrome_program, tmp_path_factory):
+def chrome(stock_chrome_program, tmp_path_factory):
     """A headless Chromium that tests share, so none may kill it or count on it being empty."""
-    browser = start_chrome(chrome_program, tmp_path_factory.mktemp("profile"))
+    browser = start_chrome(stock_chrome_program, tmp_path_factory.mktemp("profile"))
     yield browser
     browser.kill()
 
@@ -83,19 +90,8 @@ def lsearch(lasting_lsearch, chrome, site):
 
     Its helper is shared too. Each test starts with the default config, no tabs and new refs.
     """
-    program = lasting_lsearch
-    program.configure(QUICK_SEARCHES)
-    status = program("status")["status"]
-    if status["paused"]:
-        program("resume")
-    if status["state"] != "connected":
-        program("connect", chrome.port, "--timeout", 90_000)
-    yield program
-    program.configure(QUICK_SEARCHES)
-    for session in program("sessions", "list")["sessions"]:
-        program.run("sessions", "close", session["name"])
-    for leftover in (*program.cwd.iterdir(), program.home / "cache"):
-        shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)
+    with as_new(lasting_lsearch, chrome):
+        yield lasting_lsearch
 
 
 @pytest.fixture(scope="session")

@@ -23,18 +23,24 @@ QUIET = (
     "--no-proxy-server",
     "--password-store=basic",
 )
+# Loading the address bar's own pages is over half the work of starting.
+NO_OMNIBOX = ("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",)
 
 
-def confined_chromium(folder, tls_port=None):
+def confined_chromium(folder, tls_port=None, more_flags=()):
     """An executable that starts Chromium on loopback only, with every https host at `tls_port`."""
     rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    flags = [*QUIET, f"--host-resolver-rules={rules}"]
+    flags = [*QUIET, *more_flags, f"--host-resolver-rules={rules}"]
     if tls_port:
         flags[-1] = f"--host-resolver-rules=MAP *:443 127.0.0.1:{tls_port}, {rules}"
         flags.append("--ignore-certificate-errors")
     real = driver_for("chromium").installed({"PATH": os.environ["PATH"]})[0].path
     wrapper = Path(folder) / "confined-chromium"
-    wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([real, *flags])} "$@"\n')
+    ours, own = shlex.quote(str(Path.home())), shlex.quote(str(folder))
+    wrapper.write_text(
+        f'#!/bin/sh\ncase $HOME in "" | {ours}) export HOME={own} ;; esac\n'
+        f'exec {shlex.join([real, *flags])} "$@"\n'
+    )
     wrapper.chmod(0o755)
     return str(wrapper)
 

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.sharing import as_new
+
 KIT = """<script>
   const $ = (selector, root = document) => root.querySelector(selector);
   const logged = [];
@@ -69,13 +71,8 @@ class Stage:
 @pytest.fixture(scope="module")
 def connected(lasting_lsearch, chrome):
     """One tab for a whole file of tests, each of which opens its own page in it."""
-    if lasting_lsearch("status")["status"]["state"] != "connected":
-        lasting_lsearch("connect", chrome.port, "--timeout", 90_000)
-    yield lasting_lsearch
-    for session in lasting_lsearch("sessions", "list")["sessions"]:
-        lasting_lsearch.run("sessions", "close", session["name"])
-    for leftover in lasting_lsearch.cwd.glob("*.*"):
-        leftover.unlink()
+    with as_new(lasting_lsearch, chrome):
+        yield lasting_lsearch
 
 
 @pytest.fixture

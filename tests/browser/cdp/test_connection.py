@@ -62,7 +62,10 @@ class FakeChrome:
 
     def _answer(self, call):
         self.methods.append(call["method"])
-        if "sessionId" not in call and not self.silent:
+        if call["method"] == "Target.createTarget" and not self.silent:
+            error = {"code": -32000, "message": "Not supported"}
+            self.send(json.dumps({"id": call["id"], "error": error}).encode())
+        elif "sessionId" not in call and not self.silent:
             result = {"targetInfos": self.tabs, "sessionId": "s"}
             self.send(json.dumps({"id": call["id"], "result": result}).encode())
 

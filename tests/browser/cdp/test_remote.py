@@ -90,6 +90,7 @@ def test_the_token_and_the_certificate_must_both_be_right(remote, monkeypatch):
     assert not any(TOKEN in str(error.to_json()) for error in errors)
 
 
+@pytest.mark.usefixtures("chrome_program")  # It starts a browser, so it is not quick.
 def test_a_plain_http_host_with_a_private_address_can_be_fetched(site, tmp_path):
     # This browser takes port 443 of any name to the site's plain port.
     chrome = start_chrome(confined_chromium(tmp_path, site.port), tmp_path / "profile")

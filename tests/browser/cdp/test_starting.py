@@ -66,7 +66,7 @@ def test_a_missing_browser_and_a_taken_port_are_refused(tmp_path):
 
 def test_a_browser_that_never_listens_is_ended(tmp_path):
     note = tmp_path / "pid"
-    wrapper = program(tmp_path / "b", f"sleep 600 & echo $! > {note}")
+    wrapper = program(tmp_path / "b", f"sleep 600 & echo $! > {note}.part; mv {note}.part {note}")
     assert failure(start, tmp_path, wrapper, deadline=Deadline(1)).code == "timeout"
 
     def ended():
