@@ -62,7 +62,7 @@ def test_any_table_is_a_config_or_a_named_mistake(table):
     except Mistake as mistake:
         assert mistake.key[0] in table
     else:
-        assert config.policy_for(None).mode in MODES
+        assert Policy.of(config.values_for(None)).mode in MODES
 
 
 sites = st.lists(st.sampled_from(["a.x", "b.x", "c.a.x"]).map(Site.parse), max_size=2).map(tuple)

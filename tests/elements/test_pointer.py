@@ -111,6 +111,7 @@ def test_click_is_refused(stage, case):
       <script>document.onclick = (event) => log(event.target.id)</script>""")
     stage.eval(f"scrollTo(0, 5); {change}; 0")
     error = stage.fails_in_time("click", stage.ref("Go"))
+    assert error.pop("inputSent", False) is (code == "action_had_no_effect")
     assert (error["code"], sorted(error)) == (code, ["code", "hint", "message"])
     assert words in error["message"]
     assert stage.eval("[logged, scrollY]") == [[], 5]

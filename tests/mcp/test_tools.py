@@ -16,7 +16,6 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import count_tokens
 from lsearch_tui.mcp import schemas
 from lsearch_tui.mcp.tool import tools
-from lsearch_tui.mcp.tools.interact import _plan
 from tests.support import engines
 from tests.support.mcp import shop, wire
 

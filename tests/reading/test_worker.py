@@ -57,7 +57,7 @@ def test_a_stalled_worker_holds_nobody_up_and_is_killed(monkeypatch):
 PARENT = """
 import sys
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.core.catalogue import actions
+from lsearch_tui.catalogue.declarations import actions
 from lsearch_tui.reading import model, worker
 
 actions()

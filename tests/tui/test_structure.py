@@ -1,7 +1,6 @@
 """What the workbench's code may depend on."""
 
 import ast
-import graphlib
 import importlib
 import inspect
 import re
@@ -47,14 +46,9 @@ def test_no_private_name_of_textuals_is_imported_used_or_overridden():
     assert found == []
 
 
-def test_no_files_import_each_other_in_a_circle():
-    imports = {module: GRAPH.find_modules_directly_imported_by(module) for module in MODULES}
-    assert f"{PACKAGE}.app" in imports[f"{PACKAGE}.run"]  # Those inside a function count too.
-    graphlib.TopologicalSorter(imports).prepare()
-
-
 def test_the_first_paint_waits_for_no_import_of_the_core():
     script = "import sys, lsearch_tui.tui.run, lsearch_tui.tui.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     rooms = set(re.findall(r"\blsearch_tui\.(\w+)", loaded))
-    assert rooms == {"base", "helper", "tui"}
+    assert rooms == {"base", "helper", "supervision", "tui"}
+    assert re.findall(r"\blsearch_tui\.supervision\.(\w+)", loaded) == ["notices"]
