@@ -80,7 +80,7 @@ def screenshot(
     if path is None and not base64:
         raise LsearchError("usage_error", "PATH is required, unless --base64 is given.")
     if full_page and element is not None:
-        raise LsearchError("usage_error", "--full-page and --element exclude each other.")
+        raise LsearchError("usage_error", "Take either the full page or an element.")
     name = (path or "").lower()
     implied = name.endswith((".jpg", ".jpeg")) or (quality and not name.endswith(".png"))
     format = format or ("jpeg" if implied else "png")

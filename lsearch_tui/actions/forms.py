@@ -89,7 +89,7 @@ def fill(
     Text that the page drops or cuts is an error. A password is never given back.
     """
     if (value is None) == (secret is None):
-        raise LsearchError("usage_error", "Give either VALUE or --secret NAME.")
+        raise LsearchError("usage_error", "Give either a value or a `secret`.")
     with call.tabs.awake() as page:
         if secret is None:
             return _enter(call, page, _plain(call, value or "", append=False))

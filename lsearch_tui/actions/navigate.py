@@ -57,7 +57,7 @@ def load(page: Page, url: str, deadline: Deadline) -> int | None:
             "protocol_error",
             f"That is a file to save ({one_line(loaded.mime_type, 80) or 'of no stated type'}), "
             "not a page. Nothing was saved.",
-            "Get its content with `lsearch read URL` or `lsearch request URL`.",
+            "Get its content with `read` or `request`.",
         )
     return loaded.status
 

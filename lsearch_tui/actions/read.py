@@ -126,7 +126,7 @@ def read(
     elif fence:
         page[key] = fencing.wrap(page[key], shown_address(source.url))
         page["tokens"] = count_tokens(page[key])
-    if format == "text" and (remarks := layout.remarks(page)):
+    if format == "text" and (remarks := layout.remarks(page, "--")):
         call.announce({"type": "advice", "message": one_line(remarks, 300)})
     return {"page": page}
 

@@ -44,7 +44,7 @@ def wait(
     """
     given = [call.params[name] for name in CONDITIONS if call.params[name] is not None]
     if len(given) != 1 or not str(given[0]).strip():
-        raise LsearchError("invalid_argument", "Give one of --selector, --text, --url or --ms.")
+        raise LsearchError("invalid_argument", "Give one of `selector`, `text`, `url` or `ms`.")
     if (visible and selector is None) or (gone and ms is not None):
         raise LsearchError("invalid_argument", "--visible needs --selector; --ms takes no --gone.")
     deadline = call.deadline

@@ -4,7 +4,9 @@ from typing import Any
 
 from lsearch_tui.base.cutting import shortened
 
-# Each code with its usual next step. A hint never names a command that loosens supervision.
+# Each code with its usual next step, which a face with no shell may replace by code. Any other hint
+# reaches every face as it is, so it names a bare `action` or `parameter`, never a command line.
+# A hint never names a command that loosens supervision.
 HINTS = {
     "usage_error": "Run `lsearch --help` for the commands and their flags.",
     "invalid_argument": "Correct the argument and try again; `lsearch help COMMAND` explains it.",
@@ -39,8 +41,8 @@ HINTS = {
     "javascript_error": "Correct the script or the request and try again.",
     "dialog_open": "Answer it with `lsearch dialog accept` or `lsearch dialog dismiss`.",
     "no_dialog": "Nothing needs answering; go on with the next step.",
-    "element_not_found": "Run `lsearch snapshot` and use one of its refs.",
-    "stale_ref": "Run `lsearch snapshot` again and use the new ref.",
+    "element_not_found": "Take a `snapshot` and use one of its refs.",
+    "stale_ref": "Take a `snapshot` again and use the new ref.",
     "element_ambiguous": "Use one of the listed refs, or a narrower selector.",
     "element_not_visible": "Open whatever holds it, then take a new snapshot.",
     "element_disabled": "Complete whatever enables it, then try again.",

@@ -69,7 +69,7 @@ def driver_for(name: str) -> Driver:
         raise LsearchError(
             "unsupported",
             "Safari lets automation use only an empty, isolated session.",
-            "Use Chrome or another browser that `lsearch doctor` lists.",
+            "Use Chrome or another browser that `doctor` lists.",
         )
     # Packages are not even looked for until the built-in names have been tried.
     for driver in map(_built_in, _BUILT_IN):

@@ -59,7 +59,7 @@ class Sessions:
             raise LsearchError(
                 "too_large",
                 f"There are already {MAX_SESSIONS} sessions.",
-                "Close some with `lsearch sessions close NAME`.",
+                "Close some with `sessions close`.",
             )
 
     def get(self, name: str) -> Session:

@@ -28,7 +28,7 @@ class WorkTabGone(LsearchError):
         super().__init__(
             "target_not_found",
             "The work tab was closed, or lost with its browser, and its page is gone.",
-            "Load a page with `lsearch open URL`, which makes a new work tab.",
+            "Load a page with `open`, which makes a new work tab.",
         )
 
 

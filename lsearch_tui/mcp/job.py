@@ -14,7 +14,8 @@ from mcp import types
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.mcp.schemas import Json, record
+from lsearch_tui.catalogue import declarations
+from lsearch_tui.mcp.schemas import Json, check, record
 from lsearch_tui.mcp.schemas import field as schema_field
 from lsearch_tui.mcp.workspace import Route, Workspace
 from lsearch_tui.supervision.notices import Notice
@@ -91,6 +92,7 @@ class Job:
     ) -> Json:
         """Run an action through the gate, and return its result without `ok`."""
         timeout = self.timeout if timeout is None else timeout
+        check(declarations.find(action), params or {}, {})
         asked: list[ClientRequest] = []
         this_call = Cancellation()
 

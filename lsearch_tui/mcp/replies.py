@@ -9,7 +9,7 @@ from mcp import types
 
 from lsearch_tui.base.errors import HINTS, LsearchError
 from lsearch_tui.base.text import one_line, printable, to_json
-from lsearch_tui.mcp.schemas import Json, camel
+from lsearch_tui.mcp.schemas import Json
 from lsearch_tui.reading import untrusted
 from lsearch_tui.reading.model import CHARS_PER_TOKEN
 
@@ -28,6 +28,8 @@ _HINTS = {
     "target_not_found": "Call `tabs` for the open tabs.",
     "dialog_open": "Answer it with an `interact` step: accept or dismiss.",
     "section_not_found": "Call `read` with outline for the page's headings.",
+    "session_not_found": "Call `status` for this session's name.",
+    "profile_not_found": "Ask the person to choose a browser.",
     "secret_not_found": "Ask the person to store it.",
 }
 _NEVER_QUOTES_A_PAGE = re.compile(
@@ -65,21 +67,12 @@ def fitting(items: Sequence[T], tokens: int, show: Callable[[T], str] = to_json)
     return list(items)
 
 
-def in_tool_terms(text: str) -> str:
-    """Our own sentence with arguments in place of flags. One for the person keeps its command."""
-    if text.startswith("Ask the person"):
-        return text
-    text = re.sub(r"\bRun `lsearch ", "Call `", text).replace("`lsearch ", "`")
-    return re.sub(r"(?<![\w-])--([a-z][a-z-]*)", lambda found: camel(found[1]), text)
-
-
 def failure(error: LsearchError, so_far: Reply | None = None) -> Reply:
     """`so_far` tells of the steps that were done before it."""
-    is_usual = error.hint == HINTS.get(error.code) or "lsearch help" in error.hint
-    hint = (is_usual and _HINTS.get(error.code)) or in_tool_terms(error.hint)
+    hint = error.hint
+    if error.code in _HINTS and hint.startswith(usual := HINTS[error.code]):
+        hint = _HINTS[error.code] + hint.removeprefix(usual)
     message = one_line(error.message, LONGEST_ERROR)
-    if error.code in ("usage_error", "invalid_argument"):
-        message = in_tool_terms(message)
     details = error.details if len(to_json(error.details)) <= LONGEST_ERROR else {}
     told = LsearchError(error.code, message, one_line(hint, LONGEST_ERROR), details)
     if quotes := not _NEVER_QUOTES_A_PAGE.match(error.code):

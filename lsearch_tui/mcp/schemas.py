@@ -3,6 +3,7 @@
 import re
 import types
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from lsearch_tui.base.errors import LsearchError
@@ -90,3 +91,15 @@ def checked(schema: Json, arguments: Mapping[str, Any]) -> Json:
         if snake(name) not in values:
             raise _misuse(f"`{name}` is required.")
     return values
+
+
+def check(action: declarations.Command, params: Mapping[str, Any], keys: Mapping[str, str]) -> None:
+    """The catalogue's own check, under the names that the model used: `keys`, or camel case."""
+    for declared in action.parameters:
+        label = f"`{keys.get(declared.name, camel(declared.name))}`"
+        parameter = replace(declared, positional=False, spec=replace(declared.spec, flag=label))
+        if (value := params.get(parameter.name)) is not None:
+            parameter.check(value)
+        elif parameter.required:
+            raise parameter.missing()
+    action.check(params)

@@ -13,6 +13,7 @@ from mcp import types
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.turns import Turns
+from lsearch_tui.catalogue.caller import OPTIONS
 from lsearch_tui.catalogue.declarations import import_modules
 from lsearch_tui.mcp import replies, schemas
 from lsearch_tui.mcp.job import Job
@@ -55,6 +56,7 @@ class Tool:
         try:
             values = schemas.checked(self.definition.input_schema, arguments)
             job.timeout = values.pop("timeout", None)
+            schemas.check(OPTIONS, {"timeout": job.timeout}, {})
             # A model may send calls at once. None may take the tab away between another's steps.
             turn = _turns.held(Deadline(TURN_SECONDS, job.cancellation))
             with turn if self.moves_tab or "url" in values else nullcontext():

@@ -75,7 +75,7 @@ def _type(page: Page, found: Found, text: str, deadline: Deadline) -> None:
 def _check_size(entry: Entry) -> None:
     limit = MAX_TYPED if entry.append else MAX_FILLED
     if len(entry.text) > limit:
-        hint = "Use `lsearch fill` for long text." if entry.append else None
+        hint = "Use `fill` for long text." if entry.append else None
         raise LsearchError("too_large", f"The text may have {limit:,} characters at most.", hint)
 
 
@@ -92,7 +92,7 @@ def _read_back(entry: Entry, text: str, read: dict[str, Any], followed: Followed
         return Entered(followed, shown, reformatted=True)
     hint = "Check what the field accepts."
     if not entry.append:
-        hint += " If it wants real keys, empty it and use `lsearch type`."
+        hint += " If it wants real keys, empty it and use `type`."
     problem = f'{differs["called"]} did not keep the text: it holds "{one_line(shown, 200)}".'
     raise LsearchError("action_had_no_effect", problem, hint, {"value": shown})
 

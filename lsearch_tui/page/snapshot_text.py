@@ -47,13 +47,12 @@ def line(element: Mapping[str, Any]) -> str:
     return " ".join(filter(None, words))
 
 
-def as_text(listing: Mapping[str, Any]) -> str:
+def as_text(listing: Mapping[str, Any], for_more: str) -> str:
+    """`for_more` says, in a face's own words, how to see what is left out."""
     lines = [line(element) for element in listing["elements"]]
     lines += (f"- {line(element)}" for element in listing.get("removed", ()))
     if len(lines) < listing["total"]:
-        lines.append(
-            f"({len(lines)} of {listing['total']} shown; raise --limit, or use --match or --within)"
-        )
+        lines.append(f"({len(lines)} of {listing['total']} shown; {for_more})")
     if not lines:
         lines.append("(no changes)" if "removed" in listing else "(no elements)")
     if "stoppedAt" in listing:

@@ -70,7 +70,7 @@ class Target:
             raise LsearchError(
                 "stale_ref",
                 f"{label} is from another tab, {document.tab}.",
-                "Take a snapshot of this tab, or go back to that one with `lsearch tabs use ID`.",
+                "Take a snapshot of this tab, or go back to that one with `tabs use`.",
             )
         main = self.page.main
         every = [main] if document.frame == main.id else self.page.frames(deadline)

@@ -73,7 +73,7 @@ def _open_page(source: Source, options: ReadOptions) -> _Document:
     if document.kind == "html" and not options.full:
         dropped = region.keep_content(root, source.title, is_product=Statements(source).is_product)
         if dropped >= _WORDS_WORTH_A_NOTE:
-            document.notes.append(f"{dropped} words around the content are only in --full.")
+            document.notes.append(f"{dropped} words around the content are only in a `full` read.")
     own = tree.links_in(root, MAX_LINKS)
     addresses = {link["url"] for link in own}
     document.links = own + [link for link in everywhere if link["url"] not in addresses]
@@ -119,7 +119,7 @@ def read(source: Source, options: ReadOptions) -> tuple[Page, str | None]:
     if source.truncated:
         document.notes.append("The document is past the size limit, so its end is missing.")
     if source.is_loading:
-        document.notes.append("The page may still be loading. Read it again, or use --wait-for.")
+        document.notes.append("The page may still be loading. Read again, or wait for an element.")
     if source.unread_frames:
         document.notes.append(f"{source.unread_frames} of the page's frames could not be read.")
     if document.notes:

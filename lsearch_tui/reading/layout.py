@@ -10,8 +10,8 @@ from lsearch_tui.reading.model import CHARS_PER_TOKEN, Page, Source
 
 _FOOTER_SHARE, _LONGEST_FOOTER = 8, 500
 _DIFF_NOTES = {
-    "first": "This is the first --diff read. The next will give only what has changed.",
-    "unchanged": "No changes since the last --diff read.",
+    "first": "This is the first `diff` read. The next will give only what has changed.",
+    "unchanged": "No changes since the last `diff` read.",
 }
 
 
@@ -26,7 +26,7 @@ def room_for_text(room: int, source: Source, *, markdown: bool, fence: bool) -> 
         room -= (wrapper := len(fencing.wrap("", source.url)))
         if room <= 0:
             needed = wrapper // CHARS_PER_TOKEN + 2
-            raise LsearchError("invalid_argument", f"--fence needs --max-tokens {needed} or more.")
+            raise LsearchError("invalid_argument", f"A fence needs at least {needed} tokens.")
     if markdown:
         header = len(_header(source.title, source.url))
         room -= min(room // _FOOTER_SHARE, _LONGEST_FOOTER) + (header if header < room // 2 else 0)
@@ -55,19 +55,22 @@ def fitting_controls(controls: list[dict[str, Any]], room: int) -> tuple[list[di
     return controls[:count], used if count else 0
 
 
-def remarks(page: Page) -> str:
-    """What a reader of the bare text would otherwise not know, most important first."""
+def remarks(page: Page, prefix: str) -> str:
+    """What a reader of the bare text would otherwise not know, most important first.
+
+    `prefix` is what the face puts before a parameter's name.
+    """
     said = []
     if (page["status"] or 0) >= 400:
         said.append(f"HTTP {page['status']}.")
     if "nextOffset" in page:
-        instead = " in place of --diff" if page.get("diff") == "first" else ""
-        said.append(f"Cut short: go on with --offset {page['nextOffset']}{instead}.")
+        instead = f" in place of {prefix}diff" if page.get("diff") == "first" else ""
+        said.append(f"Cut short: go on with {prefix}offset {page['nextOffset']}{instead}.")
     elif page["truncated"] and not page.get("omitted"):
         said.append("Parts are left out.")
     said += [_DIFF_NOTES.get(page.get("diff", ""), ""), *page.get("notes", [])]
     if omitted := page.get("omitted"):
-        said.append(f"Omitted, for --section: {' · '.join(omitted)}")
+        said.append(f"Omitted, for {prefix}section: {' · '.join(omitted)}")
     return " ".join(filter(None, said))
 
 
@@ -79,7 +82,7 @@ def as_text(page: Page, *, fenced: bool) -> str:
     return fencing.wrap(text, page["url"]) if fenced else text
 
 
-def as_markdown(page: Page, *, fenced: bool, max_tokens: int | None) -> str:
+def as_markdown(page: Page, *, fenced: bool, max_tokens: int | None, prefix: str) -> str:
     """The title, the address, the text, then remarks. All of it fits the budget."""
     text = as_text(page, fenced=fenced)
     room = max_tokens * CHARS_PER_TOKEN - len(text) - 1 if max_tokens else None
@@ -90,7 +93,7 @@ def as_markdown(page: Page, *, fenced: bool, max_tokens: int | None) -> str:
         text = header + text.removeprefix(f"{title_line}\n\n")
         room = room and room - len(header)
     fields = [f"{name}: {value}." for name, value in page.get("fields", {}).items()]
-    footer = " ".join([*fields, remarks(page)]).strip()
+    footer = " ".join([*fields, remarks(page, prefix)]).strip()
     if footer and (room is None or room > 20):
         text = f"{text.rstrip()}\n\n[{one_line(footer, min(room or 2000, 2000) - 4)}]"
     return fencing.wrap(text, page["url"]) if fenced else text.rstrip()

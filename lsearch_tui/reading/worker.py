@@ -130,7 +130,9 @@ class Pool:
             process.stdin.flush()
             reply, is_spent = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            reply = LsearchError("too_large", "The document broke the reader.", "Try --within EL.")
+            reply = LsearchError(
+                "too_large", "The document broke the reader.", "Read a part, with `within`."
+            )
             is_spent = True
         with self._changed:
             job.process = None

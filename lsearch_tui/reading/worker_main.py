@@ -63,7 +63,9 @@ def _answer(name: str, args: tuple[Any, ...], seconds: float) -> Any:
     except LsearchError as error:
         return error
     except (MemoryError, RecursionError):
-        return LsearchError("too_large", "The document is too complex to read.", "Try --within EL.")
+        return LsearchError(
+            "too_large", "The document is too complex to read.", "Read a part, with `within`."
+        )
     except Exception as error:
         traceback.print_tb(error.__traceback__)
         return LsearchError("internal_error", f"Reading failed with {type(error).__name__}.")

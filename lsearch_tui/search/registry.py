@@ -43,9 +43,7 @@ def names_in(typed: str) -> list[str]:
     """The names of a list such as "bing,duckduckgo"."""
     names = typed.replace(",", " ").split()
     if not names:
-        raise LsearchError(
-            "usage_error", "--engine needs a name.", "Run `lsearch engines` for them."
-        )
+        raise LsearchError("usage_error", "`engine` needs a name.", "Name one, such as duckduckgo.")
     return names
 
 

@@ -140,7 +140,7 @@ def unmerged(answer: Answer) -> list[Fused]:
 
 
 def wall_hint(wall: Wall) -> str:
-    return f"{_WALLS[wall][1]}, then search again; or try another --engine."
+    return f"{_WALLS[wall][1]}, then search again; or try another `engine`."
 
 
 def passed_over(answer: Answer, limit: int) -> PassedOver | None:

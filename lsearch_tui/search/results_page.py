@@ -165,6 +165,6 @@ def _unrecognised(engine: Engine, reading: Reading) -> LsearchError:
         "timeout",
         f"{engine.name}'s page was not recognised: "
         "it shows no results, and does not say that there are none.",
-        "Try another --engine, or look at the page with `lsearch read URL`.",
+        "Try another `engine`, or `read` the page.",
         {"url": reading.url},
     )

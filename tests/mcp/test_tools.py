@@ -16,6 +16,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import count_tokens
 from lsearch_tui.mcp import schemas
 from lsearch_tui.mcp.tool import tools
+from lsearch_tui.mcp.tools.interact import _understand
 from tests.support import engines
 from tests.support.mcp import shop, wire
 
@@ -152,7 +153,7 @@ def test_bad_arguments_are_results_that_say_what_to_do(use, server):
 )
 def test_any_arguments_are_taken_or_refused_with_a_code(arguments):
     inputs = [tool.definition.input_schema for tool in tools().values()]
-    for attempt in [lambda _: _plan([arguments]), lambda s: schemas.checked(s, arguments)]:
+    for attempt in [lambda _: _understand(arguments), lambda s: schemas.checked(s, arguments)]:
         for schema in inputs:
             try:
                 attempt(schema)

@@ -112,7 +112,7 @@ class Session:
             raise LsearchError(
                 "browser_busy",
                 f"Tab {self.window} holds up all of WebKit. {error.message}",
-                f"{error.hint} Add --target {self.window}.",
+                f"{error.hint} Give {self.window} as the `target`.",
             )
         self.window = None
         try:

@@ -23,5 +23,6 @@ def render(result: dict[str, Any], params: dict[str, Any], terminal: Terminal) -
     if params["format"] == "text":
         text = layout.as_text(page, fenced=fenced)
     else:
-        text = layout.as_markdown(page, fenced=fenced, max_tokens=params.get("max_tokens"))
+        budget = params.get("max_tokens")
+        text = layout.as_markdown(page, fenced=fenced, max_tokens=budget, prefix="--")
     return printable(text) if terminal.is_terminal else text

@@ -9,4 +9,6 @@ from lsearch_tui.page.snapshot_text import as_text
 
 @view("snapshot")
 def render(result: Any, params: Any, terminal: Terminal) -> str | None:
-    return printable(as_text(result["snapshot"])) if params.get("format") == "text" else None
+    if params.get("format") != "text":
+        return None
+    return printable(as_text(result["snapshot"], "raise --limit, or use --match or --within"))

@@ -12,7 +12,7 @@ from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.steps import Step, plan, run
 from lsearch_tui.mcp.job import Job
 from lsearch_tui.mcp.replies import Fenced, Reply, failure, fenced, fitting
-from lsearch_tui.mcp.schemas import Json, field, given, record
+from lsearch_tui.mcp.schemas import Json, check, field, given, record
 from lsearch_tui.mcp.tool import TIMEOUT, tool
 from lsearch_tui.mcp.tools.snapshot import element_lines
 
@@ -79,13 +79,7 @@ def _understand(step: object) -> Step:
     names = {"value": meaning, **({"element": "selector"} if kind == "wait" else {})}
     params = {names.get(k, k): v for k, v in given(step).items() if k != "action"}
     declared = declarations.find(action)
-    try:
-        declared.check(params)
-    except LsearchError as error:
-        keys = {name: key for key, name in names.items()}
-        labels = {p.label: f"`{keys.get(p.name, p.name)}`" for p in declared.parameters}
-        first, _, rest = error.message.partition(" ")
-        raise LsearchError(error.code, f"{labels.get(first, first)} {rest}") from None
+    check(declared, params, {name: key for key, name in names.items()})
     return Step(declared, params)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from lsearch_tui.actions.search import Searched
 from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Reply, budget, fenced, fitting, in_tool_terms
+from lsearch_tui.mcp.replies import Reply, budget, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, fields_of, record
 from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, tool
 
@@ -60,7 +60,6 @@ def search(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
     if truncated := len(pairs) < len(results):
         remarks.append(f"Raise maxTokens for the other {len(results) - len(pairs)}.")
     if found["blocked"]:
-        found["hint"] = in_tool_terms(found["hint"])
         remarks = [
             f"{answer['engine']} blocked the search ({found['blockedKind']}).",
             found["hint"],

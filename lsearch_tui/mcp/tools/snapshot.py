@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from lsearch_tui.base.text import count_tokens, one_line
 from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting, in_tool_terms
+from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, field, fields_of, record
 from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
 from lsearch_tui.page import snapshot_text
@@ -27,12 +27,7 @@ def element_lines(listing: Json, tokens: int) -> str:
     shown = fitting(listing["elements"], tokens, snapshot_text.line)
     listing["truncated"] |= len(shown) < len(listing["elements"])
     listing["elements"] = shown
-    return "\n".join(
-        in_tool_terms(line.replace("--limit", "--limit and --max-tokens"))
-        if line.startswith("(")
-        else line
-        for line in snapshot_text.as_text(listing).split("\n")
-    )
+    return snapshot_text.as_text(listing, "raise limit and maxTokens, or use match or within")
 
 
 @tool(

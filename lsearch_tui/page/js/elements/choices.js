@@ -25,7 +25,7 @@
       isToggle,
       "element_unsuitable",
       problem,
-      "Use `lsearch click` for it.",
+      "Use `click` for it.",
     );
     if (stateOf(element) === wanted) return false;
     if (!wanted && /radio$/.test(aria.roleOf(element))) {

@@ -120,7 +120,7 @@
   function checkFits(hold, text, append) {
     const field = hold.element;
     if (controls.isPicker(field) && append) {
-      throw refused(hold, "takes a whole value, not keys", "Use `lsearch fill` for it.");
+      throw refused(hold, "takes a whole value, not keys", "Use `fill` for it.");
     }
     if (controls.isPicker(field) || (controls.isInput(field, "number") && !append))
       checkFormat(hold, text);
@@ -128,7 +128,7 @@
       throw refused(
         hold,
         "holds a single line",
-        "Leave out the line break; `lsearch press Enter` submits.",
+        "Leave out the line break; `press Enter` submits.",
       );
     }
     const kept = append && !isBlank(field.value ?? "") ? field.value.length : 0;
@@ -148,8 +148,8 @@
   function inspect(key, text, { append, origin }) {
     const hold = targets.held(key);
     const hint = {
-      select: "Use `lsearch select` for it.",
-      input: "Use `lsearch check`, `click` or `upload` for it.",
+      select: "Use `select` for it.",
+      input: "Use `check`, `click` or `upload` for it.",
     }[hold.origin.localName];
     const field = targets.narrow(
       hold,

@@ -108,7 +108,7 @@
     throw {
       code: "element_unsuitable",
       message: `${targets.called(hold)} does not scroll, and is in no pane that does.`,
-      hint: "Leave out --element to scroll the page, or choose an element marked scrollable.",
+      hint: "Name no element to scroll the page, or choose one marked scrollable.",
     };
   }
 

@@ -97,7 +97,7 @@
       throw {
         code: "invalid_argument",
         message: `Not a ref or a CSS selector: ${JSON.stringify(cut(selector, 200))}.`,
-        hint: "Give a ref from `lsearch snapshot`, such as @e3, or standard CSS.",
+        hint: "Give a ref from `snapshot`, such as @e3, or standard CSS.",
       };
     }
   }
