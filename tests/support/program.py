@@ -111,7 +111,7 @@ class Lsearch:
 
     def configure(self, toml):
         self.config.mkdir(exist_ok=True)
-        (self.config / "config.toml").write_text(toml)
+        (self.config / "config.toml").write_text(toml or "# Nothing is set.")
 
     def helper(self):
         """This folder's helper process, if one is running."""

@@ -3,9 +3,11 @@
 import re
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
+from lsearch_tui.storage.database import Database
 from lsearch_tui.tui.graphics import Graphics
 from lsearch_tui.tui.widgets.address_bar import is_address
 from tests.support.program import PROGRAM
@@ -88,7 +90,8 @@ def test_a_burst_of_keys_lands_where_each_one_before_left_the_focus(lsearch, sit
         terminal.press("p")  # It comes after all of those, and is the only pause.
         until(lambda: lsearch("status")["status"]["paused"])
         assert len(lsearch("approvals", "list")["approvals"]) == 1
-        commands = [entry["command"] for entry in lsearch("journal", "--limit", 50)["entries"]]
+        with closing(Database(lsearch.config)) as journal:  # Agents see none of this.
+            commands = [entry["command"] for entry in journal.entries(50)]
         assert any(f"'{shortcuts} bar'" in c and f"{shortcuts}.example" in c for c in commands)
         assert not site.seen("/order")
         terminal.wait_for("Agents are paused")
