@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from lsearch_tui.actions.request import text_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Headers
 from lsearch_tui.browser.page import Page
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.network.har import iso_time
+from lsearch_tui.network.har import body_text, iso_time
 from lsearch_tui.network.redaction import Redactor, Unredacted
 from lsearch_tui.page.secret_fields import passwords_in, telling
 
@@ -180,7 +179,7 @@ def _one_request(call: Call, page: Page, number: int, redactor: Redactor) -> Net
     if not call.rules.allows_request(exchange.url):
         call.rules.check(exchange.url)
     data = page.response_body(number, call.deadline)
-    text = None if data is None else text_of(data, exchange.mime_type)
+    text = body_text(exchange, data)
     sent = exchange.request_body
     result: Network = {
         "request": {

@@ -48,7 +48,7 @@ def data(
         shape = None if schema is None else json.loads(schema, parse_constant=int)
         extra = len(to_json({"schema": shape}))
     except (ValueError, RecursionError) as error:
-        raise LsearchError("invalid_argument", f"--schema is not JSON: {error}.") from None
+        raise LsearchError("invalid_argument", f"`schema` is not JSON: {error}.") from None
     worker.warm()
     with documents.tab(call, url, new_tab) as tab:
         source = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab).source(

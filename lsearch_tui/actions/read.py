@@ -242,6 +242,6 @@ def _field_names(given: list[str]) -> tuple[str, ...]:
 
 
 def _refuse_together(**given: object) -> None:
-    flags = [f"--{name.replace('_', '-')}" for name, value in given.items() if value]
-    if len(flags) > 1:
-        raise LsearchError("usage_error", f"{' and '.join(flags)} cannot be used together.")
+    names = [f"`{name.replace('_', '-')}`" for name, value in given.items() if value]
+    if len(names) > 1:
+        raise LsearchError("usage_error", f"{' and '.join(names)} cannot be used together.")

@@ -9,7 +9,6 @@ from lsearch_tui import __version__
 from lsearch_tui.actions.capture import redacted_mhtml
 from lsearch_tui.actions.logs import ShowValues, redactor_for, revealing_if_asked, shown_messages
 from lsearch_tui.actions.navigate import load
-from lsearch_tui.actions.request import text_of
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.logs import Exchange
 from lsearch_tui.browser.page import Page
@@ -109,6 +108,6 @@ def _bodies(call: Call, page: Page, exchanges: list[Exchange]) -> dict[int, str]
         for it in exchanges:
             wanted = it.kind in _WITH_BODIES and it.size <= min(MAX_BODY_BYTES, room)
             data = page.response_body(it.id, deadline) if wanted and it.ms is not None else None
-            if data and (text := text_of(data, it.mime_type)) is not None:
+            if data and (text := har_format.body_text(it, data)) is not None:
                 bodies[it.id], room = text, room - len(data)
     return bodies

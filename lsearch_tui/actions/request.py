@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, NotRequired, TypedDict
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED, redact_body, redact_header, shown_address
@@ -21,7 +22,6 @@ _SET_BY_BROWSER = re.compile(
     r"|dnt|expect|host|keep-alive|origin|proxy-.*|referer|sec-.*|set-cookie|te|trailer"
     r"|transfer-encoding|upgrade|user-agent|via"
 )
-_CHARSET = re.compile(r"charset\s*=\s*\"?([\w.:-]+)", re.IGNORECASE)
 
 
 class HttpResponse(TypedDict):
@@ -33,22 +33,9 @@ class HttpResponse(TypedDict):
     base64: NotRequired[str]
 
 
-class Requested(TypedDict):
+class RequestResult(TypedDict):
     response: HttpResponse
     ignoredHeaders: NotRequired[list[str]]
-
-
-def text_of(body: bytes, content_type: str) -> str | None:
-    """A body as text, or None if it is not text."""
-    if named := _CHARSET.search(content_type):
-        try:
-            return body.decode(named[1], errors="replace").removeprefix("\ufeff")
-        except (LookupError, UnicodeError):
-            pass
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return body.decode("cp1252", "replace") if content_type.startswith("text/") else None
 
 
 def parse_headers(lines: Sequence[str]) -> dict[str, str]:
@@ -93,7 +80,7 @@ def request(
     body: Annotated[
         str | None, Param("The body to send", metavar="TEXT", private=True, on_card=redact_body)
     ] = None,
-) -> Requested:
+) -> RequestResult:
     """Make an HTTP request with the browser's cookies. Any status is a result."""
     method, headers = method.upper(), parse_headers(header)
     if not _TOKEN.fullmatch(method) or method in ("CONNECT", "TRACE", "TRACK"):
@@ -111,7 +98,8 @@ def request(
             body=body,
             max_bytes=MAX_RESPONSE_BYTES,
         )
-    text = text_of(got.body, got.headers.get("content-type", ""))
+    kind = got.headers.get("content-type", "")
+    is_text = bodies.is_text(kind)
     response: HttpResponse = {
         "url": shown_address(got.url),
         "status": got.status,
@@ -121,10 +109,10 @@ def request(
             for name, value in got.headers.items()
             if not name.startswith("set-cookie")  # Browsers keep these from a script too.
         },
-        "text": text or "",
+        "text": bodies.decode(got.body, bodies.charset_of(kind)) if is_text else "",
     }
-    if text is None:
-        response["base64"] = base64.b64encode(got.body).decode()
+    if got.body and not is_text:
+        response["base64"] = base64.b64encode(call.hub.vault.scrub_bytes(got.body)).decode()
     if ignored := [name for name in headers if _SET_BY_BROWSER.fullmatch(name)]:
         return {"response": response, "ignoredHeaders": ignored}
     return {"response": response}

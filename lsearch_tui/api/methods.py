@@ -423,7 +423,7 @@ class Methods(ABC):
         header: str | Sequence[str] = (),
         body: str | None = None,
         **options: Unpack[CallOptions],
-    ) -> _request.Requested:
+    ) -> _request.RequestResult:
         """Make an HTTP request with the browser's cookies. Any status is a result.
 
         url: The address to request

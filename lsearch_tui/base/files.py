@@ -40,5 +40,7 @@ def write_whole(
 
 def decode(data: bytes) -> str:
     """Text as editors save it: UTF-8 or UTF-16, with or without a mark, any line ending."""
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    import webencodings
+
+    text: str = webencodings.decode(data, "utf-8", "strict")[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n")

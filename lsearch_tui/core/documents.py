@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from email.message import Message
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 from urllib.parse import unquote, urlsplit
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
@@ -24,7 +24,6 @@ MAX_FRAMES = 25
 _REQUEST_SECONDS = 2.5
 _EXTRAS_SHARE = 0.2  # of the time left, for each frame and for the site's markdown
 _MOST_INTERRUPTIONS = 6  # by dialogs, and by redirects from scripts
-_TEXT_ENDINGS = ("json", "xml", "javascript", "yaml", "toml", "x-sh")
 _TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
 _USERINFO_IN_LINK = re.compile(r'( (?:href|src)="\w+://)[^/?#"]*@')
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
@@ -190,8 +189,7 @@ class DocumentLoader:
         path = _path_of(url)
         if content_type in _UNTYPED:
             content_type = _TYPES_BY_SUFFIX.get(path.suffix.lower(), content_type)
-        is_text = content_type.startswith("text/") or content_type.endswith(_TEXT_ENDINGS)
-        if not is_text and content_type != "application/pdf":
+        if not bodies.is_text(content_type) and content_type != "application/pdf":
             raise LsearchError(
                 "unsupported",
                 f"That is a file ({one_line(content_type, 80) or 'of unknown type'}), not a page.",
@@ -199,12 +197,10 @@ class DocumentLoader:
             )
         with self.call.tabs.temporary() as page:
             response = page.fetch(url, self.deadline)
-        header = Message()
-        header["content-type"] = response.headers.get("content-type", "")
-        source = Source(response.url, path.name, content_type, header.get_content_charset())
-        return replace(
-            source, status=response.status, body=self.call.hub.vault.scrub_bytes(response.body)
-        )
+        charset = bodies.charset_of(response.headers.get("content-type", ""))
+        body = self.call.hub.vault.scrub_bytes(response.body)
+        source = Source(response.url, path.name, content_type, charset)
+        return replace(source, status=response.status, body=body)
 
     def publisher_markdown(self) -> str | None:
         """The site's markdown: a declared alternate, or the page's own address asked for it."""

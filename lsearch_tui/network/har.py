@@ -4,12 +4,19 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import parse_qsl
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.browser.logs import Exchange, Headers
 from lsearch_tui.network.redaction import Redactor
 
 PAGE_ID = "page_1"
 _UNKNOWN = -1
+
+
+def body_text(exchange: Exchange, data: bytes | None) -> str | None:
+    """What `Page.response_body` gave, if it is text. The browser has already made that UTF-8."""
+    is_text = data is not None and bodies.is_text(exchange.mime_type)
+    return bodies.decode(data or b"", "utf-8") if is_text else None
 
 
 def iso_time(seconds: float) -> str:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import unquote_plus
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -49,7 +50,7 @@ class Redactor:
         deadline = deadline.within(_REPLIES_SECONDS)
         with suppress(LsearchError):
             for reply in replies[:_REPLIES_READ]:
-                self.learn((page.response_body(reply.id, deadline) or b"").decode("latin-1"))
+                self.learn(bodies.decode(page.response_body(reply.id, deadline) or b"", "utf-8"))
 
     def _add(self, values: Iterable[str]) -> None:
         for value in values:

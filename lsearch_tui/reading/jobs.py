@@ -56,7 +56,6 @@ def _open(source: Source, options: ReadOptions) -> _Document:
 
 def _open_page(source: Source, options: ReadOptions) -> _Document:
     root = tree.parse(source)
-    source = replace(source, title=tree.repair_utf8(source.title, source.charset))
     document = _Document(source, "html", [])
     everywhere = tree.links_in(root, MAX_LINKS)
     if options.fields:

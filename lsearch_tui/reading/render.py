@@ -24,10 +24,6 @@ _MARKUP = re.compile(
 # The converter encodes the ellipsis that ends a cut address, where nobody would see it.
 _ENCODED_CUT = re.compile(r"%E2%80%A6(?=>?\))(?<=\S{209})")
 _PUNCTUATION = re.compile(r"[`<*_\]~&\\]")
-# Never what could command a terminal: U+009B, or U+0090 and U+009D before their parameters.
-_MISREAD_UTF8 = re.compile(
-    r"([\xe0-\xf4][\x80-\x9a\x9c-\xbf]{2,3})(?:(?<![\x90\x9d])|(?=[a-zA-Z \n.,:)]|$))"
-)
 _CONVERSION = ConversionOptions(
     preprocessing=PreprocessingOptions(enabled=False),
     extract_metadata=False,
@@ -59,7 +55,7 @@ def render(root: HtmlElement, options: ReadOptions) -> list[Block]:
         root, links=options.links and options.markdown, images=options.images and options.markdown
     )
     elements = [element for element, _ in parts]
-    plains = [_harmless(_plain(element)) for element in elements]
+    plains = [printable(_plain(element)) for element in elements]
     texts = _markdown(elements) if options.markdown else plains
     blocks = []
     for (element, depth), text, plain in zip(parts, texts, plains, strict=True):
@@ -68,12 +64,6 @@ def render(root: HtmlElement, options: ReadOptions) -> list[Block]:
             level = int(tag[1]) if tag in HEADINGS else TERM + depth if tag == "dt" else 0
             blocks.append(Block(text, plain, tag, level if plain else 0, depth))
     return blocks
-
-
-def _harmless(text: str) -> str:
-    """Printable text. UTF-8 that the site itself misread as Latin-1 stays whole, to be decoded."""
-    pieces = [text] if text.isascii() else _MISREAD_UTF8.split(text)
-    return "".join(piece if n % 2 else printable(piece) for n, piece in enumerate(pieces))
 
 
 def _markdown(elements: list[HtmlElement]) -> list[str]:
@@ -86,7 +76,7 @@ def _markdown(elements: list[HtmlElement]) -> list[str]:
         converted = convert(f"<p>{_BREAK}</p>".join(sources[start : start + 200]), _CONVERSION)
         text = (converted.content or "").replace(_BACKSLASH, "\\")
         texts += _ENCODED_CUT.sub("…", text).split(_BREAK)
-    return [_harmless(text.strip("\n").rstrip()) for text in texts]
+    return [printable(text.strip("\n").rstrip()) for text in texts]
 
 
 def _prepare(element: HtmlElement) -> None:

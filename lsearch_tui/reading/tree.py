@@ -42,7 +42,7 @@ def normalise(root: HtmlElement) -> None:
 
 
 def _with_frames(source: Source) -> HtmlElement:
-    markup = repair_utf8(source.markup or "<body/>", source.charset)
+    markup = source.markup or "<body/>"
     root: HtmlElement = etree.fromstring(markup.encode(errors="replace"), _PARSER)
     for holder in root.findall(".//*[@data-frame]") if source.frames else ():
         if frame := source.frames.get(int(holder.get("data-frame", ""))):
@@ -59,21 +59,6 @@ def limit_depth(root: HtmlElement) -> None:
     for element in level:
         element.text = " ".join(element.itertext())
         del element[:]
-
-
-def repair_utf8(text: str, charset: str | None) -> str:
-    """Undo a browser's guess of windows-1252 for UTF-8 that did not declare itself."""
-    if charset != "windows-1252" or text.isascii():
-        return text
-    try:
-        return text.translate(_WINDOWS_1252_BYTES).encode("latin-1").decode()
-    except UnicodeError:
-        return text
-
-
-_WINDOWS_1252_BYTES = {
-    ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(128, 160)
-}
 
 
 def line_of(element: HtmlElement) -> str:

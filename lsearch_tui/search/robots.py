@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Page
@@ -26,7 +27,7 @@ class Robots:
             if not costs_only_this_page(error, deadline):
                 raise
             return cls(unreadable=True)
-        text = response.body[:MAX_BYTES].decode("utf-8-sig", errors="replace")
+        text = bodies.decode(response.body[:MAX_BYTES], "utf-8")
         return cls(text if response.status < 300 else "", unreadable=response.status >= 500)
 
     def allows(self, url: str) -> bool:

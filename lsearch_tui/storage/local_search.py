@@ -1,7 +1,6 @@
 """Carrying over Local-Search's browser choice and site rules. Its files are only ever read."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +15,15 @@ Json = dict[str, Any]
 
 
 def import_local_search(folder: Path, state_file: StateFile, config: TomlFile[Config]) -> None:
-    choices = [folder / "config.json"]
-    if not os.environ.get("LOCAL_SEARCH_CONFIG_DIR"):
-        choices.append(folder.parent / "local-browser" / "config.json")
-    choice_file = next(filter(Path.exists, choices), None)
-    profiles_file = folder / "profiles.json"
-    if not (choice_file or profiles_file.exists()) or state_file.read().imported:
+    choice_file, profiles_file = folder / "config.json", folder / "profiles.json"
+    if not (choice_file.exists() or profiles_file.exists()) or state_file.read().imported:
         return
     reading = profiles_file
     try:
         with state_file.editing() as state:
             if profiles_file.exists():
                 _import_profiles(_load(profiles_file).get("profiles") or {}, state, config)
-            if choice_file and not state.active:
+            if choice_file.exists() and not state.active:
                 _import_choice(_load(reading := choice_file), state)
             state.imported = True
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:

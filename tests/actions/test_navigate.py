@@ -77,12 +77,12 @@ def test_eval_fails_clearly_and_leaves_the_tab_usable(lsearch, site):
 
 def test_request_carries_cookies_and_touches_nothing_else(lsearch, site):
     lsearch("cookies", "set", "visit", "yes", "--url", site.url())
-    site.serve("/api", Reply("naïve".encode("latin-1"), 418, "text/plain; charset=latin-1"))
+    site.serve("/api", Reply("naïve".encode("latin-1"), 418, "text/plain; charset=latin1"))
     headers = ("--header", "X-Key: a:b", "--header", "Host: elsewhere")
     result = lsearch("request", site.url("/api"), "--method", "put", "--body", "é", *headers)
     response = result["response"]
     assert (response["status"], response["text"]) == (418, "naïve")
-    assert response["headers"]["content-type"] == "text/plain; charset=latin-1"
+    assert response["headers"]["content-type"] == "text/plain; charset=latin1"
     assert result["ignoredHeaders"] == ["host"]
     (sent,) = site.requests
     assert (sent.method, sent.body, sent.headers["x-key"]) == ("PUT", "é".encode(), "a:b")

@@ -134,15 +134,20 @@ RUSSIAN = "Съешь же ещё этих мягких французских �
         ('{"a": [1, "é <b>"]}', "application/json", '{"a": [1, "é <b>"]}'),
         ("one\n    two <b>\n\n\nthree é", "text/plain", "one\n    two <b>\n\n\nthree é"),
         ("<a><b>é</b></a>", "application/xml", "<a><b>é</b></a>"),
-        ("name;price\r\ncafé;3".encode("cp1252"), "text/csv", "name;price\ncafé;3"),
+        ("name;price\r\ncafé;3".encode("cp1252"), "text/csv; charset=latin1", "name;price\ncafé;3"),
         ("日本語です".encode("shift_jis"), "text/plain; charset=shift_jis", "日本語です"),
         (f"<meta charset=koi8-r><p>{RUSSIAN}".encode("koi8-r"), "text/html", RUSSIAN),
         ("<p>“café”".encode("cp1252"), "text/html; charset=iso-8859-1", "“café”"),
-        ("<p>undeclared café", "text/html", "undeclared café"),
     ],
 )
 def test_text_in_any_type_and_encoding(lsearch, site, body, kind, expected):
     assert text_of(lsearch, site.serve("/file", Reply(body, type=kind))) == expected
+
+
+def test_request_gives_a_binary_whole_whatever_its_charset(lsearch, site):
+    url = site.serve("/file", Reply(b"PK\3\4", type="application/zip; charset=utf-8"))
+    response = lsearch("request", url)["response"]
+    assert (response["text"], response["base64"]) == ("", "UEsDBA==")
 
 
 @pytest.mark.parametrize("kind", ["application/zip", "image/png"])

@@ -51,8 +51,8 @@ def test_links_and_images_are_optional():
     assert markdown(body, links=False, images=True) == f"Map ![Quay]({LINK}.png)"
 
 
-def test_controls_go_unless_they_are_part_of_a_misread_character():
-    assert markdown("<pre>â\x86\x92 \x86 â\x80\x9b2J\u202e</pre>") == "```\nâ\x86\x92  â2J\n```"
+def test_controls_go():
+    assert markdown("<pre>â\x86\x92 \x86 â\x80\x9b2J\u202e</pre>") == "```\nâ  â2J\n```"
     assert markdown("<p>â\x80\x9d\u202e52;c;x") == "â52;c;x"
 
 

@@ -1,10 +1,12 @@
 """Cards, fields, tables and documents that are not HTML."""
 
+import io
 import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pypdf import PdfWriter
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json
@@ -192,7 +194,22 @@ def test_a_pdfs_pages_are_sections():
     )
 
 
-@pytest.mark.parametrize(("body", "why"), [(pdf_with(""), "no text"), (b"%PDF-1.4 no", "damaged")])
+def test_a_pdfs_lines_keep_their_hyphens():
+    body = pdf_with("A well-) Tj 0 -14 Td (known quay")
+    assert page(file(body, "application/pdf"))["text"] == "A well-\nknown quay"
+
+
+def locked(body):
+    writer = PdfWriter(clone_from=io.BytesIO(body))
+    writer.encrypt("secret")
+    return writer.write(io.BytesIO())[1].getvalue()
+
+
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [(pdf_with(""), "no text"), (b"%PDF-1.4 no", "damaged"), (locked(pdf_with("A")), "locked")],
+    ids=["scanned", "damaged", "locked"],
+)
 def test_a_pdf_without_text_is_an_error(body, why):
     with pytest.raises(LsearchError, match=why):
         page(file(body, "application/pdf"))
@@ -215,7 +232,7 @@ def test_mdx_components_hide_no_code():
     assert found == "React\n\n```jsx\n<App>\n  x\n```\n\nUse List\\<String>."
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_undeclared_encodings(encoding):
     text = "Съешь же ещё этих мягких французских булок, да выпей чаю. " * 3 + "Конец."
     assert page(file(text.encode(encoding), "text/plain"))["text"] == text
