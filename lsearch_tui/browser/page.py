@@ -245,7 +245,10 @@ class Page(ABC):
 
     @abstractmethod
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
-        """Note what follows the input sent within this block."""
+        """Note what follows the input sent within this block.
+
+        Use it within `awake`, whose deadline bounds its preparations.
+        """
 
     @abstractmethod
     def move_mouse(self, point: Point, deadline: Deadline) -> None: ...

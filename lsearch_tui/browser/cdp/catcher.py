@@ -24,7 +24,6 @@ from lsearch_tui.browser.page import File
 if TYPE_CHECKING:
     from lsearch_tui.browser.cdp.page import CdpPage
 
-_ARMING_SECONDS = 5.0
 _ARMED_MS = 3_600_000
 
 
@@ -40,8 +39,8 @@ class Catcher:
         self.announced: File | None = None
 
     @contextmanager
-    def armed(self) -> Iterator["Catcher"]:
-        page, deadline = self._page, Deadline(_ARMING_SECONDS)
+    def armed(self, deadline: Deadline) -> Iterator["Catcher"]:
+        page = self._page
         with self._cleanup as cleanup:
             self._intercept(page)
             handlers = {"popup": self._on_popup, "Page.windowOpen": self._on_window}

@@ -9,7 +9,7 @@ import base64
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -26,7 +26,6 @@ from lsearch_tui.browser.cdp.popups import PopupGate
 from lsearch_tui.browser.cdp.tab import FRAMES, Session, Tab
 from lsearch_tui.browser.cdp.world import WORLD_NAME, module_function
 
-_ARMING_SECONDS = 5.0
 _LONGEST_COMMAND_MS = 60_000
 _SNIFFED_TYPES = ("", "text/plain", "unknown/unknown", "application/unknown", "*/*")
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
@@ -79,19 +78,26 @@ class FileGuard:
                 self._switch_on()
 
     @contextmanager
-    def on(self, *, popups: bool = False) -> Iterator[None]:
+    def on(self) -> Iterator[None]:
         """For one command, after which a tab of the person's is theirs again."""
         self._enter()
         try:
-            if popups:
-                if not self._holds_popups:
-                    self._holds_popups = True
-                    self._gate.add(self._tab.id)
-                with suppress(LsearchError):  # Without it, a popup's download is only cancelled.
-                    self._gate.ensure(Deadline(_ARMING_SECONDS))
             yield
         finally:
             self._leave()
+
+    @contextmanager
+    def on_with_popups(self, deadline: Deadline) -> Iterator[None]:
+        with self.on():
+            if not self._holds_popups:
+                self._holds_popups = True
+                self._gate.add(self._tab.id)
+            try:
+                self._gate.ensure(deadline)
+            except LsearchError as error:
+                if error.code != "unsupported":  # Without it, a popup's download is only cancelled.
+                    raise
+            yield
 
     def _enter(self) -> None:
         with self._tab.changed:

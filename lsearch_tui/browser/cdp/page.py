@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from lsearch_tui.base.deadline import Deadline
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
 
 _CLOSING_SECONDS = 5
 _CLAIM_SECONDS = 5
+_PREPARING_SECONDS = 30  # for a watch outside `awake`
+_awake_until: ContextVar[Deadline | None] = ContextVar("awake_until", default=None)
 
 
 class CdpPage(Page):
@@ -144,7 +147,7 @@ class CdpPage(Page):
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         commits = self.navigator.commits
-        with self.file_guard.on(popups=True):
+        with self.file_guard.on_with_popups(deadline):
             value = evaluation.evaluate(self.tab, expression, deadline)
             # The next command should meet the page that the script led to.
             if self.navigator.leaving or self.navigator.commits != commits:
@@ -168,12 +171,19 @@ class CdpPage(Page):
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self._network.wait_for_requests(deadline)
 
-    def awake(self, deadline: Deadline) -> AbstractContextManager[None]:
+    @contextmanager
+    def awake(self, deadline: Deadline) -> Iterator[None]:
         self._emulate_focus()
-        return self._camera.rolling()
+        token = _awake_until.set(deadline)
+        try:
+            with self._camera.rolling():
+                yield
+        finally:
+            _awake_until.reset(token)
 
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
-        return watching(self, keep_download=keep_download)
+        deadline = _awake_until.get() or Deadline(_PREPARING_SECONDS)
+        return watching(self, deadline, keep_download=keep_download)
 
     def move_mouse(self, point: Point, deadline: Deadline) -> None:
         self._input.move(point, deadline)

@@ -27,11 +27,11 @@ _OTHER_PROCESS_PATIENCE = 0.1
 
 
 @contextmanager
-def watching(page: "CdpPage", *, keep_download: bool) -> Iterator[Watch]:
+def watching(page: "CdpPage", deadline: Deadline, *, keep_download: bool) -> Iterator[Watch]:
     page.navigator.refusal = None
     with ExitStack() as cleanup:
-        cleanup.enter_context(page.file_guard.on(popups=True))
-        catcher = cleanup.enter_context(Catcher(page).armed()) if keep_download else None
+        cleanup.enter_context(page.file_guard.on_with_popups(deadline))
+        catcher = cleanup.enter_context(Catcher(page).armed(deadline)) if keep_download else None
         watch = _Watch(page, catcher)
         cleanup.enter_context(page.tab.subscribed(watch.handlers))
         for session in page.tab.frame_sessions():
@@ -106,7 +106,8 @@ class _Watch(Watch):
             self._tab.wake()
 
     def _file(self) -> File | None:
-        if self._download or not self._refused:
+        # Chrome announces a link's refused download too, under a name that lacks its type.
+        if self._download_state == "completed" or not self._refused:
             return self._download
         url, headers = self._refused["request"]["url"], response_headers(self._refused)
         return File(downloads.file_name(url, headers, self._link_name), b"", url)

@@ -12,6 +12,7 @@ import pytest
 from websocket import ABNF, WebSocket, WebSocketException
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.chromium import ChromiumDriver
 from lsearch_tui.browser.driver import Endpoint, Listener
 from tests.support.driving import failure, soon
@@ -127,6 +128,14 @@ def test_a_browser_that_stops_reading_holds_nobody_past_the_deadline(fake):
         waiting = pool.submit(failure, browser.tabs, soon())
         browser.disconnect()
         assert waiting.result().code == "browser_disconnected"
+
+
+def test_preparing_for_input_ends_with_its_request(fake):
+    page = driver.connect(fake.endpoint(), Listener(), soon()).page("1", soon())
+    fake.silent = True
+    (deadline := soon()).cancellation.cancel(LsearchError("cancelled", "The caller left."))
+    with page.awake(deadline):
+        assert failure(page.watch().__enter__).code == "cancelled"
 
 
 def test_the_environment_neither_proxies_nor_prints_the_traffic(everyday, monkeypatch, capfd):
