@@ -1,6 +1,9 @@
 """No rule lapses: not by a config write, a side door, another command or a lost connection."""
 
+import contextlib
 import json
+
+import psutil
 
 from tests.support.site import redirect
 from tests.support.supervisor import Supervisor
@@ -132,3 +135,15 @@ def test_a_lost_work_tab_is_reported_until_a_page_is_opened(lsearch, site):
         assert error["code"] == "target_not_found" and "closed" in error["message"], command
     assert lsearch("open", site.url())["targetId"] != tab
     assert "Basket" in lsearch("read")["page"]["text"]
+
+
+def test_new_tabs_open_after_the_page_that_holds_popups_has_crashed(fresh, own_chrome, site):
+    fresh("connect", own_chrome.port)
+    fresh("open", url := site.page("<button>Go</button>"))
+    fresh("click", "button")
+    for process in psutil.Process(own_chrome.pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if "--type=renderer" in " ".join(process.cmdline()):
+                process.kill()
+    until(lambda: "page_crashed" in fresh.run("snapshot").stderr)
+    assert fresh("tabs", "new", url)["tab"]["url"] == url

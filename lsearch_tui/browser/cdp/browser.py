@@ -74,8 +74,6 @@ class CdpBrowser(Browser):
                 self._on_target(target, created=method == "Target.targetCreated")
             elif method == "Target.targetCreated":
                 self._on_other_target(target)
-        elif method == "Target.targetCrashed" and params["targetId"] == self.gate.target:
-            self.gate.close()
         elif method == "Fetch.requestPaused":
             self._port_guard.on_paused(params)
         elif method == "Target.targetDestroyed":

@@ -64,6 +64,7 @@ class PopupGate:
         with self._changed:
             page, self._page, self._handle = self._page, None, ""
         if page:
+            self._connection.listen(page.id, None)
             self._connection.send("Target.closeTarget", {"targetId": page.target})
 
     def ensure(self, deadline: Deadline) -> None:
@@ -93,6 +94,14 @@ class PopupGate:
         self._page = page = Session(
             self._connection, attached["sessionId"], made["targetId"], "gate"
         )
+
+        def on_event(method: str, _: object) -> None:
+            # Dead but still attached, it would hold every new tab, the person's too, for ever.
+            if method == "Inspector.targetCrashed" and self._page is page:
+                self.close()
+
+        self._connection.listen(page.id, on_event)
+        page.send("Inspector.enable")
         found = deadline.result(page.send("Runtime.evaluate", expression="document"), _WHAT)
         call("Target.exposeDevToolsProtocol", deadline, bindingName="cdp", **made)
         self._handle = result_of(found)["objectId"]
