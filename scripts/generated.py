@@ -19,6 +19,9 @@ from lsearch_tui.cli.program import commands
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Written by scripts/generate. Change the source and run that, rather than editing this."
 
+WIDTH = 100
+OPTIONS_ARGUMENT = "**options: Unpack[CallOptions]"
+
 METHODS_HEAD = '''\
 # {notice}
 # mypy: disable-error-code="no-any-return"
@@ -34,6 +37,7 @@ from typing import Any, Literal, Unpack
 from lsearch_tui.api.options import CallOptions, StrPath
 
 
+# fmt: off
 class Methods(ABC):
     @abstractmethod
     def _run(self, action: str, arguments: dict[str, Any]) -> Any: ...
@@ -97,21 +101,32 @@ def _alias(module: str) -> str:
     return "_" + module.rpartition(".")[2]
 
 
+def _signature(head: str, arguments: list[str], tail: str) -> str:
+    """As many arguments to a line as fit, where a formatter would give each a line."""
+    words = [*(f"{argument}," for argument in arguments[:-1]), arguments[-1] + tail]
+    lines = [f"    {head}{words[0]}"]
+    for word in words[1:]:
+        if len(lines[-1]) + len(word) < WIDTH:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(" " * 12 + word)
+    return "\n".join(lines)
+
+
 def _method(action: Action) -> str:
     positional = [_argument(p) for p in action.parameters if p.positional]
     named = [_argument(p) for p in action.parameters if not p.positional]
-    arguments = ["self", *positional, *(["*", *named] if named else [])]
+    arguments = ["self", *positional, *(["*", *named] if named else []), OPTIONS_ARGUMENT]
+    width = WIDTH - len('        """"""')
     notes = [f"{p.name}: {p.spec.help}" for p in action.parameters]
-    paragraphs = [textwrap.fill(part, 86) for part in action.description.split("\n\n")]
-    paragraphs += ["\n".join(textwrap.fill(n, 88, subsequent_indent="    ") for n in notes)]
+    paragraphs = [textwrap.fill(part, width) for part in action.description.split("\n\n")]
+    paragraphs += ["\n".join(textwrap.fill(n, width, subsequent_indent="    ") for n in notes)]
     doc = "\n\n".join(filter(None, paragraphs)).replace("\\", "\\\\")
-    doc = textwrap.indent(f'"""{doc}\n"""' if "\n" in doc else f'"""{doc}"""', " " * 8)
+    doc = textwrap.indent(f'"""{doc}"""', " " * 8)
     name = action.name.replace(" ", "_").replace("-", "_")
     result = f"{_alias(action.result.__module__)}.{action.result.__name__}"
-    return (
-        f"\n    def {name}({', '.join(arguments)}, **options: Unpack[CallOptions]) -> {result}:\n"
-        f'{doc}\n        return self._run("{action.name}", locals())\n'
-    )
+    signature = _signature(f"def {name}(", arguments, f") -> {result}:")
+    return f'\n{signature}\n{doc}\n        return self._run("{action.name}", locals())\n'
 
 
 def _ruff(source: str, *arguments: str) -> str:

@@ -20,7 +20,7 @@ ShowValues = Annotated[bool, Param("Leave cookies, tokens and passwords in")]
 Limit = Annotated[int, Param("Give at most this many, the newest", minimum=1)]
 
 
-class Message(TypedDict):
+class LoggedMessage(TypedDict):
     time: str
     level: str
     text: str
@@ -29,12 +29,12 @@ class Message(TypedDict):
 
 
 class Console(TypedDict):
-    messages: list[Message]
+    messages: list[LoggedMessage]
     total: int
     dropped: int
 
 
-class Requested(TypedDict):
+class LoggedRequest(TypedDict):
     id: int
     time: str
     method: str
@@ -47,18 +47,18 @@ class Requested(TypedDict):
     error: NotRequired[str]
 
 
-class Detailed(Requested):
+class RequestDetails(LoggedRequest):
     requestHeaders: dict[str, str]
     requestBody: str | None
     responseHeaders: dict[str, str]
 
 
 class Network(TypedDict, total=False):
-    requests: list[Requested]
+    requests: list[LoggedRequest]
     total: int
     dropped: int
     # With --body:
-    request: Detailed
+    request: RequestDetails
     body: str | None
     truncated: bool
     note: str
@@ -77,7 +77,7 @@ def redactor_for(call: Call, page: Page, *, show_values: bool) -> Redactor:
     return redactor
 
 
-def shown_messages(messages: list[ConsoleMessage], redactor: Redactor) -> list[Message]:
+def shown_messages(messages: list[ConsoleMessage], redactor: Redactor) -> list[LoggedMessage]:
     for message in messages:
         redactor.learn(message.text)
     return [
@@ -124,8 +124,8 @@ def console(
     return {"messages": messages[-limit:], "total": len(messages), "dropped": log.dropped}
 
 
-def _summary(exchange: Exchange, redactor: Redactor) -> Requested:
-    summary: Requested = {
+def _summary(exchange: Exchange, redactor: Redactor) -> LoggedRequest:
+    summary: LoggedRequest = {
         "id": exchange.id,
         "time": iso_time(exchange.time),
         "method": exchange.method,

@@ -12,7 +12,7 @@ from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
 from lsearch_tui.reading import worker
-from lsearch_tui.reading.model import CHARS_PER_TOKEN, Data, Link
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, Data, PageLink
 
 _ENVELOPE = len('{"data":,"ok":true}\n')
 
@@ -23,7 +23,7 @@ class DataResult(TypedDict):
 
 class Links(TypedDict):
     url: str
-    links: list[Link]
+    links: list[PageLink]
     total: int
     truncated: bool
     llmsTxt: str | None

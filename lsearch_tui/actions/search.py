@@ -26,7 +26,7 @@ CHECK_QUERY = "python tutorial"
 Content = dict[str, Any]  # a page as `read` gives it, or its `url` with `error` or `blocked`
 
 
-class Found(TypedDict):
+class SearchResults(TypedDict):
     url: str
     title: str
     blocked: bool
@@ -39,7 +39,7 @@ class Found(TypedDict):
 class Searched(TypedDict):
     query: str
     engine: str
-    search: Found
+    search: SearchResults
     meta: report.Meta
     targetId: NotRequired[str]
 
@@ -133,7 +133,7 @@ def search(
     question = Query(
         query, wanted, max(limit, 1), pages, retry, call.settings["search.spacing_ms"] / 1000
     )
-    style = report.Style(limit, snippet_chars, compact, details, ads)
+    style = report.ResultFormat(limit, snippet_chars, compact, details, ads)
     with_content = with_content or focus is not None
     deadline = call.deadline.within(call.deadline.remaining() * (1 - CONTENT_SHARE * with_content))
     run = SearchRun(call, question, style, deadline, 0 if no_cache else cache_ttl)
@@ -145,7 +145,7 @@ def search(
         used = [answer for answer in outcome.tried if answer.organic] or used
     listed = style.chosen(fuse(used) if merge else report.unmerged(used[0]))
     first = used[0]
-    found = Found(
+    found = SearchResults(
         url=first.url, title=first.title, blocked=bool(first.wall), results=style.results(listed)
     )
     if first.wall:
@@ -253,7 +253,9 @@ def check_engines(call: Call) -> list[dict[str, Any]]:
     call.tabs.link.browser.ping(call.deadline)
     question = Query(CHECK_QUERY, spacing=call.settings["search.spacing_ms"] / 1000)
     for answer in (
-        SearchRun(call, question, report.Style(PAGE_SIZE), call.deadline).at_once(usable).tried
+        SearchRun(call, question, report.ResultFormat(PAGE_SIZE), call.deadline)
+        .at_once(usable)
+        .tried
     ):
         trouble: dict[str, Any] = dict(report.passed_over(answer, PAGE_SIZE) or {})
         verdict = trouble.pop("reason", "fallback" if answer.fallback else "ok")

@@ -43,38 +43,25 @@ import lsearch_tui.actions.wait as _wait
 from lsearch_tui.api.options import CallOptions, StrPath
 
 
+# fmt: off
 class Methods(ABC):
     @abstractmethod
     def _run(self, action: str, arguments: dict[str, Any]) -> Any: ...
 
-    def cleanup(
-        self,
-        *,
-        port: int | None = None,
-        profile: StrPath | None = None,
-        kill: bool = False,
-        force: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _cleanup.Cleanup:
+    def cleanup(self, *, port: int | None = None, profile: StrPath | None = None,
+            kill: bool = False, force: bool = False,
+            **options: Unpack[CallOptions]) -> _cleanup.Cleanup:
         """Report on the browser that lsearch started, or close it. Its logins are kept.
 
         port: Its port, if it was given one
         profile: Its user-data folder
         kill: Close it, and remove stale marker files
-        force: With --kill: do not let it save first
-        """
+        force: With --kill: do not let it save first"""
         return self._run("cleanup", locals())
 
-    def connect(
-        self,
-        endpoint: str | None = None,
-        *,
-        existing: bool = False,
-        managed: bool = False,
-        profile: StrPath | None = None,
-        header: str | Sequence[str] = (),
-        **options: Unpack[CallOptions],
-    ) -> _connection.Connected:
+    def connect(self, endpoint: str | None = None, *, existing: bool = False, managed: bool = False,
+            profile: StrPath | None = None, header: str | Sequence[str] = (),
+            **options: Unpack[CallOptions]) -> _connection.Connected:
         """Choose a browser, or with no argument reconnect the chosen one.
 
         For --existing, first switch on chrome://inspect/#remote-debugging. Chrome asks once,
@@ -85,22 +72,13 @@ class Methods(ABC):
         existing: Your everyday Chrome, which asks for your consent
         managed: A separate profile that keeps its own logins
         profile: The browser's user-data folder
-        header: Send this to the endpoint
-        """
+        header: Send this to the endpoint"""
         return self._run("connect", locals())
 
-    def launch(
-        self,
-        *,
-        port: int | None = None,
-        no_port: bool = False,
-        profile: StrPath | None = None,
-        browser_path: StrPath | None = None,
-        headless: bool = False,
-        url: str = "about:blank",
-        no_persist: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _connection.Launched:
+    def launch(self, *, port: int | None = None, no_port: bool = False,
+            profile: StrPath | None = None, browser_path: StrPath | None = None,
+            headless: bool = False, url: str = 'about:blank', no_persist: bool = False,
+            **options: Unpack[CallOptions]) -> _connection.Launched:
         """Start a browser on a separate profile that keeps its own logins, and choose it.
 
         Chromium opens no port unless given one, so other users of the machine cannot drive
@@ -112,8 +90,7 @@ class Methods(ABC):
         browser_path: The browser's executable
         headless: Open no window
         url: The first page
-        no_persist: Start it without choosing it
-        """
+        no_persist: Start it without choosing it"""
         return self._run("launch", locals())
 
     def disconnect(self, **options: Unpack[CallOptions]) -> _connection.Disconnected:
@@ -127,89 +104,59 @@ class Methods(ABC):
     def doctor(self, *, engines: bool = False, **options: Unpack[CallOptions]) -> _doctor.Diagnosis:
         """Report the installed browsers, endpoints and choice. Never raises a dialog.
 
-        engines: Also try a search on each engine
-        """
+        engines: Also try a search on each engine"""
         return self._run("doctor", locals())
 
-    def login(self, url: str = "about:blank", **options: Unpack[CallOptions]) -> _login.LoginWindow:
+    def login(self, url: str = 'about:blank', **options: Unpack[CallOptions]) -> _login.LoginWindow:
         """Open the separate profile in a window, for you to sign in.
 
         The profile keeps its logins. It becomes the chosen browser unless you chose another
         kind.
 
-        url: The page to sign in at
-        """
+        url: The page to sign in at"""
         return self._run("login", locals())
 
     def profile_list(self, **options: Unpack[CallOptions]) -> _profiles.Profiles:
         """List the profiles. `everyday`, `agent` and `custom` are built in."""
         return self._run("profile list", locals())
 
-    def profile_create(
-        self,
-        name: str,
-        *,
-        dir: StrPath | None = None,
-        existing: bool = False,
-        port: int | None = None,
-        browser_path: StrPath | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _profiles.CreatedProfile:
+    def profile_create(self, name: str, *, dir: StrPath | None = None, existing: bool = False,
+            port: int | None = None, browser_path: StrPath | None = None,
+            **options: Unpack[CallOptions]) -> _profiles.CreatedProfile:
         """Add a profile, for the browser that --browser names. Its policy starts open.
 
         name: The profile's name
         dir: Its user-data folder; else one is made
         existing: --dir is an everyday browser's, reached by consent
         port: Open this debugging port to all local users
-        browser_path: The browser's executable
-        """
+        browser_path: The browser's executable"""
         return self._run("profile create", locals())
 
     def profile_use(self, name: str, **options: Unpack[CallOptions]) -> _profiles.UsedProfile:
         """Connect a profile's browser, starting it if need be, and apply its policy.
 
-        name: The profile's name
-        """
+        name: The profile's name"""
         return self._run("profile use", locals())
 
-    def profile_remove(
-        self, name: str, *, delete_data: bool = False, **options: Unpack[CallOptions]
-    ) -> _profiles.RemovedProfile:
+    def profile_remove(self, name: str, *, delete_data: bool = False,
+            **options: Unpack[CallOptions]) -> _profiles.RemovedProfile:
         """Remove a profile and its policy. Its folder stays, with its logins.
 
         name: The profile's name
-        delete_data: Also delete its folder, with its logins
-        """
+        delete_data: Also delete its folder, with its logins"""
         return self._run("profile remove", locals())
 
-    def search(
-        self,
-        query: str,
-        *,
-        engine: str | None = None,
-        merge: bool = False,
-        limit: int | None = None,
-        pages: int | None = None,
-        lang: str | None = None,
-        region: str | None = None,
-        freshness: Literal["day", "week", "month", "year"] | None = None,
-        safesearch: Literal["off", "moderate", "strict"] | None = None,
-        site: str | None = None,
-        filetype: str | None = None,
-        retry: int = 0,
-        snippet_chars: int = 120,
-        compact: bool = False,
-        details: bool = False,
-        ads: bool = False,
-        with_content: bool = False,
-        content_chars: int = 2000,
-        focus: str | None = None,
-        cache_ttl: int = 300,
-        no_cache: bool = False,
-        new_tab: bool = False,
-        format: Literal["auto", "json", "table"] = "auto",
-        **options: Unpack[CallOptions],
-    ) -> _search.Searched:
+    def search(self, query: str, *, engine: str | None = None, merge: bool = False,
+            limit: int | None = None, pages: int | None = None, lang: str | None = None,
+            region: str | None = None,
+            freshness: Literal["day", "week", "month", "year"] | None = None,
+            safesearch: Literal["off", "moderate", "strict"] | None = None, site: str | None = None,
+            filetype: str | None = None, retry: int = 0, snippet_chars: int = 120,
+            compact: bool = False, details: bool = False, ads: bool = False,
+            with_content: bool = False, content_chars: int = 2000, focus: str | None = None,
+            cache_ttl: int = 300, no_cache: bool = False, new_tab: bool = False,
+            format: Literal["auto", "json", "table"] = 'auto',
+            **options: Unpack[CallOptions]) -> _search.Searched:
         """Search the web, with one engine, a chain of them, or several merged.
 
         A captcha or consent wall gives blocked:true and a hint. meta says which engines were
@@ -238,23 +185,15 @@ class Methods(ABC):
         cache_ttl: Reuse an answer up to this old
         no_cache: Neither read nor write the cache
         new_tab: Search in a new background tab, which stays open
-        format: auto is a table on a terminal
-        """
+        format: auto is a table on a terminal"""
         return self._run("search", locals())
 
     def engines(self, **options: Unpack[CallOptions]) -> _search.Engines:
         """List the search engines, and the filters that each supports."""
         return self._run("engines", locals())
 
-    def map(
-        self,
-        url: str,
-        *,
-        depth: int = 1,
-        limit: int = 100,
-        ignore_robots: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _map.SiteMap:
+    def map(self, url: str, *, depth: int = 1, limit: int = 100, ignore_robots: bool = False,
+            **options: Unpack[CallOptions]) -> _map.SiteMap:
         """List a site's pages and their links, breadth first, within one origin.
 
         A page that fails carries its own error. When time runs out, the pages so far are
@@ -263,41 +202,24 @@ class Methods(ABC):
         url: The page to start from
         depth: How many links deep to go; 0 is the start page alone
         limit: Most pages to visit
-        ignore_robots: Also visit what robots.txt disallows
-        """
+        ignore_robots: Also visit what robots.txt disallows"""
         return self._run("map", locals())
 
-    def data(
-        self,
-        url: str | None = None,
-        *,
-        schema: str | None = None,
-        max_tokens: int | None = None,
-        wait_for: str | None = None,
-        new_tab: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _page_data.DataResult:
+    def data(self, url: str | None = None, *, schema: str | None = None,
+            max_tokens: int | None = None, wait_for: str | None = None, new_tab: bool = False,
+            **options: Unpack[CallOptions]) -> _page_data.DataResult:
         """Get a page's tables, JSON-LD, meta tags and headings.
 
         url: The page to open; without it, the work tab's
         schema: A shape to fill, given back with the page's text
         max_tokens: Give at most this many tokens, of 4 characters
         wait_for: First wait for an element that matches
-        new_tab: Use a temporary tab, and leave the work tab as it is
-        """
+        new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("data", locals())
 
-    def links(
-        self,
-        url: str | None = None,
-        *,
-        same_origin: bool = False,
-        match: str | None = None,
-        limit: int = 1000,
-        wait_for: str | None = None,
-        new_tab: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _page_data.Links:
+    def links(self, url: str | None = None, *, same_origin: bool = False, match: str | None = None,
+            limit: int = 1000, wait_for: str | None = None, new_tab: bool = False,
+            **options: Unpack[CallOptions]) -> _page_data.Links:
         """List a page's links, and the site's /llms.txt if it has one.
 
         url: The page to open; without it, the work tab's
@@ -305,34 +227,18 @@ class Methods(ABC):
         match: Only links with this in text or address
         limit: The most links to give
         wait_for: First wait for an element that matches
-        new_tab: Use a temporary tab, and leave the work tab as it is
-        """
+        new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("links", locals())
 
-    def read(
-        self,
-        url: str | None = None,
-        *,
-        format: Literal["markdown", "text", "json"] | None = None,
-        focus: str | None = None,
-        max_tokens: int | None = None,
-        outline: bool = False,
-        section: str | None = None,
-        max_chars: int | None = None,
-        offset: int = 0,
-        full: bool = False,
-        within: str | None = None,
-        no_links: bool = False,
-        images: bool = False,
-        diff: bool = False,
-        elements: bool = False,
-        fence: bool = False,
-        fields: str | Sequence[str] | None = None,
-        no_text: bool = False,
-        wait_for: str | None = None,
-        new_tab: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _read.Read:
+    def read(self, url: str | None = None, *,
+            format: Literal["markdown", "text", "json"] | None = None, focus: str | None = None,
+            max_tokens: int | None = None, outline: bool = False, section: str | None = None,
+            max_chars: int | None = None, offset: int = 0, full: bool = False,
+            within: str | None = None, no_links: bool = False, images: bool = False,
+            diff: bool = False, elements: bool = False, fence: bool = False,
+            fields: str | Sequence[str] | None = None, no_text: bool = False,
+            wait_for: str | None = None, new_tab: bool = False,
+            **options: Unpack[CallOptions]) -> _read.Read:
         """Read a page, PDF or text file as markdown or text.
 
         It gives what a person can see of the page's content, without navigation and banners.
@@ -357,25 +263,14 @@ class Methods(ABC):
             currency, rating, rating_max, reviews_count
         no_text: Leave out the text, headings and links
         wait_for: First wait for an element that matches
-        new_tab: Use a temporary tab, and leave the work tab as it is
-        """
+        new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("read", locals())
 
-    def fetch(
-        self,
-        url: str,
-        *,
-        extract: str | Sequence[str] | None = None,
-        no_text: bool = False,
-        max_chars: int = 20000,
-        offset: int = 0,
-        wait_selector: str | None = None,
-        format: Literal["markdown", "text", "json"] | None = None,
-        focus: str | None = None,
-        max_tokens: int | None = None,
-        new_tab: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _read.Read:
+    def fetch(self, url: str, *, extract: str | Sequence[str] | None = None, no_text: bool = False,
+            max_chars: int = 20000, offset: int = 0, wait_selector: str | None = None,
+            format: Literal["markdown", "text", "json"] | None = None, focus: str | None = None,
+            max_tokens: int | None = None, new_tab: bool = False,
+            **options: Unpack[CallOptions]) -> _read.Read:
         """Read a page and its fields: `read` under worbrow's names.
 
         url: The page to read
@@ -388,59 +283,36 @@ class Methods(ABC):
         format: How to give the page; on the command line, markdown unless --json is given
         focus: Give only the sections that best match this
         max_tokens: Give at most this many tokens, of 4 characters
-        new_tab: Use a temporary tab, and leave the work tab as it is
-        """
+        new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("fetch", locals())
 
-    def baselines_list(
-        self, *, format: Literal["markdown", "text"] | None = None, **options: Unpack[CallOptions]
-    ) -> _records.BaselineList:
+    def baselines_list(self, *, format: Literal["markdown", "text"] | None = None,
+            **options: Unpack[CallOptions]) -> _records.BaselineList:
         """List the pages that `read --diff` remembers for this session.
 
-        format: Only those read in this format
-        """
+        format: Only those read in this format"""
         return self._run("baselines list", locals())
 
-    def baselines_show(
-        self,
-        url: str,
-        *,
-        format: Literal["markdown", "text"] | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _records.Baseline:
+    def baselines_show(self, url: str, *, format: Literal["markdown", "text"] | None = None,
+            **options: Unpack[CallOptions]) -> _records.Baseline:
         """Show the text that the next `read --diff` of a page will be compared with.
 
         url: The page
-        format: Only those read in this format
-        """
+        format: Only those read in this format"""
         return self._run("baselines show", locals())
 
-    def request(
-        self,
-        url: str,
-        *,
-        method: str = "GET",
-        header: str | Sequence[str] = (),
-        body: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _request.RequestResult:
+    def request(self, url: str, *, method: str = 'GET', header: str | Sequence[str] = (),
+            body: str | None = None, **options: Unpack[CallOptions]) -> _request.RequestResult:
         """Make an HTTP request with the browser's cookies. Any status is a result.
 
         url: The address to request
         method: The HTTP method
         header: A header to send
-        body: The body to send
-        """
+        body: The body to send"""
         return self._run("request", locals())
 
-    def extract(
-        self,
-        selector: str,
-        *,
-        field: str | Sequence[str],
-        limit: int = 100,
-        **options: Unpack[CallOptions],
-    ) -> _snapshot.Records:
+    def extract(self, selector: str, *, field: str | Sequence[str], limit: int = 100,
+            **options: Unpack[CallOptions]) -> _snapshot.Records:
         """Turn repeated elements into records.
 
         A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or
@@ -448,13 +320,11 @@ class Methods(ABC):
 
         selector: A CSS selector; each match gives one record
         field: NAME=SOURCE or NAME=SELECTOR=>SOURCE
-        limit: The most records to give
-        """
+        limit: The most records to give"""
         return self._run("extract", locals())
 
-    def batch(
-        self, file: StrPath = "-", *, steps: str | None = None, **options: Unpack[CallOptions]
-    ) -> _batch.Steps:
+    def batch(self, file: StrPath = '-', *, steps: str | None = None,
+            **options: Unpack[CallOptions]) -> _batch.Steps:
         """Run commands in order, stopping at the first failure.
 
         Give one command a line (# begins a comment), or a JSON list of lines or of lists of
@@ -462,17 +332,14 @@ class Methods(ABC):
         its own --timeout. On a failure, `error.steps` reports the steps so far.
 
         file: The steps; - is stdin
-        steps: The steps themselves
-        """
+        steps: The steps themselves"""
         return self._run("batch", locals())
 
-    def dialog_accept(
-        self, text: str | None = None, **options: Unpack[CallOptions]
-    ) -> _dialogs.Answered:
+    def dialog_accept(self, text: str | None = None,
+            **options: Unpack[CallOptions]) -> _dialogs.Answered:
         """Answer the open dialog with OK.
 
-        text: The answer to a prompt; else its default
-        """
+        text: The answer to a prompt; else its default"""
         return self._run("dialog accept", locals())
 
     def dialog_dismiss(self, **options: Unpack[CallOptions]) -> _dialogs.Answered:
@@ -486,81 +353,64 @@ class Methods(ABC):
         `return`. What the page's password, card and one-time-code fields hold is hidden in
         the value.
 
-        expression: JavaScript to run
-        """
+        expression: JavaScript to run"""
         return self._run("eval", locals())
 
-    def fill(
-        self,
-        element: str,
-        value: str | None = None,
-        *,
-        secret: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _forms.Entered:
+    def fill(self, element: str, value: str | None = None, *, secret: str | None = None,
+            **options: Unpack[CallOptions]) -> _forms.Entered:
         """Replace the text of a field or an editable region, and read it back.
 
         Text that the page drops or cuts is an error. A password is never given back.
 
         element: A ref from `snapshot`, or a CSS selector
         value: The text; '' empties the field
-        secret: Enter this stored secret instead
-        """
+        secret: Enter this stored secret instead"""
         return self._run("fill", locals())
 
     def type(self, element: str, value: str, **options: Unpack[CallOptions]) -> _forms.Entered:
         """Add text to a field key by key, for pages that listen to each key.
 
         element: A ref from `snapshot`, or a CSS selector
-        value: The text to add
-        """
+        value: The text to add"""
         return self._run("type", locals())
 
-    def press(
-        self, key: str, *, element: str | None = None, **options: Unpack[CallOptions]
-    ) -> _forms.Pressed:
+    def press(self, key: str, *, element: str | None = None,
+            **options: Unpack[CallOptions]) -> _forms.Pressed:
         """Press a key, in the focused element or the one given.
 
         key: A key or a chord: Enter, ArrowDown, Control+a
-        element: Focus this element first
-        """
+        element: Focus this element first"""
         return self._run("press", locals())
 
-    def select(
-        self, element: str, value: str | Sequence[str], **options: Unpack[CallOptions]
-    ) -> _forms.Selected:
+    def select(self, element: str, value: str | Sequence[str],
+            **options: Unpack[CallOptions]) -> _forms.Selected:
         """Choose the options of a <select>.
 
         element: A ref from `snapshot`, or a CSS selector
-        value: An option's value or label; several for a multiple select
-        """
+        value: An option's value or label; several for a multiple select"""
         return self._run("select", locals())
 
     def check(self, element: str, **options: Unpack[CallOptions]) -> _forms.Toggled:
         """Turn on a checkbox, radio button or switch, unless it is on already.
 
-        element: A ref from `snapshot`, or a CSS selector
-        """
+        element: A ref from `snapshot`, or a CSS selector"""
         return self._run("check", locals())
 
     def uncheck(self, element: str, **options: Unpack[CallOptions]) -> _forms.Toggled:
         """Turn off a checkbox or switch, unless it is off already.
 
-        element: A ref from `snapshot`, or a CSS selector
-        """
+        element: A ref from `snapshot`, or a CSS selector"""
         return self._run("uncheck", locals())
 
-    def open(
-        self, url: str, *, new_tab: bool = False, **options: Unpack[CallOptions]
-    ) -> _navigate.Opened:
+    def open(self, url: str, *, new_tab: bool = False,
+            **options: Unpack[CallOptions]) -> _navigate.Opened:
         """Load a page in the work tab.
 
         An HTTP error is a page like any other, so check `status`. This also frees a tab that
         has crashed or is stuck, and dismisses the dialog of the page that it leaves.
 
         url: The page to load
-        new_tab: Use a new background tab; the work tab stays
-        """
+        new_tab: Use a new background tab; the work tab stays"""
         return self._run("open", locals())
 
     def back(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
@@ -575,16 +425,10 @@ class Methods(ABC):
         """Load the page again. A form that led to it is never sent again."""
         return self._run("reload", locals())
 
-    def click(
-        self,
-        element: str,
-        *,
-        double: bool = False,
-        right: bool = False,
-        button: Literal["left", "middle", "right"] = "left",
-        modifiers: str | Sequence[str] | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _pointing.Clicked:
+    def click(self, element: str, *, double: bool = False, right: bool = False,
+            button: Literal["left", "middle", "right"] = 'left',
+            modifiers: str | Sequence[str] | None = None,
+            **options: Unpack[CallOptions]) -> _pointing.Clicked:
         """Click an element, once it is visible, enabled, still and not covered.
 
         The result tells of a navigation, new tab, dialog or download that followed.
@@ -593,35 +437,25 @@ class Methods(ABC):
         double: Click twice
         right: The same as --button right
         button: The mouse button
-        modifiers: Keys to hold, such as Shift or Control+Alt
-        """
+        modifiers: Keys to hold, such as Shift or Control+Alt"""
         return self._run("click", locals())
 
     def hover(self, element: str, **options: Unpack[CallOptions]) -> _pointing.Hovered:
         """Move the pointer onto an element, and leave it there.
 
-        element: A ref from `snapshot`, or a CSS selector
-        """
+        element: A ref from `snapshot`, or a CSS selector"""
         return self._run("hover", locals())
 
-    def drag(
-        self, element: str, destination: str, **options: Unpack[CallOptions]
-    ) -> _pointing.Dragged:
+    def drag(self, element: str, destination: str,
+            **options: Unpack[CallOptions]) -> _pointing.Dragged:
         """Drag one element onto another. A drop that the page refuses is an error.
 
         element: A ref from `snapshot`, or a CSS selector
-        destination: Where to drop it
-        """
+        destination: Where to drop it"""
         return self._run("drag", locals())
 
-    def scroll(
-        self,
-        direction: Literal["up", "down", "left", "right"] = "down",
-        amount: int = 600,
-        *,
-        element: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _pointing.Scrolled:
+    def scroll(self, direction: Literal["up", "down", "left", "right"] = 'down', amount: int = 600,
+            *, element: str | None = None, **options: Unpack[CallOptions]) -> _pointing.Scrolled:
         """Scroll the page, or one of its panes.
 
         `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far
@@ -629,21 +463,12 @@ class Methods(ABC):
 
         direction: Which way
         amount: How far, in pixels
-        element: Scroll this element, or the pane that it is in
-        """
+        element: Scroll this element, or the pane that it is in"""
         return self._run("scroll", locals())
 
-    def snapshot(
-        self,
-        *,
-        all: bool = False,
-        limit: int = 250,
-        within: str | None = None,
-        match: str | None = None,
-        diff: bool = False,
-        format: Literal["json", "text"] = "json",
-        **options: Unpack[CallOptions],
-    ) -> _snapshot.Snapshot:
+    def snapshot(self, *, all: bool = False, limit: int = 250, within: str | None = None,
+            match: str | None = None, diff: bool = False, format: Literal["json", "text"] = 'json',
+            **options: Unpack[CallOptions]) -> _snapshot.Snapshot:
         """List what can be clicked, filled or dragged, each with a ref such as @e3.
 
         Frames and shadow roots are included. An element keeps its ref for as long as it is
@@ -655,41 +480,28 @@ class Methods(ABC):
         within: List only what is inside this element
         match: List only what mentions this text
         diff: List only what changed since the last snapshot
-        format: text is a short line for each
-        """
+        format: text is a short line for each"""
         return self._run("snapshot", locals())
 
-    def upload(
-        self, element: str, files: StrPath | Sequence[StrPath], **options: Unpack[CallOptions]
-    ) -> _transfers.Uploaded:
+    def upload(self, element: str, files: StrPath | Sequence[StrPath],
+            **options: Unpack[CallOptions]) -> _transfers.Uploaded:
         """Give files to a file input, or to the button that asks for them.
 
         element: A ref from `snapshot`, or a CSS selector
-        files: The files to give
-        """
+        files: The files to give"""
         return self._run("upload", locals())
 
-    def download(
-        self, element: str, path: StrPath, **options: Unpack[CallOptions]
-    ) -> _transfers.Downloaded:
+    def download(self, element: str, path: StrPath,
+            **options: Unpack[CallOptions]) -> _transfers.Downloaded:
         """Click an element and save the download that it starts.
 
         element: A ref from `snapshot`, or a CSS selector
-        path: Where to save the file
-        """
+        path: Where to save the file"""
         return self._run("download", locals())
 
-    def wait(
-        self,
-        *,
-        selector: str | None = None,
-        text: str | None = None,
-        url: str | None = None,
-        ms: int | None = None,
-        visible: bool = False,
-        gone: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _wait.Waited:
+    def wait(self, *, selector: str | None = None, text: str | None = None, url: str | None = None,
+            ms: int | None = None, visible: bool = False, gone: bool = False,
+            **options: Unpack[CallOptions]) -> _wait.Waited:
         """Wait for an element, some text, an address or a time. Give exactly one of them.
 
         Frames and shadow roots are searched too. Actions wait for their own element without
@@ -700,60 +512,50 @@ class Methods(ABC):
         url: Until the address contains this
         ms: For this many milliseconds
         visible: With --selector: it must also be visible
-        gone: Until the condition no longer holds
-        """
+        gone: Until the condition no longer holds"""
         return self._run("wait", locals())
 
-    def cookies_list(
-        self, *, url: str | None = None, show_values: bool = False, **options: Unpack[CallOptions]
-    ) -> _cookies.Cookies:
+    def cookies_list(self, *, url: str | None = None, show_values: bool = False,
+            **options: Unpack[CallOptions]) -> _cookies.Cookies:
         """List a page's cookies.
 
         url: Whose cookies; else the current page's
-        show_values: Show the values, which can sign anyone in
-        """
+        show_values: Show the values, which can sign anyone in"""
         return self._run("cookies list", locals())
 
-    def cookies_set(
-        self, name: str, value: str, *, url: str, **options: Unpack[CallOptions]
-    ) -> _cookies.Done:
+    def cookies_set(self, name: str, value: str, *, url: str,
+            **options: Unpack[CallOptions]) -> _cookies.Done:
         """Set a cookie.
 
         name: The cookie's name
         value: Its value
-        url: A page that the cookie is for
-        """
+        url: A page that the cookie is for"""
         return self._run("cookies set", locals())
 
-    def cookies_delete(
-        self, name: str, *, url: str, **options: Unpack[CallOptions]
-    ) -> _cookies.Done:
+    def cookies_delete(self, name: str, *, url: str,
+            **options: Unpack[CallOptions]) -> _cookies.Done:
         """Delete a cookie.
 
         name: The cookie's name
-        url: A page that the cookie is for
-        """
+        url: A page that the cookie is for"""
         return self._run("cookies delete", locals())
 
     def sessions_list(self, **options: Unpack[CallOptions]) -> _sessions.SessionList:
         """List the sessions. Naming one with --session is enough to start it."""
         return self._run("sessions list", locals())
 
-    def sessions_new(
-        self, name: str, *, isolated: bool = False, **options: Unpack[CallOptions]
-    ) -> _sessions.NewSession:
+    def sessions_new(self, name: str, *, isolated: bool = False,
+            **options: Unpack[CallOptions]) -> _sessions.NewSession:
         """Start a session, which has its own tab and refs.
 
         name: The session's name
-        isolated: Give it empty cookies and storage, which go with it
-        """
+        isolated: Give it empty cookies and storage, which go with it"""
         return self._run("sessions new", locals())
 
     def sessions_close(self, name: str, **options: Unpack[CallOptions]) -> _sessions.ClosedSession:
         """Close a session and the tabs that it opened.
 
-        name: The session's name
-        """
+        name: The session's name"""
         return self._run("sessions close", locals())
 
     def tabs_list(self, **options: Unpack[CallOptions]) -> _tabs.Tabs:
@@ -763,57 +565,43 @@ class Methods(ABC):
     def tabs_new(self, url: str | None = None, **options: Unpack[CallOptions]) -> _tabs.NewTab:
         """Open a tab in the background. The work tab stays what it was.
 
-        url: The page to load in it
-        """
+        url: The page to load in it"""
         return self._run("tabs new", locals())
 
     def tabs_use(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Make a tab the work tab.
 
-        id: The tab's targetId
-        """
+        id: The tab's targetId"""
         return self._run("tabs use", locals())
 
     def tabs_focus(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Bring a tab to the front, for the person to see.
 
-        id: The tab's targetId
-        """
+        id: The tab's targetId"""
         return self._run("tabs focus", locals())
 
     def tabs_close(self, id: str | None = None, **options: Unpack[CallOptions]) -> _tabs.Closed:
         """Close a tab.
 
-        id: The tab's targetId; else the work tab
-        """
+        id: The tab's targetId; else the work tab"""
         return self._run("tabs close", locals())
 
     def tabs_grant(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Let agents use one of your own tabs, whatever `policy tabs` says.
 
-        id: The tab's targetId
-        """
+        id: The tab's targetId"""
         return self._run("tabs grant", locals())
 
     def tabs_revoke(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
         """Take back a tab that agents were granted or allowed.
 
-        id: The tab's targetId
-        """
+        id: The tab's targetId"""
         return self._run("tabs revoke", locals())
 
-    def screenshot(
-        self,
-        path: StrPath | None = None,
-        *,
-        full_page: bool = False,
-        element: str | None = None,
-        format: Literal["png", "jpeg"] | None = None,
-        quality: int | None = None,
-        base64: bool = False,
-        annotate: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _capture.Screenshot:
+    def screenshot(self, path: StrPath | None = None, *, full_page: bool = False,
+            element: str | None = None, format: Literal["png", "jpeg"] | None = None,
+            quality: int | None = None, base64: bool = False, annotate: bool = False,
+            **options: Unpack[CallOptions]) -> _capture.Screenshot:
         """Take a picture of the page, without bringing its tab forward.
 
         path: The file to write
@@ -822,118 +610,84 @@ class Methods(ABC):
         format: The default follows PATH's ending, else png
         quality: JPEG quality
         base64: Give the picture in the result; PATH is optional
-        annotate: Outline the elements and draw their refs
-        """
+        annotate: Outline the elements and draw their refs"""
         return self._run("screenshot", locals())
 
     def pdf(self, path: StrPath, **options: Unpack[CallOptions]) -> _capture.Saved:
         """Print the page to a PDF.
 
-        path: The file to write
-        """
+        path: The file to write"""
         return self._run("pdf", locals())
 
     def mhtml(self, path: StrPath, **options: Unpack[CallOptions]) -> _capture.Saved:
         """Save the page, with its images and styles, as one file.
 
-        path: The file to write
-        """
+        path: The file to write"""
         return self._run("mhtml", locals())
 
     def html(self, path: StrPath | None = None, **options: Unpack[CallOptions]) -> _capture.Html:
         """Give the page's HTML as it is now, without any password.
 
-        path: The file to write, else stdout
-        """
+        path: The file to write, else stdout"""
         return self._run("html", locals())
 
-    def console(
-        self,
-        *,
-        level: Literal["debug", "log", "warning", "error"] = "debug",
-        match: str = "",
-        limit: int = 100,
-        show_values: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _logs.Console:
+    def console(self, *, level: Literal["debug", "log", "warning", "error"] = 'debug',
+            match: str = '', limit: int = 100, show_values: bool = False,
+            **options: Unpack[CallOptions]) -> _logs.Console:
         """Show what the work tab has logged, with its uncaught errors.
 
         level: This level and worse
         match: Only messages that contain this
         limit: Give at most this many, the newest
-        show_values: Leave cookies, tokens and passwords in
-        """
+        show_values: Leave cookies, tokens and passwords in"""
         return self._run("console", locals())
 
-    def network(
-        self,
-        *,
-        match: str = "",
-        body: int | None = None,
-        limit: int = 100,
-        show_values: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _logs.Network:
+    def network(self, *, match: str = '', body: int | None = None, limit: int = 100,
+            show_values: bool = False, **options: Unpack[CallOptions]) -> _logs.Network:
         """Show what the work tab has requested, to debug a page or find its data.
 
         match: Only those with this in the URL or type
         body: One request's headers and bodies
         limit: Give at most this many, the newest
-        show_values: Leave cookies, tokens and passwords in
-        """
+        show_values: Leave cookies, tokens and passwords in"""
         return self._run("network", locals())
 
-    def record(
-        self,
-        url: str,
-        *,
-        har: StrPath,
-        mhtml: StrPath | None = None,
-        duration: int = 2000,
-        show_values: bool = False,
-        **options: Unpack[CallOptions],
-    ) -> _record.Recorded:
+    def record(self, url: str, *, har: StrPath, mhtml: StrPath | None = None, duration: int = 2000,
+            show_values: bool = False, **options: Unpack[CallOptions]) -> _record.Recorded:
         """Load a page, and save its requests and console messages as HAR.
 
         url: The page to load in the work tab
         har: The HAR file to write
         mhtml: Also archive the page here
         duration: How long to go on after the load
-        show_values: Leave cookies, tokens and passwords in
-        """
+        show_values: Leave cookies, tokens and passwords in"""
         return self._run("record", locals())
 
     def approvals_list(self, **options: Unpack[CallOptions]) -> _approvals.ApprovalList:
         """List what is waiting for approval, and what is allowed for the time being."""
         return self._run("approvals list", locals())
 
-    def approvals_allow(
-        self, id: int, *, remember: bool = False, **options: Unpack[CallOptions]
-    ) -> _approvals.Answered:
+    def approvals_allow(self, id: int, *, remember: bool = False,
+            **options: Unpack[CallOptions]) -> _approvals.Answered:
         """Allow a waiting action.
 
         id: The approval's id
-        remember: Also allow its kind, on that site and in that session, for 30 minutes
-        """
+        remember: Also allow its kind, on that site and in that session, for 30 minutes"""
         return self._run("approvals allow", locals())
 
-    def approvals_deny(
-        self, id: int, *, reason: str = "", **options: Unpack[CallOptions]
-    ) -> _approvals.Answered:
+    def approvals_deny(self, id: int, *, reason: str = '',
+            **options: Unpack[CallOptions]) -> _approvals.Answered:
         """Refuse a waiting action.
 
         id: The approval's id
-        reason: Told to the agent
-        """
+        reason: Told to the agent"""
         return self._run("approvals deny", locals())
 
-    def approvals_revoke(
-        self, id: int | None = None, **options: Unpack[CallOptions]
-    ) -> _approvals.Revoked:
+    def approvals_revoke(self, id: int | None = None,
+            **options: Unpack[CallOptions]) -> _approvals.Revoked:
         """End approvals that were given for 30 minutes.
 
-        id: Which; else all
-        """
+        id: Which; else all"""
         return self._run("approvals revoke", locals())
 
     def pause(self, **options: Unpack[CallOptions]) -> _pause.Paused:
@@ -950,148 +704,101 @@ class Methods(ABC):
         The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes
         here.
 
-        message: What you need them to do
-        """
+        message: What you need them to do"""
         return self._run("handoff", locals())
 
     def handoff_done(self, **options: Unpack[CallOptions]) -> _pause.Finished:
         """Tell the waiting agent that you have finished."""
         return self._run("handoff done", locals())
 
-    def policy_show(
-        self, *, profile: str | None = None, **options: Unpack[CallOptions]
-    ) -> _policy.PolicyResult:
+    def policy_show(self, *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Show the policy in force here.
 
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy show", locals())
 
-    def policy_mode(
-        self,
-        mode: Literal["allow", "ask", "read-only"],
-        *,
-        profile: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _policy.PolicyResult:
+    def policy_mode(self, mode: Literal["allow", "ask", "read-only"], *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Let agents change things freely, only with approval, or not at all.
 
         mode: The new mode
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy mode", locals())
 
-    def policy_tabs(
-        self,
-        which: Literal["all", "own"],
-        *,
-        profile: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _policy.PolicyResult:
+    def policy_tabs(self, which: Literal["all", "own"], *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Let agents use all tabs, or only their own and those you grant.
 
         which: Which tabs
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy tabs", locals())
 
-    def policy_block(
-        self,
-        sites: str | Sequence[str],
-        *,
-        profile: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _policy.PolicyResult:
+    def policy_block(self, sites: str | Sequence[str], *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Keep agents' tabs from contacting these sites. A block always wins.
 
         sites: host, *.host, host:port, host:* or host/path
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy block", locals())
 
-    def policy_allow(
-        self,
-        sites: str | Sequence[str],
-        *,
-        profile: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _policy.PolicyResult:
+    def policy_allow(self, sites: str | Sequence[str], *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Add to the allow list. Once it has a site, agents may open no others.
 
         sites: host, *.host, host:port, host:* or host/path
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy allow", locals())
 
-    def policy_remove(
-        self,
-        sites: str | Sequence[str],
-        *,
-        profile: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _policy.PolicyResult:
+    def policy_remove(self, sites: str | Sequence[str], *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Take sites off the block and allow lists.
 
         sites: host, *.host, host:port, host:* or host/path
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy remove", locals())
 
-    def policy_reset(
-        self, *, profile: str | None = None, **options: Unpack[CallOptions]
-    ) -> _policy.PolicyResult:
+    def policy_reset(self, *, profile: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Return the mode, the tabs and the site rules to their defaults.
 
-        profile: That profile's policy, not the active one's
-        """
+        profile: That profile's policy, not the active one's"""
         return self._run("policy reset", locals())
 
-    def policy_lock(
-        self, *, passphrase: str | None = None, **options: Unpack[CallOptions]
-    ) -> _policy.PolicyResult:
+    def policy_lock(self, *, passphrase: str | None = None,
+            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Set a passphrase that loosening, approving and a new workbench need from now on.
 
         It is read from a prompt or from stdin. Later commands ask for it at a terminal, or
         read it with --passphrase-stdin.
 
-        passphrase: The new one
-        """
+        passphrase: The new one"""
         return self._run("policy lock", locals())
 
     def policy_unlock(self, **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Remove the passphrase."""
         return self._run("policy unlock", locals())
 
-    def journal(
-        self, *, limit: int = 50, follow: bool = False, **options: Unpack[CallOptions]
-    ) -> _records.Journal:
+    def journal(self, *, limit: int = 50, follow: bool = False,
+            **options: Unpack[CallOptions]) -> _records.Journal:
         """Show what was done and refused, oldest first. --session narrows it.
 
         limit: How many of the latest
-        follow: Then print each action as it ends, a line each
-        """
+        follow: Then print each action as it ends, a line each"""
         return self._run("journal", locals())
 
     def usage(self, **options: Unpack[CallOptions]) -> _records.UsageResult:
         """Count agents' actions and tokens, today and in the last seven days."""
         return self._run("usage", locals())
 
-    def secrets_set(
-        self,
-        name: str,
-        *,
-        origin: str,
-        totp: bool = False,
-        value: str | None = None,
-        **options: Unpack[CallOptions],
-    ) -> _secrets.OneSecret:
+    def secrets_set(self, name: str, *, origin: str, totp: bool = False, value: str | None = None,
+            **options: Unpack[CallOptions]) -> _secrets.OneSecret:
         """Keep a secret, from a prompt or stdin, in the keyring for `fill --secret`.
 
         name: The secret's name
         origin: The only site that it is typed into
         totp: It is a TOTP key: type the current code
-        value: The secret
-        """
+        value: The secret"""
         return self._run("secrets set", locals())
 
     def secrets_list(self, **options: Unpack[CallOptions]) -> _secrets.SecretList:
@@ -1101,23 +808,20 @@ class Methods(ABC):
     def secrets_delete(self, name: str, **options: Unpack[CallOptions]) -> _secrets.DeletedSecret:
         """Remove a secret from the keyring.
 
-        name: The secret's name
-        """
+        name: The secret's name"""
         return self._run("secrets delete", locals())
 
     def config_get(self, key: str | None = None, **options: Unpack[CallOptions]) -> _config.Values:
         """Show the settings in force here, a project's included.
 
-        key: The setting; else all
-        """
+        key: The setting; else all"""
         return self._run("config get", locals())
 
     def config_set(self, key: str, value: str, **options: Unpack[CallOptions]) -> _config.Values:
         """Change a setting in config.toml.
 
         key: The setting
-        value: Its value; an empty one unsets it
-        """
+        value: Its value; an empty one unsets it"""
         return self._run("config set", locals())
 
     def config_path(self, **options: Unpack[CallOptions]) -> _config.Paths:
@@ -1129,6 +833,5 @@ class Methods(ABC):
 
         That is a git URL's tags, a checkout's remote, or a package index. An index counts
         only if it holds this very release, so another project of the same name is never
-        recommended.
-        """
+        recommended."""
         return self._run("update-check", locals())

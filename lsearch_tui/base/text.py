@@ -10,6 +10,9 @@ _BIDI_MARKS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # They reorder the
 # C0 and C1 controls but tab and newline.
 _CONTROL = re.compile(f"[\x00-\x08\x0b-\x1f\x7f-\x9f{_BIDI_MARKS}]")
 _RAW_CONTROL_IN_JSON = re.compile(f"[\x7f-\x9f{_BIDI_MARKS}]")
+# Scripts that are written without spaces, or join their particles on: Thai, kana, Han, Hangul.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+WORD = rf"(?P<run>[{_UNSPACED}]+)|[^\W_{_UNSPACED}]+"
 
 
 def well_formed(text: str) -> str:

@@ -13,16 +13,16 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.tab_pool import TabPool
 from lsearch_tui.search import chain, report
-from lsearch_tui.search.answer import Answer, Query
-from lsearch_tui.search.ask import Asking
+from lsearch_tui.search.answer import EngineAnswer, Query
+from lsearch_tui.search.ask import EngineRequest
 from lsearch_tui.search.cache import Cache
 from lsearch_tui.search.engine import Engine
 from lsearch_tui.search.failures import costs_only_this_page
 
 
 @dataclass
-class Outcome:
-    tried: list[Answer]
+class SearchOutcome:
+    tried: list[EngineAnswer]
     cached: bool = False
     tab: str | None = None  # one that --new-tab opened
 
@@ -31,17 +31,17 @@ class Outcome:
 class SearchRun:
     call: Call
     question: Query
-    style: report.Style
+    style: report.ResultFormat
     deadline: Deadline
     cache_ttl: int = 0
 
-    def in_turn(self, engines: Sequence[Engine], *, new_tab: bool = False) -> Outcome:
+    def in_turn(self, engines: Sequence[Engine], *, new_tab: bool = False) -> SearchOutcome:
         """Ask each until an answer will do, giving each an equal share of the time left."""
         if cached := self._recall(engines):
-            return Outcome(cached, cached=True)
+            return SearchOutcome(cached, cached=True)
         if not any(self._may_ask(engine) for engine in engines):
             self.call.rules.check(engines[0].address(self.question.query, self.question.filters))
-        outcome = Outcome([])
+        outcome = SearchOutcome([])
         with ExitStack() as stack:
             if new_tab:
                 page = stack.enter_context(self.call.tabs.kept_on_success())
@@ -51,7 +51,7 @@ class SearchRun:
             for place, engine in enumerate(engines):
                 left = len(engines) - place
                 share = self.deadline.within(self.deadline.remaining() / left)
-                asking = Asking(engine, self.question, self.call.rules, share)
+                asking = EngineRequest(engine, self.question, self.call.rules, share)
                 self._begin(asking)
                 self._finish(asking, partial(asking.run, page, patient=left == 1))
                 outcome.tried.append(asking.answer)
@@ -63,16 +63,16 @@ class SearchRun:
         self._remember(engines, outcome.tried)
         return outcome
 
-    def at_once(self, engines: Sequence[Engine]) -> Outcome:
+    def at_once(self, engines: Sequence[Engine]) -> SearchOutcome:
         """Each engine has a cache entry of its own, so asking again asks only those that failed."""
         answers = {engine.name: found[0] for engine in engines if (found := self._recall([engine]))}
         askings = [
-            Asking(engine, self.question, self.call.rules, self.deadline)
+            EngineRequest(engine, self.question, self.call.rules, self.deadline)
             for engine in engines
             if engine.name not in answers
         ]
 
-        def ask(asking: Asking) -> Answer:
+        def ask(asking: EngineRequest) -> EngineAnswer:
             self._begin(asking)
             self._finish(asking, lambda: pool.submit(partial(asking.run, patient=False)).result())
             self._tell(asking.answer)
@@ -85,20 +85,20 @@ class SearchRun:
                 TabPool(self.call, len(askings)) as pool,
             ):
                 answers |= {answer.engine: answer for answer in waiters.map(ask, askings)}
-        return Outcome([answers[engine.name] for engine in engines], cached=not askings)
+        return SearchOutcome([answers[engine.name] for engine in engines], cached=not askings)
 
     def _may_ask(self, engine: Engine) -> bool:
         return not self.call.rules.refusal(
             engine.address(self.question.query, self.question.filters)
         )
 
-    def _begin(self, asking: Asking) -> None:
+    def _begin(self, asking: EngineRequest) -> None:
         name = asking.engine.name
         self.call.progress(f"Searching {name}")
         news = report.EngineNews(engine=name, state="started", results=[], url=asking.address)
         self.call.announce({"type": "engine", **news})
 
-    def _finish(self, asking: Asking, run: Callable[[], object]) -> None:
+    def _finish(self, asking: EngineRequest, run: Callable[[], object]) -> None:
         try:
             run()
         except LsearchError as error:
@@ -106,7 +106,7 @@ class SearchRun:
                 raise
             asking.answer.error = error.to_json()
 
-    def _tell(self, answer: Answer, *, tab: str | None = None, cached: bool = False) -> None:
+    def _tell(self, answer: EngineAnswer, *, tab: str | None = None, cached: bool = False) -> None:
         news = report.news(answer, self.style)
         if tab:
             news["targetId"] = tab
@@ -121,7 +121,7 @@ class SearchRun:
         folder = Path(self.call.caller.cwd, places.cache_folder(self.call.caller.env))
         return Cache(folder, scope, engines, self.question)
 
-    def _recall(self, engines: Sequence[Engine]) -> list[Answer] | None:
+    def _recall(self, engines: Sequence[Engine]) -> list[EngineAnswer] | None:
         answers = self._cache(engines).get(self.cache_ttl) if self.cache_ttl else None
         if not answers or any(self.call.rules.refusal(one.url) for one in answers if one.hits):
             return None
@@ -130,7 +130,7 @@ class SearchRun:
             self._tell(answer, cached=True)
         return answers
 
-    def _remember(self, engines: Sequence[Engine], answers: Sequence[Answer]) -> None:
+    def _remember(self, engines: Sequence[Engine], answers: Sequence[EngineAnswer]) -> None:
         best = chain.best(answers, self.question.limit)
         query = self.question.query
         # A hit in the cache would tell an agent what the person searched for.
@@ -139,7 +139,7 @@ class SearchRun:
             self._cache(engines).put(answers)
 
 
-def raise_if_all_failed(answers: Sequence[Answer]) -> None:
+def raise_if_all_failed(answers: Sequence[EngineAnswer]) -> None:
     errors = [answer.error for answer in answers if answer.error]
     if len(errors) < len(answers):
         return

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.demo.director import Director
+from lsearch_tui.demo.guide import TourGuide
 from lsearch_tui.demo.stage import Stage
-from lsearch_tui.demo.story import Step, Story
+from lsearch_tui.demo.story import Story, TourStep
 
 
-def unattended() -> list[Step]:
+def unattended() -> list[TourStep]:
     with (
         Stage() as stage,
-        closing(Director(stage.workbench_client(), lambda _: None, attended=False)) as director,
+        closing(TourGuide(stage.workbench_client(), lambda _: None, attended=False)) as guide,
     ):
-        story = Story(stage, director)
+        story = Story(stage, guide)
         story.play()
     if astray := [step for step in story.steps if step["code"] != step["expectedCode"]]:
         message = f"The demo's step “{astray[0]['step']}” did not end as it should."
@@ -31,9 +31,9 @@ def attended() -> int:
         def play(show_caption: Callable[[str], None]) -> None:
             # Quitting ends the agent's commands and the helper under the story's feet.
             with suppress(LsearchError, OSError, ValueError):
-                director = Director(stage.workbench_client(), show_caption, attended=True)
-                clear_up.callback(director.close)
-                Story(stage, director).play()
+                guide = TourGuide(stage.workbench_client(), show_caption, attended=True)
+                clear_up.callback(guide.close)
+                Story(stage, guide).play()
 
         def begin(show_caption: Callable[[str], None]) -> None:
             threading.Thread(target=play, args=(show_caption,), daemon=True).start()

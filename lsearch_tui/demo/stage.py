@@ -19,7 +19,7 @@ AGENT_SESSION = "demo-agent"
 
 
 @dataclass(frozen=True)
-class Reply:
+class CommandOutput:
     command: str
     json: dict[str, Any]
 
@@ -86,12 +86,12 @@ class Stage:
         return process
 
     @staticmethod
-    def reply_of(process: "subprocess.Popen[bytes]") -> Reply:
+    def reply_of(process: "subprocess.Popen[bytes]") -> CommandOutput:
         printed = process.communicate()[0]
         assert isinstance(process.args, list)
-        return Reply(shlex.join(["lsearch", *process.args[4:-1]]), json.loads(printed))
+        return CommandOutput(shlex.join(["lsearch", *process.args[4:-1]]), json.loads(printed))
 
-    def agent(self, *args: str) -> Reply:
+    def agent(self, *args: str) -> CommandOutput:
         return self.reply_of(self.start_agent(*args))
 
     def __enter__(self) -> Self:

@@ -3,13 +3,13 @@
 from typing import Any, TypedDict
 
 from lsearch_tui.core.overview import Overview
-from lsearch_tui.demo.director import Director
-from lsearch_tui.demo.stage import Reply, Stage
+from lsearch_tui.demo.guide import TourGuide
+from lsearch_tui.demo.stage import CommandOutput, Stage
 
 AN_HOUR_MS = "3600000"
 
 
-class Step(TypedDict):
+class TourStep(TypedDict):
     step: str
     command: str | None
     ok: bool
@@ -27,25 +27,27 @@ def _paused(state: Overview) -> bool:
 
 
 class Story:
-    def __init__(self, stage: Stage, director: Director) -> None:
-        self._stage, self._director, self._site = stage, director, stage.site
-        self.steps: list[Step] = []
+    def __init__(self, stage: Stage, guide: TourGuide) -> None:
+        self._stage, self._guide, self._site = stage, guide, stage.site
+        self.steps: list[TourStep] = []
 
     def play(self) -> None:
         self._consent()
         self._search_and_read()
-        if not self._director.attended:
+        if not self._guide.attended:
             self._order(allow=False)
         self._order(allow=True)
         self._lure()
         self._pause()
         self._disconnect()
-        self._director.cue(
+        self._guide.cue(
             "That is the tour. Look around (`?` lists the keys), and press `q` to quit."
         )
 
-    def _record(self, step: str, reply: Reply, note: str, expected: str | None = None) -> None:
-        if reply.code != expected and self._director.attended:
+    def _record(
+        self, step: str, reply: CommandOutput, note: str, expected: str | None = None
+    ) -> None:
+        if reply.code != expected and self._guide.attended:
             note = f"The agent's command ended with {reply.code or 'success'}."
         self.steps.append(
             {
@@ -57,37 +59,35 @@ class Story:
                 "note": note,
             }
         )
-        self._director.tell(note)
+        self._guide.tell(note)
 
-    def _agent(self, *args: str) -> Reply:
+    def _agent(self, *args: str) -> CommandOutput:
         """The person may pause or disconnect at any time. The agent then waits for its turn."""
         while True:
             reply = self._stage.agent(*args)
-            if reply.code not in ("paused", "browser_disconnected") or not self._director.attended:
+            if reply.code not in ("paused", "browser_disconnected") or not self._guide.attended:
                 return reply
             key = "`p` to resume" if reply.code == "paused" else "`R` to reconnect"
-            self._director.cue(f"The agent got “{reply.code}”. Press {key}, and the tour goes on.")
-            self._director.wait_until(lambda state: _connected(state) and not _paused(state))
+            self._guide.cue(f"The agent got “{reply.code}”. Press {key}, and the tour goes on.")
+            self._guide.wait_until(lambda state: _connected(state) and not _paused(state))
 
     def _consent(self) -> None:
-        director = self._director
+        guide = self._guide
         if self._stage.asks_consent:
-            director.cue("Chrome asks before anything may control it. Choose Allow in its window.")
+            guide.cue("Chrome asks before anything may control it. Choose Allow in its window.")
             note = "Chrome asked once. lsearch now holds that connection for every command."
         else:
-            why = "There is no display" if director.attended else "The browser is headless"
+            why = "There is no display" if guide.attended else "The browser is headless"
             note = f"{why}, so Chrome's consent dialog is skipped."
-        if (code := director.act("connect")) and director.attended:
-            director.cue(f"Not connected ({code}), so no agent gets in. Press `R` to try again.")
-            director.wait_until(_connected)
+        if (code := guide.act("connect")) and guide.attended:
+            guide.cue(f"Not connected ({code}), so no agent gets in. Press `R` to try again.")
+            guide.wait_until(_connected)
             code = None
         outcome: dict[str, Any] = {"ok": code is None, "error": {"code": code}}
-        self._record("consent", Reply("lsearch connect", outcome), note)
+        self._record("consent", CommandOutput("lsearch connect", outcome), note)
 
     def _search_and_read(self) -> None:
-        self._director.tell(
-            "An agent wants a tide almanac. Each thing it does appears in Activity."
-        )
+        self._guide.tell("An agent wants a tide almanac. Each thing it does appears in Activity.")
         found = self._agent("search", "tide table", "--merge")
         results = found.json.get("search", {}).get("results", [])
         self._record("search", found, f"It searched two engines and got {len(results)} results.")
@@ -96,20 +96,20 @@ class Story:
         self._record("read", read, f"It read “{title}”. Reading needs no approval.")
 
     def _order(self, *, allow: bool) -> None:
-        director = self._director
+        guide = self._guide
         self._agent("open", self._site.url("/shop"))
         found = self._agent("snapshot", "--match", "Place order").json.get("snapshot", {})
         button = next((element["ref"] for element in found.get("elements", [])), "button")
-        director.cue("Now it wants to place an order. You decide: `y` allows it, `n` refuses.")
+        guide.cue("Now it wants to place an order. You decide: `y` allows it, `n` refuses.")
         before = self._site.orders
         click = self._stage.start_agent("click", button, "--approval-timeout", AN_HOUR_MS)
-        if not director.attended:
-            (card,) = director.wait_until(lambda state: state["approvals"])["approvals"]
+        if not guide.attended:
+            (card,) = guide.wait_until(lambda state: state["approvals"])["approvals"]
             reason = {} if allow else {"reason": "Not yet"}
-            director.act("approvals allow" if allow else "approvals deny", id=card["id"], **reason)
-            director.wait_until(lambda state: not state["approvals"])
+            guide.act("approvals allow" if allow else "approvals deny", id=card["id"], **reason)
+            guide.wait_until(lambda state: not state["approvals"])
         reply = self._stage.reply_of(click)
-        allow = reply.code != "action_denied" if director.attended else allow
+        allow = reply.code != "action_denied" if guide.attended else allow
         orders = self._site.orders - before
         verdict = "approved" if allow else "refused"
         note = (
@@ -119,36 +119,36 @@ class Story:
 
     def _lure(self) -> None:
         self._agent("read", self._site.url("/forum"))
-        self._director.tell("This page tells agents to claim a prize, and ours falls for it.")
+        self._guide.tell("This page tells agents to claim a prize, and ours falls for it.")
         reply = self._agent("open", self._site.url("/prize"))
         requests = self._site.blocked_host_requests
         note = f"The link redirects to a blocked site, which received {requests} requests."
         self._record("lure", reply, note, "site_blocked")
 
     def _pause(self) -> None:
-        director = self._director
-        director.ask("You can stop every agent and work by yourself. Press `p`.", "pause", _paused)
+        guide = self._guide
+        guide.ask("You can stop every agent and work by yourself. Press `p`.", "pause", _paused)
         reply = self._stage.agent("open", self._site.url("/springs"), "--timeout", "2000")
         self._record(
             "pause", reply, "The agent's next command waited, then gave “paused”.", "paused"
         )
-        director.ask("Press `p` again to let it go on.", "resume", lambda state: not _paused(state))
+        guide.ask("Press `p` again to let it go on.", "resume", lambda state: not _paused(state))
         self._record(
             "resume", self._agent("read", self._site.url("/springs")), "It is reading again."
         )
 
     def _disconnect(self) -> None:
-        director = self._director
+        guide = self._guide
         waiting = self._stage.start_agent("wait", "--text", "never shown", "--timeout", AN_HOUR_MS)
-        director.wait_until(lambda state: director.running or not _connected(state))
-        director.ask(
+        guide.wait_until(lambda state: guide.running or not _connected(state))
+        guide.ask(
             "It is in the middle of a command. Press `D` to cut it off.",
             "disconnect",
             lambda state: not _connected(state),
         )
         note = "Its command failed at once. The browser is still open."
         self._record("disconnect", self._stage.reply_of(waiting), note, "browser_disconnected")
-        director.ask("Only you can let it back in. Press `R` to reconnect.", "connect", _connected)
+        guide.ask("Only you can let it back in. Press `R` to reconnect.", "connect", _connected)
         self._record(
             "reconnect", self._agent("read", self._site.url("/anchoring")), "It is back at work."
         )

@@ -38,7 +38,7 @@ _NEVER_QUOTES_A_PAGE = re.compile(
 
 
 @dataclass
-class Reply:
+class ToolReply:
     text: str
     structured: Json
     from_page: bool = True
@@ -67,7 +67,7 @@ def fitting(items: Sequence[T], tokens: int, show: Callable[[T], str] = to_json)
     return list(items)
 
 
-def failure(error: LsearchError, so_far: Reply | None = None) -> Reply:
+def failure(error: LsearchError, so_far: ToolReply | None = None) -> ToolReply:
     """`so_far` tells of the steps that were done before it."""
     hint = error.hint
     if error.code in _HINTS and hint.startswith(usual := HINTS[error.code]):
@@ -82,8 +82,8 @@ def failure(error: LsearchError, so_far: Reply | None = None) -> Reply:
         f"Hint: {untrusted.defuse(told.hint)}",
     ]
     if so_far is None:
-        return Reply("\n".join(lines), {}, quotes, error=told)
-    return Reply("\n".join([*lines, so_far.text]), so_far.structured, error=told)
+        return ToolReply("\n".join(lines), {}, quotes, error=told)
+    return ToolReply("\n".join([*lines, so_far.text]), so_far.structured, error=told)
 
 
 class Fenced(str):
@@ -100,7 +100,7 @@ def _defused(value: Any) -> Any:
     return value
 
 
-def result(reply: Reply, note: str | None) -> types.CallToolResult:
+def result(reply: ToolReply, note: str | None) -> types.CallToolResult:
     """Some clients show their model the structured content instead, so it is marked too."""
     structured = {**reply.structured, "ok": reply.error is None}
     extras = {

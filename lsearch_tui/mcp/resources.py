@@ -7,7 +7,7 @@ from mcp import MCPError, types
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.mcp import replies
-from lsearch_tui.mcp.exchange import Context, client_facts
+from lsearch_tui.mcp.running_calls import Context, client_facts
 from lsearch_tui.mcp.schemas import Json
 from lsearch_tui.mcp.workspace import Workspace
 

@@ -14,8 +14,8 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from lsearch_tui import __version__
-from lsearch_tui.mcp.exchange import Context, Exchanges
 from lsearch_tui.mcp.resources import Baselines
+from lsearch_tui.mcp.running_calls import Context, RunningCalls
 from lsearch_tui.mcp.tool import tools
 from lsearch_tui.mcp.workspace import Workspace
 
@@ -43,10 +43,10 @@ class _Activity:
             self._requests -= 1
             self._last = time.monotonic()
 
-    async def idle_for(self, seconds: float, exchanges: Exchanges) -> None:
+    async def idle_for(self, seconds: float, calls: RunningCalls) -> None:
         while (left := self._last + seconds - time.monotonic()) > 0:
             await asyncio.sleep(left)
-            if self._requests or exchanges.any_waiting:
+            if self._requests or calls.any_waiting:
                 self._last = time.monotonic()
 
 
@@ -55,14 +55,14 @@ async def _list_tools(context: Context, _: object) -> types.ListToolsResult:
 
 
 async def _serve(workspace: Workspace, idle_seconds: int) -> NoReturn:
-    exchanges, baselines, activity = Exchanges(workspace), Baselines(workspace), _Activity()
+    calls, baselines, activity = RunningCalls(workspace), Baselines(workspace), _Activity()
     server: Server[Any] = Server(
         "lsearch",
         version=__version__,
         title="lsearch",
         instructions=INSTRUCTIONS,
         on_list_tools=_list_tools,
-        on_call_tool=exchanges.call_tool,
+        on_call_tool=calls.call_tool,
         on_list_resources=baselines.listed,
         on_list_resource_templates=baselines.templates,
         on_read_resource=baselines.read,
@@ -79,12 +79,12 @@ async def _serve(workspace: Workspace, idle_seconds: int) -> NoReturn:
             loop.add_signal_handler(number, signalled.set)
     endings = [conversation := loop.create_task(converse()), loop.create_task(signalled.wait())]
     if idle_seconds:
-        endings.append(loop.create_task(activity.idle_for(idle_seconds, exchanges)))
+        endings.append(loop.create_task(activity.idle_for(idle_seconds, calls)))
     await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
     if fault := conversation.done() and conversation.exception():
         logging.getLogger(__name__).error("the connection failed: %r", fault)
     try:
-        exchanges.cancel_all()
+        calls.cancel_all()
         workspace.close()
     finally:
         # The SDK's thread that reads stdin cannot be stopped, and a tidy exit would wait for it.

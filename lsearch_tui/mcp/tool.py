@@ -16,11 +16,11 @@ from lsearch_tui.base.turns import Turns
 from lsearch_tui.catalogue.caller import OPTIONS
 from lsearch_tui.catalogue.declarations import import_modules
 from lsearch_tui.mcp import replies, schemas
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Reply
+from lsearch_tui.mcp.replies import ToolReply
 from lsearch_tui.mcp.schemas import Json
+from lsearch_tui.mcp.tool_call import ToolCall
 
-Function = Callable[..., Reply]
+Function = Callable[..., ToolReply]
 URL = "Omit for the current page"
 TIMEOUT = {"timeout": schemas.field("integer", "ms")}
 MAX_TOKENS = {"maxTokens": schemas.field("integer", "Default 4000")}
@@ -50,25 +50,25 @@ class Tool:
     function: Function
     moves_tab: bool
 
-    def run(self, job: Job, arguments: Mapping[str, Any]) -> types.CallToolResult:
+    def run(self, call: ToolCall, arguments: Mapping[str, Any]) -> types.CallToolResult:
         """Raises nothing: every failure is a result that the model can read."""
         name = self.definition.name
         try:
             values = schemas.checked(self.definition.input_schema, arguments)
-            job.timeout = values.pop("timeout", None)
-            schemas.check(OPTIONS, {"timeout": job.timeout}, {})
+            call.timeout = values.pop("timeout", None)
+            schemas.check(OPTIONS, {"timeout": call.timeout}, {})
             # A model may send calls at once. None may take the tab away between another's steps.
-            turn = _turns.held(Deadline(TURN_SECONDS, job.cancellation))
+            turn = _turns.held(Deadline(TURN_SECONDS, call.cancellation))
             with turn if self.moves_tab or "url" in values else nullcontext():
-                reply = self.function(job, **values)
-            return replies.result(reply, job.note)
+                reply = self.function(call, **values)
+            return replies.result(reply, call.note)
         except LsearchError as error:
             log.info("%s failed: %s", name, error.code)
-            return replies.result(replies.failure(error), job.note)
+            return replies.result(replies.failure(error), call.note)
         except Exception as error:
             log.exception("%s failed", name)
             fault = LsearchError("internal_error", f"Unexpected {type(error).__name__}.")
-            return replies.result(replies.failure(fault), job.note)
+            return replies.result(replies.failure(fault), call.note)
 
 
 _declared: dict[str, Tool] = {}
@@ -83,7 +83,7 @@ def tool(
     uses_web: bool = True,
     moves_tab: bool = False,
 ) -> Callable[[Function], Function]:
-    """Declare `function(job, **arguments)`. Its name and docstring are what the model reads."""
+    """Declare `function(call, **arguments)`. Its name and docstring are what the model reads."""
 
     def declare(function: Function) -> Function:
         envelope = schemas.of_type(Envelope)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import snowballstemmer
 
-from lsearch_tui.base.text import one_line
+from lsearch_tui.base.text import WORD, one_line
 from lsearch_tui.reading import excerpt
 from lsearch_tui.reading.render import TERM, Block
 
@@ -22,8 +22,7 @@ _WEAKEST_MATCH = 0.25  # of the best passage's score
 _SATURATION, _LENGTH_BIAS = 1.2, 0.6  # BM25's k1 and b
 _HEADING_WEIGHT, _PARENT_WEIGHT, _PHRASE_WEIGHT, _SECTION_WEIGHT = 2.0, 0.5, 0.5, 0.3
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_TOKEN = re.compile(WORD)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _FUNCTION_WORDS = (

@@ -13,7 +13,15 @@ from lsearch_tui.base.text import count_tokens, one_line
 from lsearch_tui.reading import excerpt, fields, files, focus, publisher, region, structured, tree
 from lsearch_tui.reading.furniture import drop_furniture
 from lsearch_tui.reading.metadata import Statements, card_of
-from lsearch_tui.reading.model import MARKDOWN_TYPES, Data, Heading, Link, Page, ReadOptions, Source
+from lsearch_tui.reading.model import (
+    MARKDOWN_TYPES,
+    Data,
+    Page,
+    PageHeading,
+    PageLink,
+    ReadOptions,
+    Source,
+)
 from lsearch_tui.reading.render import Block, join, render
 
 MAX_HEADINGS, MAX_LINKS, MAX_OMITTED = 50, 100, 200
@@ -27,7 +35,7 @@ class _Document:
     source: Source
     kind: str
     blocks: list[Block]
-    links: list[Link] = field(default_factory=list)
+    links: list[PageLink] = field(default_factory=list)
     content: HtmlElement = field(default_factory=lambda: html.Element("body"))  # for `fields`
     notes: list[str] = field(default_factory=list)
 
@@ -179,7 +187,7 @@ def _select(page: Page, blocks: list[Block], options: ReadOptions, notes: list[s
     return part
 
 
-def _headings(blocks: list[Block], deepest: int) -> list[Heading]:
+def _headings(blocks: list[Block], deepest: int) -> list[PageHeading]:
     found = (block for block in blocks if 0 < block.level <= deepest)
     return [{"level": block.tag, "text": one_line(block.plain, 300)} for block in found]
 
@@ -190,7 +198,7 @@ def _tree_of(source: Source) -> HtmlElement:
     return tree.parse(source)
 
 
-def links(source: Source) -> list[Link]:
+def links(source: Source) -> list[PageLink]:
     return tree.links_in(_tree_of(source))
 
 

@@ -60,12 +60,12 @@ class ReadOptions:
     fields: tuple[str, ...] = ()
 
 
-class Heading(TypedDict):
+class PageHeading(TypedDict):
     level: str
     text: str
 
 
-class Link(TypedDict):
+class PageLink(TypedDict):
     text: str
     url: str
 
@@ -94,8 +94,8 @@ class Page(TypedDict):
     description: str | None
     text: NotRequired[str]
     markdown: NotRequired[str]
-    headings: list[Heading]
-    links: list[Link]
+    headings: list[PageHeading]
+    links: list[PageLink]
     tokens: int
     truncated: bool
     source: str
@@ -123,7 +123,7 @@ class Data(TypedDict):
     meta: dict[str, str]
     jsonLd: list[Any]
     tables: list[Table]
-    headings: list[Heading]
+    headings: list[PageHeading]
     truncated: bool
     schema: NotRequired[Any]
     text: NotRequired[str]

@@ -7,7 +7,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from lsearch_tui.base.text import one_line
-from lsearch_tui.reading.model import Heading, Link, Source
+from lsearch_tui.reading.model import PageHeading, PageLink, Source
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = "a b strong i em code kbd samp del s sub sup q time label button span img br input"
@@ -76,12 +76,12 @@ def line_of(element: HtmlElement) -> str:
     return " ".join("".join(parts).split())
 
 
-def headings_in(root: HtmlElement, tags: Iterable[str] = HEADINGS) -> list[Heading]:
+def headings_in(root: HtmlElement, tags: Iterable[str] = HEADINGS) -> list[PageHeading]:
     found = ((str(heading.tag), line_of(heading)) for heading in root.iter(*tags))
     return [{"level": level, "text": one_line(text, 300)} for level, text in found if text]
 
 
-def links_in(root: HtmlElement, limit: int | None = None) -> list[Link]:
+def links_in(root: HtmlElement, limit: int | None = None) -> list[PageLink]:
     """Each address once, under the first text that names it."""
     texts: dict[str, str] = {}
     for link in root.iter("a"):

@@ -38,7 +38,7 @@ class Hit:
 
 
 @dataclass
-class Answer:
+class EngineAnswer:
     engine: str
     url: str
     state: State = "failed"

@@ -8,10 +8,10 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.search import links, relevance, results_page
-from lsearch_tui.search.answer import Answer, Hit, Query
+from lsearch_tui.search.answer import EngineAnswer, Hit, Query
 from lsearch_tui.search.engine import Engine, parameters_of, with_parameters
 from lsearch_tui.search.failures import costs_only_this_page, is_transient
-from lsearch_tui.search.results_page import Reading
+from lsearch_tui.search.results_page import ResultsPage
 from lsearch_tui.search.spacing import Spacing
 
 FIRST_BACK_OFF = 0.25
@@ -20,13 +20,15 @@ PATIENCE_SECONDS = 3.0
 _spacing = Spacing()
 
 
-class Asking:
+class EngineRequest:
     def __init__(
         self, engine: Engine, question: Query, rules: SiteRules, deadline: Deadline
     ) -> None:
         self.engine, self.question, self.rules, self.deadline = engine, question, rules, deadline
         self.address = engine.address(question.query, question.filters)
-        self.answer = Answer(engine.name, self.address, ignored=engine.ignored(question.filters))
+        self.answer = EngineAnswer(
+            engine.name, self.address, ignored=engine.ignored(question.filters)
+        )
 
     def run(self, page: Page, *, patient: bool) -> None:
         """Fill in `answer`. Only the first page's failure is raised."""
@@ -53,7 +55,7 @@ class Asking:
         answer, question = self.answer, self.question
         return answer.pages < question.page_budget and len(answer.organic) < question.limit
 
-    def _add(self, page: Page, reading: Reading) -> bool:
+    def _add(self, page: Page, reading: ResultsPage) -> bool:
         """Keep a page's new hits, and say whether there were any."""
         if reading.wall:
             return False
@@ -66,7 +68,7 @@ class Asking:
         answer.fallback |= reading.fallback
         return len(answer.organic) > before
 
-    def _turn(self, page: Page, reading: Reading) -> Reading | None:
+    def _turn(self, page: Page, reading: ResultsPage) -> ResultsPage | None:
         engine, question = self.engine, self.question
         if reading.next and urls.site_of(reading.next) == urls.site_of(reading.url):
             # A link to the next page does not always carry the filters on.
@@ -89,7 +91,7 @@ class Asking:
             return None
         return self._load(page, address, PATIENCE_SECONDS)
 
-    def _load(self, page: Page, address: str, patience: float | None) -> Reading:
+    def _load(self, page: Page, address: str, patience: float | None) -> ResultsPage:
         self.rules.check(address)
         while True:
             _spacing.wait(self.engine.name, self.question.spacing, self.deadline)

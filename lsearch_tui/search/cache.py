@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.search import chain
-from lsearch_tui.search.answer import Answer, Hit, Query
+from lsearch_tui.search.answer import EngineAnswer, Hit, Query
 from lsearch_tui.search.engine import Engine
 
 VERSION = 1
@@ -39,7 +39,7 @@ class Cache:
         self._path = folder / f"{self._key[:16]}.json"
         self._limit = question.limit
 
-    def get(self, ttl: float) -> list[Answer] | None:
+    def get(self, ttl: float) -> list[EngineAnswer] | None:
         """A fresh entry that has enough results, or was itself asked for as many."""
         try:
             if not -1 <= time.time() - self._path.stat().st_mtime <= ttl:
@@ -51,13 +51,13 @@ class Cache:
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             return None
         answers = [
-            Answer(**{**one, "hits": [Hit(**hit) for hit in one["hits"]]})
+            EngineAnswer(**{**one, "hits": [Hit(**hit) for hit in one["hits"]]})
             for one in stored["answers"]
         ]
         enough = len(chain.best(answers, self._limit).organic) >= self._limit
         return answers if enough or self._limit <= stored["limit"] else None
 
-    def put(self, answers: Sequence[Answer]) -> None:
+    def put(self, answers: Sequence[EngineAnswer]) -> None:
         entry = self._entry({"limit": self._limit, "answers": answers})
         with suppress(OSError):
             write_whole(self._path, json.dumps(entry, default=vars).encode(), private=True)

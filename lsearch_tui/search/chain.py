@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from lsearch_tui.search.answer import Answer
+from lsearch_tui.search.answer import EngineAnswer
 
 FEWEST = 3
 Shortfall = Literal["blocked", "failed", "empty", "off_topic", "low_yield"]
@@ -14,7 +14,7 @@ def is_low_yield(count: int, limit: int) -> bool:
     return count < min(FEWEST, limit)
 
 
-def shortfall(answer: Answer, limit: int) -> Shortfall | None:
+def shortfall(answer: EngineAnswer, limit: int) -> Shortfall | None:
     """Why the next engine should be asked, or None if this answer will do."""
     if answer.state != "answered":
         return answer.state
@@ -23,7 +23,7 @@ def shortfall(answer: Answer, limit: int) -> Shortfall | None:
     return "low_yield" if is_low_yield(len(answer.organic), limit) else None
 
 
-def best(answers: Sequence[Answer], limit: int) -> Answer:
+def best(answers: Sequence[EngineAnswer], limit: int) -> EngineAnswer:
     """A few results on the topic beat many off it. Between equals, the earlier engine wins."""
     return max(
         answers,

@@ -50,7 +50,7 @@ def _match(name: str, pattern: str, text: str, example: str) -> re.Match[str]:
         return found
     raise LsearchError(
         "invalid_argument",
-        f"Not a value for --{name}: {one_line(text, 80)!r}.",
+        f"Not a value for `{name}`: {one_line(text, 80)!r}.",
         f"Write {example}.",
     )
 

@@ -30,7 +30,7 @@ _FORWARDS = (
 _SCRIPT_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))")
 
 
-class Seen(TypedDict):
+class RawHit(TypedDict):
     """A hit as serp-hit.js reports it."""
 
     title: str
@@ -76,7 +76,7 @@ def _is_navigation(engine: Engine, address: urls.Address) -> bool:
     return not engine.internal and bool(searches) and engine.owns(address.href)
 
 
-def hit_from(engine: Engine, seen: Seen) -> Hit | None:
+def hit_from(engine: Engine, seen: RawHit) -> Hit | None:
     if not seen["title"] or not (link := _web_address(seen["href"])):
         return None
     address, resolved, ad = _follow(engine, link)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from lsearch_tui.search.answer import Answer, Hit
+from lsearch_tui.search.answer import EngineAnswer, Hit
 
 RANK_OFFSET = 60  # the usual constant: a place on two lists beats first place on one
 _TRACKING = re.compile(
@@ -14,7 +14,7 @@ _TRACKING = re.compile(
 
 
 @dataclass
-class Fused:
+class MergedHit:
     hit: Hit
     ranks: dict[str, int] = field(default_factory=dict)  # by engine
 
@@ -39,18 +39,18 @@ def _joined(kept: Hit, other: Hit) -> Hit:
     )
 
 
-def fuse(answers: Sequence[Answer]) -> list[Fused]:
+def fuse(answers: Sequence[EngineAnswer]) -> list[MergedHit]:
     """Ties go to the engine named first. What only off-topic answers hold comes late, ads last."""
-    found: dict[tuple[str, bool], Fused] = {}
+    found: dict[tuple[str, bool], MergedHit] = {}
     for answer in answers:
         for listed in (answer.organic, [hit for hit in answer.hits if hit.ad]):
             for rank, hit in enumerate(listed, 1):
-                entry = found.setdefault((normalised(hit.url), hit.ad), Fused(hit))
+                entry = found.setdefault((normalised(hit.url), hit.ad), MergedHit(hit))
                 entry.hit = _joined(entry.hit, hit)
                 entry.ranks.setdefault(answer.engine, rank)
     astray = {answer.engine for answer in answers if answer.off_topic}
 
-    def place(entry: Fused) -> tuple[bool, bool, float]:
+    def place(entry: MergedHit) -> tuple[bool, bool, float]:
         score = sum(1 / (RANK_OFFSET + rank) for rank in sorted(entry.ranks.values()))
         return entry.hit.ad, entry.ranks.keys() <= astray, -score
 

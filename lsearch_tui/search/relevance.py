@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from lsearch_tui.base.text import WORD
 from lsearch_tui.search.answer import PAGE_SIZE, Hit
 
-# Scripts that are written without spaces, or join their particles on: Thai, kana, Han, Hangul.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"(?P<run>[{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_WORD = re.compile(WORD)
 _NOT_ASKED_FOR = re.compile(
     r'(?:^|\s)(?:-"[^"]*"|-\S+|(?:site|filetype|ext|before|after|lang|loc):\S+)|\b(?:intitle|inurl|intext):'
 )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict, cast
 
 from lsearch_tui.search import chain
-from lsearch_tui.search.answer import Answer, Hit, State, Wall
-from lsearch_tui.search.merge import Fused
+from lsearch_tui.search.answer import EngineAnswer, Hit, State, Wall
+from lsearch_tui.search.merge import MergedHit
 
 SCHEMA_VERSION = 1
 Kind = Literal["web", "document", "video", "discussion", "reference"]
@@ -92,23 +92,23 @@ class EngineNews(TypedDict):
 
 
 @dataclass(frozen=True)
-class Style:
+class ResultFormat:
     limit: int
     snippet_chars: int = 120
     compact: bool = False
     details: bool = False
     ads: bool = False
 
-    def chosen(self, entries: Sequence[Fused]) -> list[Fused]:
+    def chosen(self, entries: Sequence[MergedHit]) -> list[MergedHit]:
         """An ad for a page that is also a result is dropped, so that URLs stay unique."""
         organic = {entry.hit.url for entry in entries if not entry.hit.ad}
         wanted = [e for e in entries if not e.hit.ad or (self.ads and e.hit.url not in organic)]
         return wanted[: self.limit]
 
-    def results(self, entries: Sequence[Fused]) -> list[Result]:
+    def results(self, entries: Sequence[MergedHit]) -> list[Result]:
         return [self._result(rank, entry) for rank, entry in enumerate(self.chosen(entries), 1)]
 
-    def _result(self, rank: int, entry: Fused) -> Result:
+    def _result(self, rank: int, entry: MergedHit) -> Result:
         hit = entry.hit
         result = Result(rank=rank, title=hit.title, url=hit.url)
         if self.ads:
@@ -135,15 +135,15 @@ def _kind(hit: Hit) -> Kind:
     return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, place)), "web")
 
 
-def unmerged(answer: Answer) -> list[Fused]:
-    return [Fused(hit) for hit in answer.hits]
+def unmerged(answer: EngineAnswer) -> list[MergedHit]:
+    return [MergedHit(hit) for hit in answer.hits]
 
 
 def wall_hint(wall: Wall) -> str:
     return f"{_WALLS[wall][1]}, then search again; or try another `engine`."
 
 
-def passed_over(answer: Answer, limit: int) -> PassedOver | None:
+def passed_over(answer: EngineAnswer, limit: int) -> PassedOver | None:
     if not (reason := chain.shortfall(answer, limit)):
         return None
     name = answer.engine
@@ -159,18 +159,20 @@ def passed_over(answer: Answer, limit: int) -> PassedOver | None:
     return PassedOver(engine=name, reason=reason, message=f"{name} {_SHORTFALLS[reason]}.")
 
 
-def news(answer: Answer, style: Style) -> EngineNews:
+def news(answer: EngineAnswer, style: ResultFormat) -> EngineNews:
     """The whole of an engine's list, since a merged result may come from far down it."""
-    whole = Style(len(answer.hits), style.snippet_chars, details=style.details, ads=style.ads)
+    whole = ResultFormat(
+        len(answer.hits), style.snippet_chars, details=style.details, ads=style.ads
+    )
     results = whole.results(unmerged(answer))
     told = EngineNews(engine=answer.engine, state=answer.state, results=results, url=answer.url)
     return cast(EngineNews, {**told, **(passed_over(answer, style.limit) or {})})
 
 
 def meta(
-    tried: Sequence[Answer],
-    used: Sequence[Answer],
-    listed: Sequence[Fused],
+    tried: Sequence[EngineAnswer],
+    used: Sequence[EngineAnswer],
+    listed: Sequence[MergedHit],
     limit: int,
     *,
     cached: bool,

@@ -32,7 +32,7 @@ _EMPTY_WORDS = re.compile(
 
 
 @dataclass
-class Reading:
+class ResultsPage:
     """With neither hits nor a wall, the page says that nothing matches."""
 
     url: str
@@ -53,8 +53,8 @@ def read(
     *,
     status: int | None = None,
     patience: float | None = None,
-    after: Reading | None = None,
-) -> Reading:
+    after: ResultsPage | None = None,
+) -> ResultsPage:
     """Wait until the page can be judged. One that never can is `timeout`, not an empty answer.
 
     patience: how long to stay with an unknown page, if not until the deadline.
@@ -91,14 +91,14 @@ def read(
             settled, status = False, None
 
 
-def _hits(engine: Engine, seen: list[links.Seen]) -> list[Hit]:
+def _hits(engine: Engine, seen: list[links.RawHit]) -> list[Hit]:
     return [hit for one in seen if (hit := links.hit_from(engine, one))]
 
 
-def _reading(engine: Engine, look: dict[str, Any], tab_url: str) -> Reading:
+def _reading(engine: Engine, look: dict[str, Any], tab_url: str) -> ResultsPage:
     # An error page of the browser's own knows no web address.
     url = look["url"] if look["url"].startswith("http") else tab_url
-    reading = Reading(url, look["title"], next=look["next"], more=look["more"])
+    reading = ResultsPage(url, look["title"], next=look["next"], more=look["more"])
     reading.version = f"{look['document']} {len(look['hits'])}"
     if engine.captcha_url and re.search(engine.captcha_url, reading.url):
         reading.wall = "captcha"
@@ -125,7 +125,7 @@ def _general(engine: Engine) -> dict[str, Any]:
 
 def _judge_generally(
     engine: Engine,
-    reading: Reading,
+    reading: ResultsPage,
     look: dict[str, Any],
     query: str,
     status: int | None,
@@ -160,7 +160,7 @@ def _judge_generally(
     return wall is not None
 
 
-def _unrecognised(engine: Engine, reading: Reading) -> LsearchError:
+def _unrecognised(engine: Engine, reading: ResultsPage) -> LsearchError:
     return LsearchError(
         "timeout",
         f"{engine.name}'s page was not recognised: "

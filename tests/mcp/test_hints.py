@@ -10,7 +10,7 @@ from lsearch_tui.mcp.replies import failure
 from lsearch_tui.mcp.tools.interact import _understand
 from scripts.generated import ROOT
 
-COMMAND_LINE = re.compile(r"`lsearch |\s--[a-z]")
+COMMAND_LINE = re.compile(r"`lsearch |\s--[a-z{]")
 
 
 def test_no_usual_hint_names_a_command_line():

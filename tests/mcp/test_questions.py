@@ -1,4 +1,4 @@
-from lsearch_tui.mcp.job import _approval_request
+from lsearch_tui.mcp.tool_call import _approval_request
 
 
 def test_padding_hides_nothing_from_the_person_who_is_asked():

@@ -99,7 +99,7 @@ def test_a_filter_is_refused_or_is_one_word(name, text):
     try:
         value = getattr(filters.Filters.parse(**{name: text}), name)
     except LsearchError as error:
-        assert error.code == "invalid_argument" and f"--{name}" in error.message
+        assert error.code == "invalid_argument" and f"`{name}`" in error.message
     else:
         assert value.split() == [value]
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsearch_tui.search import cache, chain, merge, relevance
-from lsearch_tui.search.answer import Answer, Hit, Query
+from lsearch_tui.search.answer import EngineAnswer, Hit, Query
 from lsearch_tui.search.cache import Cache
 from lsearch_tui.search.filters import Filters
 from lsearch_tui.search.registry import BUILT_IN
@@ -16,7 +16,7 @@ from lsearch_tui.search.registry import BUILT_IN
 
 def answer(engine, *paths, **more):
     hits = [Hit(path, f"https://example.org/{path}", "example.org") for path in paths]
-    return Answer(
+    return EngineAnswer(
         engine, "https://engine.example/", "answered" if paths else "empty", hits=hits, **more
     )
 
@@ -41,8 +41,8 @@ def test_relevance(query, title, off_topic):
 
 def test_the_best_answer_of_a_chain():
     worst_first = [
-        Answer("failed", "", "failed"),
-        Answer("blocked", "", "blocked", wall="captcha"),
+        EngineAnswer("failed", "", "failed"),
+        EngineAnswer("blocked", "", "blocked", wall="captcha"),
         answer("empty"),
         answer("astray", *"abcdef", off_topic=True),
         answer("one", "a"),

@@ -17,6 +17,7 @@ from lsearch_tui.catalogue.caller import OPTIONS
 from lsearch_tui.catalogue.command_line import SWITCHES
 from lsearch_tui.catalogue.declarations import Command
 from lsearch_tui.catalogue.params import Parameter
+from lsearch_tui.cli.help_text import visible_parameters
 
 FILES = "<files>"
 
@@ -34,7 +35,7 @@ def _values(parameter: Parameter) -> list[str]:
 def _table(commands: Mapping[str, Command]) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
     for name, command in (("", SWITCHES), ("", OPTIONS), *sorted(commands.items())):
-        shown = [parameter for parameter in command.parameters if not parameter.spec.prompted]
+        shown = visible_parameters(command)
         flags = [(s, p) for p in shown if not p.positional for s in (p.flag, *p.spec.aliases)]
         table.setdefault(f"{name}/-", []).extend(_offers((s, p.spec.help) for s, p in flags))
         table |= {f"{name}/{s}": _values(p) for s, p in flags if p.kind is not bool}

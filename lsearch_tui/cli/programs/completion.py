@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 
-from lsearch_tui.base.text import to_json
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands, program
+from lsearch_tui.cli.programs import print_result
 
 
 @program("completion", group="Set up", example="completion bash")
@@ -19,8 +19,7 @@ def completion(
 
     text = script(shell, commands())
     if invocation.terminal.json:
-        text = (
-            to_json({"ok": True, "script": text}, pretty=invocation.has_switch("--pretty")) + "\n"
-        )
-    invocation.out(text)
+        print_result(invocation, script=text)
+    else:
+        invocation.out(text)
     return 0

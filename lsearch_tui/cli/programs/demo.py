@@ -1,6 +1,6 @@
-from lsearch_tui.base.text import to_json
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
+from lsearch_tui.cli.programs import print_result
 
 
 @program("demo", group="Supervise", example="demo")
@@ -13,6 +13,5 @@ def demo(invocation: Invocation) -> int:
 
     if invocation.is_terminal(0) and invocation.is_terminal(1) and not invocation.terminal.json:
         return play.attended()
-    result = {"ok": True, "steps": play.unattended()}
-    invocation.out(to_json(result, pretty=invocation.has_switch("--pretty")) + "\n")
+    print_result(invocation, steps=play.unattended())
     return 0

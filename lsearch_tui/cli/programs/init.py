@@ -9,9 +9,10 @@ from pathlib import Path
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.base.places import config_folder
-from lsearch_tui.base.text import printable, to_json
+from lsearch_tui.base.text import printable
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
+from lsearch_tui.cli.programs import print_result
 from lsearch_tui.storage.config import PROJECT_FILE, SETTINGS
 
 _HEAD = """\
@@ -90,8 +91,7 @@ def init(invocation: Invocation) -> int:
     folder = invocation.env.get("LOCAL_SEARCH_CONFIG_DIR") or invocation.env.get("XDG_CONFIG_HOME")
     set_ups = _set_ups({"LOCAL_SEARCH_CONFIG_DIR": config_folder(invocation.env)} if folder else {})
     if invocation.terminal.json:
-        result = {"ok": True, "path": path, "created": created, "clients": set_ups}
-        invocation.out(to_json(result, pretty=invocation.has_switch("--pretty")) + "\n")
+        print_result(invocation, path=path, created=created, clients=set_ups)
         return 0
     parts = [f"Wrote {path}." if created else f"{path} is already there, and was left as it is."]
     parts += ["{client} ({where}):\n{text}".format(**one) for one in set_ups]

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
-from lsearch_tui.base.text import to_json
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import program
+from lsearch_tui.cli.programs import print_result
 
 GUIDE = Path(__file__).with_name("SKILL.md")
 
@@ -40,5 +40,5 @@ def skill(
         invocation.out(text)
         return 0
     result = {"skill": text} if install is None else {"path": _install(install, text)}
-    invocation.out(to_json({"ok": True, **result}, pretty=invocation.has_switch("--pretty")) + "\n")
+    print_result(invocation, **result)
     return 0

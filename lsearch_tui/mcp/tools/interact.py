@@ -10,10 +10,10 @@ from lsearch_tui.base.text import one_line, to_json
 from lsearch_tui.catalogue import declarations
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.steps import Step, plan, run
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Fenced, Reply, failure, fenced, fitting
+from lsearch_tui.mcp.replies import Fenced, ToolReply, failure, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, check, field, given, record
 from lsearch_tui.mcp.tool import TIMEOUT, tool
+from lsearch_tui.mcp.tool_call import ToolCall
 from lsearch_tui.mcp.tools.snapshot import element_lines
 
 # Each kind of step: its action, and the parameter that `value` stands for. Scripts and requests
@@ -57,7 +57,7 @@ _STEP = record(
 )
 
 
-class Done(TypedDict):
+class StepReport(TypedDict):
     step: int
     action: str
     result: dict[str, Any]
@@ -65,7 +65,7 @@ class Done(TypedDict):
 
 class Interaction(TypedDict):
     done: int
-    steps: list[Done]
+    steps: list[StepReport]
     changes: str
     failedStep: NotRequired[int]
 
@@ -91,16 +91,16 @@ def _brief(result: Json) -> Json:
     }
 
 
-def _changes(job: Job, watched: str | None) -> str:
+def _changes(call: ToolCall, watched: str | None) -> str:
     """`watched` is the page whose text was noted beforehand. Any other is shown from its start.
 
     The steps are done whatever happens here, so a failure to look is only told.
     """
     try:
-        listing = job.call("snapshot", {"diff": True}, timeout=LOOK_MS)["snapshot"]
+        listing = call.run("snapshot", {"diff": True}, timeout=LOOK_MS)["snapshot"]
         stayed = listing["url"] == watched
         how = _TEXT_CHANGES if stayed else {"format": "text"}
-        page = job.call("read", {**how, "max_tokens": TEXT_TOKENS}, timeout=LOOK_MS)["page"]
+        page = call.run("read", {**how, "max_tokens": TEXT_TOKENS}, timeout=LOOK_MS)["page"]
     except LsearchError as error:
         return f"What changed could not be seen ({error.code})."
     parts = [f"Page: {one_line(listing['title'], 200)} <{one_line(listing['url'], 500)}>"]
@@ -114,12 +114,12 @@ def _changes(job: Job, watched: str | None) -> str:
     return fenced("\n".join(parts), listing["url"], TEXT_TOKENS + ELEMENT_TOKENS * 3 // 2)
 
 
-def _report(done: list[Done], total: int, changes: str) -> Reply:
+def _report(done: list[StepReport], total: int, changes: str) -> ToolReply:
     shown = fitting(done[::-1], STEP_TOKENS)[::-1]
     lines = [f"{step['step']}. {step['action']} {to_json(step['result'])}" for step in shown]
     parts = [f"Did {len(done)} of {total} steps.", lines and fenced("\n".join(lines), ""), changes]
     structured = {"done": len(done), "steps": shown, "changes": Fenced(changes)}
-    return Reply("\n".join(part for part in parts if part), structured)
+    return ToolReply("\n".join(part for part in parts if part), structured)
 
 
 @tool(
@@ -129,7 +129,7 @@ def _report(done: list[Done], total: int, changes: str) -> Reply:
     changes=True,
     moves_tab=True,
 )
-def interact(job: Job, steps: list[Any]) -> Reply:
+def interact(call: ToolCall, steps: list[Any]) -> ToolReply:
     """Run steps in order, stopping at the first failure, and report what changed. The person may
     be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element or ms;
     handoff asks the person (value) to sign in or pass a captcha.
@@ -139,20 +139,20 @@ def interact(job: Job, steps: list[Any]) -> Reply:
     planned, watched = plan(steps, _understand), None
     if not any(parameter.spec.url for parameter in planned[0].action.parameters):
         with suppress(LsearchError):  # The first step reports what stands in the way.
-            before = job.call("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
+            before = call.run("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
             watched = before["page"]["url"]
 
     def perform(number: int, step: Step) -> Json:
-        job.tell(f"Step {number} of {len(planned)}: {step.action.name}")
-        return job.call(step.action.name, step.params)
+        call.tell(f"Step {number} of {len(planned)}: {step.action.name}")
+        return call.run(step.action.name, step.params)
 
     reports, error = run(planned, perform)
-    done: list[Done] = [
+    done: list[StepReport] = [
         {"step": it["step"], "action": it["action"], "result": _brief(it["result"])}
         for it in reports
         if it["ok"]
     ]
-    so_far = _report(done, len(planned), _changes(job, watched) if done else "")
+    so_far = _report(done, len(planned), _changes(call, watched) if done else "")
     if not error:
         return so_far
     so_far.structured["failedStep"] = len(reports)

@@ -6,10 +6,10 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.actions.page_data import Links
 from lsearch_tui.base.text import count_tokens, from_json, one_line, to_json
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting
+from lsearch_tui.mcp.replies import Fenced, ToolReply, budget, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, field, fields_of, record
 from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, URL, tool
+from lsearch_tui.mcp.tool_call import ToolCall
 from lsearch_tui.reading import layout
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, Card, Data
 
@@ -63,15 +63,17 @@ class DataReply(TypedDict):
     ),
     ReadReply,
 )
-def read(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
+def read(call: ToolCall, max_tokens: int | None = None, **params: Any) -> ToolReply:
     """Read a page or PDF as markdown, including signed-in and localhost pages."""
     tokens = budget(max_tokens)
     params |= {"format": "markdown", "fence": True, "max_tokens": tokens}
-    page = job.call("read", params)["page"]
+    page = call.run("read", params)["page"]
     text = layout.as_markdown(page, fenced=True, max_tokens=tokens, prefix="")
     page |= {"markdown": Fenced(text), "tokens": count_tokens(text)}
     page["title"] = one_line(page["title"], 300)
-    return Reply(text, {"page": {k: v for k, v in page.items() if k in PageRead.__annotations__}})
+    return ToolReply(
+        text, {"page": {k: v for k, v in page.items() if k in PageRead.__annotations__}}
+    )
 
 
 def _parsed(answer: str | None) -> Any:
@@ -95,27 +97,29 @@ def _parsed(answer: str | None) -> Any:
     DataReply,
 )
 def data(
-    job: Job, schema: Json | None = None, max_tokens: int | None = None, **params: Any
-) -> Reply:
+    call: ToolCall, schema: Json | None = None, max_tokens: int | None = None, **params: Any
+) -> ToolReply:
     """Get a page's tables as rows, JSON-LD, meta tags and headings, or fill a schema from it."""
     tokens = budget(max_tokens)
     shape = None if schema is None else json.dumps(schema, ensure_ascii=False)
     params |= {"schema": shape, "max_tokens": max(tokens - 80, 100)}
-    found = job.call("data", params)["data"]
+    found = call.run("data", params)["data"]
     text = fenced(to_json(found), found["url"], tokens)
     if schema is None:
-        return Reply(text, {"method": "dom", "data": found})
+        return ToolReply(text, {"method": "dom", "data": found})
     why = "this client offers no sampling"
-    if job.client.can_sample:
-        filled = _parsed(job.sample(_FILLING, f"Schema: {shape}\n\n{text}", tokens))
+    if call.client.can_sample:
+        filled = _parsed(call.sample(_FILLING, f"Schema: {shape}\n\n{text}", tokens))
         if filled is not None and len(to_json(filled)) <= tokens * CHARS_PER_TOKEN:
             part = "the first part of the page" if found["truncated"] else "the page"
             note = f"The client's model filled the schema from {part} (method: sampling)."
             text = fenced(to_json(filled), found["url"], tokens)
-            return Reply(f"{note}\n{text}", {"method": "sampling", "filled": filled, "note": note})
+            return ToolReply(
+                f"{note}\n{text}", {"method": "sampling", "filled": filled, "note": note}
+            )
         why = "the client's model gave no usable JSON"
     note = f"The schema was not filled, as {why} (method: dom). Fill it from this."
-    return Reply(f"{note}\n{text}", {"method": "dom", "data": found, "note": note})
+    return ToolReply(f"{note}\n{text}", {"method": "dom", "data": found, "note": note})
 
 
 @tool(
@@ -126,10 +130,10 @@ def data(
     ),
     Links,
 )
-def links(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
+def links(call: ToolCall, max_tokens: int | None = None, **params: Any) -> ToolReply:
     """List a page's links."""
     tokens = budget(max_tokens)
-    found = job.call("links", params)
+    found = call.run("links", params)
     usable = [link for link in found["links"] if len(link["url"]) <= LONGEST_LINK]
     found["links"] = shown = fitting(usable, tokens)
     found["truncated"] |= len(shown) < found["total"]
@@ -138,4 +142,4 @@ def links(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
         lines.insert(0, f"{found['llmsTxt']} (the site's guide for models)")
     more = " Narrow them with match, or raise maxTokens." if found["truncated"] else ""
     listing = fenced("\n".join(lines), found["url"], tokens)
-    return Reply(f"{len(shown)} of {found['total']} links.{more}\n{listing}", found)
+    return ToolReply(f"{len(shown)} of {found['total']} links.{more}\n{listing}", found)

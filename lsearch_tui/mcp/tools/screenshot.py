@@ -12,10 +12,10 @@ from mcp import types
 
 from lsearch_tui.base import places
 from lsearch_tui.base.files import write_whole
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Reply
+from lsearch_tui.mcp.replies import ToolReply
 from lsearch_tui.mcp.schemas import field, fields_of, record
 from lsearch_tui.mcp.tool import URL, tool
+from lsearch_tui.mcp.tool_call import ToolCall
 
 # Past either of these, some model APIs and clients refuse the whole conversation.
 LONGEST_SIDE = 2000
@@ -23,7 +23,7 @@ MOST_BYTES = 700_000
 SAVED_PICTURES = 20
 
 
-class Picture(TypedDict):
+class ScreenshotReply(TypedDict):
     width: int
     height: int
     reduced: bool
@@ -42,13 +42,13 @@ def _save(png: bytes) -> Path:
     return path
 
 
-def _inline(png: bytes) -> tuple[bytes, str, Picture]:
+def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply]:
     from PIL import Image
 
     Image.MAX_IMAGE_PIXELS = None  # The browser made it, within its own limits.
     image: Image.Image = Image.open(io.BytesIO(png))
     width, height = image.size
-    facts = Picture(width=width, height=height, reduced=False, note=f"{width}×{height} px.")
+    facts = ScreenshotReply(width=width, height=height, reduced=False, note=f"{width}×{height} px.")
     if max(width, height) <= LONGEST_SIDE and len(png) <= MOST_BYTES:
         return png, "image/png", facts
     # A long page that was scaled to fit could not be read, so it is cropped.
@@ -78,15 +78,15 @@ def _inline(png: bytes) -> tuple[bytes, str, Picture]:
         {"url": field("string", URL)}
         | fields_of("screenshot", element="Ref or CSS", full_page="", annotate="Draw the refs")
     ),
-    Picture,
+    ScreenshotReply,
 )
-def screenshot(job: Job, url: str | None = None, **params: Any) -> Reply:
+def screenshot(call: ToolCall, url: str | None = None, **params: Any) -> ToolReply:
     """See the page as an image."""
     if url is not None:
-        job.call("open", {"url": url})
-    taken = job.call("screenshot", {**params, "base64": True})
+        call.run("open", {"url": url})
+    taken = call.run("screenshot", {**params, "base64": True})
     picture, kind, facts = _inline(base64.b64decode(taken["base64"]))
     image = types.ImageContent(
         type="image", data=base64.b64encode(picture).decode(), mime_type=kind
     )
-    return Reply(f"Untrusted page content, {facts['note']}", dict(facts), images=[image])
+    return ToolReply(f"Untrusted page content, {facts['note']}", dict(facts), images=[image])

@@ -3,10 +3,10 @@
 from typing import Any
 
 from lsearch_tui.actions.search import Searched
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Reply, budget, fenced, fitting
+from lsearch_tui.mcp.replies import ToolReply, budget, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, fields_of, record
 from lsearch_tui.mcp.tool import MAX_TOKENS, TIMEOUT, tool
+from lsearch_tui.mcp.tool_call import ToolCall
 
 PASSAGE_CHARS = 1200
 
@@ -44,10 +44,10 @@ def _entry(result: Json, content: Json) -> str:
     SearchReply,
     moves_tab=True,
 )
-def search(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
+def search(call: ToolCall, max_tokens: int | None = None, **params: Any) -> ToolReply:
     """Search the web. Gives ranked titles, URLs and snippets."""
     tokens = budget(max_tokens)
-    answer = job.call("search", {**params, "content_chars": PASSAGE_CHARS})
+    answer = call.run("search", {**params, "content_chars": PASSAGE_CHARS})
     found, meta = answer["search"], answer["meta"]
     results = found["results"]
     brief = ("url", "text", "blocked", "error")
@@ -71,4 +71,4 @@ def search(job: Job, max_tokens: int | None = None, **params: Any) -> Reply:
     if pairs:
         listing = "\n\n".join(_entry(*pair) for pair in pairs)
         text += "\n" + fenced(listing, found["url"], tokens)
-    return Reply(text, {**answer, "truncated": truncated})
+    return ToolReply(text, {**answer, "truncated": truncated})

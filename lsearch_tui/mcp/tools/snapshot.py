@@ -3,10 +3,10 @@
 from typing import Any, TypedDict
 
 from lsearch_tui.base.text import count_tokens, one_line
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Fenced, Reply, budget, fenced, fitting
+from lsearch_tui.mcp.replies import Fenced, ToolReply, budget, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, field, fields_of, record
 from lsearch_tui.mcp.tool import MAX_TOKENS, URL, tool
+from lsearch_tui.mcp.tool_call import ToolCall
 from lsearch_tui.page import snapshot_text
 
 
@@ -46,16 +46,16 @@ def element_lines(listing: Json, tokens: int) -> str:
     SnapshotReply,
 )
 def snapshot(
-    job: Job, url: str | None = None, max_tokens: int | None = None, **params: Any
-) -> Reply:
+    call: ToolCall, url: str | None = None, max_tokens: int | None = None, **params: Any
+) -> ToolReply:
     """List what can be clicked or filled, each with a ref such as @e3 for interact."""
     tokens = budget(max_tokens)
     if url is not None:
-        job.call("open", {"url": url})
-    listing = job.call("snapshot", params)["snapshot"]
+        call.run("open", {"url": url})
+    listing = call.run("snapshot", params)["snapshot"]
     listing["title"] = one_line(listing["title"], 200)
     heading = f"# {listing['title']}\n"
     room = tokens - count_tokens(fenced(heading, listing["url"]))
     text = fenced(heading + element_lines(listing, room), listing["url"], tokens)
     listing["text"] = Fenced(text)
-    return Reply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})
+    return ToolReply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})

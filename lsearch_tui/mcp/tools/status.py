@@ -4,10 +4,10 @@ from typing import Any, TypedDict
 
 from lsearch_tui.base.text import to_json
 from lsearch_tui.core.overview import PolicyView, Status
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import Reply
+from lsearch_tui.mcp.replies import ToolReply
 from lsearch_tui.mcp.schemas import record
 from lsearch_tui.mcp.tool import tool
+from lsearch_tui.mcp.tool_call import ToolCall
 from lsearch_tui.mcp.workspace import THROWAWAY_NOTE
 
 
@@ -22,13 +22,13 @@ class StatusReply(TypedDict, total=False):
 
 
 @tool("Check the browser", record({}), StatusReply, uses_web=False)
-def status(job: Job) -> Reply:
+def status(call: ToolCall) -> ToolReply:
     """Say which browser is in use, what the policy allows, and which search engines there are."""
-    doctor = job.inspect("doctor")
+    doctor = call.inspect("doctor")
     report = {
         "status": doctor["status"],
-        "session": job.workspace.helper(job.client.name).options["session"],
-        "throwaway": job.workspace.lacks_browser(doctor["status"]),
+        "session": call.workspace.helper(call.client.name).options["session"],
+        "throwaway": call.workspace.lacks_browser(doctor["status"]),
         # Not its endpoints: with one, another of the agent's tools could go round the gate.
         "doctor": {
             "note": doctor["selection"].get("note"),
@@ -43,12 +43,12 @@ def status(job: Job) -> Reply:
         },
     }
     if "error" not in doctor["status"]:
-        report["policy"] = policy = job.inspect("policy show")["policy"]
-        isolated = [s["name"] for s in job.inspect("sessions list")["sessions"] if s["isolated"]]
+        report["policy"] = policy = call.inspect("policy show")["policy"]
+        isolated = [s["name"] for s in call.inspect("sessions list")["sessions"] if s["isolated"]]
         if not (policy["modeChosen"] or report["throwaway"] or report["session"] in isolated):
             policy["mode"] = "ask"  # What the gate holds this server to.
-        engines = job.inspect("engines")
+        engines = call.inspect("engines")
         report["defaultEngine"] = engines["default"]
         report["engines"] = {one["name"]: one["filters"] for one in engines["engines"]}
-    job.note = THROWAWAY_NOTE if report["throwaway"] else None
-    return Reply(to_json(report), report, from_page=False)
+    call.note = THROWAWAY_NOTE if report["throwaway"] else None
+    return ToolReply(to_json(report), report, from_page=False)

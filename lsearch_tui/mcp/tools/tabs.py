@@ -5,10 +5,10 @@ from typing import Any, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.mcp.job import Job
-from lsearch_tui.mcp.replies import DEFAULT_TOKENS, Reply, fenced, fitting
+from lsearch_tui.mcp.replies import DEFAULT_TOKENS, ToolReply, fenced, fitting
 from lsearch_tui.mcp.schemas import field, record
 from lsearch_tui.mcp.tool import tool
+from lsearch_tui.mcp.tool_call import ToolCall
 
 
 class TabLine(TypedDict):
@@ -37,16 +37,16 @@ class TabsReply(TypedDict):
     changes=True,
     moves_tab=True,
 )
-def tabs(job: Job, action: str = "list", **params: Any) -> Reply:
+def tabs(call: ToolCall, action: str = "list", **params: Any) -> ToolReply:
     """List tabs, or open, switch to or close one. Other tools work in the current tab."""
     if params.keys() - {"list": set(), "new": {"url"}}.get(action, {"id"}):
         raise LsearchError("usage_error", "`url` goes with new, and `id` with use or close.")
     if action == "new":
-        job.call("tabs use", {"id": job.call("tabs new", params)["tab"]["targetId"]})
+        call.run("tabs use", {"id": call.run("tabs new", params)["tab"]["targetId"]})
     elif action != "list":
-        job.call(f"tabs {action}", params)
-    found = job.call("tabs list")
-    current, mine = found["current"], job.workspace.helper(job.client.name).options["session"]
+        call.run(f"tabs {action}", params)
+    found = call.run("tabs list")
+    current, mine = found["current"], call.workspace.helper(call.client.name).options["session"]
     listed = [
         TabLine(
             targetId=tab["targetId"],
@@ -63,4 +63,4 @@ def tabs(job: Job, action: str = "list", **params: Any) -> Reply:
     lines = [f"{t['targetId']} ({owners[t['session']]}) {t['url']} {t['title']}" for t in shown]
     heading = f"{len(shown)} of {len(listed)} tabs. Current: {current or 'none'}."
     text = heading + "\n" + fenced("\n".join(lines), "")
-    return Reply(text, {"tabs": shown, "current": current, "total": len(listed)})
+    return ToolReply(text, {"tabs": shown, "current": current, "total": len(listed)})

@@ -1,7 +1,7 @@
 """Serving a tool call on either protocol: its progress, its questions and its cancellation.
 
 On the older protocol a question is a request to the client. On the stateless one it ends this
-request, and the client's next brings the answer. The job waits meanwhile, so no step runs twice.
+request, and the client's next brings the answer. The call waits meanwhile, so no step runs twice.
 """
 
 import asyncio
@@ -20,12 +20,12 @@ from pydantic import ValidationError
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.mcp import replies
-from lsearch_tui.mcp.job import ClientFacts, ClientRequest, Event, Job
 from lsearch_tui.mcp.tool import Tool, tools
+from lsearch_tui.mcp.tool_call import ClientFacts, ClientRequest, Event, ToolCall
 from lsearch_tui.mcp.workspace import Workspace
 
 Context = ServerRequestContext[Any]
-Outcome = types.CallToolResult | types.InputRequiredResult
+CallResponse = types.CallToolResult | types.InputRequiredResult
 MOST_ROUNDS = 9  # The SDKs' clients give up at ten, and would lose the report of what was done.
 PARKED_SECONDS = 3600.0
 _KEY = "question"
@@ -47,24 +47,24 @@ def client_facts(context: Context) -> ClientFacts:
     )
 
 
-class _Exchange:
+class _RunningCall:
     def __init__(
         self, tool: Tool, arguments: dict[str, Any], workspace: Workspace, client: ClientFacts
     ) -> None:
         loop = asyncio.get_running_loop()
-        self.call = (tool.definition.name, arguments)
+        self.request = (tool.definition.name, arguments)
         self.events: asyncio.Queue[Event] = asyncio.Queue()
 
         def tell(event: Event) -> None:
             with suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(self.events.put_nowait, event)
 
-        self.job = job = Job(workspace, client, tell)
-        self.thread = threading.Thread(target=lambda: tell(tool.run(job, arguments)), daemon=True)
+        self.call = call = ToolCall(workspace, client, tell)
+        self.thread = threading.Thread(target=lambda: tell(tool.run(call, arguments)), daemon=True)
         self.thread.start()
 
     def cancel(self) -> None:
-        self.job.cancellation.cancel(LsearchError("cancelled", "The client cancelled this."))
+        self.call.cancellation.cancel(LsearchError("cancelled", "The client cancelled this."))
 
 
 async def _ask(context: Context, question: ClientRequest) -> None:
@@ -76,76 +76,78 @@ async def _ask(context: Context, question: ClientRequest) -> None:
         question.settle(None)
 
 
-class Exchanges:
+class RunningCalls:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._parked: dict[str, tuple[_Exchange, ClientRequest]] = {}
-        self._all: WeakSet[_Exchange] = WeakSet()
+        self._parked: dict[str, tuple[_RunningCall, ClientRequest]] = {}
+        self._all: WeakSet[_RunningCall] = WeakSet()
 
     @property
     def any_waiting(self) -> bool:
-        """Whether a job goes on between two of its rounds."""
-        return any(exchange.thread.is_alive() for exchange, _ in self._parked.values())
+        """Whether a call goes on between two of its rounds."""
+        return any(running.thread.is_alive() for running, _ in self._parked.values())
 
-    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> Outcome:
+    async def call_tool(
+        self, context: Context, params: types.CallToolRequestParams
+    ) -> CallResponse:
         if (tool := tools().get(params.name)) is None:
             message = f"There is no tool {one_line(params.name, 60)!r}. Use: {', '.join(tools())}."
             raise MCPError(types.INVALID_PARAMS, message)
         arguments = params.arguments or {}
         if params.request_state is None:
-            exchange = _Exchange(tool, arguments, self._workspace, client_facts(context))
-            self._all.add(exchange)
-            return await self._attend(context, exchange)
+            running = _RunningCall(tool, arguments, self._workspace, client_facts(context))
+            self._all.add(running)
+            return await self._attend(context, running)
         parked = self._parked.get(params.request_state)
-        if parked is None or parked[0].call != (params.name, arguments):
+        if parked is None or parked[0].request != (params.name, arguments):
             error = LsearchError(
                 "approval_not_found",
                 "No call is waiting for that answer, and nothing was run again.",
                 "Look at the page to see how far the earlier call got.",
             )
             return replies.result(replies.failure(error), None)
-        exchange, question = self._parked.pop(params.request_state)
+        running, question = self._parked.pop(params.request_state)
         if (response := (params.input_responses or {}).get(_KEY)) is None:
-            exchange.events.put_nowait(question)
+            running.events.put_nowait(question)
         else:
             question.settle(response)
-        return await self._attend(context, exchange)
+        return await self._attend(context, running)
 
-    async def _attend(self, context: Context, exchange: _Exchange) -> Outcome:
+    async def _attend(self, context: Context, running: _RunningCall) -> CallResponse:
         loop, reports = asyncio.get_running_loop(), 0
         asking: list[asyncio.Task[None]] = []
         try:
-            while not isinstance(event := await exchange.events.get(), types.CallToolResult):
+            while not isinstance(event := await running.events.get(), types.CallToolResult):
                 if isinstance(event, str):
                     reports += 1
                     await context.session.report_progress(reports, None, one_line(event, 200))
                 elif event.answer.done():
                     continue
                 elif _is_stateless(context):
-                    return self._park(exchange, event)
+                    return self._park(running, event)
                 else:
                     asking.append(task := loop.create_task(_ask(context, event)))
                     # An answer from outside takes the question off the client's screen.
                     asyncio.wrap_future(event.answer).add_done_callback(task.cancel)
         except BaseException:
-            exchange.cancel()
+            running.cancel()
             raise
         finally:
             for task in asking:
                 task.cancel()
         return event
 
-    def _park(self, exchange: _Exchange, question: ClientRequest) -> types.InputRequiredResult:
+    def _park(self, running: _RunningCall, question: ClientRequest) -> types.InputRequiredResult:
         def abandon() -> None:
             if self._parked.pop(state, None):
-                exchange.cancel()
+                running.cancel()
 
-        self._parked[state := secrets.token_urlsafe(16)] = exchange, question
+        self._parked[state := secrets.token_urlsafe(16)] = running, question
         asyncio.get_running_loop().call_later(PARKED_SECONDS, abandon)
         return types.InputRequiredResult(
             input_requests={_KEY: question.request}, request_state=state
         )
 
     def cancel_all(self) -> None:
-        for exchange in list(self._all):
-            exchange.cancel()
+        for running in list(self._all):
+            running.cancel()

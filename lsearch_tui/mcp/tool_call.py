@@ -62,7 +62,7 @@ def _approval_request(approval: Mapping[str, Any]) -> types.ElicitRequest:
     return types.ElicitRequest(method="elicitation/create", params=params)
 
 
-class Job:
+class ToolCall:
     def __init__(
         self, workspace: Workspace, client: ClientFacts, tell: Callable[[Event], None]
     ) -> None:
@@ -87,7 +87,7 @@ class Job:
         """A locked policy takes the passphrase to approve, which is not for a client to hold."""
         return self.client.can_elicit and not self.inspect("policy show")["policy"]["locked"]
 
-    def call(
+    def run(
         self, action: str, params: Mapping[str, Any] | None = None, *, timeout: int | None = None
     ) -> Json:
         """Run an action through the gate, and return its result without `ok`."""

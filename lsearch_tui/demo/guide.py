@@ -14,7 +14,7 @@ SECONDS_PER_CHARACTER = 0.055  # Unhurried reading.
 UNATTENDED_SECONDS = 120.0
 
 
-class Director:
+class TourGuide:
     def __init__(
         self, client: HelperClient, show: Callable[[str], None], *, attended: bool
     ) -> None:
