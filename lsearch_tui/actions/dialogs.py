@@ -8,7 +8,7 @@ from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.consequences import Consequences, consequences
-from lsearch_tui.page.guarding import settle
+from lsearch_tui.page.gestures import settle
 
 
 class Answer(Consequences):

@@ -1,6 +1,7 @@
 """The keyboard and form controls: fill, type, press, select, check and uncheck."""
 
-from typing import Annotated, NotRequired, TypedDict, cast
+from functools import partial
+from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
@@ -10,58 +11,57 @@ from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import choices, keyboard, keys
 from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.gestures import perform
 from lsearch_tui.supervision.secrets import fetch_secret
 
 
-class Text(Consequences):
-    value: str | None
-    reformatted: NotRequired[bool]
+class TextResult(keyboard.FieldValue, Consequences):
+    pass
 
 
-class Entered(TypedDict):
-    result: Text
+class TextEntered(TypedDict):
+    result: TextResult
 
 
 class Pressed(TypedDict):
     result: Consequences
 
 
-class Selection(Consequences):
+class SelectResult(Consequences):
     value: str
     values: list[str]
     labels: list[str]
 
 
 class Selected(TypedDict):
-    result: Selection
+    result: SelectResult
 
 
-class Toggle(Consequences):
+class ToggleResult(Consequences):
     checked: bool | None
     changed: bool | None
 
 
 class Toggled(TypedDict):
-    result: Toggle
+    result: ToggleResult
 
 
-def _enter(call: Call, page: Page, entry: keyboard.Entry) -> Entered:
-    entered = keyboard.enter(call.target(page), entry, call.deadline)
-    value = REDACTED if entry.origin else entered.value
-    told = consequences(page, entered.followed)
-    if entered.reformatted:
-        return {"result": {"value": value, "reformatted": True, **told}}
-    return {"result": cast(Text, {"value": value, **told})}
+def _enter(call: Call, page: Page, gesture: keyboard.EnterText) -> TextEntered:
+    followed, held = perform(call.target(page), gesture, call.deadline)
+    if gesture.origin:
+        held["value"] = REDACTED
+    return {"result": {**held, **consequences(page, followed)}}
 
 
-def _plain(call: Call, text: str, *, append: bool) -> keyboard.Entry:
-    def on_field(is_secret: bool) -> None:
-        if is_secret:
-            call.hub.vault.keep_off_record(text)
-        else:
-            call.record.disclose("value")
+def _record_value(call: Call, values: list[str], is_secret: bool) -> None:
+    if not is_secret:
+        call.record.disclose("value")
+    for value in values if is_secret else ():
+        call.hub.vault.keep_off_record(value)
 
-    return keyboard.Entry(text, append, on_field=on_field)
+
+def _plain(call: Call, text: str, *, append: bool) -> keyboard.EnterText:
+    return keyboard.EnterText(text, append, on_field=partial(_record_value, call, [text]))
 
 
 @action(
@@ -83,7 +83,7 @@ def fill(
     ] = None,
     *,
     secret: Annotated[str | None, Param("Enter this stored secret instead", "NAME")] = None,
-) -> Entered:
+) -> TextEntered:
     """Replace the text of a field or an editable region, and read it back.
 
     Text that the page drops or cuts is an error. A password is never given back.
@@ -94,12 +94,12 @@ def fill(
         if secret is None:
             return _enter(call, page, _plain(call, value or "", append=False))
         stored = fetch_secret(call.keyring, secret)
-        entry = keyboard.Entry(
+        gesture = keyboard.EnterText(
             stored.typed,
             origin=stored.origin,
             before_typing=lambda: call.hub.vault.mark_entered(page, stored, call.deadline),
         )
-        return _enter(call, page, entry)
+        return _enter(call, page, gesture)
 
 
 @action(
@@ -115,7 +115,7 @@ def type_text(
     call: Call,
     element: El,
     value: Annotated[str, Param("The text to add", private=True, typed=True)],
-) -> Entered:
+) -> TextEntered:
     """Add text to a field key by key, for pages that listen to each key."""
     with call.tabs.awake() as page:
         return _enter(call, page, _plain(call, value, append=True))
@@ -153,7 +153,8 @@ def press(
     if len(chord.key.key) > 1:
         call.record.disclose("key")
     with call.tabs.awake() as page:
-        followed, is_secret = keyboard.press(call.target(page), chord, call.deadline)
+        gesture = keyboard.PressKey(chord, is_aimed=element is not None)
+        followed, is_secret = perform(call.target(page), gesture, call.deadline)
         if not is_secret:
             call.record.disclose("key")
         return {"result": consequences(page, followed)}
@@ -171,19 +172,25 @@ def press(
 def select(
     call: Call,
     element: El,
-    value: Annotated[list[str], Param("An option's value or label; several for a multiple select")],
+    value: Annotated[
+        list[str],
+        Param(
+            "An option's value or label; several for a multiple select", private=True, typed=True
+        ),
+    ],
 ) -> Selected:
     """Choose the options of a <select>."""
     with call.tabs.awake() as page:
-        followed, chosen = choices.select(call.target(page), value, call.deadline)
-        values, labels = ([option[part] for option in chosen] for part in ("value", "label"))
+        gesture = choices.SelectOptions(value, partial(_record_value, call, value))
+        followed, chosen = perform(call.target(page), gesture, call.deadline)
+        values, labels = [it["value"] for it in chosen], [it["label"] for it in chosen]
         told = consequences(page, followed)
         return {"result": {"value": values[0], "values": values, "labels": labels, **told}}
 
 
 def _set_checked(call: Call, wanted: bool) -> Toggled:
     with call.tabs.awake() as page:
-        followed, changed = choices.set_checked(call.target(page), wanted, call.deadline)
+        followed, changed = perform(call.target(page), choices.SetChecked(wanted), call.deadline)
         checked = None if changed is None else wanted
         return {"result": {"checked": checked, "changed": changed, **consequences(page, followed)}}
 

@@ -1,7 +1,7 @@
 """The pointer and the wheel: click, hover, drag and scroll."""
 
 import re
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.declarations import Effect, action
@@ -9,51 +9,37 @@ from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import keys, pointer
 from lsearch_tui.page.consequences import Consequences, consequences
-from lsearch_tui.page.guarding import irrevocably
-from lsearch_tui.page.retrying import patiently
+from lsearch_tui.page.gestures import perform
+from lsearch_tui.page.targets import WholePage
 
 
-class Click(Consequences):
+class ClickResult(Consequences):
     clicked: bool
     target: str
 
 
 class Clicked(TypedDict):
-    result: Click
+    result: ClickResult
 
 
-class Hover(Consequences):
+class HoverResult(Consequences):
     hovered: bool
 
 
 class Hovered(TypedDict):
-    result: Hover
+    result: HoverResult
 
 
-class Drag(Consequences):
+class DragResult(Consequences):
     dragged: bool
 
 
 class Dragged(TypedDict):
-    result: Drag
-
-
-class ScrollArea(TypedDict):
-    x: float
-    y: float
-    name: str
-
-
-class Scroll(TypedDict):
-    x: float
-    y: float
-    moved: float
-    atEnd: bool
-    element: NotRequired[ScrollArea]
+    result: DragResult
 
 
 class Scrolled(TypedDict):
-    result: Scroll
+    result: pointer.ScrollPosition
 
 
 @action(
@@ -84,9 +70,9 @@ def click(
     if right and button == "middle":
         raise LsearchError("invalid_argument", "--right and --button middle exclude each other.")
     held = keys.parse_modifiers([n for given in modifiers or () for n in re.split("[+,]", given)])
-    press = pointer.Press("right" if right else button, 2 if double else 1, held)
+    gesture = pointer.Click("right" if right else button, 2 if double else 1, held)
     with call.tabs.awake() as page:
-        followed = pointer.click(call.target(page), press, call.deadline)
+        followed, _ = perform(call.target(page), gesture, call.deadline)
         return {"result": {"clicked": True, "target": element, **consequences(page, followed)}}
 
 
@@ -102,7 +88,7 @@ def click(
 def hover(call: Call, element: El) -> Hovered:
     """Move the pointer onto an element, and leave it there."""
     with call.tabs.awake() as page:
-        followed = pointer.hover(call.target(page), call.deadline)
+        followed, _ = perform(call.target(page), pointer.Hover(), call.deadline)
         return {"result": {"hovered": True, **consequences(page, followed)}}
 
 
@@ -121,8 +107,8 @@ def drag(
 ) -> Dragged:
     """Drag one element onto another. A drop that the page refuses is an error."""
     with call.tabs.awake() as page:
-        ends = call.target(page), call.target(page, "destination")
-        followed = pointer.drag(*ends, call.deadline)
+        gesture = pointer.Drag(call.target(page, "destination"))
+        followed, _ = perform(call.target(page), gesture, call.deadline)
         return {"result": {"dragged": True, **consequences(page, followed)}}
 
 
@@ -146,23 +132,8 @@ def scroll(
 
     `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far it went.
     """
-    vertical, deadline = direction in ("up", "down"), call.deadline
     distance = -amount if direction in ("up", "left") else amount
+    gesture = pointer.Scroll(distance, vertical=direction in ("up", "down"))
     with call.tabs.awake() as page:
-        target = None if element is None else call.target(page)
-
-        def attempt() -> Any:
-            frame, hold = page.main, None
-            if target:
-                found = target.find(deadline)
-                found.call("scrolling.checkScrollable", vertical, deadline=deadline)
-                frame, hold = found.frame, found.hold
-            with irrevocably():
-                return frame.call("scrolling.scroll", hold, distance, vertical, deadline=deadline)
-
-        done = patiently(page, deadline, attempt)
-        x, y = page.main.call("scrolling.offset", deadline=deadline)
-    result: Scroll = {"x": x, "y": y, "moved": done["moved"], "atEnd": done["atEnd"]}
-    if done["pane"]:
-        result["element"] = done["pane"]
-    return {"result": result}
+        target = WholePage(page, call.session.refs, None) if element is None else call.target(page)
+        return {"result": perform(target, gesture, call.deadline)[1]}

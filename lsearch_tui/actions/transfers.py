@@ -11,19 +11,20 @@ from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import choices
 from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.gestures import perform
 
 
-class Given(TypedDict):
+class GivenFile(TypedDict):
     name: str
     bytes: int
 
 
-class Upload(Consequences):
-    files: list[Given]
+class UploadResult(Consequences):
+    files: list[GivenFile]
 
 
 class Uploaded(TypedDict):
-    result: Upload
+    result: UploadResult
 
 
 class Downloaded(TypedDict):
@@ -47,9 +48,9 @@ def upload(
 ) -> Uploaded:
     """Give files to a file input, or to the button that asks for them."""
     read = [File(os.path.basename(path), call.files.read(path)) for path in files]
-    given: list[Given] = [{"name": file.name, "bytes": len(file.data)} for file in read]
+    given: list[GivenFile] = [{"name": file.name, "bytes": len(file.data)} for file in read]
     with call.tabs.awake() as page:
-        followed = choices.upload(call.target(page), read, call.deadline)
+        followed, _ = perform(call.target(page), choices.Upload(read), call.deadline)
         return {"result": {"files": given, **consequences(page, followed)}}
 
 
@@ -78,6 +79,6 @@ def download(
 
 def _save_download(call: Call, path: str) -> Downloaded:
     with call.tabs.awake() as page:
-        file = choices.download(call.target(page), call.deadline)
+        _, file = perform(call.target(page), choices.Download(), call.deadline)
     size = call.files.write(path, file.data)
     return {"path": path, "bytes": size, "name": file.name, "url": file.url}

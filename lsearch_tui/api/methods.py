@@ -357,7 +357,7 @@ class Methods(ABC):
         return self._run("eval", locals())
 
     def fill(self, element: str, value: str | None = None, *, secret: str | None = None,
-            **options: Unpack[CallOptions]) -> _forms.Entered:
+            **options: Unpack[CallOptions]) -> _forms.TextEntered:
         """Replace the text of a field or an editable region, and read it back.
 
         Text that the page drops or cuts is an error. A password is never given back.
@@ -367,7 +367,7 @@ class Methods(ABC):
         secret: Enter this stored secret instead"""
         return self._run("fill", locals())
 
-    def type(self, element: str, value: str, **options: Unpack[CallOptions]) -> _forms.Entered:
+    def type(self, element: str, value: str, **options: Unpack[CallOptions]) -> _forms.TextEntered:
         """Add text to a field key by key, for pages that listen to each key.
 
         element: A ref from `snapshot`, or a CSS selector

@@ -1,111 +1,126 @@
 """Checking, selecting, uploading and downloading, each with proof that it happened."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import File, Followed, Frame, Watch
-from lsearch_tui.page import pointer
-from lsearch_tui.page.guarding import afterwards, irrevocably, settle
+from lsearch_tui.browser.page import File
+from lsearch_tui.page.gestures import Attempt, Gesture, afterwards, settle
+from lsearch_tui.page.pointer import AIM, Pressing, spot_on
 from lsearch_tui.page.retrying import patiently
-from lsearch_tui.page.targets import Found, Target
+from lsearch_tui.page.steps import Answers, Step
 
 CHOOSER_SECONDS = 3.0  # A browser lets a click open a file chooser for little longer than this.
 
 
-def set_checked(target: Target, wanted: bool, deadline: Deadline) -> tuple[Followed, bool | None]:
-    """Also whether it changed: None if a dialog or a new page keeps that from being seen."""
-    page = target.page
+class SetChecked(Pressing[bool | None]):
+    """The result is whether it changed: None if a dialog or a new page keeps that from view."""
 
-    def verify(found: Found, followed: Followed) -> tuple[Followed, bool | None]:
-        def look() -> Any:
-            return found.call("choices.toggled", wanted, deadline=deadline)
+    def __init__(self, wanted: bool) -> None:
+        super().__init__()
+        self._wanted, self.read_back = wanted, [("choices.toggled", wanted)]
 
-        if followed.navigation_error:
-            return followed, None
-        return followed, afterwards(lambda: patiently(page, deadline, look))
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [("choices.toggle", self._wanted), AIM]
 
-    def attempt() -> tuple[Followed, bool | None]:
-        found = target.find(deadline)
-        if not found.call("choices.toggle", wanted, deadline=deadline):
-            return Followed(), False
-        return pointer.click_on(
-            page, found, deadline, pointer.Press(), lambda _, followed: verify(found, followed)
-        )
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        self._needs_click = bool(checked.last())
+        return self._needs_click and super().aim(attempt, checked)
 
-    return patiently(page, deadline, attempt)
+    def report(self, attempt: Attempt, read: Answers) -> bool | None:
+        def look_again() -> bool:
+            return bool(attempt.ask(*self.read_back).last())
 
-
-def select(
-    target: Target, wanted: Sequence[str], deadline: Deadline
-) -> tuple[Followed, list[dict[str, str]]]:
-    """Also the chosen options, as value and label."""
-    page = target.page
-
-    def attempt() -> tuple[Followed, list[dict[str, str]]]:
-        found = target.find(deadline)
-        found.call("choices.findOptions", wanted, deadline=deadline)
-        pointer.aim(found, deadline)
-        chosen = found.call("choices.findOptions", wanted, deadline=deadline)
-        with page.watch() as watch, irrevocably():
-            afterwards(lambda: found.call("choices.choose", deadline=deadline))
-            followed = settle(watch, deadline)
-            if not followed.navigation_error:
-                afterwards(lambda: found.call("choices.checkChoice", deadline=deadline))
-        return followed, chosen
-
-    return patiently(page, deadline, attempt)
+        if not self._needs_click:
+            return False
+        self.check_reached(attempt)
+        if read.failure:  # A page may ask its server first.
+            return afterwards(lambda: patiently(attempt.page, attempt.deadline, look_again))
+        return True if read.values else None
 
 
-def _hand_files(frame: Frame, files: Sequence[File], watch: Watch, deadline: Deadline) -> Followed:
-    frame.call("choices.expectFiles", len(files), deadline=deadline)
-    afterwards(lambda: frame.set_files(files, deadline))
-    followed = settle(watch, deadline)
-    followed.file_chooser = None
-    if not followed.navigation_error:
-        taken = afterwards(lambda: frame.call("choices.filesTaken", deadline=deadline))
-        if taken is not None and taken != len(files):
-            raise LsearchError("action_had_no_effect", "The page did not take the files.")
-    return followed
+class ChosenOption(TypedDict):
+    value: str
+    label: str
 
 
-def upload(target: Target, files: Sequence[File], deadline: Deadline) -> Followed:
+@dataclass
+class SelectOptions(Gesture[list[ChosenOption]]):
+    wanted: Sequence[str]
+    on_field: Callable[[bool], None]  # called once the list is known, with whether it is secret
+    read_back = (("choices.checkChoice",),)
+
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [("choices.findSelect",), ("choices.findOptions", self.wanted), AIM]
+
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        if checked.values:
+            self.on_field(checked.values[0]["isSecret"])
+        spot_on(attempt.element, checked.last(), attempt.deadline)
+        self._chosen: list[ChosenOption] = checked.values[1]
+        return True
+
+    def send(self, attempt: Attempt) -> None:
+        afterwards(lambda: attempt.ask(("choices.choose",)).last())
+
+    def report(self, attempt: Attempt, read: Answers) -> list[ChosenOption]:
+        read.last()
+        return self._chosen
+
+
+class Upload(Pressing[None]):
     """Into the target's own file input, or else into the chooser that clicking it opens."""
-    page = target.page
 
-    def through_chooser(found: Found, watch: Watch, followed: Followed) -> Followed:
-        chooser = followed.file_chooser or watch.file_chooser(deadline.within(CHOOSER_SECONDS))
-        if chooser is None:
-            raise LsearchError(
-                "element_unsuitable",
-                f"{found.label} was clicked, and asked for no file.",
-                "Give the file input, its label, or the button that opens the file chooser.",
-            )
-        return _hand_files(chooser, files, watch, deadline)
+    def __init__(self, files: Sequence[File]) -> None:
+        super().__init__()
+        self._files = files
 
-    def attempt() -> Followed:
-        found = target.find(deadline)
-        if found.call("choices.offerFileInput", deadline=deadline):
-            with page.watch() as watch, irrevocably():
-                return _hand_files(found.frame, files, watch, deadline)
-        return pointer.click_on(
-            page, found, deadline, pointer.Press(), lambda *seen: through_chooser(found, *seen)
-        )
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [("choices.needsChooser", len(self._files)), AIM]
 
-    return patiently(page, deadline, attempt)
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        self._clicks = bool(checked.last())
+        self.guard = "pointer" if self._clicks else None
+        return not self._clicks or super().aim(attempt, checked)
+
+    def confirm(self, attempt: Attempt) -> None:
+        if self._clicks:
+            super().confirm(attempt)
+
+    def send(self, attempt: Attempt) -> None:
+        if self._clicks:
+            super().send(attempt)
+        else:
+            afterwards(lambda: attempt.element.frame.set_files(self._files, attempt.deadline))
+
+    def report(self, attempt: Attempt, read: Answers) -> None:
+        frame, watch, deadline = attempt.element.frame, attempt.watch, attempt.deadline
+        if self._clicks:
+            self.check_reached(attempt)
+            asking = attempt.followed.file_chooser
+            if not (asking := asking or watch.file_chooser(deadline.within(CHOOSER_SECONDS))):
+                raise LsearchError(
+                    "element_unsuitable",
+                    f"{attempt.element.label} was clicked, and asked for no file.",
+                    "Give the file input, its label, or the button that opens the file chooser.",
+                )
+            frame = asking
+            frame.call("choices.expectFiles", len(self._files), deadline=deadline)
+            afterwards(lambda: frame.set_files(self._files, deadline))
+            attempt.followed = settle(watch, deadline)
+        attempt.followed.file_chooser = None
+        if not attempt.followed.navigation_error:
+            taken = afterwards(lambda: frame.call("choices.filesTaken", deadline=deadline))
+            if taken is not None and taken != len(self._files):
+                raise LsearchError("action_had_no_effect", "The page did not take the files.")
 
 
-def download(target: Target, deadline: Deadline) -> File:
-    def receive(watch: Watch, followed: Followed) -> File:
-        if followed.navigation_error and not followed.download:
-            raise followed.navigation_error
-        return watch.download(deadline)
+class Download(Pressing[File]):
+    keeps_download = True  # A page answers nothing while that is held; the file is proof enough.
 
-    def attempt() -> File:
-        found = target.find(deadline)
-        return pointer.click_on(
-            target.page, found, deadline, pointer.Press(), receive, keep_download=True
-        )
-
-    return patiently(target.page, deadline, attempt)
+    def report(self, attempt: Attempt, read: Answers) -> File:
+        if attempt.followed.navigation_error and not attempt.followed.download:
+            raise attempt.followed.navigation_error
+        return attempt.watch.download(attempt.deadline)

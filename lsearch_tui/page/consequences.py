@@ -17,7 +17,7 @@ class OpenedTab(TypedDict):
     url: str
 
 
-class OpenDialog(TypedDict):
+class ShownDialog(TypedDict):
     type: str
     message: str
     default: NotRequired[str]
@@ -32,7 +32,7 @@ class StartedDownload(TypedDict):
 class Consequences(TypedDict, total=False):
     navigation: Navigation
     newTabs: list[OpenedTab]
-    dialog: OpenDialog
+    dialog: ShownDialog
     download: StartedDownload
     fileChooser: bool
 

@@ -7,7 +7,7 @@ from lsearch_tui.browser.page import Box, Page
 from lsearch_tui.page import frames
 from lsearch_tui.page.refs import Refs
 from lsearch_tui.page.retrying import patiently
-from lsearch_tui.page.targets import Target
+from lsearch_tui.page.targets import ElementTarget
 
 
 @dataclass(frozen=True)
@@ -32,30 +32,17 @@ def describe(
     page: Page, refs: Refs, target: str | None, deadline: Deadline, *, scroll: bool = False
 ) -> Described:
     """Describe a ref's or selector's element, or for None the focused one. Only `scroll` acts."""
-    sought = Target(page, refs, target)
+    sought = ElementTarget(page, refs, target)
 
     def attempt() -> Described:
         found = sought.find(deadline)
         seen = found.call("describe.describe", scroll, deadline=deadline)
-        x, y, width, height = seen["box"]
-        if scroll and seen["isVisible"]:
+        x, y, width, height = seen.pop("box")
+        if scroll and seen["is_visible"]:
             point = [x + width / 2, y + height / 2]
             for parent, child in frames.outward(found.frame, deadline):
                 point = parent.call("owners.show", child.id, point, deadline=deadline)
-        return Described(
-            role=found.role,
-            name=found.name,
-            context=seen["context"],
-            url=seen["url"],
-            origin=seen["origin"],
-            is_password=seen["isPassword"],
-            takes_text=seen["takesText"],
-            submits=seen["submits"],
-            is_visible=seen["isVisible"],
-            box=frames.matrix_of(found.frame, deadline).box(x, y, width, height),
-            href=seen["href"],
-            form_address=seen["formAddress"],
-            fingerprint=seen["fingerprint"],
-        )
+        box = frames.matrix_of(found.frame, deadline).box(x, y, width, height)
+        return Described(found.role, found.name, box=box, **seen)
 
     return patiently(page, deadline, attempt)

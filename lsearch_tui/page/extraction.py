@@ -9,7 +9,7 @@ from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import Page
 from lsearch_tui.page import frames
-from lsearch_tui.page.retrying import not_yet, patiently
+from lsearch_tui.page.retrying import NotYet, patiently
 from lsearch_tui.page.targets import readable_frames, skipping_faults
 
 _NOT_IN_A_NAME = set(" \t\n\f\r\"'<>/=")
@@ -35,7 +35,7 @@ def is_anywhere(
 def wait_until(page: Page, deadline: Deadline, holds: Callable[[], bool], what: str) -> None:
     def attempt() -> None:
         if not holds():
-            raise not_yet("timeout", f"Timed out waiting for {what}.")
+            raise NotYet("timeout", f"Timed out waiting for {what}.")
 
     patiently(page, deadline, attempt)
 

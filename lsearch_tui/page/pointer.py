@@ -1,142 +1,175 @@
-"""Clicking, hovering and dragging, only where the pointer really reaches the element."""
+"""Clicking, hovering, dragging and scrolling, only where the pointer really reaches the element."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, NotRequired, TypedDict, TypeVar
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import Button, Followed, Modifier, Page, Point, Watch
-from lsearch_tui.page import frames
-from lsearch_tui.page.guarding import Guards, afterwards, irrevocably, is_eventful, lifetime, settle
-from lsearch_tui.page.retrying import not_yet, patiently
-from lsearch_tui.page.targets import Found, Target
+from lsearch_tui.browser.page import Button, Modifier, Point
+from lsearch_tui.page import frames, steps
+from lsearch_tui.page.gestures import Attempt, Gesture, Guard, afterwards, lifetime
+from lsearch_tui.page.retrying import NotYet
+from lsearch_tui.page.steps import Answers, Step
+from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
-POINTS_IN_A_FRAME = 25  # Something outside the frame may cover some of them.
 DRAG_STEPS = 10
+AIM: Step = ("pointer.aim", {"enabled": True, "mayScroll": True})
 
 
-@dataclass(frozen=True)
-class Aim:
-    found: Found
+class Spot(NamedTuple):
     point: Point
-    index: int  # among the points that the page script offered
+    number: int  # among the points that the page script offered
     local: Point  # in the element's own frame
 
 
-@dataclass(frozen=True)
-class Press:
+def spot_on(
+    element: HeldElement, local: list[Point], deadline: Deadline, *, may_scroll: bool = True
+) -> Spot:
+    """The first of an element's points that nothing in the frames above it covers."""
+    points: Sequence[Point | None] = local
+    for parent, child in frames.outward(element.frame, deadline):
+        lift = ("owners.lift", points, element.label, may_scroll)
+        points = steps.run(parent, child.id, lift, deadline=deadline).last()
+    number, (x, y) = next((number, point) for number, point in enumerate(points) if point)
+    return Spot((x, y), number, local[number])
+
+
+@dataclass
+class Pressing(Gesture[T]):
+    """A gesture that begins with a press of the pointer."""
+
     button: Button = "left"
     count: int = 1
     modifiers: Sequence[Modifier] = ()
+    guard: Guard = "pointer"
+    is_drag = False
 
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [AIM]
 
-def _lift(
-    found: Found, points: list[Point | None], deadline: Deadline, *, may_scroll: bool
-) -> list[Point | None]:
-    for parent, child in frames.outward(found.frame, deadline):
-        points = parent.call(
-            "owners.lift", child.id, points, found.label, may_scroll, deadline=deadline
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        self.spot = spot_on(attempt.element, checked.last(), attempt.deadline)
+        attempt.page.move_mouse(self.spot.point, attempt.deadline)
+        return True
+
+    def confirm(self, attempt: Attempt) -> None:
+        """Hovering can bring a frame over the element, and no guard sees a press in that."""
+        element, deadline = attempt.element, attempt.deadline
+        options = {"count": self.count, "isDrag": self.is_drag, "lifetime": lifetime(deadline)}
+        attempt.ask(("guard.overClick", self.spot.number, options)).last()
+        now = spot_on(element, [self.spot.local], deadline, may_scroll=False)
+        if math.dist(now.point, self.spot.point) > 0.5:
+            raise NotYet("element_unstable", f"The frame of {element.label} is still moving.")
+
+    def send(self, attempt: Attempt) -> None:
+        point, deadline = self.spot.point, attempt.deadline
+        attempt.page.click(
+            point, deadline, button=self.button, count=self.count, modifiers=self.modifiers
         )
-    return points
+
+    def check_reached(self, attempt: Attempt) -> None:
+        if not (attempt.was_delivered or (attempt.is_eventful and not self.is_drag)):
+            problem = f"The pointer's press never reached {attempt.element.label}."
+            raise LsearchError("action_had_no_effect", problem)
 
 
-def _choose(found: Found, local: list[Point], deadline: Deadline, *, may_scroll: bool) -> Aim:
-    lifted = _lift(found, list(local), deadline, may_scroll=may_scroll)
-    index, (x, y) = next((index, point) for index, point in enumerate(lifted) if point)
-    return Aim(found, (x, y), index, local[index])
+class Click(Pressing[None]):
+    def report(self, attempt: Attempt, read: Answers) -> None:
+        self.check_reached(attempt)
 
 
-def aim(found: Found, deadline: Deadline, *, enabled: bool = True, may_scroll: bool = True) -> Aim:
-    wanted = POINTS_IN_A_FRAME if found.frame.parent else 1
-    options = {"enabled": enabled, "mayScroll": may_scroll, "wanted": wanted}
-    local = found.call("pointer.aim", options, deadline=deadline)
-    return _choose(found, local, deadline, may_scroll=may_scroll)
+class Hover(Gesture[None]):
+    is_repeatable = True
+
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [("pointer.aim", {"enabled": False, "mayScroll": True})]
+
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        self.spot = spot_on(attempt.element, checked.last(), attempt.deadline)
+        return True
+
+    def confirm(self, attempt: Attempt) -> None:
+        """The move is made here, since one that misses can be made again."""
+        attempt.page.move_mouse(self.spot.point, attempt.deadline)
+        if not attempt.page.dialog:
+            options = {"enabled": False, "onlyHover": True}
+            attempt.ask(("pointer.confirm", self.spot.number, options)).last()
+
+    def report(self, attempt: Attempt, read: Answers) -> None:
+        """`confirm` has seen the pointer arrive."""
 
 
-def _check_frames_stayed(at: Aim, deadline: Deadline) -> None:
-    if at.found.frame.parent:
-        (now,) = _lift(at.found, [at.local], deadline, may_scroll=False)
-        if now is None or math.dist(now, at.point) > 0.5:
-            raise not_yet("element_unstable", f"The frame of {at.found.label} is still moving.")
+class DragSourceReport(TypedDict):
+    isNative: bool
+    hasMoved: bool
+    hasReacted: bool
 
 
-def _arm(at: Aim, guards: Guards, *, count: int, is_drag: bool = False) -> None:
-    deadline = guards.deadline
-    options = {"count": count, "isDrag": is_drag, "lifetime": lifetime(deadline)}
-    at.found.call("guard.overClick", at.index, options, deadline=deadline)
-    _check_frames_stayed(at, deadline)
-    guards.post_above("pointer")
+class DropReport(TypedDict):
+    hasDropped: bool
+    strayed: str | None
 
 
-def _unreached(found: Found) -> LsearchError:
-    return LsearchError("action_had_no_effect", f"The pointer's press never reached {found.label}.")
+class Drag(Pressing[None]):
+    is_drag = True
+    read_back = (("dragging.sourceReport",),)
 
+    def __init__(self, destination: ElementTarget) -> None:
+        super().__init__()
+        self._destination = destination
 
-def click_on(
-    page: Page,
-    found: Found,
-    deadline: Deadline,
-    press: Press,
-    then: Callable[[Watch, Followed], T],
-    *,
-    keep_download: bool = False,
-) -> T:
-    """One attempt at a click. `then` runs while what follows it is still being watched."""
-    at = aim(found, deadline)
-    page.move_mouse(at.point, deadline)
-    with Guards(found, deadline) as guards, page.watch(keep_download=keep_download) as watch:
-        _arm(at, guards, count=press.count)
-        with irrevocably():
-            page.click(
-                at.point,
-                deadline,
-                button=press.button,
-                count=press.count,
-                modifiers=press.modifiers,
-            )
-        followed = settle(watch, deadline)
-        # A page answers nothing while its download is held, and the file is proof enough.
-        if not (keep_download or guards.verdict(followed) or is_eventful(followed)):
-            raise _unreached(found)
-        with irrevocably():
-            return then(watch, followed)
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        self._receiver = self._destination.find(attempt.deadline)
+        return super().aim(attempt, checked)
 
+    def confirm(self, attempt: Attempt) -> None:
+        super().confirm(attempt)
+        deadline = attempt.deadline
+        self._end = self._aim_at_receiver(attempt.element, deadline)
+        attempt.ask(("dragging.watchSource", lifetime(deadline))).last()
+        self._receiver.call("dragging.watchDestination", lifetime(deadline), deadline=deadline)
 
-def click(target: Target, press: Press, deadline: Deadline) -> Followed:
-    def attempt() -> Followed:
-        found = target.find(deadline)
-        return click_on(target.page, found, deadline, press, lambda _, followed: followed)
+    def _aim_at_receiver(self, source: HeldElement, deadline: Deadline) -> Spot:
+        receiver, options = self._receiver, {"enabled": False, "mayScroll": False}
+        try:
+            local = receiver.call("pointer.aim", options, deadline=deadline)
+            return spot_on(receiver, local, deadline, may_scroll=False)
+        except LsearchError as error:
+            is_out_of_view = error.code in ("element_not_visible", "element_covered")
+            if not is_out_of_view or receiver.frame is not source.frame:
+                raise
+        local = receiver.call("dragging.aimFar", source.hold, deadline=deadline)
+        return spot_on(receiver, local, deadline, may_scroll=False)
 
-    return patiently(target.page, deadline, attempt)
+    def send(self, attempt: Attempt) -> None:
+        attempt.page.drag(_path(self.spot.point, self._end.point), attempt.deadline)
 
-
-def hover(target: Target, deadline: Deadline) -> Followed:
-    page = target.page
-
-    def attempt() -> Followed:
-        at = aim(target.find(deadline), deadline, enabled=False)
-        options = {"enabled": False, "onlyHover": True}
-        with page.watch() as watch:
-            page.move_mouse(at.point, deadline)
-            if not page.dialog:
-                at.found.call("pointer.confirm", at.index, options, deadline=deadline)
-            return settle(watch, deadline)
-
-    return patiently(page, deadline, attempt)
-
-
-def _aim_at_destination(found: Found, source: Found, deadline: Deadline) -> Aim:
-    try:
-        return aim(found, deadline, enabled=False, may_scroll=False)
-    except LsearchError as error:
-        is_out_of_view = error.code in ("element_not_visible", "element_covered")
-        if not is_out_of_view or found.frame is not source.frame:
-            raise
-    local = found.call("dragging.aimFar", source.hold, deadline=deadline)
-    return _choose(found, local, deadline, may_scroll=False)
+    def report(self, attempt: Attempt, read: Answers) -> None:
+        self.check_reached(attempt)
+        source, receiver, deadline = attempt.element, self._receiver, attempt.deadline
+        taken: DragSourceReport | None = None if attempt.is_eventful else read.last()
+        if taken is None:
+            return
+        landed: DropReport | None = afterwards(
+            lambda: receiver.call("dragging.destinationReport", deadline=deadline)
+        )
+        if landed is None or landed["hasDropped"]:
+            return
+        if landed["strayed"]:
+            problem = f"The drop would have landed on {landed['strayed']}, and was held back."
+        elif taken["hasMoved"] or (taken["hasReacted"] and not taken["isNative"]):
+            return
+        elif taken["isNative"]:
+            problem = f"{receiver.label} did not accept the drop."
+        else:
+            source.frame.reveal(deadline, listeners=True)
+            if source.call("dragging.isGrabbable", deadline=deadline):
+                return
+            problem = f"{source.label} cannot be dragged: the page did nothing."
+        raise LsearchError("action_had_no_effect", problem)
 
 
 def _path(start: Point, end: Point) -> list[Point]:
@@ -149,47 +182,34 @@ def _path(start: Point, end: Point) -> list[Point]:
     return [(x + dx * share, y + dy * share) for share in shares]
 
 
-def _check_dropped(source: Found, destination: Found, deadline: Deadline) -> None:
-    taken = afterwards(lambda: source.call("dragging.sourceReport", deadline=deadline))
-    landed = afterwards(lambda: destination.call("dragging.destinationReport", deadline=deadline))
-    if taken is None or landed is None or landed["hasDropped"]:
-        return
-    if landed["strayed"]:
-        problem = f"The drop would have landed on {landed['strayed']}, and was held back."
-    elif taken["hasMoved"]:
-        return
-    elif taken["isNative"]:
-        problem = f"{destination.label} did not accept the drop."
-    else:
-        if not taken["hasReacted"]:
-            source.frame.reveal(deadline, listeners=True)
-        if taken["hasReacted"] or source.call("dragging.isGrabbable", deadline=deadline):
-            return
-        problem = f"{source.label} cannot be dragged: the page did nothing."
-    raise LsearchError("action_had_no_effect", problem)
+class PaneOffset(TypedDict):
+    x: float
+    y: float
+    name: str
 
 
-def drag(source: Target, destination: Target, deadline: Deadline) -> Followed:
-    page = source.page
+class ScrollPosition(TypedDict):
+    x: float
+    y: float
+    moved: float
+    atEnd: bool
+    element: NotRequired[PaneOffset]
 
-    def attempt() -> Followed:
-        taken, receiver = source.find(deadline), destination.find(deadline)
-        start = aim(taken, deadline)
-        page.move_mouse(start.point, deadline)
-        with Guards(taken, deadline) as guards:
-            _arm(start, guards, count=1, is_drag=True)
-            end = _aim_at_destination(receiver, taken, deadline)
-            taken.call("dragging.watchSource", lifetime(deadline), deadline=deadline)
-            receiver.call("dragging.watchDestination", lifetime(deadline), deadline=deadline)
-            with page.watch() as watch:
-                with irrevocably():
-                    page.drag(_path(start.point, end.point), deadline)
-                followed = settle(watch, deadline)
-            if not guards.verdict(followed):
-                raise _unreached(taken)
-        if not is_eventful(followed):
-            with irrevocably():
-                _check_dropped(taken, receiver, deadline)
-        return followed
 
-    return patiently(page, deadline, attempt)
+@dataclass
+class Scroll(Gesture[ScrollPosition]):
+    distance: int
+    vertical: bool
+
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [("scrolling.checkScrollable", self.vertical)]
+
+    def send(self, attempt: Attempt) -> None:
+        scroll = ("scrolling.scroll", self.distance, self.vertical)
+        self._position: ScrollPosition = attempt.ask(scroll).last()
+
+    def report(self, attempt: Attempt, read: Answers) -> ScrollPosition:
+        if attempt.element.frame.parent:
+            x, y = attempt.page.main.call("scrolling.offset", deadline=attempt.deadline)
+            self._position["x"], self._position["y"] = x, y
+        return self._position

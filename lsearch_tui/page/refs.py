@@ -17,7 +17,7 @@ _REF = re.compile(r"@e([0-9]{1,15})")
 
 
 @dataclass(frozen=True)
-class Document:
+class DocumentId:
     tab: str
     frame: str
     token: str  # drawn by the page script, anew for each document
@@ -27,7 +27,7 @@ class Document:
 class _Block:
     """Consecutive refs for consecutive ids of one document, so that a snapshot costs one entry."""
 
-    document: Document
+    document: DocumentId
     first_ref: int
     first_id: int
     size: int
@@ -48,7 +48,7 @@ class Refs:
         self._baselines: OrderedDict[str, Any] = OrderedDict()
         self._lock = threading.Lock()
 
-    def numbering(self, document: Document, last_id: int) -> Callable[[int], str]:
+    def numbering(self, document: DocumentId, last_id: int) -> Callable[[int], str]:
         """Give refs to a document's ids up to `last_id`, and return the way from id to ref."""
         with self._lock:
             if len(self._blocks) >= MAX_BLOCKS:
@@ -69,7 +69,7 @@ class Refs:
 
         return ref
 
-    def address(self, number: int) -> tuple[Document, int]:
+    def address(self, number: int) -> tuple[DocumentId, int]:
         with self._lock:
             if not 0 < number < self._next:
                 raise LsearchError(
@@ -92,13 +92,13 @@ class Refs:
             if len(self._baselines) > MAX_BASELINES:
                 self._baselines.popitem(last=False)
 
-    def _allot(self, document: Document, first_id: int, size: int) -> _Block:
+    def _allot(self, document: DocumentId, first_id: int, size: int) -> _Block:
         block = _Block(document, self._next, first_id, size)
         self._next += size
         self._blocks.append(block)
         return block
 
-    def _forget(self, document: Document) -> None:
+    def _forget(self, document: DocumentId) -> None:
         """Drop the refs of every document that this one's frame has held."""
         place = (document.tab, document.frame)
         self._blocks = [

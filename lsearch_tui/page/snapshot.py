@@ -9,12 +9,12 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser.page import Box, DocumentGone, Frame, Page, is_error_page
-from lsearch_tui.page import frames
+from lsearch_tui.browser.page import DocumentGone, Frame, Page, is_error_page
+from lsearch_tui.page import frames, steps
 from lsearch_tui.page.frames import Matrix
-from lsearch_tui.page.refs import Document, Refs
+from lsearch_tui.page.refs import DocumentId, Refs
 from lsearch_tui.page.retrying import patiently
-from lsearch_tui.page.targets import Found, Target
+from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 
 class Bounds(TypedDict):
@@ -64,7 +64,7 @@ class UnreadFrame(TypedDict):
 
 
 @dataclass
-class Snapshot:
+class PageElements:
     url: str = ""
     title: str = ""
     elements: list[Element] = field(default_factory=list)
@@ -79,10 +79,10 @@ class _Survey:
     page: Page
     refs: Refs
     options: dict[str, bool]
-    scope: Found | None
+    scope: HeldElement | None
     rules: SiteRules | None
     every: list[Frame]
-    snapshot: Snapshot = field(default_factory=Snapshot)
+    snapshot: PageElements = field(default_factory=PageElements)
     frames_read: int = 0
 
     def read(self, frame: Frame, deadline: Deadline) -> dict[str, Any]:
@@ -93,6 +93,9 @@ class _Survey:
                     frame.introduce(child, deadline)
         within = self.scope.hold if self.scope and self.scope.frame is frame else None
         options = {**self.options, "within": within}
+        if within:  # The scope may be lost by now, which is worth another try.
+            take = ("snapshot.take", options)
+            return dict(steps.run(frame, self.refs.book, take, deadline=deadline).last())
         return dict(frame.call("snapshot.take", self.refs.book, options, deadline=deadline))
 
     def add(
@@ -105,7 +108,7 @@ class _Survey:
         is_outside: bool,
     ) -> None:
         snapshot = self.snapshot
-        ref = self.refs.numbering(Document(self.page.id, frame.id, part["token"]), part["last"])
+        ref = self.refs.numbering(DocumentId(self.page.id, frame.id, part["token"]), part["last"])
         snapshot.cut = snapshot.cut or part["cut"]
         is_outside = is_outside and not (self.scope and self.scope.frame is frame)
         for entry in part["entries"]:
@@ -175,11 +178,11 @@ def take_snapshot(
     within: str | None = None,
     selectors: bool = False,
     rules: SiteRules | None = None,
-) -> Snapshot:
+) -> PageElements:
     """Every element that can be acted on. `selectors` adds a CSS selector, unique in its frame."""
-    scope = None if within is None else Target(page, refs, within, rules)
+    scope = None if within is None else ElementTarget(page, refs, within, rules)
 
-    def attempt() -> Snapshot:
+    def attempt() -> PageElements:
         found = scope.find(deadline) if scope else None
         options = {"all": everything, "selectors": selectors}
         survey = _Survey(page, refs, options, found, rules, page.frames(deadline))
@@ -191,9 +194,3 @@ def take_snapshot(
         return survey.snapshot
 
     return patiently(page, deadline, attempt)
-
-
-def boxes(page: Page, refs: Refs, deadline: Deadline) -> list[tuple[str, Box]]:
-    """Each ref with its box in the tab's viewport, which it may lie outside of."""
-    elements = take_snapshot(page, refs, deadline).elements
-    return [(element["ref"], Box(**element["bounds"])) for element in elements]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
-from lsearch_tui.page.snapshot import Element, Snapshot
+from lsearch_tui.page.snapshot import Element, PageElements
 
 # Where an element is, and what stands around it, change without the element doing so.
 _INCIDENTAL = dict.fromkeys(("bounds", "context", "focused", "selector"))
@@ -26,7 +26,7 @@ Baseline = dict[str, Seen]
 
 
 @dataclass
-class Selection:
+class ShownElements:
     elements: list[Element]
     removed: list[Removed]
     total: int
@@ -45,8 +45,8 @@ def _mentions(element: Element, wanted: str) -> bool:
 
 
 def select(
-    snapshot: Snapshot, match: str | None, limit: int, since: Baseline | None, everything: bool
-) -> Selection:
+    snapshot: PageElements, match: str | None, limit: int, since: Baseline | None, everything: bool
+) -> ShownElements:
     """With `since`, only what differs from that baseline; the rest of a cut list stays news."""
     now = {each["ref"]: _seen(each, each["ref"] in snapshot.extras) for each in snapshot.elements}
     wanted = " ".join((match or "").split()).casefold()
@@ -56,7 +56,7 @@ def select(
         if element["ref"] not in snapshot.outside and (not wanted or _mentions(element, wanted))
     ]
     if since is None:
-        return Selection(chosen[:limit], [], len(chosen), now)
+        return ShownElements(chosen[:limit], [], len(chosen), now)
 
     changed = [each for each in chosen if since.get(each["ref"]) != now[each["ref"]]]
     removed: list[Removed] = [
@@ -72,4 +72,4 @@ def select(
         else:
             del now[element["ref"]]
     shown = changed[:limit]
-    return Selection(shown, removed[: limit - len(shown)], len(changed) + len(removed), now)
+    return ShownElements(shown, removed[: limit - len(shown)], len(changed) + len(removed), now)

@@ -2,26 +2,36 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Frame, Page
-from lsearch_tui.page import frames
-from lsearch_tui.page.refs import Document, Refs, number_of
-from lsearch_tui.page.retrying import not_yet, patiently
+from lsearch_tui.page import frames, steps
+from lsearch_tui.page.refs import DocumentId, Refs, number_of
+from lsearch_tui.page.retrying import NotYet, patiently
+from lsearch_tui.page.steps import Answers, Step
 
 MAX_CANDIDATES = 10
 MAX_SELECTOR_CHARS = 10_000
 
 
+class Match(TypedDict):
+    """What a lookup found in one frame. Only a selector can match none, or several."""
+
+    role: str
+    name: str
+    count: NotRequired[int]
+    shown: NotRequired[bool]
+
+
 @dataclass(frozen=True)
-class Found:
+class HeldElement:
     """In a page script, `use("targets").element(hold)` is the element."""
 
     frame: Frame
@@ -30,40 +40,60 @@ class Found:
     role: str
     name: str
 
+    def run(self, *work: Step, deadline: Deadline) -> Answers:
+        return steps.run(self.frame, self.hold, *work, deadline=deadline) if work else Answers([])
+
     def call(self, function: str, *args: Any, deadline: Deadline) -> Any:
-        return self.frame.call(function, self.hold, *args, deadline=deadline)
+        return self.run((function, *args), deadline=deadline).last()
+
+
+_Checked = tuple[HeldElement, Answers | None]
 
 
 @dataclass
-class Target:
+class ElementTarget:
     """A ref, a selector or (None) the focused element, looked up afresh at each attempt."""
 
     page: Page
     refs: Refs
     text: str | None
     rules: SiteRules | None = None
-    on_found: Callable[[Found], None] = lambda found: None
+    on_found: Callable[[HeldElement], None] = lambda found: None
     _hold: str = field(default_factory=lambda: os.urandom(8).hex())
 
-    def find(self, deadline: Deadline) -> Found:
+    def find(self, deadline: Deadline) -> HeldElement:
+        return self.find_and_check((), deadline)[0]
+
+    def find_and_check(self, checks: Sequence[Step], deadline: Deadline) -> _Checked:
+        """Also what `checks` answered, if the call that found the element could run them."""
         if self.text is None:
-            found = self._focused(deadline)
+            found, checked = self._focused(checks, deadline)
         elif (number := number_of(self.text)) is not None:
-            found = self._by_ref(number, deadline)
+            found, checked = self._by_ref(number, checks, deadline)
         else:
-            found = self._by_selector(self.text, deadline)
+            found, checked = self._by_selector(self.text, checks, deadline)
         if reason := frames.refusal(found.frame, self.rules):
             raise LsearchError("site_blocked", reason)
         self.on_found(found)
-        return found
+        return found, checked
 
-    def wait(self, deadline: Deadline) -> Found:
+    def wait(self, deadline: Deadline) -> HeldElement:
         return patiently(self.page, deadline, lambda: self.find(deadline))
 
-    def _found(self, frame: Frame, label: str, reply: dict[str, Any]) -> Found:
-        return Found(frame, self._hold, label, reply["role"], reply["name"])
+    def _held(self, frame: Frame, label: str, match: Match) -> HeldElement:
+        return HeldElement(frame, self._hold, label, match["role"], match["name"])
 
-    def _by_ref(self, number: int, deadline: Deadline) -> Found:
+    def _look_up(
+        self, frame: Frame, label: str, lookup: Step, checks: Sequence[Step], deadline: Deadline
+    ) -> _Checked:
+        """A frame is not touched before the rules and the frames above it have had their say."""
+        work = [lookup] if frame.parent else [lookup, *checks]
+        answers = steps.run(frame, self._hold, *work, deadline=deadline)
+        match, *checked = answers.values or answers.last()
+        found = self._held(frame, label, match)
+        return found, None if frame.parent else Answers(checked, answers.failure)
+
+    def _by_ref(self, number: int, checks: Sequence[Step], deadline: Deadline) -> _Checked:
         label = f"@e{number}"
         document, element_id = self.refs.address(number)
         if document.tab != self.page.id:
@@ -78,10 +108,9 @@ class Target:
         if frame is None:
             raise LsearchError("stale_ref", f"{label} was in a frame that is gone.")
         address = {"book": self.refs.book, "token": document.token, "id": element_id}
-        reply = frame.call("targets.byRef", self._hold, address, label, deadline=deadline)
-        return self._found(frame, label, reply)
+        return self._look_up(frame, label, ("targets.byRef", address, label), checks, deadline)
 
-    def _focused(self, deadline: Deadline) -> Found:
+    def _focused(self, checks: Sequence[Step], deadline: Deadline) -> _Checked:
         every, frame = self.page.frames(deadline), self.page.main
         while True:
             frame.reveal(deadline, listeners=False)
@@ -91,23 +120,28 @@ class Target:
                     frame.introduce(child, deadline)
             inner = children and children.get(frame.call("owners.focusedFrame", deadline=deadline))
             if not inner:
-                reply = frame.call("targets.byFocus", self._hold, deadline=deadline)
-                return self._found(frame, "the focused element", reply)
+                lookup = ("targets.byFocus",)
+                return self._look_up(frame, "the focused element", lookup, checks, deadline)
             frame = inner
 
-    def _by_selector(self, selector: str, deadline: Deadline) -> Found:
+    def _by_selector(self, selector: str, checks: Sequence[Step], deadline: Deadline) -> _Checked:
         """The top document has the first say; closed roots and frames are searched after it."""
         _check_selector(selector)
         label = f"`{one_line(selector, 200)}`"
+        main, lookup = self.page.main, ("targets.bySelector", selector, label)
 
-        def search(frame: Frame, deadline: Deadline) -> dict[str, Any]:
-            return dict(
-                frame.call("targets.bySelector", self._hold, selector, label, deadline=deadline)
-            )
+        def search(frame: Frame, deadline: Deadline) -> Match:
+            match: Match = steps.run(frame, self._hold, lookup, deadline=deadline).last()
+            return match
 
-        main = self.page.main
-        matches = [(main, search(main, deadline))]
-        if not matches[0][1]["shown"]:
+        # The text that is meant for another site's frame must not be shown to this page.
+        work = [("targets.isOnlyMatch",), *checks] if self.page.isolates_scripts else []
+        first = steps.run(main, self._hold, lookup, *work, deadline=deadline)
+        match, *checked = first.values or first.last()
+        if checked and checked.pop(0):
+            return self._held(main, label, match), Answers(checked, first.failure)
+        matches: list[tuple[Frame, Match]] = [(main, match)]
+        if not match["shown"]:
             main.reveal(deadline, listeners=False)
             matches = [(main, search(main, deadline))]
         if not matches[0][1]["shown"]:
@@ -121,11 +155,11 @@ class Target:
         matches = shown or [(frame, reply) for frame, reply in matches if reply["count"]]
         count = sum(reply["count"] for _, reply in matches)
         if count == 1:
-            return self._found(matches[0][0], label, matches[0][1])
+            return self._held(matches[0][0], label, matches[0][1]), None
         if not count:
-            raise not_yet("element_not_found", f"Nothing matches {label}.")
+            raise NotYet("element_not_found", f"Nothing matches {label}.")
         if not shown:
-            raise not_yet("element_not_visible", f"{label} matches {count} elements, none visible.")
+            raise NotYet("element_not_visible", f"{label} matches {count} elements, none visible.")
         raise self._ambiguity(selector, label, count, [frame for frame, _ in shown], deadline)
 
     def _ambiguity(
@@ -137,7 +171,7 @@ class Target:
             reply = frame.call(
                 "snapshot.candidates", self.refs.book, selector, room, deadline=deadline
             )
-            document = Document(self.page.id, frame.id, reply["token"])
+            document = DocumentId(self.page.id, frame.id, reply["token"])
             ref = self.refs.numbering(document, reply["last"])
             listed += [{"ref": ref(entry.pop("id")), **entry} for entry in reply["entries"]]
         words = "; ".join(
@@ -151,6 +185,18 @@ class Target:
             f"{label} matches {count} visible elements: {words}{more}.",
             details={"candidates": listed},
         )
+
+
+class WholePage(ElementTarget):
+    """For a gesture that needs no element."""
+
+    def find_and_check(self, checks: Sequence[Step], deadline: Deadline) -> _Checked:
+        return HeldElement(self.page.main, "", "the page", "", ""), Answers([])
+
+
+# As core/call.py spells them.
+Found = HeldElement
+Target = ElementTarget
 
 
 def _check_selector(selector: str) -> None:
@@ -176,6 +222,6 @@ def skipping_faults(deadline: Deadline) -> Iterator[Deadline]:
             raise
 
 
-def locate(page: Page, refs: Refs, target: str | None, deadline: Deadline) -> Found:
+def locate(page: Page, refs: Refs, target: str | None, deadline: Deadline) -> HeldElement:
     """Wait for the one element that a ref or selector means. None means the focused one."""
-    return Target(page, refs, target).wait(deadline)
+    return ElementTarget(page, refs, target).wait(deadline)

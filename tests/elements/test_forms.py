@@ -194,3 +194,17 @@ def test_wait(stage):
     assert stage("wait", "--ms", 5)["waitedMs"] == 5
     for flags in ([], ["--text", "a", "--url", "b"], ["--selector", "[["]):
         assert stage.fails("wait", *flags)["code"] == "invalid_argument"
+
+
+def test_a_choice_in_a_secret_list_stays_out_of_the_journal(stage):
+    options = "<option></option><option>2041</option><option>Peru</option>"
+    stage.show(f"""<select id=a autocomplete=cc-exp-year>{options}</select>
+      <label>Expiry month <select id=b><option></option><option>March</option></select></label>
+      <select id=c>{options}</select>""")
+    for field, value in (("#a", "2041"), ("#b", "March"), ("#c", "Peru")):
+        assert stage("select", field, value)["value"] == value
+    assert stage.fails("select", "#b", "Smarch")["code"] == "option_not_found"
+    year, month, country, missed = stage("journal", "--limit", 4)["entries"]
+    assert "<redacted>" in year["command"] and "2041" not in year["command"] + year["summary"]
+    assert "March" not in str(month) and "Smarch" not in str(missed)
+    assert "Peru" in country["command"] and "Peru" in country["summary"]

@@ -7,11 +7,13 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.drivers import driver_for
-from lsearch_tui.page import keyboard
+from lsearch_tui.browser.page import Box, Frame
+from lsearch_tui.page import keyboard, pointer
 from lsearch_tui.page.describing import describe
+from lsearch_tui.page.gestures import perform
 from lsearch_tui.page.refs import Refs
-from lsearch_tui.page.snapshot import boxes, take_snapshot
-from lsearch_tui.page.targets import Target, locate
+from lsearch_tui.page.snapshot import take_snapshot
+from lsearch_tui.page.targets import ElementTarget, locate
 
 
 def soon():
@@ -70,7 +72,8 @@ def test_describe_scrolls_to_an_element_in_a_frame_only_when_asked(page, site):
     frame = f"<iframe src={site.other('/inner')} style='margin:2000px 0 0 300px'></iframe>"
     page.navigate(site.page(frame), soon())
     book = Refs()
-    ((ref, box),) = boxes(page, book, soon())
+    (far,) = take_snapshot(page, book, soon()).elements
+    ref, box = far["ref"], Box(**far["bounds"])
     described = describe(page, book, ref, soon())
     assert described.origin == site.other("") and described.box.y == pytest.approx(box.y, abs=1)
     assert box.y > 2900 and page.evaluate("scrollY", soon()) == 0
@@ -102,13 +105,13 @@ def test_a_secret_goes_only_to_its_origin_and_is_never_shown(page, site):
     site.page("<input id=theirs>", "/inner")
     page.navigate(site.page(f"<input id=ours><iframe src={site.other('/inner')}></iframe>"), soon())
     book, typed = Refs(), []
-    entry = keyboard.Entry("marker", origin=site.url(""), before_typing=lambda: typed.append(1))
+    entry = keyboard.EnterText("marker", origin=site.url(""), before_typing=lambda: typed.append(1))
 
     def fill(selector):
-        return keyboard.enter(Target(page, book, selector), entry, soon())
+        return perform(ElementTarget(page, book, selector), entry, soon())[1]
 
     assert code_of(lambda: fill("#theirs")) == "secret_origin_mismatch" and not typed
-    assert fill("#ours").value == "<redacted>" and typed
+    assert fill("#ours")["value"] == "<redacted>" and typed
     assert page.evaluate("ours.value", soon()) == "marker"
     values = [each["value"] for each in take_snapshot(page, book, soon()).elements]
     assert values == ["<redacted>", ""]
@@ -121,4 +124,27 @@ def test_a_frame_of_a_blocked_site_is_neither_read_nor_touched(page, site):
     (ref,) = refs_of(page, book)
     snapshot = take_snapshot(page, book, soon(), rules=rules)
     assert not snapshot.elements and "blocked" in snapshot.unread_frames[0]["reason"]
-    assert code_of(lambda: Target(page, book, ref, rules).find(soon())) == "site_blocked"
+    assert code_of(lambda: ElementTarget(page, book, ref, rules).find(soon())) == "site_blocked"
+
+
+def test_a_gesture_calls_the_page_once_on_each_side_of_its_input(page, site, monkeypatch):
+    page.navigate(site.page("<button>Go</button><input>"), soon())
+    book, waits = Refs(), []
+    button, field = refs_of(page, book)
+
+    def note(owner, method):
+        real = getattr(owner, method)
+        monkeypatch.setattr(owner, method, lambda *a, **k: waits.append(method) or real(*a, **k))
+
+    def waits_of(target, gesture):
+        waits.clear()
+        perform(ElementTarget(page, book, target), gesture, soon())
+        return waits
+
+    note(Frame, "call")
+    for method in ("move_mouse", "click", "insert_text"):
+        note(page, method)
+    for target in (field, "input"):
+        assert waits_of(target, keyboard.EnterText("Ada")) == ["call", "insert_text", "call"]
+    for target in (button, "button"):
+        assert waits_of(target, pointer.Click()) == ["call", "move_mouse", "call", "click", "call"]

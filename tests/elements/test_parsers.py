@@ -104,7 +104,7 @@ def test_any_field_spec_is_whole_or_a_clear_refusal(spec):
 def test_a_ref_never_comes_to_mean_another_element(snapshots):
     book, sizes, given_out = refs.Refs(), {}, {}
     for frame, token, growth in snapshots:
-        document = refs.Document("tab", frame, token)
+        document = refs.DocumentId("tab", frame, token)
         sizes[document] = sizes.get(document, 0) + growth
         ref = book.numbering(document, sizes[document])
         for element in range(1, sizes[document] + 1):
@@ -153,8 +153,8 @@ def test_the_oldest_refs_are_forgotten_as_stale(monkeypatch):
     monkeypatch.setattr(refs, "MAX_BLOCKS", 10)
     book = refs.Refs()
     for tab in range(30):
-        book.numbering(refs.Document(str(tab), "main", "token"), 1000)
+        book.numbering(refs.DocumentId(str(tab), "main", "token"), 1000)
     with pytest.raises(LsearchError) as caught:
         book.address(19_000)
     assert caught.value.code == "stale_ref"
-    assert book.address(30_000) == (refs.Document("29", "main", "token"), 1000)
+    assert book.address(30_000) == (refs.DocumentId("29", "main", "token"), 1000)

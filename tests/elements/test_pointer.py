@@ -248,3 +248,12 @@ def test_scroll(stage):
 def test_scroll_moves_the_main_pane_of_a_fixed_window(stage):
     stage.show(f"<main style='position:fixed;inset:0;overflow:auto'>{TALL}</main>")
     assert stage("scroll")["element"]["y"] == 600
+
+
+def test_a_frame_that_hovering_brings_over_the_element_gets_no_press(stage):
+    advert = stage.frame("/advert", "<script>onpointerdown = () => log('advert')</script>")
+    stage.show(f"""<button onpointerover="$('iframe').hidden = false">Go</button>
+      <iframe hidden src={advert} style="position:fixed; inset:0"></iframe>""")
+    error = stage.fails_in_time("click", "button")
+    assert error["code"] == "element_covered" and "inputSent" not in error
+    assert stage.log() == []

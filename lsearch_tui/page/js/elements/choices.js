@@ -116,11 +116,10 @@
       `${targets.called(hold)} has no option ${quoted}. It has ${words(options) || "none"}.`,
       options.length > 1 ? 1.5 : null,
     );
-    missing.details.options = listing(options);
-    throw missing;
+    throw { ...missing, details: { options: listing(options) } };
   }
 
-  function findOptions(key, wanted) {
+  function findSelect(key) {
     const hold = targets.held(key);
     const hint = "Click it to open it, take a snapshot, and click the option.";
     const select = targets.narrow(
@@ -130,6 +129,12 @@
       "is not a <select>",
       hint,
     );
+    return { isSecret: controls.takesSecret(select) };
+  }
+
+  function findOptions(key, wanted) {
+    const hold = targets.held(key);
+    const select = hold.element;
     targets.checkUsable(hold);
     if (wanted.length > 1 && !select.multiple) {
       throw {
@@ -172,8 +177,8 @@
     };
   }
 
-  // Leaves the target's own file input for the driver. False if it has none, and must be clicked.
-  function offerFileInput(key) {
+  // Leaves the target's own file input for the driver. True if it has none, and must be clicked.
+  function needsChooser(key, count) {
     const hold = targets.held(key);
     const input = controls.controlIn(hold.origin, (node) => controls.isInput(node, "file"));
     if (input) hold.element = input;
@@ -185,7 +190,8 @@
     }
     targets.checkUsable(hold, { visible: !input });
     revealed.handle = input;
-    return !!input;
+    if (input) expectFiles(count);
+    return !input;
   }
 
   let received = null;
@@ -211,7 +217,8 @@
     expectFiles,
     filesTaken,
     findOptions,
-    offerFileInput,
+    findSelect,
+    needsChooser,
     toggle,
     toggled,
   };

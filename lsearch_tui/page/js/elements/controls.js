@@ -92,6 +92,9 @@
     return true;
   }
 
+  // A list shows its options to all, but which one is chosen may be a card's expiry.
+  const takesSecret = (element) =>
+    element.localName === "select" ? looksSecret(element) : isSecret(element);
   const markSecret = (element) => secretFields.add(element);
   const isMarkedSecret = (element) => secretFields.has(element);
 
@@ -200,6 +203,7 @@
     secretValues,
     surfacesOf,
     topModal,
+    takesSecret,
     valueOf,
   };
 };

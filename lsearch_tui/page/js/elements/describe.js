@@ -81,6 +81,7 @@
     const link = tree.closest(element, "a[href]");
     const href = typeof link?.href === "string" ? link.href : null;
     const field = controls.controlIn(element, controls.isField);
+    const list = controls.controlIn(element, (node) => node.localName === "select");
     const { x, y, width, height } = tree.boxOf(surface);
     const state = [
       role,
@@ -92,13 +93,14 @@
     ];
     return {
       href,
-      formAddress: submits(control) ? formAddress(control) : null,
-      isVisible: tree.isVisible(surface),
-      takesText: controls.isField(element) || element.isContentEditable === true,
+      form_address: submits(control) ? formAddress(control) : null,
+      is_visible: tree.isVisible(surface),
+      takes_text: controls.isField(element) || element.isContentEditable === true,
       context: entry?.context ?? item.context ?? "",
       url: location.href,
       origin: self.origin,
-      isPassword: !!field && element !== document.body && controls.isSecret(field),
+      is_password:
+        element !== document.body && [field, list].some((it) => it && controls.takesSecret(it)),
       submits: submits(control),
       box: [x, y, width, height],
       fingerprint: `${tokenOf(element)}-${digest(JSON.stringify(state))}`,

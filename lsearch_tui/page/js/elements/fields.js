@@ -52,9 +52,9 @@
       throw targets.covered(hold, hit);
   }
 
-  // With `mayClick`, returns true if the browser ignored the request, as WebKit does in another
-  // site's frame until that has been clicked.
-  async function focus(key, mayClick) {
+  // Returns false, once, if the browser ignored the request and the field must be clicked, as in
+  // another site's frame in WebKit.
+  async function focus(key, isField) {
     const hold = targets.held(key);
     targets.checkUsable(hold);
     const { element } = hold;
@@ -71,7 +71,9 @@
         preventScroll: true,
       });
       stop();
-      if (mayClick && !wasHeard && !hasFocus(element)) return true;
+      const mayClick = isField && window !== top && !controls.isPicker(element);
+      hold.needsClick = mayClick && !hold.needsClick && !wasHeard && !hasFocus(element);
+      if (hold.needsClick) return false;
       // A focus trap takes the focus back at once, or in the next task.
       await new Promise((resolve) => setTimeout(resolve));
       if (!hasFocus(element)) throw unfocused(hold, "did not take the focus");
@@ -225,13 +227,14 @@
   }
 
   // After `focus`: sets the caret and the guard. Returns whether there is old text to remove.
-  function begin(key, text, { append, isSecret, origin, lifetime }) {
+  function begin(key, text, { append, origin, lifetime }) {
     const hold = targets.held(key);
     const field = hold.element;
     targets.checkUsable(hold);
     if (!hasFocus(field)) throw unfocused(hold, "lost the focus");
     if (controls.isReadOnly(field)) throw readOnly(hold);
     checkOrigin(origin);
+    const isSecret = !!origin || controls.isSecret(field);
     if (isSecret) controls.markSecret(field);
     const before = controls.rawValue(field);
     const start = (field.isContentEditable && !before.trim()) || isEmptyMask(field) ? "" : before;
@@ -244,13 +247,13 @@
     };
     if (!controls.isPicker(field)) (append ? moveToEnd : selectAll)(field);
     guard.overKeys(() => follow(hold), { lifetime });
-    return before !== "" || field.validity?.badInput === true;
+    return { hasText: before !== "" || field.validity?.badInput === true };
   }
 
   // Between keys. A full box gets a moment to hand the focus on.
   async function proceed(key) {
     const hold = targets.held(key);
-    const { miss } = guard.report();
+    const miss = guard.report()?.miss;
     if (miss) throw miss;
     const field = hold.entering.fields.at(-1);
     hold.entering.hasChanged ||= controls.rawValue(field) !== hold.entering.before;
@@ -308,7 +311,7 @@
     };
     if (isAimed) guard.overKeys(check, { once: true, lifetime });
     else guard.dismiss();
-    return controls.isSecret(hold.element);
+    return { isSecret: controls.isSecret(hold.element) };
   }
 
   return { beforeKey, begin, finish, focus, inspect, pick, proceed };

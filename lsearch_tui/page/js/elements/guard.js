@@ -27,7 +27,7 @@
       try {
         if (!state.miss) onEvent(event, state);
       } catch (error) {
-        state.miss = error;
+        state.miss = targets.failureOf(error);
       }
       if (!state.miss) return;
       event.stopImmediatePropagation();
@@ -126,18 +126,17 @@
     });
   }
 
-  const report = () => ({
-    delivered: active?.delivered ?? 0,
-    miss: active?.miss ?? null,
-    isKnown: !!active,
-  });
+  const report = () => active && { delivered: active.delivered, miss: active.miss };
 
+  // Null if this document had no guard.
+  let dismissed = null;
   function dismiss() {
     active?.stop();
-    const outcome = report();
-    active = null;
-    return outcome;
+    [dismissed, active] = [report(), null];
+    return dismissed;
   }
 
-  return { dismiss, overClick, overFrame, overKeys, report };
+  const allPassed = () => !dismissed?.miss;
+
+  return { allPassed, dismiss, overClick, overFrame, overKeys, report };
 };

@@ -12,6 +12,7 @@
     [0.5, 0.25, 0.75, 0.08, 0.92].map((x) => [x, y]),
   );
   const MAX_BOXES = 6;
+  const POINTS_IN_A_FRAME = 25; // Something outside the frame may cover some of them.
   const REST_MS = 120;
   const WOBBLE_MS = 1200;
 
@@ -112,7 +113,7 @@
   }
 
   // Points that reach the element, scrolling to it if need be. `enabled` is for pressing it.
-  function aim(key, { enabled, mayScroll, wanted }) {
+  function aim(key, { enabled, mayScroll, wanted = window === top ? 1 : POINTS_IN_A_FRAME }) {
     const hold = targets.held(key);
     targets.checkUsable(hold, { enabled });
     const { element } = hold;

@@ -129,10 +129,9 @@
       : scroller.scrollWidth - scroller.clientWidth;
     const atEnd = distance > 0 ? Math.abs(offset()) >= room - 1 : Math.abs(offset()) < 1;
     const isWindow = scroller === page() && window === top;
-    const pane = isWindow
-      ? null
-      : { x: scroller.scrollLeft, y: scroller.scrollTop, name: aria.givenName(scroller) };
-    return { moved, atEnd: atEnd || (!moved && distance !== 0), pane };
+    const pane = { x: scroller.scrollLeft, y: scroller.scrollTop, name: aria.givenName(scroller) };
+    const end = { moved, atEnd: atEnd || (!moved && distance !== 0) };
+    return { x: scrollX, y: scrollY, ...end, ...(!isWindow && { element: pane }) };
   }
 
   const offset = () => [scrollX, scrollY];

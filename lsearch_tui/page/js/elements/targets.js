@@ -10,12 +10,9 @@
   const holds = new Map();
 
   // A failure that time may cure. `patience` is how many seconds that is worth; the default is all.
-  const notYet = (code, message, patience = null, hint = undefined) => ({
-    code,
-    message,
-    hint,
-    details: { waitable: true, patience },
-  });
+  const notYet = (code, message, patience = null) => ({ code, message, patience });
+  const failureOf = (error) =>
+    typeof error?.code === "string" ? error : { code: "javascript_error", message: String(error) };
 
   const isShown = (element) => controls.surfacesOf(element).some(tree.isVisible);
   const itemOf = (element) => identify(element, namingOf(element));
@@ -86,15 +83,20 @@
     return summary(keep(key, entry.element.deref(), label, entry));
   }
 
+  let wasOnlyMatch = false;
   function bySelector(key, selector, label) {
     const found = matching(selector);
     const shown = found.length > 0 && isShown(found[0]);
+    wasOnlyMatch = shown && found.length === 1;
     return {
       count: found.length,
       shown,
       ...(found.length === 1 && summary(keep(key, found[0], label))),
     };
   }
+
+  // Whether the last selector's match is the one meant, whatever closed roots and frames may hold.
+  const isOnlyMatch = () => wasOnlyMatch;
 
   function byFocus(key) {
     const element = tree.focused() ?? document.documentElement;
@@ -173,7 +175,9 @@
     checkUsable,
     covered,
     element,
+    failureOf,
     held,
+    isOnlyMatch,
     isShown,
     isStillItself,
     itemOf,

@@ -1,0 +1,40 @@
+// Runs several steps of a gesture in one call, since each call is a round trip to the browser.
+/** @param {Use} use */
+(use) => {
+  /** @typedef {[string, ...unknown[]]} Step "module.function", and its arguments after the key. */
+  /** @type {Record<string, ReturnType<Use>>} */
+  const modules = {
+    choices: use("choices"),
+    describe: use("describe"),
+    dragging: use("dragging"),
+    fields: use("fields"),
+    guard: use("guard"),
+    owners: use("owners"),
+    pointer: use("pointer"),
+    scrolling: use("scrolling"),
+    snapshot: use("snapshot"),
+    submitting: use("submitting"),
+    targets: use("targets"),
+  };
+
+  /**
+   * A step that returns false leaves the rest undone.
+   * @param {string} key
+   * @param {Step[]} steps
+   */
+  async function run(key, steps) {
+    const values = [];
+    for (const [path, ...args] of steps) {
+      const [module, name] = path.split(".");
+      try {
+        values.push(await modules[module][name](key, ...args));
+      } catch (error) {
+        return { values, failure: modules.targets.failureOf(error) };
+      }
+      if (values.at(-1) === false) break;
+    }
+    return { values };
+  }
+
+  return { run };
+};
