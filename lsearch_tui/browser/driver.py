@@ -6,7 +6,8 @@ or `page_crashed` as soon as the tab is, and `unsupported` for what this browser
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,8 @@ from lsearch_tui.browser.page import Page, TabInfo, unsupported
 
 # The keys of the DevTools protocol's Cookie: name, value, domain, path, expires, httpOnly, …
 Cookie = dict[str, Any]
+
+_CLOSING_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,15 @@ class Browser(ABC):
     @abstractmethod
     def close_tab(self, tab: str, deadline: Deadline) -> None:
         """Close it, even if it is stuck or shows a dialog. `tabs` no longer lists it afterwards."""
+
+    @contextmanager
+    def temporary_tab(self, deadline: Deadline, context: str | None = None) -> Iterator[Page]:
+        page = self.new_tab(deadline, context)
+        try:
+            yield page
+        finally:
+            with suppress(LsearchError):
+                self.close_tab(page.id, Deadline(_CLOSING_SECONDS))
 
     @abstractmethod
     def focus_tab(self, tab: str, deadline: Deadline) -> None: ...

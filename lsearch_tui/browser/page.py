@@ -14,6 +14,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
+from lsearch_tui.browser.request_hook import RequestHook
 
 Button = Literal["left", "middle", "right"]
 Modifier = Literal["Alt", "Control", "Meta", "Shift"]
@@ -347,3 +348,14 @@ class Page(ABC):
         """
         if rules.restrictive:
             raise unsupported("enforce site rules")
+
+    def hook_requests(self, hook: RequestHook | None, deadline: Deadline) -> None:
+        """Ask `hook` about each request that the site rules allow, here and in later popups.
+
+        It runs on the driver's thread with the tab's lock held, so it must not wait, nor take a
+        lock that is held around `release` or `refuse`; those suit any thread. If it raises, the
+        request is blocked. Removing it, `close_tab` and `disconnect` refuse what is held, but a
+        browser may send that when the person closes the tab or the connection breaks.
+        """
+        if hook:
+            raise unsupported("hold a page's requests", "Chrome and Firefox")

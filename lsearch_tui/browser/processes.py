@@ -87,7 +87,7 @@ def start_detached(
             said = log.read_text(encoding="utf-8", errors="replace")
             if found := listening(said):
                 return process.pid, found
-            if exited and not _group_lives(process.pid):
+            if exited and not _group_members(process.pid):
                 raise _start_failure(process.returncode, said)
             deadline.pause(_LOOK_EVERY, "waiting for the browser to start")
     except BaseException:
@@ -125,10 +125,6 @@ def _group_members(leader: int) -> list[psutil.Process]:
             if os.getpgid(process.pid) == leader and process.status() != psutil.STATUS_ZOMBIE:
                 members.append(process)
     return members
-
-
-def _group_lives(leader: int) -> bool:
-    return bool(_group_members(leader))
 
 
 def end_process_tree(pid: int) -> None:

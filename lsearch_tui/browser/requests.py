@@ -1,14 +1,21 @@
 """A request made on the caller's behalf, and what a redirect makes of it."""
 
+import base64
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from urllib.parse import urljoin
 
-from lsearch_tui.base import urls
+from lsearch_tui.base import sending, urls
 from lsearch_tui.base.credential_names import is_sensitive
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import Frame, Response
 
 MAX_REDIRECTS = 20
 METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
+_NEVER_LEFT = re.compile(r"net::ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|CERT_|UNSAFE_PORT)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,18 @@ class Request:
     def writes(self) -> bool:
         overridden = any(METHOD_OVERRIDE.fullmatch(name) for name in self.headers)
         return overridden or self.method not in ("GET", "HEAD")
+
+
+@dataclass
+class Trace:
+    """What the network says of a request, which its script cannot see. The keys are its ids."""
+
+    ours: set[str] = field(default_factory=set)
+    redirects: dict[str, Response] = field(default_factory=dict)
+    error: str = ""
+
+    def redirect(self) -> list[Response]:
+        return [self.redirects[it] for it in self.ours if it in self.redirects]
 
 
 def origin_of(url: str) -> str:
@@ -41,3 +60,49 @@ def redirected(request: Request, status: int, location: str) -> Request | None:
             return None
         headers = {name: value for name, value in headers.items() if not is_sensitive(name)}
     return replace(request, url=location, headers=headers)
+
+
+def destination(redirect: Response) -> str | None:
+    """Where a redirect leads, if that is somewhere on the web."""
+    with suppress(ValueError, KeyError):
+        address = urls.parse(urljoin(redirect.url, redirect.headers["location"]))
+        if redirect.headers["location"] and address and address.scheme in ("http", "https"):
+            return address.href
+    return None
+
+
+def request_failed(url: str, reason: str) -> LsearchError:
+    message = f"The request to {urls.site_of(url)} failed: {reason.rstrip('.')}."
+    return LsearchError("javascript_error", message)
+
+
+def send_request(
+    frame: Frame, request: Request, deadline: Deadline, trace: Trace | None = None
+) -> Response | None:
+    """Fetch from within a page. With a trace a redirect is not followed, and gives None."""
+    options = {
+        "method": request.method,
+        "headers": dict(request.headers),
+        "body": request.body,
+        "redirect": "manual" if trace else "follow",
+        "maxBytes": request.max_bytes,
+        "ms": int(deadline.remaining() * 1000) + 100,
+    }
+    if request.writes:
+        sending.mark()
+    try:
+        got = frame.call("request.send", request.url, options, deadline=deadline)
+    except LsearchError as error:
+        if error.code == "timeout":
+            site = urls.site_of(request.url)
+            raise LsearchError("timeout", f"Timed out waiting for {site}.") from None
+        if error.code != "javascript_error":
+            raise
+        reason = trace.error if trace else ""
+        if request.writes and _NEVER_LEFT.match(reason):
+            sending.unmark()
+        raise request_failed(request.url, reason or error.message) from None
+    if not got:
+        return None
+    url, body = request.url if trace else got["url"], base64.b64decode(got["body"])
+    return Response(url, got["status"], got["statusText"], got["headers"], body)

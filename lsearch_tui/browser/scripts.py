@@ -57,6 +57,12 @@ def with_module(name: str, function: str, present: frozenset[str] = frozenset())
     return f"function (...args) {{ return (\n{function}\n)({module}, ...args); }}"
 
 
+def module_function(function: str) -> str:
+    """Source that calls `module.function` from js/ with objects, where `Frame.call` takes JSON."""
+    module, name = function.split(".")
+    return with_module(module, f"(module, ...rest) => module.{name}(...rest)")
+
+
 def _then_call() -> str:
     return f"(_, request) => (\n{source('call')}\n)(request)"
 

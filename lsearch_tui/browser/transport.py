@@ -141,6 +141,22 @@ def reason_for(error: BaseException) -> str:
     return "it closed the connection or answered in another protocol"
 
 
+def _reach(url: str, work: Callable[[], T], deadline: Deadline) -> T:
+    site = urls.site_of(url)
+    try:
+        return deadline.run(work, f"waiting for {site} to answer")
+    except ConnectionRefusedError:
+        raise LsearchError("browser_not_found", f"No browser is listening at {site}.") from None
+    except TimeoutError:
+        raise LsearchError("timeout", f"Timed out waiting for {site} to answer.") from None
+    except (OSError, http.client.HTTPException, ValueError) as error:
+        raise LsearchError("http_error", f"Cannot reach {site}: {reason_for(error)}.") from None
+
+
+def check_listening(url: str, deadline: Deadline) -> None:
+    _reach(url, lambda: open_socket(url, deadline.remaining()).close(), deadline)
+
+
 def discover(url: str, headers: Mapping[str, str], deadline: Deadline) -> str:
     """The websocket that an http(s) endpoint advertises, at the address that reached it."""
     site = urls.site_of(url)
@@ -159,14 +175,7 @@ def discover(url: str, headers: Mapping[str, str], deadline: Deadline) -> str:
         finally:
             client.close()
 
-    try:
-        status, body = deadline.run(get, f"waiting for {site} to answer")
-    except ConnectionRefusedError:
-        raise LsearchError("browser_not_found", f"No browser is listening at {site}.") from None
-    except TimeoutError:
-        raise LsearchError("timeout", f"Timed out waiting for {site} to answer.") from None
-    except (OSError, http.client.HTTPException, ValueError) as error:
-        raise LsearchError("http_error", f"Cannot reach {site}: {reason_for(error)}.") from None
+    status, body = _reach(url, get, deadline)
     if status != 200:
         raise LsearchError("http_error", f"{site} answered HTTP {status}.", status_hint(status))
     try:

@@ -1,21 +1,17 @@
-"""What the WebDriver and WebDriver BiDi drivers share: a port, input, cookies and requests."""
+"""What the WebDriver and WebDriver BiDi drivers share: input, cookies and pictures."""
 
-import base64
 import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lsearch_tui.base import sending, urls
+from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser import transport
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.driver import Cookie
 from lsearch_tui.browser.failures import check_picture_size
-from lsearch_tui.browser.page import Box, Button, Frame, Key, Modifier, Point, Response, unsupported
-from lsearch_tui.browser.requests import Request
-
-Json = dict[str, Any]
+from lsearch_tui.browser.page import Box, Button, Frame, Key, Modifier, Point, unsupported
 
 _BUTTONS = {"left": 0, "middle": 1, "right": 2}
 _KEY_CODES = {
@@ -43,20 +39,6 @@ _KEY_CODES = {
 }
 # A control character, or one of the private ones that stand for keys, would press a key instead.
 _TYPEABLE = re.compile(r"[^\x00-\x1f\x7f\ue000-\ue05d]{1,200}")
-
-
-def check_listening(url: str, deadline: Deadline) -> None:
-    site = urls.site_of(url)
-    try:
-        deadline.run(
-            lambda: transport.open_socket(url, deadline.remaining()).close(),
-            f"waiting for {site} to answer",
-        )
-    except ConnectionRefusedError:
-        raise LsearchError("browser_not_found", f"No browser is listening at {site}.") from None
-    except OSError as error:
-        reason = transport.reason_for(error)
-        raise LsearchError("http_error", f"Cannot reach {site}: {reason}.") from None
 
 
 def _key_value(name: str) -> str:
@@ -149,37 +131,6 @@ def cookie_view(cookie: Mapping[str, Any], value: str) -> Cookie:
     if (same_site := cookie.get("sameSite", "").title()) in ("Strict", "Lax", "None"):
         view["sameSite"] = same_site
     return view
-
-
-def send_request(
-    frame: Frame, request: Request, redirect: str, deadline: Deadline
-) -> Response | None:
-    """Fetch from within a page. None is a redirect that was not followed."""
-    options = {
-        "method": request.method,
-        "headers": dict(request.headers),
-        "body": request.body,
-        "redirect": redirect,
-        "maxBytes": request.max_bytes,
-        "ms": int(deadline.remaining() * 1000) + 100,
-    }
-    site = urls.site_of(request.url)
-    if request.writes:
-        sending.mark()
-    try:
-        got = frame.call("request.send", request.url, options, deadline=deadline)
-    except LsearchError as error:
-        failures = {
-            "timeout": f"Timed out waiting for {site}.",
-            "javascript_error": f"The request to {site} failed: {error.message}",
-        }
-        if error.code in failures:
-            raise LsearchError(error.code, failures[error.code]) from None
-        raise
-    if not got:
-        return None
-    body = base64.b64decode(got["body"])
-    return Response(got["url"], got["status"], got["statusText"], got["headers"], body)
 
 
 def check_kept(cookies: Sequence[Cookie], name: str, value: str) -> None:

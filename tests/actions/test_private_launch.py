@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from lsearch_tui.base.private_sockets import make_private_folder
-from lsearch_tui.browser.cdp.connection import Connection
+from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.driver import Endpoint
 from lsearch_tui.browser.processes import claim_port
 from lsearch_tui.browser.transport import socket_path, socket_url
@@ -25,7 +25,7 @@ NOBODY = 65534
 
 
 def connected(url):
-    connection = Connection(Endpoint(url))
+    connection = CdpConnection(Endpoint(url))
     connection.open(soon())
     return connection
 
@@ -97,8 +97,10 @@ def test_a_client_leaves_nothing_behind_and_holds_up_no_other(throwaway, site):
         frozen.connect(socket_path(throwaway.url))
         frozen.sendall(b'{"id":1,"method":"Browser.getVersion"}\0' * 2000 + b'{"id":')
         call = {"expression": f"{text!r}", "returnByValue": True}
-        assert stayer.send("Runtime.evaluate", call, session).result(60)["result"]["value"] == text
-    assert "not found" in failure(stayer.send("Page.enable", {}, "GONE").result, 60).message
+        assert (
+            stayer.send_to(session, "Runtime.evaluate", call).result(60)["result"]["value"] == text
+        )
+    assert "not found" in failure(stayer.send_to("GONE", "Page.enable", {}).result, 60).message
     stayer.stop()
 
 

@@ -270,6 +270,12 @@ def test_request_follows_a_redirect_to_another_site(browser, site):
     got = browser("request", site.serve("/here", redirect(site.other("/there"))))["response"]
     assert (got["url"], got["status"], got["text"]) == (site.other("/there"), 201, "arrived")
     assert [it.path for it in site.requests] == ["/here", "/there"]
+    for location in ("data:text/plain,off", f"ws://127.0.0.1:{site.port}/off", "about:blank"):
+        away = Reply(status=302, headers={"Location": location, "Set-Cookie": "seen=1"})
+        got = browser("request", site.serve("/away", away))["response"]
+        assert (got["url"], got["status"]) == (site.url("/away"), 302), location
+        assert "set-cookie" not in got["headers"]
+    assert not site.seen("/off")
 
 
 @only("chromium", "firefox")

@@ -15,6 +15,7 @@ def blocked_requests(site):
 @enforcing
 def test_a_redirect_or_a_click_never_reaches_a_blocked_site(browser, site):
     bounce = site.serve("/bounce", redirect(site.other("/secret")))
+    site.page("<link rel=icon href=data:,>", "/secret")  # Or its icon is asked for in a later test.
     browser("open", site.page("<a href=/bounce>Go</a>"))
     browser("policy", "block", "localhost")
     assert browser.fails("click", "a", "--timeout", 600_000)["code"] == "site_blocked"

@@ -1,6 +1,5 @@
 """A connected Firefox: its one session, its tabs and its containers."""
 
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -10,20 +9,20 @@ import psutil
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.base.turns import Turns
-from lsearch_tui.browser.bidi.connection import Connection, Refused, Reply, succeeded
-from lsearch_tui.browser.bidi.fence import Fence
+from lsearch_tui.browser.bidi.connection import BidiConnection
 from lsearch_tui.browser.bidi.frames import SANDBOX
 from lsearch_tui.browser.bidi.page import BidiPage
-from lsearch_tui.browser.driver import Browser, Endpoint, Listener
-from lsearch_tui.browser.failures import no_such_tab
+from lsearch_tui.browser.bidi.parts import Firefox
+from lsearch_tui.browser.bidi.rules_addon import RulesAddon
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
+from lsearch_tui.browser.driver import Endpoint, Listener
+from lsearch_tui.browser.event_browser import PARTING_SECONDS, EventBrowser
+from lsearch_tui.browser.failures import copy_of, no_such_tab
 from lsearch_tui.browser.page import TabInfo
-from lsearch_tui.browser.w3c import Json
 
 _CAPABILITIES = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "ignore"}}}
 _TITLE_PATIENCE = 0.5  # A stuck tab keeps the title that it last gave.
 _ATTACH_PATIENCE = 2.0
-_PARTING_SECONDS = 1.5
 _INSTALL_SECONDS = 10.0
 _CHANGES_A_TAB = ("navigationCommitted", "load", "fragmentNavigated", "historyUpdated")
 
@@ -38,23 +37,20 @@ def _is_local(capabilities: Json, url: str) -> bool:
     return False
 
 
-class BidiBrowser(Browser):
+class BidiBrowser(EventBrowser[BidiPage]):
+    connection: BidiConnection
+
     def __init__(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> None:
-        self._listener = Listener()  # The caller hears nothing until it has a browser.
-        self._changed = threading.Condition()
-        self._pages: dict[str, BidiPage] = {}
+        super().__init__(connection := BidiConnection(endpoint))
         self._opening = 0
-        self.contexts: set[str] = set()
-        self.front = Turns()
-        self.focused: str | None = None
-        self.connection = connection = Connection(endpoint, deadline)
-        self.fence = Fence(connection)
-        connection.on_event, connection.on_close = self._on_event, self._on_close
+        self._firefox = firefox = Firefox(connection, RulesAddon(connection))
+        connection.on_event = self._on_event
+        connection.open(deadline)
         try:
             found = connection.call("session.new", deadline, capabilities=_CAPABILITIES)
             self.product = f"Firefox/{found['capabilities']['browserVersion']}"
-            self.headless = bool(found["capabilities"].get("moz:headless"))
-            self.shares_disk = _is_local(found["capabilities"], endpoint.url)
+            firefox.headless = bool(found["capabilities"].get("moz:headless"))
+            firefox.shares_disk = _is_local(found["capabilities"], endpoint.url)
             # This announces the tabs and frames that exist, too.
             connection.call("session.subscribe", deadline, events=["browsingContext"])
         except LsearchError as error:
@@ -84,7 +80,10 @@ class BidiBrowser(Browser):
     def _on_new_tab(self, event: Json) -> None:
         if event["context"] in self._pages:
             return
-        page, opener = BidiPage(self, event), self._pages.get(event["originalOpener"])
+        page, opener = (
+            BidiPage(self, self._firefox, event),
+            self._pages.get(event["originalOpener"]),
+        )
         if not opener and not self._opening:
             opener = next((it for it in list(self._pages.values()) if it.expects_tab), None)
         with self._changed:
@@ -93,7 +92,7 @@ class BidiBrowser(Browser):
         if opener:
             opener.expects_tab = False
             self._listener.tab_opened(page.id, opener.id)
-            if opener.attached:
+            if opener.subscription:
                 page.opened_by(opener)
                 opener.tab.emit("popup", {"page": page})
         self._listener.tabs_changed()
@@ -106,20 +105,11 @@ class BidiBrowser(Browser):
             self._changed.notify_all()
         self._listener.tabs_changed()
 
-    def _on_close(self, error: LsearchError) -> None:
-        with self._changed:
-            pages, self._pages = self._pages, {}
-            listener, self._listener = self._listener, Listener()
-            self._changed.notify_all()
-        for page in pages.values():
-            page.tab.end(error)
-        listener.closed(error)
-
     def _known(self, tab: str) -> BidiPage:
         if page := self._pages.get(tab):
             return page
         if failure := self.connection.failure:
-            raise LsearchError(failure.code, failure.message)
+            raise copy_of(failure)
         raise no_such_tab(tab)
 
     def _await_all(self, replies: Sequence[Reply], deadline: Deadline) -> None:
@@ -157,12 +147,7 @@ class BidiBrowser(Browser):
             for reply in (page.attach(), *page.adopt()):
                 deadline.result(reply, "waiting for the browser to open a tab")
         except LsearchError:
-            # Nobody else knows of the tab, whenever it comes.
-            created.add_done_callback(
-                lambda it: (
-                    succeeded(it) and self.connection.send("browsingContext.close", **it.result())
-                )
-            )
+            self._close_when_created(created, "browsingContext.close")
             raise
         finally:
             with self._changed:
@@ -175,7 +160,7 @@ class BidiBrowser(Browser):
         return page
 
     def close_tab(self, tab: str, deadline: Deadline) -> None:
-        self._known(tab)
+        self._known(tab).filter.refuse_held()
         if len(self._pages) == 1:  # Firefox will not close its last tab.
             self.connection.call("browsingContext.create", deadline, type="tab", background=True)
         with suppress(Refused):
@@ -186,48 +171,45 @@ class BidiBrowser(Browser):
 
     def focus_tab(self, tab: str, deadline: Deadline) -> None:
         self.connection.call("browsingContext.activate", deadline, context=self._known(tab).id)
-        self.focused = tab
+        self._firefox.focused = tab
 
     def ping(self, deadline: Deadline) -> None:
         self.connection.call("session.status", deadline)
 
     def new_context(self, deadline: Deadline) -> str:
         context: str = self.connection.call("browser.createUserContext", deadline)["userContext"]
-        self.contexts.add(context)
+        self._firefox.contexts.add(context)
         return context
 
     def close_context(self, context: str, deadline: Deadline) -> None:
-        if context in self.contexts:
+        if context in self._firefox.contexts:
             self.connection.call("browser.removeUserContext", deadline, userContext=context)
-            self.contexts.discard(context)
+            self._firefox.contexts.discard(context)
 
     def check_enforceable(self, rules: SiteRules) -> None:
         if rules.restrictive:
-            self.fence.install(Deadline(_INSTALL_SECONDS))
+            self._firefox.addon.install(Deadline(_INSTALL_SECONDS))
 
     def _tidy_up(self, deadline: Deadline) -> None:
         """Containers and add-ons outlast the session, so they are removed first."""
         removals = [
             self.connection.send("browser.removeUserContext", userContext=context)
-            for context in list(self.contexts)
+            for context in list(self._firefox.contexts)
         ]
-        self._await_all([*removals, *self.fence.uninstall()], deadline)
+        self._await_all([*removals, *self._firefox.addon.uninstall()], deadline)
 
     def disconnect(self) -> None:
         why = "The browser was disconnected."
         self._on_close(LsearchError("browser_disconnected", why))
-        self.connection.on_event = lambda method, event: None
-        self._tidy_up(Deadline(_PARTING_SECONDS))
+        self.connection.on_event = None
+        self._tidy_up(Deadline(PARTING_SECONDS))
         # Firefox accepts no other session until this one has been ended in so many words.
-        self._await_all([self.connection.send("session.end")], Deadline(_PARTING_SECONDS))
-        self.connection.close(why)
+        self._await_all([self.connection.send("session.end")], Deadline(PARTING_SECONDS))
+        self.connection.stop(why)
 
     def quit(self, deadline: Deadline) -> None:
-        self._tidy_up(deadline.within(_PARTING_SECONDS))
-        self.connection.send("browser.close")
-        with self._changed:
-            what = "waiting for the browser to exit"
-            deadline.wait_for(self._changed, lambda: self.connection.failure, what)
+        self._tidy_up(deadline.within(PARTING_SECONDS))
+        self._exit("browser.close", deadline)
 
 
 def _connection_failure(error: LsearchError) -> LsearchError:

@@ -11,20 +11,20 @@ from contextlib import contextmanager, suppress
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.bidi.interception import Interceptor, headers_of
-from lsearch_tui.browser.bidi.tab import Tab
-from lsearch_tui.browser.w3c import Json
+from lsearch_tui.browser.bidi.tab import BidiTab
+from lsearch_tui.browser.connection import Json
 
 
 class FileGuard:
     """Emits "fileRefused" for a response. It hears of the downloads of the tab's popups too."""
 
-    def __init__(self, tab: Tab, interceptor: Interceptor, *, shares_disk: bool) -> None:
+    def __init__(self, tab: BidiTab, interceptor: Interceptor, *, shares_disk: bool) -> None:
         self._tab, self._interceptor, self._shares_disk = tab, interceptor, shares_disk
         self.for_good = False  # An agent's page may start a download long after a command.
         self.taking = False  # `download` reads the file, and then removes it itself.
         self._in_command = False
         self._unwanted: list[tuple[str, str]] = []
-        tab.listen({"downloadWillBegin": self._on_begun, "downloadEnd": self._on_ended})
+        tab.subscribe({"downloadWillBegin": self._on_begun, "downloadEnd": self._on_ended})
 
     @contextmanager
     def on(self) -> Iterator[None]:
@@ -37,7 +37,7 @@ class FileGuard:
 
     @contextmanager
     def refusing(self, deadline: Deadline) -> Iterator[None]:
-        with self.on(), self._interceptor.hooked("responseStarted", self._on_response, deadline):
+        with self.on(), self._interceptor.during("responseStarted", self._on_response, deadline):
             yield
 
     def _on_response(self, paused: Json) -> bool:

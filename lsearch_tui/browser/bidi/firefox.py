@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.places import user_config_folder
-from lsearch_tui.browser import processes, transport, w3c
+from lsearch_tui.browser import processes, transport
 from lsearch_tui.browser.bidi import preferences
 from lsearch_tui.browser.driver import (
     Browser,
@@ -90,7 +90,7 @@ class FirefoxDriver(Driver):
         parts = urlsplit(transport.normalise(address))
         path = parts.path.rstrip("/").removesuffix("/session") + "/session"
         url = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=path).geturl()
-        w3c.check_listening(url, deadline)
+        transport.check_listening(url, deadline)
         return Endpoint(url, dict(headers))
 
     def locate_in_profile(self, profile: str, deadline: Deadline) -> Endpoint:

@@ -1,9 +1,7 @@
 """A tab's frames, and running scripts in them."""
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -11,25 +9,19 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import scripts
-from lsearch_tui.browser.bidi.connection import Refused, Reply
-from lsearch_tui.browser.bidi.tab import Tab
+from lsearch_tui.browser.bidi.tab import BidiTab
+from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import DocumentGone, File, Frame, is_error_page
-from lsearch_tui.browser.w3c import Json
+from lsearch_tui.browser.scripts import module_function
+from lsearch_tui.browser.uploads import UploadCopies
 
 SANDBOX = "lsearch"
 _GONE = ("no such frame", "no such handle", "no such node", "no such element")
-_UPLOADS_KEPT = 50
 
 
 def text(value: str) -> Json:
     return {"type": "string", "value": value}
-
-
-def module_function(function: str) -> str:
-    """Source that calls `module.function` from js/ with nodes, where `Frame.call` takes JSON."""
-    module, _, name = function.partition(".")
-    return scripts.with_module(module, f"(module, ...nodes) => module.{name}(...nodes)")
 
 
 def is_gone(error: Refused) -> bool:
@@ -152,28 +144,28 @@ class BidiFrame(Frame):
             self.call("unveil.noteHandlers", deadline=deadline)
 
     def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
-        if not (files and (paths := self._tree.copies_of(files))):
+        if not (files and self._tree.shares_disk):
             return super().set_files(files, deadline)
+        paths = self._tree.copies.write(files)
         field = {"sharedId": self.invoke(module_function("upload.input"), [], deadline)["sharedId"]}
         self._tab.call("input.setFiles", deadline, context=self.id, element=field, files=paths)
         return None
 
 
 class FrameTree:
-    def __init__(self, tab: Tab, described: Json, *, shares_disk: bool) -> None:
-        self.tab, self._shares_disk = tab, shares_disk
+    def __init__(self, tab: BidiTab, described: Json, *, shares_disk: bool) -> None:
+        self.tab, self.shares_disk, self.copies = tab, shares_disk, UploadCopies()
         self.main = BidiFrame(tab.id, None, self, described["url"])
         self.by_id = {tab.id: self.main}
-        self._copies: list[tempfile.TemporaryDirectory[str]] = []
         self._merge(described)
-        tab.listen(
+        tab.subscribe(
             {
                 "contextCreated": self._on_created,
                 "contextDestroyed": self._on_destroyed,
                 "navigationCommitted": self._on_committed,
                 "fragmentNavigated": self._on_moved,
                 "historyUpdated": self._on_moved,
-                "ended": lambda _: self._keep_copies(0),
+                "ended": lambda _: self.copies.remove(),
             }
         )
 
@@ -212,22 +204,6 @@ class FrameTree:
         with self.tab.changed:
             self.tab.check_alive()
             return self._merge(described)
-
-    def copies_of(self, files: Sequence[File]) -> list[str]:
-        """Paths that Firefox can read, if there are any. They last until the form is sent."""
-        if not self._shares_disk:
-            return []
-        self._copies.append(folder := tempfile.TemporaryDirectory(prefix="lsearch-upload-"))
-        self._keep_copies(_UPLOADS_KEPT)
-        paths = []
-        for file in files:
-            paths.append(Path(tempfile.mkdtemp(dir=folder.name), Path(file.name).name))
-            paths[-1].write_bytes(file.data)
-        return list(map(str, paths))
-
-    def _keep_copies(self, count: int) -> None:
-        while len(self._copies) > count:
-            self._copies.pop(0).cleanup()
 
 
 def shown_address(url: str) -> str:

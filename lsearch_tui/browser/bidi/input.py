@@ -6,13 +6,14 @@ only its front tab has a focus.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import w3c
-from lsearch_tui.browser.bidi.connection import Refused
 from lsearch_tui.browser.bidi.frames import BidiFrame, is_gone
+from lsearch_tui.browser.bidi.parts import PageParts
+from lsearch_tui.browser.connection import Json, Refused
 from lsearch_tui.browser.page import (
     Button,
     DocumentGone,
@@ -22,25 +23,18 @@ from lsearch_tui.browser.page import (
     in_steps,
     unsupported,
 )
-from lsearch_tui.browser.w3c import Json
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.bidi.page import BidiPage
 
 
-class Input:
-    def __init__(self, page: "BidiPage") -> None:
-        self._page, self._tab, self._tree = page, page.tab, page.tree
-
+class PageInput(PageParts):
     @contextmanager
     def in_front(self, deadline: Deadline) -> Iterator[None]:
-        browser, tab = self._page.browser, self._tab
-        with browser.front.held(deadline):
+        firefox, tab = self.firefox, self.tab
+        with firefox.front.held(deadline):
             tab.check_usable()
-            if browser.focused != tab.id or not self._tree.main.call(
+            if firefox.focused != tab.id or not self.tree.main.call(
                 "delivery.isInFront", deadline=deadline
             ):
-                browser.focus_tab(tab.id, deadline)
+                self.browser.focus_tab(tab.id, deadline)
             yield
 
     def _inner(
@@ -49,37 +43,37 @@ class Input:
         """The frame within `frame` that one of delivery.js's functions names."""
         found = frame.call(f"delivery.{function}", *args, deadline=deadline)
         if found and not found["id"]:
-            for child in self._tree.all(deadline):
+            for child in self.tree.all(deadline):
                 if child.parent is frame:
                     with suppress(DocumentGone):
                         frame.introduce(child, deadline)
             found = frame.call(f"delivery.{function}", *args, deadline=deadline)
-        inner = found and self._tree.by_id.get(found["id"])
+        inner = found and self.tree.by_id.get(found["id"])
         return (inner, found) if inner else None
 
     def _frames_at(self, point: Point, deadline: Deadline) -> list[tuple[BidiFrame, Point]]:
         """The frames under a point, from the top one down, each with the point in its terms."""
-        path = [(self._tree.main, point)]
-        while len(self._tree.by_id) > 1 and (
+        path = [(self.tree.main, point)]
+        while len(self.tree.by_id) > 1 and (
             found := self._inner(path[-1][0], "frameAt", path[-1][1], deadline)
         ):
             path.append((found[0], tuple(found[1]["point"])))
         return path
 
     def _focused_frame(self, deadline: Deadline) -> BidiFrame:
-        frame = self._tree.main
-        while len(self._tree.by_id) > 1 and (
+        frame = self.tree.main
+        while len(self.tree.by_id) > 1 and (
             found := self._inner(frame, "focusedFrame", (), deadline)
         ):
             frame = found[0]
         return frame
 
     def _perform(self, frame: BidiFrame, actions: list[Json], deadline: Deadline) -> None:
-        self._tab.check_usable()
+        self.tab.check_usable()
         deadline.check("before the input was sent")
-        reply = self._tab.send("input.performActions", context=frame.id, actions=actions)
+        reply = self.tab.send("input.performActions", context=frame.id, actions=actions)
         try:
-            self._tab.result(reply, deadline)
+            self.tab.result(reply, deadline)
         except LsearchError as error:
             # Input may well open a dialog, replace its document or close its tab.
             left = isinstance(error, Refused) and is_gone(error)
@@ -88,9 +82,9 @@ class Input:
 
     def _reset(self, frame: BidiFrame, deadline: Deadline) -> None:
         """Otherwise two clicks on one spot in quick succession would be a double click."""
-        self._tab.call("input.releaseActions", deadline, context=frame.id)
+        self.tab.call("input.releaseActions", deadline, context=frame.id)
 
-    def move(self, point: Point, deadline: Deadline) -> None:
+    def move_mouse(self, point: Point, deadline: Deadline) -> None:
         with self.in_front(deadline):
             for frame, inner in self._frames_at(point, deadline):
                 self._reset(frame, deadline)
@@ -100,10 +94,12 @@ class Input:
         self,
         point: Point,
         deadline: Deadline,
-        button: Button,
-        count: int,
-        modifiers: Sequence[Modifier],
+        *,
+        button: Button = "left",
+        count: int = 1,
+        modifiers: Sequence[Modifier] = (),
     ) -> None:
+        self.expects_tab = button == "middle" or bool(modifiers)
         with self.in_front(deadline):
             frame, inner = self._frames_at(point, deadline)[-1]
             self._perform(frame, w3c.clicking(inner, button, count, modifiers), deadline)
@@ -119,10 +115,11 @@ class Input:
             frame.call("delivery.watchDrag", deadline=deadline)
             self._perform(frame, w3c.mouse(*gesture), deadline)
             # Firefox begins such a drag, but cancels it at the release.
-            if not self._tab.dialog and frame.call("delivery.wasNativeDrag", deadline=deadline):
+            if not self.tab.dialog and frame.call("delivery.wasNativeDrag", deadline=deadline):
                 raise unsupported("finish an HTML5 drag and drop, so nothing was dropped")
 
-    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier]) -> None:
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
+        self.expects_tab = key.key == "Enter" and bool(modifiers)
         with self.in_front(deadline):
             self._perform(self._focused_frame(deadline), w3c.pressing(key, modifiers), deadline)
 

@@ -1,19 +1,20 @@
-"""Pausing one tab's requests: for the site rules, and for whoever else needs to step in."""
+"""Pausing one tab's requests: for its request filter, and for whoever else needs to step in."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser.bidi.connection import Reply, succeeded
-from lsearch_tui.browser.bidi.tab import Tab
-from lsearch_tui.browser.w3c import Json
+from lsearch_tui.browser.bidi.tab import BidiTab
+from lsearch_tui.browser.connection import Json, Reply, succeeded
+from lsearch_tui.browser.request_filter import RequestFilter
+from lsearch_tui.browser.request_hook import PausedRequest, RequestHook
 
 # Says whether it has dealt with the paused request.
-Hook = Callable[[Json], bool]
+Intercept = Callable[[Json], bool]
 
 _DOCUMENTS = ("document", "iframe", "frame", "object", "embed")
+_KINDS = {"xmlhttprequest": "fetch", "style": "stylesheet"}
 _RESUME = {"beforeRequestSent": "continueRequest", "responseStarted": "continueResponse"}
 
 
@@ -21,21 +22,23 @@ def headers_of(message: Json) -> dict[str, str]:
     return {it["name"].lower(): it["value"]["value"] for it in message["headers"]}
 
 
+def _is_web(event: Json) -> bool:
+    return bool(event["request"]["url"].startswith(("http", "ws")))
+
+
 class Interceptor:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
-        self._hooks: dict[str, Hook] = {}
-        self._for_rules: Reply | None = None
-        self.rules = SiteRules()
-        self.sealed = False  # Nothing may be requested at all.
-        self.refusal: LsearchError | None = None  # why the rules stopped the last navigation
-        tab.listen(
+    def __init__(self, tab: BidiTab, request_filter: RequestFilter) -> None:
+        self._tab, self._filter = tab, request_filter
+        self._intercepts: dict[str, Intercept] = {}
+        self._for_filter: Reply | None = None
+        self.blocks_all = False  # Nothing may be requested at all.
+        tab.subscribe(
             {
                 "beforeRequestSent": self._on_request,
                 "responseStarted": lambda event: self._resume("responseStarted", event),
                 "authRequired": self._decline_login,
-                "fetchError": self.is_refused,
-                "ended": lambda _: self.hold_to(SiteRules()),
+                "fetchError": self._on_error,
+                "ended": lambda _: self.filter_by(SiteRules(), None),
             }
         )
 
@@ -48,31 +51,31 @@ class Interceptor:
             lambda _: succeeded(added) and send("network.removeIntercept", **added.result())
         )
 
-    def hold_to(self, rules: SiteRules) -> Reply | None:
+    def filter_by(self, rules: SiteRules, hook: RequestHook | None) -> Reply | None:
         """The reply comes once every request is checked."""
         with self._tab.changed:
-            self.rules = rules
-            if rules.restrictive:
-                self._for_rules = self._for_rules or self._add("beforeRequestSent")
-            elif self._for_rules:
-                self._remove(self._for_rules)
-                self._for_rules = None
-            return self._for_rules
+            self._filter.set(rules, hook)
+            if self._filter.is_on:
+                self._for_filter = self._for_filter or self._add("beforeRequestSent")
+            elif self._for_filter:
+                self._remove(self._for_filter)
+                self._for_filter = None
+            return self._for_filter
 
     @contextmanager
-    def hooked(self, phase: str, hook: Hook, deadline: Deadline) -> Iterator[None]:
-        self._hooks[phase], added = hook, self._add(phase)
+    def during(self, phase: str, handle: Intercept, deadline: Deadline) -> Iterator[None]:
+        self._intercepts[phase], added = handle, self._add(phase)
         try:
             deadline.result(added, "waiting for Firefox to answer")
             yield
         finally:
-            self._hooks.pop(phase, None)
+            self._intercepts.pop(phase, None)
             self._remove(added)
 
     def decline_logins(self) -> None:
         """Show a 401's own page, where nobody could answer Firefox's prompt for a password."""
         added = self._add("authRequired")
-        self._tab.listen({"ended": lambda _: self._remove(added)})
+        self._tab.subscribe({"ended": lambda _: self._remove(added)})
 
     def _decline_login(self, event: Json) -> None:
         if event["isBlocked"]:
@@ -81,26 +84,42 @@ class Interceptor:
 
     def fail(self, paused: Json) -> None:
         self._tab.connection.send("network.failRequest", request=paused["request"]["request"])
+        self._tab.emit("refused", paused)
 
-    def is_refused(self, event: Json) -> bool:
-        url = event["request"]["url"]
-        if not self.rules.restrictive or not url.startswith(("http", "ws")):
-            return False
-        if event["request"]["destination"] not in _DOCUMENTS:
-            return not self.rules.allows_request(url)
-        reason = self.rules.refusal(url)
-        if reason and event["context"] == self._tab.id and event["navigation"]:
-            self.refusal = LsearchError("site_blocked", reason)
-        return bool(reason)
+    def _described(self, event: Json) -> PausedRequest:
+        request = event["request"]
+        kind = request["destination"] or request["initiatorType"] or "other"
+        is_top = event["context"] == self._tab.id and bool(event["navigation"])
+        kind = "document" if request["destination"] in _DOCUMENTS else _KINDS.get(kind, kind)
+        return PausedRequest(request["url"], request["method"], kind, is_top, headers_of(request))
+
+    def _on_error(self, event: Json) -> None:
+        """The add-on refuses some requests that were never paused, and says nothing of it."""
+        request = self._described(event)
+        if (
+            request.is_top_document
+            and _is_web(event)
+            and self._filter.ask_rules(request) == "block"
+        ):
+            self._tab.refusal = request.error
+            self._tab.emit("refused", event)
 
     def _on_request(self, event: Json) -> None:
-        if (self.is_refused(event) or self.sealed) and event["isBlocked"]:
-            self.fail(event)
+        def finish(allowed: bool) -> None:
+            if allowed and not self.blocks_all:
+                self._resume("beforeRequestSent", event)
+            else:
+                self.fail(event)
+
+        if not event["isBlocked"]:
+            self._on_error(event)
+        elif _is_web(event):
+            self._filter.ask(self._described(event), finish)
         else:
-            self._resume("beforeRequestSent", event)
+            finish(True)
 
     def _resume(self, phase: str, event: Json) -> None:
-        hook = self._hooks.get(phase)
-        if event["isBlocked"] and not (hook and hook(event)):
+        handle = self._intercepts.get(phase)
+        if event["isBlocked"] and not (handle and handle(event)):
             request = event["request"]["request"]
             self._tab.connection.send(f"network.{_RESUME[phase]}", request=request)

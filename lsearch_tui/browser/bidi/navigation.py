@@ -1,59 +1,39 @@
-"""Where a tab's top frame is in loading, and taking it somewhere else."""
+"""Following a tab's top frame by its events, and taking it somewhere else."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
-from lsearch_tui.browser.bidi.connection import Refused, Reply, succeeded
 from lsearch_tui.browser.bidi.file_guard import FileGuard
 from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame
-from lsearch_tui.browser.bidi.interception import Interceptor, headers_of
-from lsearch_tui.browser.bidi.tab import Tab
+from lsearch_tui.browser.bidi.interception import headers_of
+from lsearch_tui.browser.bidi.tab import BidiTab
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.failures import copy_of, net_error, would_resend
+from lsearch_tui.browser.navigation import Navigator, Visit
 from lsearch_tui.browser.page import Loaded, is_error_page
-from lsearch_tui.browser.w3c import Json
 
-_LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
-_MAX_DOCUMENTS = 20  # in one chain of redirects by script
 _START_PATIENCE = 1.0
 
 
-@dataclass
-class Visit:
-    """One navigation of the top frame, and then the document that it brought."""
+class BidiNavigator(Navigator):
+    redirect_loop = "NS_ERROR_REDIRECT_LOOP"
+    _main: BidiFrame
 
-    id: str | None = None
-    method: str = "GET"
-    status: int | None = None
-    mime_type: str = ""
-    error: str = ""
-    failed: bool = False
-    parsed: bool = False
-    loaded: bool = False
-
-
-class Navigator:
-    def __init__(
-        self, tab: Tab, main: BidiFrame, interceptor: Interceptor, guard: FileGuard
-    ) -> None:
+    def __init__(self, tab: BidiTab, main: BidiFrame, guard: FileGuard) -> None:
+        super().__init__(tab, main)
         self._guard = guard
-        self._tab, self._main, self._interceptor = tab, main, interceptor
-        self._what = f"waiting for the page in tab {tab.id} to load"
-        self.document = Visit(parsed=True, loaded=True)
         self.pending: Visit | None = None
-        self.commits = 0  # new documents
-        self.moves = 0  # new documents, and new addresses for the same one
         handlers: dict[str, Callable[[Json], None]] = {
             "navigationStarted": self._on_started,
             "navigationCommitted": self._on_committed,
             "navigationFailed": self._on_abandoned,
             "downloadWillBegin": self._on_abandoned,
-            "fileRefused": self._on_abandoned,
+            "refused": self._on_abandoned,  # No event ends a navigation that was cancelled.
             "fragmentNavigated": self._on_moved,
             "historyUpdated": self._on_moved,
             "domContentLoaded": self._on_parsed,
@@ -62,8 +42,12 @@ class Navigator:
             "responseStarted": self._on_response,
             "fetchError": self._on_error,
         }
-        tab.listen({name: self._if_top(handle) for name, handle in handlers.items()})
-        tab.listen({"userPromptClosed": self._on_dialog_closed})
+        tab.subscribe({name: self._if_top(handle) for name, handle in handlers.items()})
+        tab.subscribe({"userPromptClosed": self._on_dialog_closed})
+
+    @property
+    def leaving(self) -> bool:
+        return self.pending is not None
 
     def _if_top(self, handle: Callable[[Json], None]) -> Callable[[Json], None]:
         return lambda event: handle(event) if event["context"] == self._tab.id else None
@@ -78,8 +62,6 @@ class Navigator:
     def _on_request(self, event: Json) -> None:
         if visit := self._visit_of(event):
             visit.method = event["request"]["method"]
-            if self._interceptor.is_refused(event):
-                self._on_abandoned(event)
 
     def _on_response(self, event: Json) -> None:
         if visit := self._visit_of(event):
@@ -89,20 +71,15 @@ class Navigator:
     def _on_error(self, event: Json) -> None:
         if visit := self._visit_of(event):
             visit.error = event["errorText"]
-            if self._interceptor.is_refused(
-                event
-            ):  # No event ends a navigation that was cancelled.
-                self._on_abandoned(event)
 
     def _on_committed(self, event: Json) -> None:
-        self.document, self.pending = self._visit_of(event) or Visit(event["navigation"]), None
+        self._commit(self._visit_of(event) or Visit(event["navigation"]))
+        self.pending = None
         if is_error_page(event["url"]):
             named = re.search(r"[?&]e=(\w+)", event["url"])
             self.document.failed = True
             self.document.error = self.document.error or (named[1] if named else "failed")
         self._main.failure = self.failure()
-        self.commits += 1
-        self.moves += 1
 
     def _on_abandoned(self, event: Json) -> None:
         if self.pending and self.pending.id == event["navigation"]:
@@ -120,37 +97,8 @@ class Navigator:
     def _on_parsed(self, _: Json) -> None:
         self.document.parsed = True
 
-    def _on_loaded(self, _: Json) -> None:
-        self.document.parsed = self.document.loaded = True
-
-    def failure(self) -> LsearchError | None:
-        """Why the tab shows an error page, if it does and no server chose the status."""
-        document = self.document
-        if document.failed and (document.status or 0) < 400:
-            return net_error(self._main.url, document.error)
-        return None
-
-    def wait_until_loaded(self, deadline: Deadline, *, until_parsed: bool = False) -> None:
-        """Follow the tab until it rests on a document, or a dialog stops it."""
-        tab, first = self._tab, self.commits
-
-        def stopped() -> bool:
-            return bool(tab.dialog) or self.commits - first > _MAX_DOCUMENTS
-
-        def at_rest() -> bool:
-            return stopped() or (self.document.parsed and not self.pending)
-
-        while not at_rest() or not (until_parsed or stopped() or self.document.loaded):
-            tab.wait(at_rest, deadline, self._what)
-            grace = deadline.within(
-                0 if until_parsed else min(_LOAD_GRACE, deadline.remaining() / 2)
-            )
-            if not tab.happens(lambda: self.document.loaded or stopped() or not at_rest(), grace):
-                break
-        if self.commits - first > _MAX_DOCUMENTS:
-            url = self._main.url
-            self._send("navigate", url="about:blank")
-            raise net_error(url, "NS_ERROR_REDIRECT_LOOP")
+    def _begin_blank(self) -> None:
+        self._send("navigate", url="about:blank")
 
     def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
         return self._go("navigate", {"url": url}, url, deadline, until_parsed)
@@ -167,7 +115,7 @@ class Navigator:
         tab.wait(lambda: reply.done() or self._asks_to_stay(), deadline, self._what)
         if reply.done() and getattr(reply.exception(), "kind", "") == "no such history entry":
             return
-        tab.happens(
+        tab.wait_briefly(
             lambda: self.pending or self.moves != moves or self._asks_to_stay(),
             deadline.within(_START_PATIENCE),
         )
@@ -178,17 +126,14 @@ class Navigator:
             document = self.document
             if self._main.run("() => document.readyState", "", deadline) == "complete":
                 document.parsed = document.loaded = True
-        self._arrive(deadline, False)
+        self._arrive(deadline)
 
     def _send(self, command: str, **params: Any) -> Reply:
         return self._tab.send(f"browsingContext.{command}", context=self._tab.id, **params)
 
-    def _asks_to_stay(self) -> bool:
-        return bool(self._tab.dialog and self._tab.dialog.type == "beforeunload")
-
     def _clear_the_way(self) -> None:
         self._tab.check_alive()
-        self._interceptor.refusal = None
+        self._tab.refusal = None
         if self._tab.dialog:
             self._send("handleUserPrompt", accept=False)
 
@@ -205,7 +150,7 @@ class Navigator:
 
         self._clear_the_way()
         earlier = tab.dialog
-        with self._guard.refusing(deadline), tab.listening({"fileRefused": self._if_top(on_file)}):
+        with self._guard.refusing(deadline), tab.subscribed({"fileRefused": self._if_top(on_file)}):
             reply = self._send(command, **params, wait="none")
             try:
                 tab.wait(
@@ -234,17 +179,11 @@ class Navigator:
         if not isinstance(error, Refused):
             reply.result()
             return
-        self._tab.happens(lambda: not self.pending, deadline.within(_START_PATIENCE))
-        if refusal := self._interceptor.refusal:
+        self._tab.wait_briefly(lambda: not self.pending, deadline.within(_START_PATIENCE))
+        if refusal := self._tab.refusal:
             raise copy_of(refusal)
         if self.commits == commits:
             raise net_error(url, error.reason.removeprefix("Error: ")[:200])
-
-    def _arrive(self, deadline: Deadline, until_parsed: bool) -> Loaded:
-        self.wait_until_loaded(deadline, until_parsed=until_parsed)
-        if failure := self._interceptor.refusal or self.failure():
-            raise copy_of(failure)
-        return Loaded(self._main.url, self.document.status, self.document.mime_type)
 
     def _stop(self) -> None:
         target = {"context": self._tab.id, "sandbox": SANDBOX}

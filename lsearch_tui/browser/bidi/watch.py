@@ -1,41 +1,36 @@
-"""Noting what a piece of input sets off, without making input that sets off nothing wait."""
+"""What Firefox's events, and js/omens.js, say that a piece of input has set off."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
-from lsearch_tui.browser.bidi.frames import BidiFrame, module_function
+from lsearch_tui.browser.bidi.frames import BidiFrame
 from lsearch_tui.browser.bidi.interception import headers_of
-from lsearch_tui.browser.failures import MAX_FILE_BYTES, copy_of, too_large_a_file
+from lsearch_tui.browser.bidi.parts import PageParts
+from lsearch_tui.browser.connection import Json
+from lsearch_tui.browser.failures import MAX_FILE_BYTES, too_large_a_file
 from lsearch_tui.browser.page import File, Followed, Frame, Watch, unsupported
-from lsearch_tui.browser.w3c import Json
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.bidi.page import BidiPage
+from lsearch_tui.browser.scripts import module_function
+from lsearch_tui.browser.tab import Handlers
+from lsearch_tui.browser.watch import PATIENCE, EventWatch
 
 _ARMING_SECONDS = 2.0
-_HOOKING_SECONDS = 30.0
-_PATIENCE = 1.0  # for signs that may lead nowhere
-_FETCH_PATIENCE = 0.5  # for a page that asks its server before it acts
 
 
 @contextmanager
-def watching(page: "BidiPage", *, keep_download: bool) -> Iterator[Watch]:
-    if keep_download and not page.browser.shares_disk:
+def watching(page: PageParts, keep_download: bool, deadline: Deadline) -> Iterator[Watch]:
+    if keep_download and not page.firefox.shares_disk:
         raise unsupported("hand over downloads from another machine")
-    page.interceptor.refusal = None
     watch = _Watch(page, keep_download)
     guard = page.file_guard
-    guarding = guard.on() if keep_download else guard.refusing(Deadline(_HOOKING_SECONDS))
-    with page.tab.listening(watch.handlers), guarding:
+    guarding = guard.on() if keep_download else guard.refusing(deadline)
+    with page.tab.subscribed(watch.handlers), guarding:
         guard.taking = keep_download
-        arming = Deadline(_ARMING_SECONDS)
+        arming = deadline.within(_ARMING_SECONDS)
         for frame in watch.frames():
             with suppress(LsearchError):
                 frame.call("omens.begin", deadline=arming)
@@ -48,21 +43,20 @@ def watching(page: "BidiPage", *, keep_download: bool) -> Iterator[Watch]:
                     frame.begin(module_function("omens.end"), [], Deadline(0))
 
 
-class _Watch(Watch):
-    def __init__(self, page: "BidiPage", keep_download: bool) -> None:
-        self._page, self._tab, self._navigator = page, page.tab, page.navigator
+class _Watch(EventWatch):
+    _page: PageParts
+
+    def __init__(self, page: PageParts, keep_download: bool) -> None:
+        super().__init__(page)
         self._keeps = keep_download
-        self._began, self._commits, self._url = time.time(), self._navigator.commits, page.url
-        self._omens: set[str] = set()
+        self._signs: set[str] = set()
         self._started = False
-        self._popups: list[BidiPage] = []
-        self._loading_frames: set[str] = set()
+        self._popups: list[PageParts] = []
         self._download: Json | None = None
         self._saved: Json | None = None
         self._refused: File | None = None
-        self._chooser: Json | None = None  # one that the page's script could not see coming
         self._asking_frame: BidiFrame | None = None
-        self.handlers = {
+        self.handlers: Handlers = {
             "popup": lambda event: self._popups.append(event["page"]),
             "navigationStarted": self._on_started,
             "domContentLoaded": self._on_frame_done,
@@ -95,82 +89,47 @@ class _Watch(Watch):
         if self._download and event["url"] == self._download["url"]:
             self._saved = event
 
-    def _on_chooser(self, event: Json) -> None:
-        self._chooser = event
-
     def frames(self) -> list[BidiFrame]:
         """Those that the input can have been aimed at."""
         every = list(self._page.tree.by_id.values())
         return [frame for frame in every if frame.has_scripts or not frame.parent]
 
-    def _moving(self) -> bool:
-        return bool(self._navigator.pending) or self._navigator.commits != self._commits
-
     def _decided(self) -> object:
-        return self._moving() or self._tab.dialog or self._download or self._popups
+        return super()._decided() or self._download or self._popups
 
     def _let_handlers_finish(self, deadline: Deadline) -> None:
-        patience = deadline.within(_PATIENCE)
+        patience = deadline.within(PATIENCE)
         for frame in [] if self._decided() else self.frames():
             with suppress(LsearchError):  # It has moved on, or is blocked: events will tell.
-                omens = set(frame.call("omens.read", deadline=patience))
-                self._omens |= omens - {"chooser"}
-                self._asking_frame = frame if "chooser" in omens else self._asking_frame
+                signs = set(frame.call("omens.read", deadline=patience))
+                self._signs |= signs - {"chooser"}
+                self._asking_frame = frame if "chooser" in signs else self._asking_frame
 
     def _all_shown(self) -> object:
-        if self._tab.dialog or self._page.interceptor.refusal:
+        if self._tab.dialog or self._tab.refusal:
             return True
         opened = self._download or all(it.url != "about:blank" for it in self._popups)
         came = self._started or self._download or self._popups or self._page.url != self._url
         frames_done = not self._loading_frames or self._moving()
-        return opened and frames_done and (came or not self._omens)
+        return opened and frames_done and (came or not self._signs)
 
-    def _wait_for_results(self, followed: Followed, deadline: Deadline) -> None:
-        tab, navigator, traffic = self._tab, self._navigator, self._page.traffic
-
-        def fetching() -> bool:
-            return traffic.unfinished(self._began, ("fetch", "xhr"))
-
-        self._let_handlers_finish(deadline)
-        if fetching():
-            tab.happens(lambda: self._decided() or not fetching(), deadline.within(_FETCH_PATIENCE))
-            self._let_handlers_finish(deadline)
-        tab.happens(self._all_shown, deadline.within(_PATIENCE))
+    def _wait_for_outcome(self, followed: Followed, deadline: Deadline) -> None:
+        self._tab.wait_briefly(self._all_shown, deadline.within(PATIENCE))
         if self._moving():
-            try:
-                navigator.wait_until_loaded(deadline)
-            except LsearchError as error:
-                if error.code not in ("timeout", "protocol_error"):
-                    raise
-                followed.navigation_error = error
-            if navigator.commits != self._commits:
-                followed.navigation_error = followed.navigation_error or navigator.failure()
+            followed.navigation_error = self._load(deadline, lambda: False)
         if self._download and not self._keeps:  # A small file is gone before the answer is given.
-            tab.happens(lambda: self._saved, deadline.within(_PATIENCE))
-        followed.file_chooser = self._chooser_frame(deadline)
+            self._tab.wait_briefly(lambda: self._saved, deadline.within(PATIENCE))
 
-    def settle(self, deadline: Deadline) -> Followed:
-        page, followed = self._page, Followed()
-        try:
-            self._wait_for_results(followed, deadline)
-        except LsearchError as error:
-            if error.code != "target_not_found":  # A button may well close its own window.
-                raise
-        if self._navigator.commits != self._commits or page.url != self._url:
-            followed.navigated_to = page.url
-        if refusal := page.interceptor.refusal:
-            followed.navigation_error = copy_of(refusal)
+    def _add_files_and_tabs(self, followed: Followed) -> None:
         followed.download = self._refused
         if found := self._download:
             followed.download = File(found["suggestedFilename"], b"", found["url"])
-            followed.download_saved = not page.browser.shares_disk
-        followed.dialog = page.dialog
+            followed.download_saved = not self._page.firefox.shares_disk
         followed.new_tabs = [
             it.info()
             for it in self._popups
             if not (it.tab.failure or (self._download and self._download["context"] == it.id))
         ]
-        return followed
 
     def _chooser_frame(self, deadline: Deadline) -> BidiFrame | None:
         asked = self._chooser
@@ -182,14 +141,16 @@ class _Watch(Watch):
 
     def file_chooser(self, deadline: Deadline) -> Frame | None:
         while deadline.remaining() and not self._asking_frame:
-            if self._tab.happens(lambda: self._chooser or self._decided(), deadline.within(0.05)):
+            if self._tab.wait_briefly(
+                lambda: self._chooser or self._decided(), deadline.within(0.05)
+            ):
                 break
             self._let_handlers_finish(deadline)
         return self._chooser_frame(deadline)
 
-    def _viewer(self) -> "BidiPage | None":
+    def _viewer(self) -> PageParts | None:
         """A tab that the input left showing a file, such as a PDF, instead of saving it."""
-        moved = [self._page] if self._navigator.commits != self._commits else []
+        moved = [self._page] if self._has_new_document() else []
         for page in (*moved, *self._popups):
             document = page.navigator.document
             if downloads.is_viewed_file(document.status or 0, {"content-type": document.mime_type}):
@@ -199,9 +160,9 @@ class _Watch(Watch):
     def download(self, deadline: Deadline) -> File:
         if not self._keeps:
             return super().download(deadline)
-        tab, interceptor = self._tab, self._page.interceptor
-        tab.happens(
-            lambda: self._download or self._viewer() or tab.dialog or interceptor.refusal, deadline
+        tab = self._tab
+        tab.wait_briefly(
+            lambda: self._download or self._viewer() or tab.dialog or tab.refusal, deadline
         )
         if begun := self._download:
             saved = tab.wait(lambda: self._saved, deadline, "waiting for the download")
@@ -209,19 +170,14 @@ class _Watch(Watch):
                 raise LsearchError("download_failed", "The download broke off.")
             data = _take(Path(saved["filepath"]))
             return File(begun["suggestedFilename"], data, begun["url"])
-        if viewer := self._viewer():
-            return self._fetch_shown(viewer, deadline)
-        tab.check_usable()
-        if interceptor.refusal:
-            raise copy_of(interceptor.refusal)
-        if any(
-            it.traffic.unfinished(self._began, ("document", "other"))
-            for it in (self._page, *self._popups)
-        ):
-            raise LsearchError("timeout", "Timed out waiting for the download to begin.")
-        raise LsearchError("download_failed", "No download began.")
+        if not (viewer := self._viewer()):
+            pages, kinds = (self._page, *self._popups), ("document", "other")
+            self._no_download(
+                is_coming=any(it.open_requests.any_since(self._began, kinds) for it in pages)
+            )
+        return self._fetch_shown(viewer, deadline)
 
-    def _fetch_shown(self, viewer: "BidiPage", deadline: Deadline) -> File:
+    def _fetch_shown(self, viewer: PageParts, deadline: Deadline) -> File:
         url = viewer.url
         with self._page.sibling(deadline) as other:
             response = other.fetch(url, deadline, max_bytes=MAX_FILE_BYTES)

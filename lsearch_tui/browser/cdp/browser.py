@@ -1,47 +1,44 @@
 """A connected browser: its tabs and its isolated contexts."""
 
-import threading
 from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import DEBUGGING_IS_CLOSED, SiteRules
-from lsearch_tui.browser.cdp.connection import Connection, Params, Refused, Reply, succeeded
+from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
 from lsearch_tui.browser.cdp.page import CdpPage
-from lsearch_tui.browser.cdp.popups import PopupGate
-from lsearch_tui.browser.cdp.tab import Tab
-from lsearch_tui.browser.driver import Browser, Endpoint, Listener
+from lsearch_tui.browser.cdp.popups import PopupHolder
+from lsearch_tui.browser.cdp.tab import CdpTab
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
+from lsearch_tui.browser.driver import Endpoint, Listener
+from lsearch_tui.browser.event_browser import PARTING_SECONDS, EventBrowser
 from lsearch_tui.browser.failures import no_such_tab
 from lsearch_tui.browser.page import TabInfo
 
 _CLOSE_AGAIN_AFTER = 1.5  # Chrome forgets a request to close that crosses a navigation.
 
 
-def _is_tab(target: Params) -> bool:
+def _is_tab(target: Json) -> bool:
     return target["type"] == "page" and not target.get("subtype")
 
 
-class CdpBrowser(Browser):
+class CdpBrowser(EventBrowser[CdpPage]):
+    connection: CdpConnection
+
     def __init__(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> None:
-        self._listener = Listener()  # The caller hears nothing until it has a browser.
-        self._changed = threading.Condition()
+        super().__init__(connection := CdpConnection(endpoint))
         self._targets: dict[str, TabInfo] = {}
-        self._pages: dict[str, CdpPage] = {}
-        self._workers: dict[str, Tab] = {}  # by session
+        self._workers: dict[str, CdpTab] = {}  # by session
         self._contexts: set[str] = set()
-        self.connection = connection = Connection(endpoint)
-        self.gate = PopupGate(connection)
+        self.popup_holder = PopupHolder(connection)
         self._port_guard = DebuggingPortGuard(connection, self._on_port_refused)
-        connection.listen(None, self._on_event)
-        connection.on_close = self._on_close
+        connection.set_listener(None, self._on_event)
         connection.open(deadline)
         try:
-            version = connection.send("Browser.getVersion", {})
-            discovering = connection.send(
-                "Target.setDiscoverTargets",
-                {"discover": True, "filter": [{"type": "page"}, {"type": "shared_worker"}]},
-            )
+            version = connection.send("Browser.getVersion")
+            kinds = [{"type": "page"}, {"type": "shared_worker"}]
+            discovering = connection.send("Target.setDiscoverTargets", discover=True, filter=kinds)
             answer = deadline.result(version, "waiting for the browser to answer")
             deadline.result(discovering, "waiting for the browser to list its tabs")
             # A browser that asks for consent answers nothing else on its port.
@@ -57,7 +54,7 @@ class CdpBrowser(Browser):
         self.is_mac = "Macintosh" in answer.get("userAgent", "")
         self._listener = listener
 
-    def _describe(self, target: Params) -> TabInfo:
+    def _describe(self, target: Json) -> TabInfo:
         context = target.get("browserContextId")
         return TabInfo(
             target["targetId"],
@@ -68,7 +65,7 @@ class CdpBrowser(Browser):
             target.get("openerId"),
         )
 
-    def _on_event(self, method: str, params: Params) -> None:
+    def _on_event(self, method: str, params: Json) -> None:
         if method in ("Target.targetCreated", "Target.targetInfoChanged"):
             if _is_tab(target := params["targetInfo"]):
                 self._on_target(target, created=method == "Target.targetCreated")
@@ -83,41 +80,43 @@ class CdpBrowser(Browser):
 
     def _on_port_refused(self, frame: str) -> None:
         if page := self._pages.get(frame):
-            page.navigator.refusal = LsearchError("site_blocked", DEBUGGING_IS_CLOSED)
+            page.tab.refusal = LsearchError("site_blocked", DEBUGGING_IS_CLOSED)
 
     def _on_detached(self, session: str, target: str) -> None:
         if (page := self._pages.get(target)) and page.tab.session.id == session:
             self._drop_page(target)
-        elif target == self.gate.target:
-            self.gate.close()
+        elif target == self.popup_holder.target:
+            self.popup_holder.close()
         elif owner := self._workers.pop(session, None):
             owner.emit("Target.detachedFromTarget", {"sessionId": session})
 
-    def _on_other_target(self, target: Params) -> None:
+    def _on_other_target(self, target: Json) -> None:
         """A shared worker is held to the rules of a tab that may have started it."""
         worker = target["targetId"]
         pages = list(self._pages.values()) if target["type"] == "shared_worker" else []
         if not (
-            page := next((it for it in pages if it.fence.may_have_started(target["url"])), None)
+            page := next(
+                (it for it in pages if it.restrictions.may_have_started(target["url"])), None
+            )
         ):
-            self.gate.release(worker)
+            self.popup_holder.release(worker)
             return
 
-        def started(attachment: Params) -> None:
+        def started(attachment: Json) -> None:
             self._workers[attachment["sessionId"]] = page.tab
             page.tab.emit("Target.attachedToTarget", {**attachment, "targetInfo": target})
-            self.gate.release(worker)
+            self.popup_holder.release(worker)
 
         def attached(reply: Reply) -> None:
             if not succeeded(reply):
-                return self.gate.release(worker)
+                return self.popup_holder.release(worker)
             # Until the worker's thread answers, the browser accepts settings for it and drops them.
-            probe = self.connection.send("Network.enable", {}, reply.result()["sessionId"])
+            probe = self.connection.send_to(reply.result()["sessionId"], "Network.enable", {})
             return probe.add_done_callback(lambda _: started(reply.result()))
 
         self._attach(worker).add_done_callback(attached)
 
-    def _on_target(self, target: Params, *, created: bool) -> None:
+    def _on_target(self, target: Json, *, created: bool) -> None:
         info = self._describe(target)
         with self._changed:
             known = self._targets.get(info.id)
@@ -135,16 +134,16 @@ class CdpBrowser(Browser):
         if opener:
             self._listener.tab_opened(tab, opener)
         # A dialog can be answered only by one who was attached before it opened.
-        if not page or not (page.adopted or self.gate.holds(page.id)):
+        if not page or not (page.adopted or self.popup_holder.holds(page.id)):
             if page:
-                self.gate.release(tab)
+                self.popup_holder.release(tab)
                 page.tab.emit("popup", {"id": tab})
             return
 
         def attached(reply: Reply) -> None:
             popup = succeeded(reply) and self._register(tab, reply.result()["sessionId"])
             page.tab.emit("popup", {"id": tab, "page": popup})
-            self.gate.release(tab)
+            self.popup_holder.release(tab)
 
         self._attach(tab).add_done_callback(attached)
 
@@ -161,19 +160,8 @@ class CdpBrowser(Browser):
         with self._changed:
             page = self._pages.pop(tab, None)
         if page:
-            self.gate.forget(tab)
+            self.popup_holder.forget(tab)
             page.tab.end(LsearchError("target_not_found", f"Tab {tab} was closed."))
-
-    def _on_close(self, error: LsearchError) -> None:
-        with self._changed:
-            pages, self._pages = self._pages, {}
-            self._changed.notify_all()
-        for page in pages.values():
-            page.tab.end(error)
-        self._listener.closed(error)
-
-    def known_tab(self, tab: str) -> TabInfo | None:
-        return self._targets.get(tab)
 
     def tabs(self, deadline: Deadline) -> list[TabInfo]:
         # Events do not report every change of title, but they do give the order of opening.
@@ -184,18 +172,15 @@ class CdpBrowser(Browser):
         return sorted(tabs, key=lambda tab: order.get(tab.id, len(order)))
 
     def new_tab(self, deadline: Deadline, context: str | None = None) -> CdpPage:
-        params: Params = {"url": "about:blank", "background": True}
+        params: Json = {"url": "about:blank", "background": True}
         if context:
             params["browserContextId"] = context
-        created = self.connection.send("Target.createTarget", params)
+        created = self.connection.send("Target.createTarget", **params)
         try:
             tab = deadline.result(created, "waiting for the browser to open a tab")["targetId"]
             page = self.page(tab, deadline)
         except LsearchError:
-            # Nobody else knows of the tab, whenever it comes.
-            created.add_done_callback(
-                lambda it: it.exception() or self.connection.send("Target.closeTarget", it.result())
-            )
+            self._close_when_created(created, "Target.closeTarget")
             raise
         page.adopt()
         return page
@@ -213,15 +198,20 @@ class CdpBrowser(Browser):
         return page
 
     def _attach(self, tab: str) -> Reply:
-        return self.connection.send("Target.attachToTarget", {"targetId": tab, "flatten": True})
+        return self.connection.send("Target.attachToTarget", targetId=tab, flatten=True)
 
     def _register(self, tab: str, session: str) -> CdpPage | None:
         with self._changed:
             if tab in self._pages:
-                self.connection.send("Target.detachFromTarget", {"sessionId": session})
+                self.connection.send("Target.detachFromTarget", sessionId=session)
             elif (info := self._targets.get(tab)) and not self.connection.failure:
-                state = Tab(self.connection, info, session)
-                self._pages[tab] = CdpPage(self, state, self._listener.dialog_changed)
+                state = CdpTab(self.connection, info, session)
+                events = ("Page.javascriptDialogOpening", "Page.javascriptDialogClosed")
+                state.subscribe(
+                    dict.fromkeys(events, lambda *_: self._listener.dialog_changed(tab))
+                )
+                page = CdpPage(self, state, self.popup_holder, self._targets, self.is_mac)
+                self._pages[tab] = page
             return self._pages.get(tab)
 
     def _check_exists(self, tab: str, deadline: Deadline) -> None:
@@ -237,7 +227,7 @@ class CdpBrowser(Browser):
         self._check_exists(tab, deadline)
         what = f"waiting for tab {tab} to close"
         if page := self._pages.get(tab):
-            page.fence.before_closing(deadline)
+            page.restrictions.before_closing(deadline)
         while tab in self._targets:
             with suppress(Refused):
                 self.connection.call("Target.closeTarget", deadline, targetId=tab)
@@ -248,10 +238,6 @@ class CdpBrowser(Browser):
                 if tab not in self._targets:
                     return
             deadline.check(what)
-
-    def discard_tab(self, tab: str) -> None:
-        """Close a tab without waiting."""
-        self.connection.send("Target.closeTarget", {"targetId": tab})
 
     def focus_tab(self, tab: str, deadline: Deadline) -> None:
         self._check_exists(tab, deadline)
@@ -275,11 +261,11 @@ class CdpBrowser(Browser):
         """Every kind of rule is."""
 
     def disconnect(self) -> None:
+        # Chrome would send them as the connection closes.
+        if [page for page in list(self._pages.values()) if page.filter.refuse_held()]:
+            with suppress(LsearchError):
+                self.ping(Deadline(PARTING_SECONDS))
         self.connection.stop("The browser was disconnected.")
 
     def quit(self, deadline: Deadline) -> None:
-        self.connection.send("Browser.close", {})
-        with self._changed:
-            deadline.wait_for(
-                self._changed, lambda: self.connection.failure, "waiting for the browser to exit"
-            )
+        self._exit("Browser.close", deadline)

@@ -5,8 +5,8 @@ import io
 import math
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp.connection import Params
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too_large_a_file
 from lsearch_tui.browser.page import Box
 
@@ -15,9 +15,9 @@ CHUNK_BYTES = 500_000  # The allocator keeps many times this once a large file i
 
 
 def screenshot(
-    tab: Tab, deadline: Deadline, area: Box | None, full_page: bool, jpeg_quality: int | None
+    tab: CdpTab, deadline: Deadline, area: Box | None, full_page: bool, jpeg_quality: int | None
 ) -> bytes:
-    params: Params = {"format": "png", "optimizeForSpeed": True}
+    params: Json = {"format": "png", "optimizeForSpeed": True}
     if jpeg_quality is not None:
         params |= {"format": "jpeg", "quality": jpeg_quality}
     if area or full_page:
@@ -29,7 +29,7 @@ def screenshot(
             return _cut_out(whole, clipping["clip"], metrics, jpeg_quality)
         params |= clipping
 
-    def capture(**changes: Params) -> bytes:
+    def capture(**changes: Json) -> bytes:
         return base64.b64decode(
             tab.call("Page.captureScreenshot", deadline, **params | changes)["data"]
         )
@@ -44,7 +44,7 @@ def screenshot(
     )
 
 
-def _cut_out(png: bytes, clip: Params, metrics: Params, jpeg_quality: int | None) -> bytes:
+def _cut_out(png: bytes, clip: Json, metrics: Json, jpeg_quality: int | None) -> bytes:
     from PIL import Image
 
     from lsearch_tui.browser.pictures import encoded
@@ -58,7 +58,7 @@ def _cut_out(png: bytes, clip: Params, metrics: Params, jpeg_quality: int | None
     return encoded(Image.open(io.BytesIO(png)).convert("RGB").crop((x0, y0, x1, y1)), jpeg_quality)
 
 
-def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:
+def _clip(metrics: Json, area: Box | None, jpeg: bool) -> Json:
     view, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
     if area:
         x, y, width, height = (
@@ -84,7 +84,7 @@ def _clip(metrics: Params, area: Box | None, jpeg: bool) -> Params:
     return {"clip": clip, "captureBeyondViewport": not in_view}
 
 
-def pdf(tab: Tab, deadline: Deadline) -> bytes:
+def pdf(tab: CdpTab, deadline: Deadline) -> bytes:
     printed = tab.call(
         "Page.printToPDF",
         deadline,
@@ -95,11 +95,11 @@ def pdf(tab: Tab, deadline: Deadline) -> bytes:
     return read_stream(tab.session, printed["stream"], deadline)
 
 
-def mhtml(tab: Tab, deadline: Deadline) -> bytes:
+def mhtml(tab: CdpTab, deadline: Deadline) -> bytes:
     return str(tab.call("Page.captureSnapshot", deadline, format="mhtml")["data"]).encode()
 
 
-def read_stream(session: Session, handle: str, deadline: Deadline) -> bytes:
+def read_stream(session: TargetSession, handle: str, deadline: Deadline) -> bytes:
     data = bytearray()
     try:
         while True:

@@ -5,8 +5,8 @@ import re
 import time
 from collections import deque
 
-from lsearch_tui.browser.cdp.connection import Params
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.logs import MAX_MESSAGES, MAX_TEXT_CHARS, ConsoleMessage, Log, clipped
 
 # A page that logs without end would keep the one connection from serving the other tabs.
@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile("%[sdifoOc]")
 
 
 class ConsoleLog:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: CdpTab) -> None:
         self._tab = tab
         self._messages: deque[ConsoleMessage] = deque(maxlen=MAX_MESSAGES)
         self._count = 0
@@ -45,18 +45,18 @@ class ConsoleLog:
         with self._tab.changed:
             return Log(list(self._messages), self._count - len(self._messages))
 
-    def _enable(self, session: Session) -> None:
+    def _enable(self, session: TargetSession) -> None:
         if session.has_frames:
             session.send("Runtime.enable")
             session.send("Log.enable")
 
-    def _on_navigated(self, _: Session, params: Params) -> None:
+    def _on_navigated(self, _: TargetSession, params: Json) -> None:
         if self._muted and params["frame"]["id"] == self._tab.id:
             self._muted = False
             for session in self._tab.sessions.values():
                 self._enable(session)
 
-    def _add(self, level: str, text: str, place: Params, stamp: float) -> None:
+    def _add(self, level: str, text: str, place: Json, stamp: float) -> None:
         if self._muted:
             return
         self._count += 1
@@ -81,22 +81,22 @@ class ConsoleLog:
             session.send("Runtime.disable")
             session.send("Log.disable")
 
-    def _on_logged(self, _: Session, params: Params) -> None:
+    def _on_logged(self, _: TargetSession, params: Json) -> None:
         if params["type"] not in ("endGroup", "clear"):
-            place: Params = next(iter(params.get("stackTrace", {}).get("callFrames", ())), {})
+            place: Json = next(iter(params.get("stackTrace", {}).get("callFrames", ())), {})
             self._add(params["type"], _sentence(params["args"]), place, params["timestamp"])
 
-    def _on_thrown(self, _: Session, params: Params) -> None:
+    def _on_thrown(self, _: TargetSession, params: Json) -> None:
         details = params["exceptionDetails"]
         thrown = _shown(details["exception"]) if "exception" in details else ""
         self._add("error", f"{details['text']} {thrown}".strip(), details, params["timestamp"])
 
-    def _on_entry(self, _: Session, params: Params) -> None:
+    def _on_entry(self, _: TargetSession, params: Json) -> None:
         entry = params["entry"]
         self._add(entry["level"], entry["text"], entry, entry["timestamp"])
 
 
-def _sentence(arguments: list[Params]) -> str:
+def _sentence(arguments: list[Json]) -> str:
     words = deque(_shown(argument) for argument in arguments)
 
     def fill(placeholder: re.Match[str]) -> str:
@@ -108,7 +108,7 @@ def _sentence(arguments: list[Params]) -> str:
     return " ".join(words)
 
 
-def _shown(value: Params) -> str:
+def _shown(value: Json) -> str:
     if "value" in value:
         return value["value"] if value["type"] == "string" else json.dumps(value["value"])
     preview, kind = value.get("preview"), value.get("subtype")

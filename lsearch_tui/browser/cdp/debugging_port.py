@@ -8,13 +8,14 @@ from collections.abc import Callable
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.sites import DebuggingAddress
-from lsearch_tui.browser.cdp.connection import Connection, Params, Reply, succeeded
+from lsearch_tui.browser.cdp.connection import CdpConnection
+from lsearch_tui.browser.connection import Json, Reply, succeeded
 
 
 class DebuggingPortGuard:
     """`refused` is given the id of each frame that is kept from loading it."""
 
-    def __init__(self, connection: Connection, refused: Callable[[str], None]) -> None:
+    def __init__(self, connection: CdpConnection, refused: Callable[[str], None]) -> None:
         self._connection, self._refused = connection, refused
         self._closed: set[DebuggingAddress] = set()
 
@@ -22,7 +23,7 @@ class DebuggingPortGuard:
         if not (address := DebuggingAddress.of(endpoint)):
             return None
         # Behind a tunnel or a proxy, the browser knows its port by another number.
-        self._connection.send("SystemInfo.getInfo", {}).add_done_callback(self._close_inner_port)
+        self._connection.send("SystemInfo.getInfo").add_done_callback(self._close_inner_port)
         return self._close(address)
 
     def _close_inner_port(self, info: Reply) -> None:
@@ -37,13 +38,13 @@ class DebuggingPortGuard:
             for it in self._closed
         )
         wanted = [{"urlPattern": pattern} for pattern in set(patterns)]
-        return self._connection.send("Fetch.enable", {"patterns": wanted})
+        return self._connection.send("Fetch.enable", patterns=wanted)
 
-    def on_paused(self, paused: Params) -> None:
+    def on_paused(self, paused: Json) -> None:
         address, request = urls.parse(paused["request"]["url"]), paused["requestId"]
         if address and not any(it.matches(address) for it in self._closed):
-            self._connection.send("Fetch.continueRequest", {"requestId": request})
+            self._connection.send("Fetch.continueRequest", requestId=request)
             return
         if paused["resourceType"] == "Document":
             self._refused(paused["frameId"])
-        self._connection.send("Fetch.failRequest", {"requestId": request, "errorReason": "Aborted"})
+        self._connection.send("Fetch.failRequest", requestId=request, errorReason="Aborted")

@@ -7,13 +7,13 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.cdp import recovery
-from lsearch_tui.browser.cdp.connection import Refused
-from lsearch_tui.browser.cdp.tab import Tab
+from lsearch_tui.browser.cdp.tab import CdpTab
 from lsearch_tui.browser.cdp.world import is_gone, result_of
+from lsearch_tui.browser.connection import Refused
 from lsearch_tui.browser.page import DocumentGone
 
 
-def evaluate(tab: Tab, expression: str, deadline: Deadline) -> Any:
+def evaluate(tab: CdpTab, expression: str, deadline: Deadline) -> Any:
     call = f"(\n{scripts.source('evaluate')}\n)({json.dumps(expression)}, {scripts.MAX_EVAL_CHARS})"
     try:
         reply = tab.call("Runtime.evaluate", deadline, expression=call, awaitPromise=True)

@@ -6,7 +6,6 @@ makes is refused by a script. Cancelling is left for what escapes both.
 """
 
 import base64
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,17 +13,18 @@ from contextlib import contextmanager
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
-from lsearch_tui.browser.cdp.connection import Params, Reply, succeeded
 from lsearch_tui.browser.cdp.interception import (
-    Hook,
+    Intercept,
     Interceptor,
     abort,
     is_redirect,
     response_headers,
+    resume,
 )
-from lsearch_tui.browser.cdp.popups import PopupGate
-from lsearch_tui.browser.cdp.tab import FRAMES, Session, Tab
-from lsearch_tui.browser.cdp.world import WORLD_NAME, module_function
+from lsearch_tui.browser.cdp.popups import PopupHolder
+from lsearch_tui.browser.cdp.tab import FRAMES, CdpTab, TargetSession
+from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
+from lsearch_tui.browser.connection import Json, Reply, succeeded
 
 _LONGEST_COMMAND_MS = 60_000
 _SNIFFED_TYPES = ("", "text/plain", "unknown/unknown", "application/unknown", "*/*")
@@ -34,13 +34,13 @@ _SNIFFED_BYTES = 1024
 _MAX_READ_BYTES = 10_000_000
 
 
-def _looks_binary(body: Params) -> bool:
+def _looks_binary(body: Json) -> bool:
     text = body["body"][: _SNIFFED_BYTES * 4 // 3 // 4 * 4]
     start = base64.b64decode(text) if body["base64Encoded"] else text.encode()
     return bool(_BINARY.search(start)) and not start.startswith(_SHOWN_ANYWAY)
 
 
-def is_linked(paused: Params) -> bool:
+def is_linked(paused: Json) -> bool:
     """A link with `download` is fetched by the browser, so no page gives its request an id."""
     return "networkId" not in paused
 
@@ -48,14 +48,14 @@ def is_linked(paused: Params) -> bool:
 class FileGuard:
     """Emits "fileRefused" for a response. A popup is guarded for as long as its opener is."""
 
-    def __init__(self, tab: Tab, interceptor: Interceptor, gate: PopupGate) -> None:
-        self._tab, self._interceptor, self._gate = tab, interceptor, gate
-        self._hook = Hook("Response", self._on_response, "Document", FRAMES)
+    def __init__(self, tab: CdpTab, interceptor: Interceptor, popup_holder: PopupHolder) -> None:
+        self._tab, self._interceptor, self._popup_holder = tab, interceptor, popup_holder
+        self._hook = Intercept("Response", self._on_response, "Document", FRAMES)
         self._commands = 0
         self._for_good = False
-        self._scripts: dict[Session, Reply] = {}
+        self._scripts: dict[TargetSession, Reply] = {}
         self._popups: list[FileGuard] = []  # those that are let go with this tab
-        self._opener: Tab | None = None  # of a popup that has yet to show a page
+        self._opener: CdpTab | None = None  # of a popup that has yet to show a page
         self._holds_popups = False
         tab.subscribe(
             {
@@ -91,9 +91,9 @@ class FileGuard:
         with self.on():
             if not self._holds_popups:
                 self._holds_popups = True
-                self._gate.add(self._tab.id)
+                self._popup_holder.add(self._tab.id)
             try:
-                self._gate.ensure(deadline)
+                self._popup_holder.ensure(deadline)
             except LsearchError as error:
                 if error.code != "unsupported":  # Without it, a popup's download is only cancelled.
                     raise
@@ -112,12 +112,12 @@ class FileGuard:
                 return
             self._interceptor.remove(self._hook)
             for session in self._tab.frame_sessions():
-                _withdraw(session, self._scripts.pop(session, None))
-                _withdraw(session, _run_everywhere(session, "stop"))
+                withdraw(session, self._scripts.pop(session, None))
+                withdraw(session, run_everywhere(session, "file-guard.stop"))
             popups, self._popups = self._popups, []
             held, self._holds_popups = self._holds_popups, False
         if held:
-            self._gate.remove(self._tab.id)
+            self._popup_holder.remove(self._tab.id)
         for popup in popups:
             popup._leave()
 
@@ -127,13 +127,15 @@ class FileGuard:
         for session in self._tab.frame_sessions():
             self._add_script(session)
 
-    def _add_script(self, session: Session) -> None:
+    def _add_script(self, session: TargetSession) -> None:
         if self._is_on and session.has_frames:
-            _withdraw(session, self._scripts.get(session))
+            withdraw(session, self._scripts.get(session))
             ms = None if self._for_good else _LONGEST_COMMAND_MS
-            self._scripts[session] = _run_everywhere(session, "start", downloads.SHOWN.pattern, ms)
+            self._scripts[session] = run_everywhere(
+                session, "file-guard.start", downloads.SHOWN.pattern, ms
+            )
 
-    def _on_popup(self, _: Session, params: Params) -> None:
+    def _on_popup(self, _: TargetSession, params: Json) -> None:
         if self._is_on and (popup := params.get("page")):
             guard: FileGuard = popup.file_guard
             guard._opener = self._tab
@@ -143,11 +145,11 @@ class FileGuard:
                 guard._enter()
                 self._popups.append(guard)
 
-    def _on_download(self, _: Session, params: Params) -> None:
+    def _on_download(self, _: TargetSession, params: Json) -> None:
         if self._is_on:
             self._tab.cancel_download(params["guid"])
 
-    def _on_response(self, session: Session, paused: Params) -> bool:
+    def _on_response(self, session: TargetSession, paused: Json) -> bool:
         if is_redirect(paused):
             return False
         status, headers = paused.get("responseStatusCode", 0), response_headers(paused)
@@ -156,14 +158,13 @@ class FileGuard:
         def decide(is_file: bool) -> None:
             opener, self._opener = self._opener, None
             if not is_file:
-                session.send("Fetch.continueRequest", requestId=paused["requestId"])
+                resume(session, paused)
                 return
             self._tab.emit("fileRefused", paused)
             abort(session, paused)
             if opener and not is_linked(paused) and paused["frameId"] == self._tab.id:
                 opener.emit("fileRefused", paused | {"popup": self._tab.id})
-                # It would stay blank for ever.
-                self._tab.connection.send("Target.closeTarget", {"targetId": self._tab.id})
+                self._tab.close()  # It would stay blank for ever.
 
         def sniffed(reply: Reply) -> None:
             decide(succeeded(reply) and _looks_binary(reply.result()))
@@ -177,22 +178,3 @@ class FileGuard:
         else:
             decide(is_file)
         return True
-
-
-def _run_everywhere(session: Session, function: str, *values: object) -> Reply:
-    return session.send(
-        "Page.addScriptToEvaluateOnNewDocument",
-        source=f"({module_function(f'file-guard.{function}')})(...{json.dumps(values)})",
-        worldName=WORLD_NAME,
-        runImmediately=True,
-    )
-
-
-def _withdraw(session: Session, added: Reply | None) -> None:
-    if added:
-        added.add_done_callback(
-            lambda it: (
-                succeeded(it)
-                and session.send("Page.removeScriptToEvaluateOnNewDocument", **it.result())
-            )
-        )

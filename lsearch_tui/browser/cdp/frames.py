@@ -1,15 +1,19 @@
 """A tab's frames, kept current from events, and the isolated world in each."""
 
+import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp import reveal
-from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
-from lsearch_tui.browser.cdp.tab import Session, Tab
-from lsearch_tui.browser.cdp.uploads import Uploader
-from lsearch_tui.browser.cdp.world import World, is_gone, module_function, never_ran
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.cdp.world import World, is_gone, never_ran
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.page import DocumentGone, File, Frame
+from lsearch_tui.browser.scripts import module_function
+from lsearch_tui.browser.uploads import UploadCopies
 
 _FRAME_PATIENCE = 1.0  # for a new frame's process, which may be stuck, to list its own frames
 
@@ -18,10 +22,15 @@ class CdpFrame(Frame):
     parent: "CdpFrame | None"
 
     def __init__(
-        self, frame: str, parent: "CdpFrame | None", session: Session, tab: Tab, uploader: Uploader
+        self,
+        frame: str,
+        parent: "CdpFrame | None",
+        session: TargetSession,
+        tab: CdpTab,
+        copies: UploadCopies,
     ) -> None:
         self.id, self.parent, self.url = frame, parent, "about:blank"
-        self.tab, self.session, self._uploader = tab, session, uploader
+        self.tab, self.session, self._copies = tab, session, copies
         self.children: dict[str, CdpFrame] = {}
         self.documents = 0  # counts up whenever the frame's document is replaced
         self.removed = False
@@ -79,8 +88,21 @@ class CdpFrame(Frame):
 
     def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
         with self.world(deadline) as world:
-            if not self._uploader.set_from_disk(world, files, deadline):
+            if paths := files and self._shared_copies(world, files, deadline):
+                field = world.object_from("upload.input", deadline)
+                world.ask("DOM.setFileInputFiles", deadline, objectId=field, files=paths)
+            else:
                 super().set_files(files, deadline)
+
+    def _shared_copies(self, world: World, files: Sequence[File], deadline: Deadline) -> list[str]:
+        """Nothing, where the browser cannot read our disk."""
+        with suppress(OSError, ValueError, Refused), TemporaryDirectory() as folder:
+            (sample := Path(folder, "probe")).write_text(token := secrets.token_hex())
+            probe = world.object_from("upload.newProbe", deadline)
+            world.ask("DOM.setFileInputFiles", deadline, objectId=probe, files=[str(sample)])
+            if world.use("upload.probeHolds", [{"value": token}], deadline):
+                return self._copies.write(files)
+        return []
 
     def reveal(self, deadline: Deadline, *, listeners: bool) -> None:
         with self.world(deadline) as world:
@@ -88,10 +110,10 @@ class CdpFrame(Frame):
 
 
 class FrameTree:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: CdpTab) -> None:
         self._tab = tab
-        self._uploader = Uploader(tab)
-        self.main = CdpFrame(tab.id, None, tab.session, tab, self._uploader)
+        self._copies = UploadCopies()
+        self.main = CdpFrame(tab.id, None, tab.session, tab, self._copies)
         self.main.url = tab.info.url or "about:blank"
         self._by_id = {tab.id: self.main}
         self._listings: set[Reply] = set()
@@ -125,7 +147,7 @@ class FrameTree:
             self._listings.clear()
         return self.known()
 
-    def _list(self, session: Session) -> None:
+    def _list(self, session: TargetSession) -> None:
         def listed(reply: Reply) -> None:
             with self._tab.changed:
                 self._listings.discard(reply)
@@ -136,17 +158,19 @@ class FrameTree:
         self._listings.add(listing := session.send("Page.getFrameTree"))
         listing.add_done_callback(listed)
 
-    def _merge(self, session: Session, tree: Params) -> None:
+    def _merge(self, session: TargetSession, tree: Json) -> None:
         if frame := self._place(session, tree["frame"]["id"], tree["frame"].get("parentId")):
             frame.url = _address(tree["frame"]) or frame.url
             for child in tree.get("childFrames", ()):
                 self._merge(session, child)
 
-    def _place(self, session: Session, frame_id: str, parent_id: str | None) -> CdpFrame | None:
+    def _place(
+        self, session: TargetSession, frame_id: str, parent_id: str | None
+    ) -> CdpFrame | None:
         if not (frame := self._by_id.get(frame_id)):
             if not (parent := self._by_id.get(parent_id or "")):
                 return None
-            frame = CdpFrame(frame_id, parent, session, self._tab, self._uploader)
+            frame = CdpFrame(frame_id, parent, session, self._tab, self._copies)
             self._by_id[frame_id] = parent.children[frame_id] = frame
         if frame.session is not session:
             frame.session = session
@@ -165,20 +189,22 @@ class FrameTree:
         if frame.parent:
             frame.parent.children.pop(frame.id, None)
 
-    def _on_session(self, session: Session, target: Params) -> None:
+    def _on_session(self, session: TargetSession, target: Json) -> None:
         if session.has_frames:
             self._place(session, session.target, target.get("parentFrameId"))
             self._list(session)
 
-    def _on_session_gone(self, session: Session, _: Params) -> None:
+    def _on_session_gone(self, session: TargetSession, _: Json) -> None:
         frame = self._by_id.get(session.target)
         if frame and frame.parent and frame.session is session:
             self._remove(frame)
+        elif session.kind == "page":
+            self._copies.remove()
 
-    def _on_frame(self, session: Session, params: Params) -> None:
+    def _on_frame(self, session: TargetSession, params: Json) -> None:
         self._place(session, params["frameId"], params["parentFrameId"])
 
-    def _on_navigated(self, session: Session, params: Params) -> None:
+    def _on_navigated(self, session: TargetSession, params: Json) -> None:
         described = params["frame"]
         if frame := self._place(session, described["id"], described.get("parentId")):
             frame.url = _address(described)
@@ -193,22 +219,22 @@ class FrameTree:
                     if other.has_frames:
                         self._list(other)
 
-    def _on_moved(self, _: Session, params: Params) -> None:
+    def _on_moved(self, _: TargetSession, params: Json) -> None:
         if frame := self._by_id.get(params["frameId"]):
             frame.url = params["url"]
 
-    def _on_removed(self, session: Session, params: Params) -> None:
+    def _on_removed(self, session: TargetSession, params: Json) -> None:
         frame = self._by_id.get(params["frameId"])
         if frame and frame.parent and params.get("reason") != "swap":
             self._remove(frame)
         elif frame and frame.session is session:
             self._empty(frame)
 
-    def _on_crashed(self, session: Session, _: Params) -> None:
+    def _on_crashed(self, session: TargetSession, _: Json) -> None:
         if frame := self._by_id.get(session.target):
             self._empty(frame)
 
 
-def _address(frame: Params) -> str:
+def _address(frame: Json) -> str:
     """An error page stands for the address that failed."""
     return str(frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", ""))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.cdp.connection import Params, Reply
-from lsearch_tui.browser.cdp.tab import Tab
+from lsearch_tui.browser.cdp.parts import PageParts
+from lsearch_tui.browser.connection import Json, Reply
 from lsearch_tui.browser.page import Button, Key, Modifier, Point, in_steps
 
-Event = tuple[str, Params]
+Event = tuple[str, Json]
 
 _MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 _MODIFIER_CODES = {"Alt": 18, "Control": 17, "Meta": 91, "Shift": 16}
@@ -45,38 +45,38 @@ def _holding(modifiers: Sequence[Modifier], events: list[Event]) -> list[Event]:
     return events
 
 
-class Input:
-    def __init__(self, tab: Tab, *, is_mac: bool) -> None:
-        self._tab, self._is_mac = tab, is_mac
+class PageInput(PageParts):
+    is_mac: bool
 
     def _dispatch(self, events: Sequence[Event], deadline: Deadline) -> None:
         """Send the events together, so that no key or button is ever left down."""
-        if (readying := self._tab.readying) and not readying.done():
-            self._tab.result(readying, deadline)
-        self._tab.check_usable()
+        if (readying := self.tab.readying) and not readying.done():
+            self.tab.result(readying, deadline)
+        self.tab.check_usable()
         deadline.check("before the input was sent")
-        replies = [self._tab.session.send(method, **params) for method, params in events]
+        replies = [self.tab.send(method, **params) for method, params in events]
         self._await(replies, deadline)
 
     def _await(self, replies: Sequence[Reply], deadline: Deadline) -> None:
         try:
             for reply in reversed(replies):
-                self._tab.result(reply, deadline, "waiting for the page to handle the input")
+                self.tab.result(reply, deadline, "waiting for the page to handle the input")
         except LsearchError as error:
             # Input may well open a dialog, or close its own tab.
             if error.code not in ("dialog_open", "target_not_found"):
                 raise
 
-    def move(self, point: Point, deadline: Deadline) -> None:
+    def move_mouse(self, point: Point, deadline: Deadline) -> None:
         self._dispatch([_mouse("mouseMoved", point)], deadline)
 
     def click(
         self,
         point: Point,
         deadline: Deadline,
-        button: Button,
-        count: int,
-        modifiers: Sequence[Modifier],
+        *,
+        button: Button = "left",
+        count: int = 1,
+        modifiers: Sequence[Modifier] = (),
     ) -> None:
         events = []
         for number in range(1, count + 1):
@@ -91,24 +91,24 @@ class Input:
         """Chrome turns these into drag events itself, once the page begins an HTML5 drag."""
         held = {"button": "left", "buttons": 1, "force": 0.5}
         point = path[0]
-        self.move(point, deadline)
+        self.move_mouse(point, deadline)
         try:
             self._dispatch([_mouse("mousePressed", point, clickCount=1, **held)], deadline)
             # A target accepts a drop only after a dragover, which takes a move within it.
             for point in (*in_steps(path), path[-1]):
-                if not self._tab.dialog:
+                if not self.tab.dialog:
                     self._dispatch([_mouse("mouseMoved", point, **held)], deadline)
         except LsearchError:
-            self._tab.session.send("Input.cancelDragging")
+            self.tab.send("Input.cancelDragging")
             raise
         finally:
             method, params = _mouse("mouseReleased", point, button="left", buttons=0, clickCount=1)
-            released = self._tab.session.send(method, **params)
+            released = self.tab.send(method, **params)
         self._await([released], deadline)
 
-    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier]) -> None:
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
         text = key.text if set(modifiers) <= {"Shift"} else ""
-        command = self._is_mac and list(modifiers) == ["Meta"] and _MAC_COMMANDS.get(key.key)
+        command = self.is_mac and list(modifiers) == ["Meta"] and _MAC_COMMANDS.get(key.key)
         down = _key(
             "keyDown" if text else "rawKeyDown",
             key,

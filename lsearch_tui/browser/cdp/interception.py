@@ -1,19 +1,21 @@
 """Pausing a tab's requests. Chrome keeps one setting a session, which all the users share here."""
 
+import base64
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from lsearch_tui.browser.cdp.connection import Params, Reply
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import SHARED_WORKERS, CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json, Reply
+from lsearch_tui.browser.request_hook import PausedRequest
 
 
 @dataclass(frozen=True, eq=False)
-class Hook:
+class Intercept:
     """`handle` sees each paused request of its kind, and says whether it has dealt with it."""
 
     stage: str  # "Request" or "Response"
-    handle: Callable[[Session, Params], bool]
+    handle: Callable[[TargetSession, Json], bool]
     resource_type: str | None = None
     # The kinds of session. A dedicated worker's requests pass through its frame's.
     kinds: frozenset[str] = frozenset({"page"})
@@ -21,10 +23,10 @@ class Hook:
 
 
 class Interceptor:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: CdpTab) -> None:
         self._tab = tab
-        self._hooks: list[Hook] = []
-        self._applied: dict[str, Params] = {}
+        self._intercepts: list[Intercept] = []
+        self._applied: dict[str, Json] = {}
         tab.subscribe(
             {
                 "attached": lambda session, _: self._apply(session),
@@ -34,43 +36,45 @@ class Interceptor:
             }
         )
 
-    def add(self, hook: Hook, *, first: bool = False) -> list[Reply]:
-        """Hooks are asked in the order of adding. The replies come once all requests are held."""
+    def add(self, intercept: Intercept, *, first: bool = False) -> list[Reply]:
+        """They are asked in the order of adding. The replies come once all requests are held."""
         with self._tab.changed:
-            self._hooks.insert(0 if first else len(self._hooks), hook)
+            self._intercepts.insert(0 if first else len(self._intercepts), intercept)
             return self._apply_all()
 
-    def remove(self, hook: Hook) -> None:
+    def remove(self, intercept: Intercept) -> None:
         with self._tab.changed:
-            if hook in self._hooks:
-                self._hooks.remove(hook)
+            if intercept in self._intercepts:
+                self._intercepts.remove(intercept)
                 self._apply_all()
 
     @contextmanager
-    def hooked(self, hook: Hook, *, first: bool = False) -> Iterator[list[Reply]]:
+    def during(self, intercept: Intercept, *, first: bool = False) -> Iterator[list[Reply]]:
         try:
-            yield self.add(hook, first=first)
+            yield self.add(intercept, first=first)
         finally:
-            self.remove(hook)
+            self.remove(intercept)
 
     def _apply_all(self) -> list[Reply]:
         return [reply for it in self._tab.sessions.values() if (reply := self._apply(it))]
 
-    def _apply(self, session: Session) -> Reply | None:
-        hooks = [hook for hook in self._hooks if session.kind in hook.kinds]
-        patterns = [
-            {"requestStage": hook.stage}
-            | ({"resourceType": hook.resource_type} if hook.resource_type else {})
-            for hook in hooks
+    def _apply(self, session: TargetSession) -> Reply | None:
+        intercepts = [
+            intercept for intercept in self._intercepts if session.kind in intercept.kinds
         ]
-        logins = any(hook.declines_login for hook in hooks)
-        setting = {"patterns": patterns, "handleAuthRequests": logins} if hooks else {}
+        patterns = [
+            {"requestStage": intercept.stage}
+            | ({"resourceType": intercept.resource_type} if intercept.resource_type else {})
+            for intercept in intercepts
+        ]
+        logins = any(intercept.declines_login for intercept in intercepts)
+        setting = {"patterns": patterns, "handleAuthRequests": logins} if intercepts else {}
         if setting == self._applied.get(session.id, {}):
             return None
         self._applied[session.id] = setting
-        return session.send("Fetch.enable" if hooks else "Fetch.disable", **setting)
+        return session.send("Fetch.enable" if intercepts else "Fetch.disable", **setting)
 
-    def _on_login(self, session: Session, asked: Params) -> None:
+    def _on_login(self, session: TargetSession, asked: Json) -> None:
         # Only a server's challenge: the browser may well have the password for its proxy.
         by_proxy = asked["authChallenge"].get("source") == "Proxy"
         answer = {"response": "Default" if by_proxy else "CancelAuth"}
@@ -78,24 +82,44 @@ class Interceptor:
             "Fetch.continueWithAuth", requestId=asked["requestId"], authChallengeResponse=answer
         )
 
-    def _on_paused(self, session: Session, paused: Params) -> None:
+    def _on_paused(self, session: TargetSession, paused: Json) -> None:
         answered = "responseStatusCode" in paused or "responseErrorReason" in paused
         stage = "Response" if answered else "Request"
         kinds = (None, paused["resourceType"])
-        hooks = [it for it in self._hooks if it.stage == stage and it.resource_type in kinds]
-        if not any(hook.handle(session, paused) for hook in hooks):
-            session.send("Fetch.continueRequest", requestId=paused["requestId"])
+        intercepts = [
+            it for it in self._intercepts if it.stage == stage and it.resource_type in kinds
+        ]
+        if not any(intercept.handle(session, paused) for intercept in intercepts):
+            resume(session, paused)
 
 
-def response_headers(paused: Params) -> dict[str, str]:
+def response_headers(paused: Json) -> dict[str, str]:
     return {it["name"].lower(): it["value"] for it in paused.get("responseHeaders", ())}
 
 
-def is_redirect(paused: Params) -> bool:
+def is_redirect(paused: Json) -> bool:
     status = paused.get("responseStatusCode")
     return status in (301, 302, 303, 307, 308) and "location" in response_headers(paused)
 
 
-def abort(session: Session, paused: Params) -> None:
-    """End a request so that its frame stays where it is, with no error page."""
-    session.send("Fetch.failRequest", requestId=paused["requestId"], errorReason="Aborted")
+def described(session: TargetSession, paused: Json, tab: str) -> PausedRequest:
+    request, kind = paused["request"], paused["resourceType"].lower()
+    parts = [base64.b64decode(it.get("bytes", "")) for it in request.get("postDataEntries", ())]
+    return PausedRequest(
+        request["url"],
+        request["method"],
+        "fetch" if kind == "xhr" else kind,
+        kind == "document" and paused.get("frameId") == tab,
+        {name.lower(): value for name, value in request["headers"].items()},
+        b"".join(parts) if parts else None,
+        session.kind in SHARED_WORKERS,
+    )
+
+
+def resume(session: TargetSession, paused: Json) -> None:
+    session.send("Fetch.continueRequest", requestId=paused["requestId"])
+
+
+def abort(session: TargetSession, paused: Json, reason: str = "Aborted") -> None:
+    """End a request. For the usual reason its frame stays where it is, with no error page."""
+    session.send("Fetch.failRequest", requestId=paused["requestId"], errorReason=reason)

@@ -2,18 +2,17 @@
 
 import base64
 import itertools
-import time
 from collections import deque
 from dataclasses import dataclass, field, replace
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp.connection import Params, Refused
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json, Refused
 from lsearch_tui.browser.logs import MAX_EXCHANGES, MAX_TEXT_CHARS, Exchange, Headers, Log, clipped
+from lsearch_tui.browser.open_requests import OpenRequests
 
 _MAX_BODY_BYTES = 20_000_000
 _MAX_BODIES_BYTES = 100_000_000
-_LONG_POLL_SECONDS = 5.0
 _PHASES = {
     "dns": ("dnsStart", "dnsEnd"),
     "connect": ("connectStart", "connectEnd"),
@@ -27,7 +26,7 @@ _PHASES = {
 class _Chain:
     """A request with its redirects. The headers on the wire come apart, in any order of events."""
 
-    session: Session
+    session: TargetSession
     steps: list[Exchange] = field(default_factory=list)
     began: float = 0.0  # the last step, on the browser's clock
     sent: list[Headers] = field(default_factory=list)
@@ -35,21 +34,20 @@ class _Chain:
     off_the_wire: set[int] = field(default_factory=set)  # steps that a cache answered
 
 
-def _headers(headers: Params) -> Headers:
+def _headers(headers: Json) -> Headers:
     return [
         (name, clipped(value)) for name, lines in headers.items() for value in lines.split("\n")
     ]
 
 
 class NetworkLog:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, tab: CdpTab, open_requests: OpenRequests) -> None:
+        self._tab, self._open = tab, open_requests
         self._kept = False
         self._numbers = itertools.count(1)
         self._chains: dict[str, _Chain] = {}
         self._order: deque[str] = deque()
         self._dropped = 0
-        self._awaited: dict[str, float] = {}  # the top document's fetches and scripts, by when
         tab.subscribe(
             {
                 "attached": self._enable,
@@ -60,7 +58,7 @@ class NetworkLog:
             }
         )
 
-    def _enable(self, session: Session, _: Params) -> None:
+    def _enable(self, session: TargetSession, _: Json) -> None:
         session.send(
             "Network.enable",
             maxPostDataSize=4 * MAX_TEXT_CHARS,
@@ -80,15 +78,6 @@ class NetworkLog:
                         "Network.responseReceivedExtraInfo": self._on_received,
                     }
                 )
-
-    def wait_for_requests(self, deadline: Deadline) -> bool:
-        with self._tab.changed:
-            recent = time.monotonic() - _LONG_POLL_SECONDS
-            self._awaited = {it: began for it, began in self._awaited.items() if began > recent}
-            if not self._awaited:
-                return False
-            self._tab.wait_briefly(lambda: not self._awaited or self._tab.dialog, deadline)
-        return True
 
     def read(self) -> Log[Exchange]:
         found = []
@@ -116,7 +105,7 @@ class NetworkLog:
             return None
         return base64.b64decode(reply["body"]) if reply["base64Encoded"] else reply["body"].encode()
 
-    def _chain(self, session: Session, request: str) -> _Chain:
+    def _chain(self, session: TargetSession, request: str) -> _Chain:
         if not (chain := self._chains.get(request)):
             chain = self._chains[request] = _Chain(session)
             self._order.append(request)
@@ -124,14 +113,14 @@ class NetworkLog:
                 self._dropped += len(self._chains.pop(self._order.popleft()).steps)
         return chain
 
-    def _on_navigated(self, _: Session, params: Params) -> None:
+    def _on_navigated(self, _: TargetSession, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:
-            self._awaited.clear()
+            self._open.clear()
 
-    def _on_request(self, session: Session, params: Params) -> None:
+    def _on_request(self, session: TargetSession, params: Json) -> None:
         request, kind = params["request"], params.get("type", "Other")
-        if kind in ("Fetch", "XHR", "Script") and params.get("frameId") == self._tab.id:
-            self._awaited[params["requestId"]] = time.monotonic()
+        is_top = params.get("frameId") == self._tab.id
+        self._open.begin(params["requestId"], kind.lower(), in_top_frame=is_top)
         if not self._kept or not request["url"].startswith(("http", "file:")):
             return
         chain = self._chain(session, params["requestId"])
@@ -150,7 +139,7 @@ class NetworkLog:
         )
         chain.steps.append(step)
 
-    def _fill(self, chain: _Chain, response: Params, *, on_the_wire: bool) -> None:
+    def _fill(self, chain: _Chain, response: Json, *, on_the_wire: bool) -> None:
         step, timing = chain.steps[-1], response.get("timing", {})
         step.status, step.status_text = response["status"], response["statusText"]
         step.protocol, step.mime_type = response.get("protocol", ""), response["mimeType"]
@@ -164,26 +153,26 @@ class NetworkLog:
         if not on_the_wire:
             chain.off_the_wire.add(step.id)
 
-    def _under_way(self, params: Params) -> _Chain | None:
+    def _under_way(self, params: Json) -> _Chain | None:
         chain = self._chains.get(params["requestId"])
         return chain if chain and chain.steps else None
 
-    def _on_response(self, _: Session, params: Params) -> None:
+    def _on_response(self, _: TargetSession, params: Json) -> None:
         if chain := self._under_way(params):
             self._fill(chain, params["response"], on_the_wire=params.get("hasExtraInfo", True))
 
-    def _on_data(self, _: Session, params: Params) -> None:
+    def _on_data(self, _: TargetSession, params: Json) -> None:
         if chain := self._under_way(params):
             chain.steps[-1].size += params["dataLength"]
 
-    def _on_sent(self, session: Session, params: Params) -> None:
+    def _on_sent(self, session: TargetSession, params: Json) -> None:
         self._chain(session, params["requestId"]).sent.append(_headers(params["headers"]))
 
-    def _on_received(self, session: Session, params: Params) -> None:
+    def _on_received(self, session: TargetSession, params: Json) -> None:
         self._chain(session, params["requestId"]).received.append(_headers(params["headers"]))
 
-    def _on_ended(self, session: Session, params: Params) -> None:
-        self._awaited.pop(params["requestId"], None)
+    def _on_ended(self, session: TargetSession, params: Json) -> None:
+        self._open.end(params["requestId"])
         if chain := self._under_way(params):
             chain.session = session  # A frame's document ends in the frame's own process.
             chain.steps[-1].ms = max(0.0, (params["timestamp"] - chain.began) * 1000)

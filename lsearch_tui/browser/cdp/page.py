@@ -2,74 +2,50 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.cdp import capture, evaluation, requests
-from lsearch_tui.browser.cdp.camera import Camera
-from lsearch_tui.browser.cdp.connection import Params, Refused
 from lsearch_tui.browser.cdp.console import ConsoleLog
-from lsearch_tui.browser.cdp.fence import Fence
-from lsearch_tui.browser.cdp.file_guard import FileGuard
-from lsearch_tui.browser.cdp.frames import CdpFrame, FrameTree
-from lsearch_tui.browser.cdp.input import Input
-from lsearch_tui.browser.cdp.interception import Interceptor
-from lsearch_tui.browser.cdp.navigation import Navigator
+from lsearch_tui.browser.cdp.input import PageInput
+from lsearch_tui.browser.cdp.interception import Intercept
 from lsearch_tui.browser.cdp.network import NetworkLog
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.popups import PopupHolder
+from lsearch_tui.browser.cdp.restrictions import Restrictions
+from lsearch_tui.browser.cdp.screencast import Screencast
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.cdp.watch import watching
+from lsearch_tui.browser.connection import Json, Refused, Reply
+from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import (
-    Box,
-    Button,
-    Dialog,
-    Frame,
-    Heading,
-    Key,
-    Loaded,
-    Modifier,
-    Page,
-    Point,
-    Response,
-    Watch,
-)
-from lsearch_tui.browser.requests import Request
+from lsearch_tui.browser.page import Box, Frame, Heading, Loaded, TabInfo, Watch
+from lsearch_tui.browser.request_hook import RequestHook
+from lsearch_tui.browser.requests import Trace
+from lsearch_tui.browser.tab import Handlers
 
-if TYPE_CHECKING:
-    from lsearch_tui.browser.cdp.browser import CdpBrowser
-
-_CLOSING_SECONDS = 5
 _CLAIM_SECONDS = 5
-_PREPARING_SECONDS = 30  # for a watch outside `awake`
-_awake_until: ContextVar[Deadline | None] = ContextVar("awake_until", default=None)
 
 
-class CdpPage(Page):
+class CdpPage(PageInput):
     def __init__(
-        self, browser: "CdpBrowser", tab: Tab, dialog_changed: Callable[[str], None]
+        self,
+        browser: Browser,
+        tab: CdpTab,
+        popup_holder: PopupHolder,
+        tabs: Mapping[str, TabInfo],
+        is_mac: bool,
     ) -> None:
-        self.id, self.browser, self.tab = tab.id, browser, tab
-        self.tree = FrameTree(tab)
-        self.interceptor = Interceptor(tab)
-        self.file_guard = FileGuard(tab, self.interceptor, browser.gate)
-        self.navigator = Navigator(tab, self.tree, self.interceptor, self.file_guard)
-        self._network = NetworkLog(tab)
+        super().__init__(browser, tab, popup_holder)
+        self._tabs, self.is_mac = tabs, is_mac
+        self._network = NetworkLog(tab, self.open_requests)
         self._console = ConsoleLog(tab)
-        self.fence = Fence(self)
-        self._input = Input(tab, is_mac=browser.is_mac)
-        self.adopted = self._focused = False
-        self._camera = Camera(tab)
-        tab.subscribe(
-            {
-                "Page.javascriptDialogOpening": lambda *_: dialog_changed(self.id),
-                "Page.javascriptDialogClosed": lambda *_: dialog_changed(self.id),
-            }
-        )
+        self.restrictions = Restrictions(self)
+        self._focused = False
+        self._screencast = Screencast(tab)
         self._unopened: deque[tuple[float, str]] = deque(maxlen=20)
         tab.subscribe(
             {
@@ -79,7 +55,7 @@ class CdpPage(Page):
         )
         tab.start()
 
-    def _on_requested(self, _: Session, params: Params) -> None:
+    def _on_requested(self, _: TargetSession, params: Json) -> None:
         if params["disposition"] in ("newTab", "newWindow"):
             self._unopened.append((time.monotonic(), params["url"]))
             self.tab.emit("window", params)
@@ -106,30 +82,7 @@ class CdpPage(Page):
         # It stays on: a blur between two commands would close the menu that the first opened.
         if not self._focused:
             self._focused = True
-            self.tab.session.send("Emulation.setFocusEmulationEnabled", enabled=True)
-
-    @contextmanager
-    def sibling(self, deadline: Deadline) -> Iterator["CdpPage"]:
-        """A temporary tab with the same cookies and rules."""
-        page = self.browser.new_tab(deadline, self.tab.info.context)
-        try:
-            page.restrict(self.fence.rules, deadline)
-            yield page
-        finally:
-            with suppress(LsearchError):
-                self.browser.close_tab(page.id, Deadline(_CLOSING_SECONDS))
-
-    @property
-    def url(self) -> str:
-        return self.tree.main.url
-
-    @property
-    def dialog(self) -> Dialog | None:
-        return self.tab.dialog
-
-    @property
-    def main(self) -> CdpFrame:
-        return self.tree.main
+            self.tab.send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def frames(self, deadline: Deadline) -> list[Frame]:
         return list(self.tree.all(deadline))
@@ -139,7 +92,7 @@ class CdpPage(Page):
         return self.navigator.navigate(url, deadline, until_parsed=until_parsed)
 
     def traverse(self, steps: int, deadline: Deadline) -> None:
-        self.navigator.traverse(steps, self.fence.rules, deadline)
+        self.navigator.traverse(steps, self.filter.rules, deadline)
 
     def reload(self, deadline: Deadline) -> None:
         self.adopt()
@@ -161,65 +114,20 @@ class CdpPage(Page):
             history = self.tab.ask_browser("Page.getNavigationHistory", deadline)
         except Refused:
             return super().heading(deadline)
-        title, document = (
-            history["entries"][history["currentIndex"]]["title"],
-            self.navigator.document,
-        )
+        title = history["entries"][history["currentIndex"]]["title"]
+        document = self.navigator.document
         state = "complete" if document.loaded else "interactive" if document.parsed else "loading"
         return {"url": self.url, "title": title, "readyState": state}
 
-    def wait_for_requests(self, deadline: Deadline) -> bool:
-        return self._network.wait_for_requests(deadline)
-
-    @contextmanager
-    def awake(self, deadline: Deadline) -> Iterator[None]:
+    def _awake(self, deadline: Deadline) -> AbstractContextManager[None]:
         self._emulate_focus()
-        token = _awake_until.set(deadline)
-        try:
-            with self._camera.rolling():
-                yield
-        finally:
-            _awake_until.reset(token)
+        return self._screencast.running()
 
-    def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
-        deadline = _awake_until.get() or Deadline(_PREPARING_SECONDS)
-        return watching(self, deadline, keep_download=keep_download)
+    def _watch(self, keep_download: bool, deadline: Deadline) -> AbstractContextManager[Watch]:
+        return watching(self, self._tabs, keep_download, deadline)
 
-    def move_mouse(self, point: Point, deadline: Deadline) -> None:
-        self._input.move(point, deadline)
-
-    def click(
-        self,
-        point: Point,
-        deadline: Deadline,
-        *,
-        button: Button = "left",
-        count: int = 1,
-        modifiers: Sequence[Modifier] = (),
-    ) -> None:
-        self._input.click(point, deadline, button, count, modifiers)
-
-    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
-        self._input.drag(path, deadline)
-
-    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
-        self._input.press(key, deadline, modifiers)
-
-    def insert_text(self, text: str, deadline: Deadline) -> None:
-        self._input.insert_text(text, deadline)
-
-    def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:
-        dialog = self.dialog
-        typed = text if text is not None else dialog.default if dialog else ""
-        try:
-            self.tab.ask_browser(
-                "Page.handleJavaScriptDialog", deadline, accept=accept, promptText=typed
-            )
-        except Refused:
-            raise LsearchError("no_dialog", "The page shows no dialog.") from None
-        self.tab.wait(
-            lambda: not dialog or self.dialog is not dialog, deadline, "closing the dialog"
-        )
+    def _send_dialog_answer(self, accept: bool, text: str) -> Reply:
+        return self.tab.send("Page.handleJavaScriptDialog", accept=accept, promptText=text)
 
     def screenshot(
         self,
@@ -238,26 +146,19 @@ class CdpPage(Page):
     def mhtml(self, deadline: Deadline) -> bytes:
         return capture.mhtml(self.tab, deadline)
 
-    def fetch(
-        self,
-        url: str,
-        deadline: Deadline,
-        *,
-        method: str = "GET",
-        headers: Mapping[str, str] | None = None,
-        body: str | None = None,
-        max_bytes: int = 50_000_000,
-    ) -> Response:
-        request = Request(url, method.upper(), headers or {}, body, max_bytes)
-        return requests.fetch(self, request, deadline)
+    def _stand_at(self, origin: str, deadline: Deadline) -> None:
+        requests.stand_at(self, origin, deadline)
 
-    def redirect_of(self, url: str, deadline: Deadline) -> str | None:
-        try:
-            return requests.send(self, Request(url, "GET", {}, None, None), deadline)[1]
-        except LsearchError as error:
-            if error.code != "javascript_error":
-                raise
-            return None
+    def _tracing(self, url: str, trace: Trace) -> Handlers:
+        return requests.tracing(url, trace)
+
+    @contextmanager
+    def _declining_logins(self, deadline: Deadline) -> Iterator[None]:
+        declining = Intercept("Request", lambda *_: False, "XHR", declines_login=True)
+        with self.interceptor.during(declining) as switched:
+            for reply in switched:
+                self.tab.result(reply, deadline)
+            yield
 
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
         return list(self.tab.ask_browser("Network.getCookies", deadline, urls=[url])["cookies"])
@@ -287,4 +188,7 @@ class CdpPage(Page):
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
         self.file_guard.keep_on()
-        self.fence.restrict(rules, deadline)
+        self._filter_by(rules, self.filter.hook, deadline)
+
+    def _filter_by(self, rules: SiteRules, hook: RequestHook | None, deadline: Deadline) -> None:
+        self.restrictions.restrict(rules, hook, deadline)

@@ -11,21 +11,23 @@ from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.cdp.connection import Connection, Refused, Reply
-from lsearch_tui.browser.cdp.tab import Session
-from lsearch_tui.browser.cdp.world import module_function, result_of
+from lsearch_tui.browser.cdp.connection import CdpConnection
+from lsearch_tui.browser.cdp.tab import TargetSession
+from lsearch_tui.browser.cdp.world import result_of
+from lsearch_tui.browser.connection import Refused, Reply
 from lsearch_tui.browser.page import unsupported
+from lsearch_tui.browser.scripts import module_function
 
 _WHAT = "preparing to hold popups"
 
 
-class PopupGate:
-    def __init__(self, connection: Connection) -> None:
+class PopupHolder:
+    def __init__(self, connection: CdpConnection) -> None:
         self._connection = connection
         self._openers: Counter[str] = Counter()
         self._changed = threading.Condition()
         self._starting = False
-        self._page: Session | None = None
+        self._page: TargetSession | None = None
         self._handle = ""
 
     @property
@@ -60,12 +62,31 @@ class PopupGate:
     def release(self, tab: str) -> None:
         self._call("release", tab)
 
+    def undo_focus(self, opener: str, deadline: Deadline) -> None:
+        """Give the person their tab back, when a popup has come to the front.
+
+        Chrome puts a popup right after the tab that it displaced. After a pinned tab that is only
+        a guess, and older browsers do not tell where a tab stands.
+        """
+        call = self._connection.call
+
+        def window_of(tab: str) -> int:
+            return int(call("Browser.getWindowForTarget", deadline, targetId=tab)["windowId"])
+
+        listed = call("Target.getTargets", deadline, filter=[{"type": "tab"}])
+        tabs = [it | it["embedderData"] for it in listed["targetInfos"] if "embedderData" in it]
+        for popup in (it for it in tabs if it.get("tabActive") and it.get("openerId") == opener):
+            for tab in tabs:
+                precedes = tab.get("tabStripIndex") == popup["tabStripIndex"] - 1
+                if precedes and window_of(tab["targetId"]) == window_of(popup["targetId"]):
+                    call("Target.activateTarget", deadline, targetId=tab["targetId"])
+
     def close(self) -> None:
         with self._changed:
             page, self._page, self._handle = self._page, None, ""
         if page:
-            self._connection.listen(page.id, None)
-            self._connection.send("Target.closeTarget", {"targetId": page.target})
+            self._connection.set_listener(page.id, None)
+            self._connection.send("Target.closeTarget", targetId=page.target)
 
     def ensure(self, deadline: Deadline) -> None:
         with self._changed:
@@ -91,8 +112,8 @@ class PopupGate:
             "Target.createTarget", deadline, url="about:blank", hidden=True, background=True
         )
         attached = call("Target.attachToTarget", deadline, flatten=True, **made)
-        self._page = page = Session(
-            self._connection, attached["sessionId"], made["targetId"], "gate"
+        self._page = page = TargetSession(
+            self._connection, attached["sessionId"], made["targetId"], "popup holder"
         )
 
         def on_event(method: str, _: object) -> None:
@@ -100,7 +121,7 @@ class PopupGate:
             if method == "Inspector.targetCrashed" and self._page is page:
                 self.close()
 
-        self._connection.listen(page.id, on_event)
+        self._connection.set_listener(page.id, on_event)
         page.send("Inspector.enable")
         found = deadline.result(page.send("Runtime.evaluate", expression="document"), _WHAT)
         call("Target.exposeDevToolsProtocol", deadline, bindingName="cdp", **made)

@@ -6,27 +6,27 @@ from contextlib import contextmanager, suppress
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import scripts
-from lsearch_tui.browser.cdp.connection import Params, Reply
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json, Reply
 
 STUCK_AFTER = 1.0
 
 
-def _probe(tab: Tab) -> Reply:
+def _probe(tab: CdpTab) -> Reply:
     """A call that the page answers only between its scripts."""
-    probe = tab.session.send("Runtime.getIsolateId")
+    probe = tab.send("Runtime.getIsolateId")
     probe.add_done_callback(tab.wake)
     return probe
 
 
-def stop_if_stuck(tab: Tab) -> None:
+def stop_if_stuck(tab: CdpTab) -> None:
     """End the script that is running, if it has kept the page from answering."""
     with suppress(LsearchError):
         if not tab.dialog and not tab.wait_briefly(_probe(tab).done, Deadline(STUCK_AFTER / 4)):
-            tab.session.send("Runtime.terminateExecution")
+            tab.send("Runtime.terminateExecution")
 
 
-def _stop_scripts(tab: Tab, deadline: Deadline) -> None:
+def _stop_scripts(tab: CdpTab, deadline: Deadline) -> None:
     session = tab.session
     session.send("Emulation.setScriptExecutionDisabled", value=True)
     try:
@@ -42,7 +42,7 @@ def _stop_scripts(tab: Tab, deadline: Deadline) -> None:
 
 
 @contextmanager
-def freed(tab: Tab, deadline: Deadline) -> Iterator[None]:
+def freed(tab: CdpTab, deadline: Deadline) -> Iterator[None]:
     """Within this, the present document cannot hold the tab, except by asking before unload."""
     session, dismissed, replaced = tab.session, 0, False
 
@@ -51,11 +51,11 @@ def freed(tab: Tab, deadline: Deadline) -> Iterator[None]:
         dismissed += 1
         session.send("Page.handleJavaScriptDialog", accept=False)
 
-    def on_dialog(_: Session, params: Params) -> None:
+    def on_dialog(_: TargetSession, params: Json) -> None:
         if params["type"] != "beforeunload" and not replaced:
             dismiss()
 
-    def on_committed(_: Session, params: Params) -> None:
+    def on_committed(_: TargetSession, params: Json) -> None:
         nonlocal replaced
         replaced = replaced or params["frame"]["id"] == tab.id
 

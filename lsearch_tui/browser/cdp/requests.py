@@ -3,21 +3,18 @@
 import base64
 import http.client
 import re
-from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
-from urllib.parse import urljoin
+from contextlib import ExitStack
 
-from lsearch_tui.base import sending, urls
+from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.cdp.connection import Params
-from lsearch_tui.browser.cdp.interception import Hook, is_redirect
-from lsearch_tui.browser.cdp.tab import Session
+from lsearch_tui.browser.cdp.interception import Intercept, is_redirect
+from lsearch_tui.browser.cdp.parts import PageParts
+from lsearch_tui.browser.cdp.tab import TargetSession
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.page import Response
-from lsearch_tui.browser.requests import MAX_REDIRECTS, Request, origin_of, redirected
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.cdp.page import CdpPage
+from lsearch_tui.browser.requests import Trace, request_failed
+from lsearch_tui.browser.tab import Handlers
 
 _BLANK_PAGE = base64.b64encode(b'<!doctype html><link rel="icon" href="data:,">').decode()
 _INERT = [
@@ -26,37 +23,10 @@ _INERT = [
     {"name": "Cache-Control", "value": "no-store"},
 ]
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
-_NEVER_LEFT = re.compile(r"net::ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|CERT_|UNSAFE_PORT)")
-_EVENT_PATIENCE = 2.0  # The network's account of a request may trail the page's.
 
 
-def fetch(page: "CdpPage", request: Request, deadline: Deadline) -> Response:
-    """Follow redirects one at a time, so that each meets the site rules and none meets CORS."""
-    rules = page.fence.rules
-    may_move = origin_of(page.url) != origin_of(request.url) or page.navigator.document.failed
-    with ExitStack() as cleanup:
-        for _ in range(MAX_REDIRECTS + 1):
-            rules.check(request.url)
-            if origin_of(page.url) != origin_of(request.url) or page.navigator.document.failed:
-                if not may_move:
-                    page, may_move = cleanup.enter_context(page.sibling(deadline)), True
-                _stand_at(page, origin_of(request.url), deadline)
-            with page.interceptor.hooked(
-                Hook("Request", lambda *_: False, "XHR", declines_login=True)
-            ) as switched:
-                for reply in switched:
-                    page.tab.result(reply, deadline)
-                response, location = send(page, request, deadline)
-            if not location or not (following := redirected(request, response.status, location)):
-                return response
-            request = following
-    raise LsearchError("javascript_error", "The request failed: net::ERR_TOO_MANY_REDIRECTS.")
-
-
-def _stand_at(page: "CdpPage", origin: str, deadline: Deadline) -> None:
-    """Put the tab on an empty page of the origin, where possible without a word to its server."""
-
-    def answer(session: Session, paused: Params) -> bool:
+def stand_at(page: PageParts, origin: str, deadline: Deadline) -> None:
+    def answer(session: TargetSession, paused: Json) -> bool:
         request = paused["requestId"]
         session.send(
             "Fetch.fulfillRequest",
@@ -67,11 +37,11 @@ def _stand_at(page: "CdpPage", origin: str, deadline: Deadline) -> None:
         )
         return True
 
-    def ask_for_nothing(session: Session, paused: Params) -> bool:
+    def ask_for_nothing(session: TargetSession, paused: Json) -> bool:
         session.send("Fetch.continueRequest", requestId=paused["requestId"], method="OPTIONS")
         return True
 
-    def answer_instead(session: Session, paused: Params) -> bool:
+    def answer_instead(session: TargetSession, paused: Json) -> bool:
         if "responseStatusCode" not in paused:
             return False
         if is_redirect(paused):  # Continuing would follow it, whatever the headers are changed to.
@@ -85,94 +55,44 @@ def _stand_at(page: "CdpPage", origin: str, deadline: Deadline) -> None:
     # Chrome lets a plain http page reach a private address only if it came from one itself.
     address = urls.parse(origin)
     trusted = not address or address.scheme == "https" or _LOOPBACK.fullmatch(address.host)
-    with ExitStack() as hooks:
-        on_request = Hook("Request", answer if trusted else ask_for_nothing, "Document")
-        hooks.enter_context(page.interceptor.hooked(on_request, first=True))
+    with ExitStack() as intercepts:
+        on_request = Intercept("Request", answer if trusted else ask_for_nothing, "Document")
+        intercepts.enter_context(page.interceptor.during(on_request, first=True))
         if not trusted:
-            hooks.enter_context(
-                page.interceptor.hooked(Hook("Response", answer_instead, "Document"))
+            intercepts.enter_context(
+                page.interceptor.during(Intercept("Response", answer_instead, "Document"))
             )
-        page.tab.session.send("Network.setBypassServiceWorker", bypass=True)
+        page.tab.send("Network.setBypassServiceWorker", bypass=True)
         try:
             page.navigator.navigate(f"{origin}/favicon.ico", deadline, until_parsed=True)
         except LsearchError as error:
             if "netError" not in error.details:
                 raise
-            raise _failed(origin, error.details["netError"]) from None
+            raise request_failed(origin, error.details["netError"]) from None
 
 
-def _failed(url: str, reason: str) -> LsearchError:
-    message = f"The request to {urls.site_of(url)} failed: {reason.rstrip('.')}."
-    return LsearchError("javascript_error", message)
+def tracing(url: str, trace: Trace) -> Handlers:
+    def note_redirect(request: str, status: int, headers: Json) -> None:
+        named = {name.lower(): value for name, value in headers.items()}
+        phrase = http.client.responses.get(status, "")
+        trace.redirects.setdefault(request, Response(url, status, phrase, named, b""))
 
-
-def send(page: "CdpPage", request: Request, deadline: Deadline) -> tuple[Response, str | None]:
-    """One request, and where it redirects. Scripts cannot see that, so the network is asked."""
-    address = urls.parse(request.url)
-    url = (address.href if address else request.url).partition("#")[0]
-    ours: set[str] = set()
-    redirects: dict[str, Params] = {}
-    errors: list[str] = []
-
-    def on_request(_: Session, params: Params) -> None:
-        if "redirectResponse" in params:  # This is all that is said of one from the cache.
-            redirects.setdefault(params["requestId"], params["redirectResponse"])
+    def on_request(_: TargetSession, params: Json) -> None:
+        if redirect := params.get("redirectResponse"):  # No more is said of one from the cache.
+            note_redirect(params["requestId"], redirect["status"], redirect["headers"])
         elif params["request"]["url"] == url and params.get("type") == "Fetch":
-            ours.add(params["requestId"])
+            trace.ours.add(params["requestId"])
 
-    def on_headers(_: Session, params: Params) -> None:
+    def on_headers(_: TargetSession, params: Json) -> None:
         if 300 < params["statusCode"] < 400:
-            redirects.setdefault(params["requestId"], params | {"status": params["statusCode"]})
+            note_redirect(params["requestId"], params["statusCode"], params["headers"])
 
-    def on_failure(_: Session, params: Params) -> None:
-        if params["requestId"] in ours:
-            errors.append(params["errorText"] or params.get("blockedReason", "blocked"))
+    def on_failure(_: TargetSession, params: Json) -> None:
+        if params["requestId"] in trace.ours and not trace.error:
+            trace.error = params["errorText"] or params.get("blockedReason", "blocked")
 
-    options = {
-        "method": request.method,
-        "headers": dict(request.headers),
-        "body": request.body,
-        "redirect": "manual",
-        "maxBytes": request.max_bytes,
-        "ms": int(deadline.remaining() * 1000) + 100,
-    }
-    handlers = {
+    return {
         "Network.requestWillBeSent": on_request,
         "Network.responseReceivedExtraInfo": on_headers,
         "Network.loadingFailed": on_failure,
     }
-    if request.writes:
-        sending.mark()
-    with page.tab.subscribed(handlers):
-        try:
-            got = page.main.call("request.send", url, options, deadline=deadline)
-        except LsearchError as error:
-            if error.code == "timeout":
-                site = urls.site_of(url)
-                raise LsearchError("timeout", f"Timed out waiting for {site}.") from None
-            if error.code != "javascript_error":
-                raise
-            if request.writes and errors and _NEVER_LEFT.match(errors[0]):
-                sending.unmark()
-            raise _failed(url, errors[0] if errors else error.message) from None
-        if got:
-            body = base64.b64decode(got["body"])
-            return Response(url, got["status"], got["statusText"], got["headers"], body), None
-        redirect = page.tab.wait(
-            lambda: next((redirects[it] for it in ours if it in redirects), {}),
-            deadline.within(_EVENT_PATIENCE),
-            "waiting to learn where the request was redirected",
-        )
-    headers = {name.lower(): value for name, value in redirect["headers"].items()}
-    headers.pop("set-cookie", None)
-    status = redirect["status"]
-    response = Response(url, status, http.client.responses.get(status, ""), headers, b"")
-    return response, _destination(url, headers.get("location"))
-
-
-def _destination(url: str, location: str | None) -> str | None:
-    """Where a redirect leads, if that is somewhere on the web."""
-    with suppress(ValueError):
-        address = urls.parse(urljoin(url, location)) if location else None
-        return address.href if address and address.scheme in ("http", "https") else None
-    return None

@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp.connection import Params, Refused, Reply
-from lsearch_tui.browser.cdp.world import World, module_function
+from lsearch_tui.browser.cdp.world import World
+from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.page import DocumentGone
+from lsearch_tui.browser.scripts import module_function
 
 _EVENTS = frozenset(
     (
@@ -97,7 +98,7 @@ def _by_position(world: World, facts: dict[int, Any], deadline: Deadline) -> dic
     return {node: facts[node] for node in facts.keys() - set(elements)}
 
 
-def _nodes(world: World, deadline: Deadline, *, shadows: bool) -> Iterator[Params]:
+def _nodes(world: World, deadline: Deadline, *, shadows: bool) -> Iterator[Json]:
     """The document's nodes in order, without those of its frames."""
 
     def describe(**start: Any) -> Reply:

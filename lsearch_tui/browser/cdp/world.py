@@ -1,15 +1,16 @@
 """The isolated world of one document, where the page can neither see nor alter our scripts."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser import scripts
-from lsearch_tui.browser.cdp.connection import Params, Refused, Reply
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.page import DocumentGone
+from lsearch_tui.browser.scripts import module_function
 
 WORLD_NAME = "lsearch"
 _NEVER_RAN = ("Cannot find context", "Could not find object", "Session with given id not found")
@@ -24,7 +25,7 @@ def is_gone(error: Refused) -> bool:
     return any(sign in error.reason for sign in _GONE)
 
 
-def result_of(reply: Params) -> Params:
+def result_of(reply: Json) -> Json:
     """The remote object that a script returned. What it threw becomes a `javascript_error`."""
     if not (details := reply.get("exceptionDetails")):
         return dict(reply["result"])
@@ -35,10 +36,23 @@ def result_of(reply: Params) -> Params:
     raise LsearchError("javascript_error", one_line(text[:4000].split("\n    at ")[0], 2000))
 
 
-def module_function(function: str) -> str:
-    """Source that calls `module.function` from js/ with objects, where `Frame.call` takes JSON."""
-    module, name = function.split(".")
-    return scripts.with_module(module, f"(module, ...rest) => module.{name}(...rest)")
+def run_everywhere(session: TargetSession, function: str, *values: object) -> Reply:
+    """Call `module.function` in a session's documents, those to come too, until withdrawn."""
+    return session.send(
+        "Page.addScriptToEvaluateOnNewDocument",
+        source=f"({module_function(function)})(...{json.dumps(values)})",
+        worldName=WORLD_NAME,
+        runImmediately=True,
+    )
+
+
+def withdraw(session: TargetSession, added: Reply | None) -> None:
+    def remove(reply: Reply) -> None:
+        if succeeded(reply):
+            session.send("Page.removeScriptToEvaluateOnNewDocument", **reply.result())
+
+    if added:
+        added.add_done_callback(remove)
 
 
 class World:
@@ -47,7 +61,7 @@ class World:
     Context numbers repeat between processes, so after a navigation one could name a page's own.
     """
 
-    def __init__(self, tab: Tab, session: Session, frame: str, deadline: Deadline) -> None:
+    def __init__(self, tab: CdpTab, session: TargetSession, frame: str, deadline: Deadline) -> None:
         self.tab, self.session = tab, session
         made = self.ask(
             "Page.createIsolatedWorld",
@@ -71,11 +85,11 @@ class World:
         if self.session.crashed:
             raise self.tab.crash_error()
 
-    def ask(self, method: str, deadline: Deadline, **params: Any) -> Params:
+    def ask(self, method: str, deadline: Deadline, **params: Any) -> Json:
         self._check(deadline)
         return self.tab.result(self.session.send(method, **params), deadline)
 
-    def begin(self, source: str, arguments: Sequence[Params], *, by_value: bool = True) -> Reply:
+    def begin(self, source: str, arguments: Sequence[Json], *, by_value: bool = True) -> Reply:
         return self.session.send(
             "Runtime.callFunctionOn",
             objectId=self.document,
@@ -85,11 +99,11 @@ class World:
             returnByValue=by_value,
         )
 
-    def call(self, source: str, arguments: Sequence[Params], deadline: Deadline) -> Any:
+    def call(self, source: str, arguments: Sequence[Json], deadline: Deadline) -> Any:
         self._check(deadline)
         return result_of(self.tab.result(self.begin(source, arguments), deadline)).get("value")
 
-    def use(self, function: str, arguments: Sequence[Params], deadline: Deadline) -> Any:
+    def use(self, function: str, arguments: Sequence[Json], deadline: Deadline) -> Any:
         return self.call(module_function(function), arguments, deadline)
 
     def object_from(self, function: str, deadline: Deadline) -> str:

@@ -9,12 +9,13 @@ from PIL import Image
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser import w3c
 from lsearch_tui.browser.page import Box, unsupported
+from lsearch_tui.browser.pictures import encoded
+from lsearch_tui.browser.webkit.client import WebDriverClient
 from lsearch_tui.browser.webkit.frames import WebKitFrame
-from lsearch_tui.browser.webkit.session import Session
 
 
 def screenshot(
-    session: Session,
+    client: WebDriverClient,
     main: WebKitFrame,
     area: Box | None,
     full_page: bool,
@@ -22,7 +23,7 @@ def screenshot(
     deadline: Deadline,
 ) -> bytes:
     def viewport() -> bytes:
-        return base64.b64decode(session.get("/screenshot", deadline))
+        return base64.b64decode(client.get("/screenshot", deadline))
 
     with main.turn(deadline):
         if not main.call("delivery.isInFront", deadline=deadline):
@@ -34,9 +35,7 @@ def screenshot(
             return viewport()
         else:
             picture = Image.open(io.BytesIO(viewport())).convert("RGB")
-    encoded = io.BytesIO()
-    picture.save(encoded, "PNG" if jpeg_quality is None else "JPEG", quality=jpeg_quality)
-    return encoded.getvalue()
+    return encoded(picture, jpeg_quality)
 
 
 def _stitched(

@@ -12,7 +12,7 @@ import psutil
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser import processes, transport, w3c
+from lsearch_tui.browser import processes, transport
 from lsearch_tui.browser.driver import (
     Browser,
     Driver,
@@ -81,7 +81,7 @@ class WebKitDriver(Driver):
         parts = urlsplit(url)
         if not parts.scheme.startswith("http"):
             raise LsearchError("url_error", "WebKit's driver has an http(s) address, or a port.")
-        w3c.check_listening(url, deadline)
+        transport.check_listening(url, deadline)
         is_local = parts.hostname in ("127.0.0.1", "localhost") and parts.path == "/"
         if is_local and (session := _launched_session(parts.port)):
             url = parts._replace(path=f"/session/{session}").geturl()

@@ -2,21 +2,22 @@
 
 import itertools
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import scripts
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import copy_of, net_error
-from lsearch_tui.browser.page import DocumentGone, Frame
-from lsearch_tui.browser.w3c import Json
-from lsearch_tui.browser.webkit.session import Session
-from lsearch_tui.browser.webkit.wire import Refused
+from lsearch_tui.browser.page import DocumentGone, Frame, TabInfo
+from lsearch_tui.browser.webkit.client import WebDriverClient
+from lsearch_tui.browser.webkit.commands import Refused
 
 _TURN_MS = 100  # how long a script may keep the other tabs waiting
 _FRAME_PATIENCE = 2.0
+_LOOK_SECONDS = 1.0
 _tickets = itertools.count()
 
 
@@ -24,10 +25,10 @@ class WebKitFrame(Frame):
     parent: "WebKitFrame | None"
 
     def __init__(
-        self, session: Session, window: str, frame: str, parent: "WebKitFrame | None" = None
+        self, client: WebDriverClient, window: str, frame: str, parent: "WebKitFrame | None" = None
     ) -> None:
         self.id, self.parent, self.url = frame, parent, "about:blank"
-        self._session, self._window = session, window
+        self._client, self._window = client, window
         self._path: list[Json] = []
         self._children: dict[str, WebKitFrame] = {}
         # What errand.js last said of the document: url, title, identity, stage and type.
@@ -36,14 +37,14 @@ class WebKitFrame(Frame):
         self._may_have_failed = False
 
     def turn(self, deadline: Deadline) -> AbstractContextManager[None]:
-        return self._session.within(self._window, self._path, deadline)
+        return self._client.within(self._window, self._path, deadline)
 
     def _task(self, start: str, args: list[Any], ticket: int, deadline: Deadline) -> Json | None:
         script = f"return (\n{scripts.source('errand')}\n)({start}, {ticket}, {_TURN_MS})"
         with self.turn(deadline):
-            facts = self._session.post("/execute/sync", deadline, script=script, args=args)
+            facts = self._client.post("/execute/sync", deadline, script=script, args=args)
             if not isinstance(facts, dict):  # A dialog cut it short.
-                self._session.get("/title", deadline)
+                self._client.get("/title", deadline)
                 return None
             outcome: Json | None = facts.pop("outcome")
             self._note(facts, deadline)
@@ -55,7 +56,7 @@ class WebKitFrame(Frame):
             self.failure, self._may_have_failed = None, self.parent is None
         if self._may_have_failed and facts["complaint"]:
             self._may_have_failed = False
-            if (address := self._session.get("/url", deadline)).startswith(("http", "file")):
+            if (address := self._client.get("/url", deadline)).startswith(("http", "file")):
                 self.url = address
                 self.failure = net_error(address, one_line(facts["complaint"]).rstrip("."))
         self.facts, self.url = facts, self.url if self.failure else facts["url"]
@@ -74,6 +75,14 @@ class WebKitFrame(Frame):
     def look(self, deadline: Deadline) -> Json:
         self.invoke("() => null", [], deadline)
         return self.facts
+
+    def described(self, deadline: Deadline) -> TabInfo:
+        """The tab of a top frame. One that cannot be asked now keeps what it last said."""
+        heading = None
+        with suppress(LsearchError), self.turn(patience := deadline.within(_LOOK_SECONDS)):
+            self.look(patience)
+            heading = self._client.get("/url", patience)
+        return TabInfo(self.id, self.facts.get("title", ""), heading or self.url, True)
 
     def run(self, source: str, argument: str, deadline: Deadline) -> str:
         answer = self.invoke(source, [argument], deadline)
@@ -104,7 +113,7 @@ class WebKitFrame(Frame):
         listing = scripts.with_module("framing", "(framing) => framing.list()")
         earlier, self._children = self._children, {}
         for name, element in self.invoke(listing, [], deadline):
-            child = earlier.get(name) or WebKitFrame(self._session, self._window, name, self)
+            child = earlier.get(name) or WebKitFrame(self._client, self._window, name, self)
             child._path = [*self._path, element]
             self._children[name] = child
         for child in list(self._children.values()):

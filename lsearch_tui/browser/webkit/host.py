@@ -20,7 +20,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 from lsearch_tui.base.places import user_config_folder
 from lsearch_tui.browser.driver import Endpoint
-from lsearch_tui.browser.webkit import wire
+from lsearch_tui.browser.webkit import commands
 
 READY = "WebKit is ready."
 SESSION_FILE = "session.json"
@@ -44,7 +44,7 @@ def _open_session(driver: psutil.Popen, port: int, browser: str | None) -> dict[
     deadline = Deadline(_START_SECONDS)
     while driver.poll() is None:
         try:
-            return wire.new_session(Endpoint(f"http://127.0.0.1:{port}"), browser, deadline)
+            return commands.new_session(Endpoint(f"http://127.0.0.1:{port}"), browser, deadline)
         except LsearchError as error:
             if error.code != "browser_disconnected":
                 raise
@@ -83,7 +83,7 @@ def main() -> None:
         session = _open_session(started, port, given.browser)
         write_whole(profile / SESSION_FILE, json.dumps(session).encode(), private=True)
         endpoint = Endpoint(f"http://127.0.0.1:{port}/session/{session['sessionId']}")
-        wire.command(endpoint, "POST", "/url", {"url": given.url}, Deadline(_START_SECONDS))
+        commands.command(endpoint, "POST", "/url", {"url": given.url}, Deadline(_START_SECONDS))
         browsers = _server_among([started, *started.children(recursive=True)], port).children()
         print(READY, flush=True)
         psutil.wait_procs(browsers)

@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 from urllib.parse import quote
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import w3c
+from lsearch_tui.browser.connection import Json
+from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.page import (
     Box,
     Button,
@@ -23,43 +25,35 @@ from lsearch_tui.browser.page import (
     Page,
     Point,
     Response,
-    TabInfo,
     Watch,
     unsupported,
 )
-from lsearch_tui.browser.requests import Request, origin_of
-from lsearch_tui.browser.w3c import Json
+from lsearch_tui.browser.requests import Request, origin_of, send_request
+from lsearch_tui.browser.webkit.client import WebDriverClient
+from lsearch_tui.browser.webkit.commands import Refused
 from lsearch_tui.browser.webkit.frames import WebKitFrame
-from lsearch_tui.browser.webkit.navigation import Navigator
+from lsearch_tui.browser.webkit.navigation import WebKitNavigator
 from lsearch_tui.browser.webkit.watch import WebKitWatch
-from lsearch_tui.browser.webkit.wire import Refused
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.webkit.browser import WebKitBrowser
 
 OTHERS = "Chrome and Firefox"
-_LOOK_SECONDS = 1.0
-_CLOSING_SECONDS = 5.0
 _DOUBLE_CLICK_SECONDS, _DOUBLE_CLICK_PIXELS = 0.55, 10
 
 
 class WebKitPage(Page):
     isolates_scripts = False
 
-    def __init__(self, browser: "WebKitBrowser", window: str) -> None:
-        self.id, self.browser, self._session = window, browser, browser.session
-        self._main = WebKitFrame(browser.session, window, window)
-        self.navigator = Navigator(browser.session, self._main)
-        self.popups: list[WebKitPage] = []
+    def __init__(
+        self,
+        browser: Browser,
+        client: WebDriverClient,
+        window: str,
+        refresh: Callable[[Deadline], None],
+    ) -> None:
+        self.id, self.browser, self._client, self._refresh = window, browser, client, refresh
+        self._main = WebKitFrame(client, window, window)
+        self.navigator = WebKitNavigator(client, self._main)
+        self.popups: list[WebKitFrame] = []  # their top frames
         self._last_click: tuple[Point, float] = (0, 0), -math.inf
-
-    def described(self, deadline: Deadline) -> TabInfo:
-        """A tab that cannot be asked now keeps what it last said."""
-        heading = None
-        with suppress(LsearchError), self._main.turn(patience := deadline.within(_LOOK_SECONDS)):
-            self._main.look(patience)
-            heading = self._session.get("/url", patience)
-        return TabInfo(self.id, self._main.facts.get("title", ""), heading or self.url, True)
 
     @property
     def url(self) -> str:
@@ -67,7 +61,7 @@ class WebKitPage(Page):
 
     @property
     def dialog(self) -> Dialog | None:
-        return self._session.dialog if self._session.window == self.id else None
+        return self._client.dialog if self._client.window == self.id else None
 
     @property
     def main(self) -> WebKitFrame:
@@ -80,7 +74,7 @@ class WebKitPage(Page):
         try:
             return self.navigator.go("/url", url, deadline, until_parsed=until_parsed)
         finally:
-            self.browser.listener.tabs_changed()
+            self._client.listener.tabs_changed()
 
     def traverse(self, steps: int, deadline: Deadline) -> None:
         self.navigator.go("/back" if steps < 0 else "/forward", None, deadline)
@@ -97,17 +91,17 @@ class WebKitPage(Page):
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         if keep_download:
             raise unsupported("hand over downloads", OTHERS)
-        return WebKitWatch(self)
+        return WebKitWatch(self, self.navigator, self.popups, self._refresh)
 
     def _perform(self, actions: list[Json], deadline: Deadline) -> None:
         with self._main.turn(deadline):
             # Input to a hidden page never returns, and no input at all is accepted after it.
             if not self._main.call("delivery.isInFront", deadline=deadline):
                 raise unsupported("act in a tab that another one hides", OTHERS)
-            self.browser.last_acted = self
+            self._client.last_acted = self.id
             try:
-                self._session.post("/actions", deadline, actions=actions)
-                self._session.look_for_dialog(deadline)
+                self._client.post("/actions", deadline, actions=actions)
+                self._client.look_for_dialog(deadline)
             except LsearchError as error:
                 # Input may well open a dialog, replace its document or close its tab.
                 left = isinstance(error, DocumentGone)
@@ -147,15 +141,15 @@ class WebKitPage(Page):
 
     def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:
         with self._main.turn(deadline):
-            if not self._session.look_for_dialog(deadline):
+            if not self._client.look_for_dialog(deadline):
                 raise LsearchError("no_dialog", "The page shows no dialog.")
             if accept and text is not None:
                 try:
-                    self._session.post("/alert/text", deadline, text=text)
+                    self._client.post("/alert/text", deadline, text=text)
                 except Refused:
                     raise LsearchError("invalid_argument", "This dialog takes no text.") from None
-            self._session.post("/alert/accept" if accept else "/alert/dismiss", deadline)
-            self._session.look_for_dialog(deadline)
+            self._client.post("/alert/accept" if accept else "/alert/dismiss", deadline)
+            self._client.look_for_dialog(deadline)
 
     def screenshot(
         self,
@@ -167,7 +161,7 @@ class WebKitPage(Page):
     ) -> bytes:
         from lsearch_tui.browser.webkit.capture import screenshot
 
-        return screenshot(self._session, self._main, area, full_page, jpeg_quality, deadline)
+        return screenshot(self._client, self._main, area, full_page, jpeg_quality, deadline)
 
     def pdf(self, deadline: Deadline) -> bytes:
         raise unsupported("print to PDF", OTHERS)
@@ -194,7 +188,7 @@ class WebKitPage(Page):
     ) -> Response:
         self._stand_at(url, deadline)
         asked = Request(url, method.upper(), headers or {}, body, max_bytes)
-        response = w3c.send_request(self._main, asked, "follow", deadline)
+        response = send_request(self._main, asked, deadline)
         assert response, "a followed redirect ends in a response"
         return response
 
@@ -205,18 +199,15 @@ class WebKitPage(Page):
             with self._main.turn(deadline):
                 yield
             return
-        other = self.browser.new_tab(deadline)
-        try:
+        with self.browser.temporary_tab(deadline) as other:
+            assert isinstance(other, WebKitPage)
             other._stand_at(url, deadline)
             other.main.run("(url) => history.replaceState(null, '', url)", url, deadline)
             with other.main.turn(deadline):
                 yield
-        finally:
-            with suppress(LsearchError):
-                self.browser.close_tab(other.id, Deadline(_CLOSING_SECONDS))
 
     def _cookies_here(self, deadline: Deadline) -> list[dict[str, Any]]:
-        return [w3c.cookie_view(it, it["value"]) for it in self._session.get("/cookie", deadline)]
+        return [w3c.cookie_view(it, it["value"]) for it in self._client.get("/cookie", deadline)]
 
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
         if not url.startswith("http"):
@@ -228,9 +219,9 @@ class WebKitPage(Page):
         cookie = {**w3c.new_cookie(name, url), "value": value}
         del cookie["domain"]  # Naming it would extend the cookie to subdomains.
         with self._turn_at(url, deadline):
-            self._session.post("/cookie", deadline, cookie=cookie)
+            self._client.post("/cookie", deadline, cookie=cookie)
             w3c.check_kept(self._cookies_here(deadline), name, value)
 
     def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None:
         with self._turn_at(url, deadline):
-            self._session.send("DELETE", f"/cookie/{quote(name, safe='')}", None, deadline)
+            self._client.send("DELETE", f"/cookie/{quote(name, safe='')}", None, deadline)

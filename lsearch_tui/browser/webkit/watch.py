@@ -1,53 +1,58 @@
 """Noting what a piece of input sets off, by looking before and after."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import DocumentGone, Followed, Watch
-from lsearch_tui.browser.webkit.navigation import LOOK_EVERY
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.webkit.page import WebKitPage
+from lsearch_tui.browser.page import DocumentGone, Followed, Page, Watch
+from lsearch_tui.browser.watch import PATIENCE
+from lsearch_tui.browser.webkit.frames import WebKitFrame
+from lsearch_tui.browser.webkit.navigation import LOOK_EVERY, WebKitNavigator
 
 _ARMING_SECONDS = 2.0
-_PATIENCE = 1.0  # for signs that may lead nowhere
 
 
 class WebKitWatch(Watch):
-    def __init__(self, page: "WebKitPage") -> None:
-        self._page, self._popups = page, len(page.popups)
+    def __init__(
+        self,
+        page: Page,
+        navigator: WebKitNavigator,
+        popups: list[WebKitFrame],
+        refresh: Callable[[Deadline], None],
+    ) -> None:
+        self._page, self._navigator, self._refresh = page, navigator, refresh
+        self._popups, self._known = popups, len(popups)
         with suppress(LsearchError):
             page.main.call("omens.begin", deadline=Deadline(_ARMING_SECONDS))
-        self._earlier, self._url = page.main.facts, page.url
+        self._earlier, self._url = navigator.main.facts, page.url
 
     def __enter__(self) -> Watch:
         return self
 
     def __exit__(self, *_: object) -> None:
         with suppress(LsearchError):
-            self._page.main.call("omens.end", deadline=Deadline(_PATIENCE))
+            self._page.main.call("omens.end", deadline=Deadline(PATIENCE))
 
     def _has_moved(self, deadline: Deadline) -> bool:
-        now = self._page.navigator.look(deadline)
+        now = self._navigator.look(deadline)
         return now["leaving"] or any(now[it] != self._earlier.get(it) for it in ("identity", "url"))
 
     def _wait_for_results(self, followed: Followed, deadline: Deadline) -> None:
-        page, omens = self._page, ["leaving"]
+        page, signs = self._page, ["leaving"]
         with suppress(DocumentGone):
-            omens = page.main.call("omens.read", deadline=deadline)
-        followed.file_chooser = page.main if "chooser" in omens else None
-        patience = deadline.within(_PATIENCE if set(omens) - {"chooser"} else 0)
+            signs = page.main.call("omens.read", deadline=deadline)
+        followed.file_chooser = page.main if "chooser" in signs else None
+        patience = deadline.within(PATIENCE if set(signs) - {"chooser"} else 0)
         while True:
-            page.browser.refresh(deadline)
-            if self._has_moved(deadline) or page.popups[self._popups :] or not patience.remaining():
+            self._refresh(deadline)
+            if self._has_moved(deadline) or self._popups[self._known :] or not patience.remaining():
                 break
             deadline.pause(LOOK_EVERY, "waiting for the page to respond")
-        now = page.navigator.follow(self._earlier, 0, deadline)
+        now = self._navigator.follow(self._earlier, 0, deadline)
         if now["identity"] != self._earlier.get("identity"):
             followed.navigated_to = page.url
-            followed.navigation_error = page.main.failure
+            followed.navigation_error = self._navigator.main.failure
 
     def settle(self, deadline: Deadline) -> Followed:
         page, followed = self._page, Followed()
@@ -61,5 +66,5 @@ class WebKitWatch(Watch):
         if page.url != self._url:
             followed.navigated_to = page.url
         followed.dialog = page.dialog
-        followed.new_tabs = [popup.described(deadline) for popup in page.popups[self._popups :]]
+        followed.new_tabs = [popup.described(deadline) for popup in self._popups[self._known :]]
         return followed

@@ -17,6 +17,7 @@ from lsearch_tui.browser.cdp.chromium import ChromiumDriver
 from lsearch_tui.browser.driver import Endpoint, Listener
 from tests.support.driving import failure, soon
 from tests.support.site import Reply
+from tests.support.waiting import until
 
 TOKEN = "t0ken-marker"
 driver = ChromiumDriver()
@@ -161,10 +162,8 @@ def test_a_closed_tab_fails_its_waits_and_leaves_nothing_behind(browser, show, s
         browser.close_tab(page.id, soon())
         assert waiting.result().code == "target_not_found"
     assert page.id not in [tab.id for tab in browser.tabs(soon())]
-    assert (list(browser.connection.event_handlers), browser.connection.method_results) == (
-        [None],
-        {},
-    )
+    assert list(browser.connection.event_handlers) == [None]
+    until(lambda: not browser.connection.method_results)  # The popup holder is still being told.
 
 
 def test_isolated_contexts_share_no_cookie(browser, page, site):

@@ -1,7 +1,7 @@
 import pytest
 
 from lsearch_tui.base.sites import Site, SiteRules
-from lsearch_tui.browser.cdp import uploads
+from lsearch_tui.browser.cdp.frames import CdpFrame
 from lsearch_tui.browser.page import File, Followed, Key
 from tests.support.driving import TARGET, click, failure, soon
 from tests.support.site import Reply, redirect
@@ -91,7 +91,7 @@ def test_dragging_serves_both_kinds_of_page(show):
 @pytest.mark.parametrize("shared_disk", [True, False])
 def test_files_reach_an_input_that_only_a_script_has(show, monkeypatch, shared_disk):
     if not shared_disk:
-        monkeypatch.setattr(uploads, "_browser_reads", lambda *_: False)
+        monkeypatch.setattr(CdpFrame, "_shared_copies", lambda *_: [])
     page = show(
         f"""<button {TARGET} onclick="input.click()">Attach</button><script>
         input = Object.assign(document.createElement('input'), {{type: 'file', multiple: true}});

@@ -1,7 +1,7 @@
 import pytest
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp import navigation
+from lsearch_tui.browser import navigation
 from tests.support.driving import TARGET, click, failure, soon
 from tests.support.site import Reply, redirect
 

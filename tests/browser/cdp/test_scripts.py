@@ -8,7 +8,7 @@ from tests.support.shared import ROOT
 
 def test_every_script_function_that_python_names_exists(page, site):
     package = ROOT / "lsearch_tui"
-    modules = "|".join(path.stem for path in (package / "browser/js").rglob("*.js"))
+    modules = "|".join(path.stem for path in package.glob("*/js/**/*.js"))
     calling = re.compile(rf'(?:call|use|begin|_function)\(\s*"({modules})\.(\w+)"')
     named = {pair for path in package.rglob("*.py") for pair in calling.findall(path.read_text())}
     assert len(named) > 50

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser.bidi.connection import Connection, Refused, Reply
+from lsearch_tui.browser.connection import Connection, Refused, Reply
 from lsearch_tui.browser.page import DocumentGone, Frame, unsupported
 
 _ID = "site-rules@lsearch"
@@ -40,7 +40,7 @@ _MANIFEST = {
 _ANSWER_SECONDS = 0.5
 
 
-class Fence:
+class RulesAddon:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._channel = secrets.token_hex(16)

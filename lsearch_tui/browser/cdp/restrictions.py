@@ -1,4 +1,4 @@
-"""Holding a tab, and all that it starts, to the site rules. With no rules nothing is switched on.
+"""Making a tab, and all that it starts, pass its request filter. With that off, nothing is on.
 
 Two means overlap. Pausing each request applies the rules exactly, and says why a page was refused.
 Telling the network that the blocked hosts are offline reaches what cannot be paused, such as
@@ -7,19 +7,23 @@ WebSockets. New frames, workers and popups wait at birth until both are in place
 
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
-from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
-from lsearch_tui.browser.cdp.interception import Hook, abort, response_headers
-from lsearch_tui.browser.cdp.tab import FRAMES, SHARED_WORKERS, Session
-from lsearch_tui.browser.cdp.world import WORLD_NAME, module_function
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.cdp.page import CdpPage
+from lsearch_tui.browser.cdp.interception import (
+    Intercept,
+    abort,
+    described,
+    response_headers,
+    resume,
+)
+from lsearch_tui.browser.cdp.parts import PageParts
+from lsearch_tui.browser.cdp.tab import FRAMES, SHARED_WORKERS, TargetSession
+from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
+from lsearch_tui.browser.connection import Json, Refused, Reply
+from lsearch_tui.browser.request_hook import RequestHook
 
 _LEAVING_SECONDS = 1.0
 _OFFLINE = {"offline": True, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
@@ -51,23 +55,22 @@ def url_patterns(site: Site) -> list[str]:
     ]
 
 
-def _refuse_speculation(session: Session, paused: Params) -> bool:
+def _refuse_speculation(session: TargetSession, paused: Json) -> bool:
     """A header can name a file of addresses to prefetch, which no debugger would see requested."""
     if found := "speculationrules" in response_headers(paused).get("content-type", "").lower():
         abort(session, paused)
     return found
 
 
-class Fence:
-    def __init__(self, page: "CdpPage") -> None:
-        self._page, self._tab = page, page.tab
-        self.rules = SiteRules()
-        self._opener: CdpPage | None = None
-        self._popups: dict[str, Fence] = {}
-        self._hooks: list[Hook] = []
+class Restrictions:
+    def __init__(self, page: PageParts) -> None:
+        self._page, self._tab, self._filter = page, page.tab, page.filter
+        self._opener: PageParts | None = None
+        self._popups: dict[str, Restrictions] = {}
+        self._intercepts: list[Intercept] = []
         self._scripts: dict[str, Reply] = {}  # fence.js, by session
         self._has_sockets = False
-        self._offline: list[Params] = []
+        self._offline: list[Json] = []
         self._confirmation: Reply | None = None
         self._tab.subscribe(
             {
@@ -78,13 +81,13 @@ class Fence:
             }
         )
 
-    def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
-        if rules != self.rules:
-            self._apply(rules)
-        if rules.restrictive:
-            self._page.browser.gate.ensure(deadline)
+    def restrict(self, rules: SiteRules, hook: RequestHook | None, deadline: Deadline) -> None:
+        if (rules, hook) != (self._filter.rules, self._filter.hook):
+            self._apply(rules, hook)
+        if self._filter.is_on:
+            self._page.popup_holder.ensure(deadline)
         else:
-            self._page.browser.gate.close_if_idle()
+            self._page.popup_holder.close_if_idle()
         # It is not waited for, since a stuck page confirms nothing and must still be led away.
         reply = self._confirmation
         if reply and reply.done() and isinstance(reply.exception(), Refused):
@@ -94,17 +97,23 @@ class Fence:
                 "Ask the person to update it.",
             )
 
-    def _apply(self, rules: SiteRules) -> None:
-        page, gate = self._page, self._page.browser.gate
+    @property
+    def _sees_everything(self) -> bool:
+        """The other rules bind documents alone."""
+        return bool(self._filter.rules.block or self._filter.hook)
+
+    def _apply(self, rules: SiteRules, hook: RequestHook | None) -> None:
+        page = self._page
         with self._tab.changed:
-            was_on, self.rules = self.rules.restrictive, rules
-            if not was_on and not rules.restrictive:
+            was_on = self._filter.is_on
+            self._filter.set(rules, hook)
+            if not was_on and not self._filter.is_on:
                 return
-            old, self._hooks = self._hooks, self._hooks_for(rules)
-            for hook in self._hooks:
-                page.interceptor.add(hook)
-            for hook in old:
-                page.interceptor.remove(hook)
+            old, self._intercepts = self._intercepts, self._needed_intercepts()
+            for intercept in self._intercepts:
+                page.interceptor.add(intercept)
+            for intercept in old:
+                page.interceptor.remove(intercept)
             self._offline = [
                 {"urlPattern": pattern, **_OFFLINE}
                 for site in rules.block
@@ -113,33 +122,35 @@ class Fence:
             for session in self._tab.sessions.values():
                 self._configure(session)
             popups = list(self._popups.values())
-        if rules.restrictive != was_on:
-            (gate.remove if was_on else gate.add)(page.id)
+        if self._filter.is_on != was_on:
+            (page.popup_holder.remove if was_on else page.popup_holder.add)(page.id)
         for popup in popups:
-            popup._apply(rules)
+            popup._apply(rules, hook)
 
-    def _hooks_for(self, rules: SiteRules) -> list[Hook]:
-        if not rules.restrictive:
+    def _needed_intercepts(self) -> list[Intercept]:
+        if not self._filter.is_on:
             return []
         # These workers may serve the person's tabs too, so they wait for us only if they must.
-        kinds = FRAMES | SHARED_WORKERS if any(site.path for site in rules.block) else FRAMES
+        must = self._filter.hook or any(site.path for site in self._filter.rules.block)
+        kinds = FRAMES | SHARED_WORKERS if must else FRAMES
+        only = None if self._sees_everything else "Document"
         return [
-            Hook("Request", self._on_request, None if rules.block else "Document", kinds),
-            Hook("Response", _refuse_speculation, "Other", FRAMES),
+            Intercept("Request", self._on_request, only, kinds),
+            Intercept("Response", _refuse_speculation, "Other", FRAMES),
         ]
 
-    def _on_socket(self, _: Session, params: Params) -> None:
+    def _on_socket(self, _: TargetSession, params: Json) -> None:
         self._has_sockets = True
 
-    def _on_session(self, session: Session, _: Params) -> None:
-        if self.rules.restrictive:
+    def _on_session(self, session: TargetSession, _: Json) -> None:
+        if self._filter.is_on:
             self._configure(session)
         else:
             self._attach_children(session)
 
-    def _attach_children(self, session: Session) -> None:
-        held = self.rules.restrictive
-        kinds = ("iframe", "worker", "service_worker") if self.rules.block else ("iframe", "worker")
+    def _attach_children(self, session: TargetSession) -> None:
+        held = self._filter.is_on
+        kinds = ["iframe", "worker", *["service_worker"] * self._sees_everything]
         session.send(
             "Target.setAutoAttach",
             autoAttach=True,
@@ -148,7 +159,7 @@ class Fence:
             filter=[{"type": kind} for kind in kinds],
         )
 
-    def _configure(self, session: Session) -> None:
+    def _configure(self, session: TargetSession) -> None:
         reply = session.send(
             "Network.emulateNetworkConditionsByRule", matchedNetworkConditions=self._offline
         )
@@ -157,69 +168,55 @@ class Fence:
             self._guard_documents(session)
         if session.kind == "page":
             self._confirmation = reply if self._offline else None
-            session.send("Page.setPrerenderingAllowed", isAllowed=not self.rules.restrictive)
+            session.send("Page.setPrerenderingAllowed", isAllowed=not self._filter.is_on)
 
-    def _guard_documents(self, session: Session) -> None:
-        def run_everywhere(function: str) -> Reply:
-            return session.send(
-                "Page.addScriptToEvaluateOnNewDocument",
-                source=f"({module_function(function)})()",
-                worldName=WORLD_NAME,
-                runImmediately=True,
-            )
+    def _guard_documents(self, session: TargetSession) -> None:
+        if self._filter.is_on and session.id not in self._scripts:
+            self._scripts[session.id] = run_everywhere(session, "fence.start")
+        elif not self._filter.is_on and (added := self._scripts.pop(session.id, None)):
+            withdraw(session, added)
+            withdraw(session, run_everywhere(session, "fence.stop"))
 
-        def withdraw(added: Reply) -> None:
-            if succeeded(added):
-                session.send("Page.removeScriptToEvaluateOnNewDocument", **added.result())
-
-        if self.rules.restrictive and session.id not in self._scripts:
-            self._scripts[session.id] = run_everywhere("fence.start")
-        elif not self.rules.restrictive and (added := self._scripts.pop(session.id, None)):
-            added.add_done_callback(withdraw)
-            run_everywhere("fence.stop").add_done_callback(withdraw)
-
-    def _on_popup(self, _: Session, params: Params) -> None:
-        if (popup := params.get("page")) and self.rules.restrictive:
+    def _on_popup(self, _: TargetSession, params: Json) -> None:
+        if (popup := params.get("page")) and self._filter.is_on:
             self._popups = {tab: it for tab, it in self._popups.items() if not it._tab.failure}
-            self._popups[popup.id] = popup.fence
-            popup.fence._opener = self._page
-            popup.fence._apply(self.rules)
+            self._popups[popup.id] = popup.restrictions
+            popup.restrictions._opener = self._page
+            popup.restrictions._apply(self._filter.rules, self._filter.hook)
 
     def may_have_started(self, worker_url: str) -> bool:
         """Whether a shared worker, which names no parent, could be one of this tab's."""
         origin = urls.parse(worker_url)
         origins = (urls.parse(frame.url) for frame in self._page.tree.known())
-        return bool(self.rules.block) and any(
+        return self._sees_everything and any(
             not origin or origin.origin in ("null", it.origin) for it in origins if it
         )
 
-    def _on_request(self, session: Session, paused: Params) -> bool:
-        url = paused["request"]["url"]
-        if paused["resourceType"] != "Document":
-            if self.rules.allows_request(url):
-                return False
-            session.send(
-                "Fetch.failRequest", requestId=paused["requestId"], errorReason="BlockedByClient"
-            )
-            return True
-        if not (reason := self.rules.refusal(url)):
-            return False
-        if paused.get("frameId") == self._tab.id:
-            self._report(LsearchError("site_blocked", reason))
-        abort(session, paused)
+    def _on_request(self, session: TargetSession, paused: Json) -> bool:
+        request = described(session, paused, self._tab.id)
+
+        def finish(allowed: bool) -> None:
+            if allowed:
+                return resume(session, paused)
+            if request.is_top_document:
+                self._close_if_unborn(request.error)
+            reason = "Aborted" if request.kind == "document" else "BlockedByClient"
+            return abort(session, paused, reason)
+
+        self._filter.ask(request, finish)
         return True
 
-    def _report(self, refusal: LsearchError) -> None:
-        page = self._page
-        page.navigator.refusal = refusal
-        if self._opener and not page.navigator.has_begun and not page.adopted:
-            self._opener.navigator.refusal = refusal
-            self._opener.tab.wake()
-            page.browser.discard_tab(page.id)  # It would stay blank for ever.
+    def _close_if_unborn(self, refusal: LsearchError | None) -> None:
+        """A popup whose first page is refused would stay blank for ever."""
+        if self._opener and not self._page.navigator.has_begun and not self._page.adopted:
+            opener = self._opener.tab
+            opener.refusal = refusal or opener.refusal
+            self._tab.close().add_done_callback(opener.wake)
 
     def before_closing(self, deadline: Deadline) -> None:
         """A closing tab leaves the debugger's hold before its last scripts and sockets end."""
-        if not self.rules.block:
+        self._filter.refuse_held()
+        if not self._sees_everything:
             return
         navigator, commits = self._page.navigator, self._page.navigator.commits
         sessions = self._tab.frame_sessions()
@@ -227,8 +224,8 @@ class Fence:
             session.send("Emulation.setScriptExecutionDisabled", value=True)
         if self._has_sockets or len(self._tab.sessions) > len(sessions):
             # Leaving lets scripts run again, so the listeners go first, with the content.
-            self._tab.session.send("Page.setDocumentContent", frameId=self._tab.id, html="")
-            self._tab.session.send("Page.navigate", url="about:blank")
+            self._tab.send("Page.setDocumentContent", frameId=self._tab.id, html="")
+            self._tab.send("Page.navigate", url="about:blank")
             with suppress(LsearchError):
                 self._tab.wait(
                     lambda: navigator.commits != commits or self._tab.dialog,

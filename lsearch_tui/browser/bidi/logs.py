@@ -5,15 +5,14 @@ import time
 from collections import deque
 from dataclasses import replace
 
-from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser import logs
-from lsearch_tui.browser.bidi.tab import Tab
+from lsearch_tui.browser.bidi.tab import BidiTab
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log, clipped
-from lsearch_tui.browser.w3c import Json
+from lsearch_tui.browser.open_requests import OpenRequests
 
 _LEVELS = {"debug": "debug", "info": "info", "warn": "warning", "error": "error"}
 _KINDS = {"iframe": "document", "style": "stylesheet", "xmlhttprequest": "xhr"}
-_RECENT_SECONDS = 5.0  # A request that is older is taken for a long poll.
 
 
 def _headers(message: Json) -> logs.Headers:
@@ -24,15 +23,15 @@ def _key(event: Json) -> tuple[str, int]:
     return event["request"]["request"], event["redirectCount"]
 
 
-class Traffic:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+class TabLogs:
+    def __init__(self, tab: BidiTab, open_requests: OpenRequests) -> None:
+        self._tab, self._open_requests = tab, open_requests
         self._messages: deque[ConsoleMessage] = deque(maxlen=logs.MAX_MESSAGES)
         self._exchanges: deque[Exchange] = deque(maxlen=logs.MAX_EXCHANGES)
         self._open: dict[tuple[str, int], Exchange] = {}
         self._numbers = itertools.count(1)
         self._logged = 0
-        tab.listen(
+        tab.subscribe(
             {
                 "entryAdded": self._on_message,
                 "beforeRequestSent": self._on_request,
@@ -64,6 +63,8 @@ class Traffic:
             _headers(request),
         )
         self._exchanges.append(exchange)
+        is_top = event["context"] == self._tab.id
+        self._open_requests.begin(_key(event), exchange.kind, in_top_frame=is_top)
         self._open[_key(event)] = exchange
         if len(self._open) > logs.MAX_EXCHANGES:
             del self._open[next(iter(self._open))]
@@ -78,6 +79,7 @@ class Traffic:
 
     def _on_end(self, event: Json) -> None:
         self._on_response(event)
+        self._open_requests.end(_key(event))
         if exchange := self._open.pop(_key(event), None):
             exchange.error = event.get("errorText")
             exchange.ms = (time.time() - exchange.time) * 1000
@@ -90,13 +92,3 @@ class Traffic:
         with self._tab.changed:
             entries = [replace(it) for it in self._exchanges]
         return Log(entries, entries[0].id - 1 if entries else 0)
-
-    def unfinished(self, since: float, kinds: tuple[str, ...]) -> bool:
-        with self._tab.changed:
-            return any(it.time >= since and it.kind in kinds for it in self._open.values())
-
-    def wait_for_requests(self, deadline: Deadline) -> bool:
-        since, kinds = time.time() - _RECENT_SECONDS, ("fetch", "xhr", "script")
-        if any_open := self.unfinished(since, kinds):
-            self._tab.happens(lambda: not self.unfinished(since, kinds), deadline)
-        return any_open

@@ -11,8 +11,8 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import from_json, one_line
 from lsearch_tui.browser import transport
+from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.driver import Endpoint
-from lsearch_tui.browser.w3c import Json
 
 
 class Refused(LsearchError):

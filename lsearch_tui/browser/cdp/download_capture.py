@@ -6,40 +6,37 @@ The browser's download settings belong to a whole profile, so they are never tou
 import base64
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp.capture import CHUNK_BYTES, read_stream
-from lsearch_tui.browser.cdp.connection import Params, Refused, Reply, succeeded
 from lsearch_tui.browser.cdp.file_guard import is_linked
 from lsearch_tui.browser.cdp.frames import CdpFrame
-from lsearch_tui.browser.cdp.interception import Hook, abort, is_redirect, response_headers
-from lsearch_tui.browser.cdp.tab import FRAMES, Session
-from lsearch_tui.browser.cdp.world import module_function
-from lsearch_tui.browser.failures import MAX_FILE_BYTES, copy_of, too_large_a_file
+from lsearch_tui.browser.cdp.interception import Intercept, abort, is_redirect, response_headers
+from lsearch_tui.browser.cdp.parts import PageParts
+from lsearch_tui.browser.cdp.tab import FRAMES, TargetSession
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
+from lsearch_tui.browser.failures import MAX_FILE_BYTES, too_large_a_file
 from lsearch_tui.browser.page import File
-
-if TYPE_CHECKING:
-    from lsearch_tui.browser.cdp.page import CdpPage
+from lsearch_tui.browser.scripts import module_function
 
 _ARMED_MS = 3_600_000
 
 
-class Catcher:
+class DownloadCapture:
     """`caught` is the first file to appear, as a function that reads it."""
 
-    def __init__(self, page: "CdpPage") -> None:
+    def __init__(self, page: PageParts) -> None:
         self._page, self._tab = page, page.tab
         self._cleanup = ExitStack()
-        self._popups: list[CdpPage] = []
+        self._popups: list[PageParts] = []
         self._link_name: str | None = None  # once a link with `download` has been followed
         self.caught: Callable[[Deadline], File] | None = None
         self.announced: File | None = None
 
     @contextmanager
-    def armed(self, deadline: Deadline) -> Iterator["Catcher"]:
+    def active(self, deadline: Deadline) -> Iterator["DownloadCapture"]:
         page = self._page
         with self._cleanup as cleanup:
             self._intercept(page)
@@ -56,27 +53,27 @@ class Catcher:
                 self.caught, self.announced = read, File(name, b"", url)
                 self._tab.changed.notify_all()
 
-    def _intercept(self, page: "CdpPage") -> None:
-        def on_response(session: Session, paused: Params) -> bool:
+    def _intercept(self, page: PageParts) -> None:
+        def on_response(session: TargetSession, paused: Json) -> bool:
             return self._on_response(page, session, paused)
 
-        def on_missed(_: Session, params: Params) -> None:
+        def on_missed(_: TargetSession, params: Json) -> None:
             self._catch_by_address(params["url"], params["suggestedFilename"])
 
-        hook = Hook("Response", on_response, "Document", FRAMES)
-        self._cleanup.enter_context(page.interceptor.hooked(hook, first=True))
+        intercept = Intercept("Response", on_response, "Document", FRAMES)
+        self._cleanup.enter_context(page.interceptor.during(intercept, first=True))
         self._cleanup.enter_context(page.tab.subscribed({"Page.downloadWillBegin": on_missed}))
 
-    def _on_popup(self, _: Session, params: Params) -> None:
+    def _on_popup(self, _: TargetSession, params: Json) -> None:
         if popup := params.get("page"):
             self._popups.append(popup)
             self._intercept(popup)
 
-    def _on_window(self, _: Session, params: Params) -> None:
+    def _on_window(self, _: TargetSession, params: Json) -> None:
         if params["url"].startswith("blob:"):
             self._catch_by_address(params["url"], "")
 
-    def _on_response(self, page: "CdpPage", session: Session, paused: Params) -> bool:
+    def _on_response(self, page: PageParts, session: TargetSession, paused: Json) -> bool:
         url, headers = paused["request"]["url"], response_headers(paused)
         code = paused.get("responseStatusCode", 0)
         opened = downloads.is_download(code, headers) or downloads.is_viewed_file(code, headers)
@@ -85,7 +82,7 @@ class Catcher:
         status = paused.get("responseStatusCode") or paused["responseErrorReason"]
         self._cleanup.callback(abort, session, paused)
         if page is not self._page:
-            self._cleanup.callback(page.browser.discard_tab, page.id)
+            self._cleanup.callback(page.tab.close)
 
         def read(deadline: Deadline) -> File:
             if not (isinstance(status, int) and 200 <= status < 300):
@@ -113,9 +110,7 @@ class Catcher:
             if not (found := succeeded(reply) and reply.result()["result"].get("value")):
                 return
             if "size" in found:
-                name = downloads.file_name(
-                    found["url"], {"content-type": found["type"]}, found["name"]
-                )
+                name = name_of_made_file(found)
                 self._catch(name, found["url"], lambda it: _read_blob(frame, found, it))
             else:
                 self._link_name = found["name"]
@@ -138,29 +133,20 @@ class Catcher:
 
         self._catch(name, url, read)
 
-    def file(self, deadline: Deadline) -> File:
-        tab, navigator = self._tab, self._page.navigator
-        tab.wait_briefly(lambda: self.caught or tab.dialog or navigator.refusal, deadline)
-        if self.caught:
-            return self.caught(deadline)
-        tab.check_usable()
-        if navigator.refusal:
-            raise copy_of(navigator.refusal)
-        if (
-            navigator.leaving
-            or self._link_name is not None
-            or any(it.navigator.leaving for it in self._popups)
-        ):
-            raise LsearchError("timeout", "Timed out waiting for the download to begin.")
-        raise LsearchError("download_failed", "No download began.")
+    def is_coming(self) -> bool:
+        leaving = any(it.navigator.leaving for it in (self._page, *self._popups))
+        return leaving or self._link_name is not None
 
 
-def _read_blob(frame: CdpFrame, found: Params, deadline: Deadline) -> File:
+def name_of_made_file(found: Json) -> str:
+    return downloads.file_name(found["url"], {"content-type": found["type"]}, found["name"])
+
+
+def _read_blob(frame: CdpFrame, found: Json, deadline: Deadline) -> File:
     if found["size"] > MAX_FILE_BYTES:
         raise too_large_a_file()
     data = bytearray()
     for start in range(0, found["size"], CHUNK_BYTES):
         chunk = frame.call("download.read", start, CHUNK_BYTES, deadline=deadline)
         data += base64.b64decode(chunk)
-    name = downloads.file_name(found["url"], {"content-type": found["type"]}, found["name"])
-    return File(name, bytes(data), found["url"])
+    return File(name_of_made_file(found), bytes(data), found["url"])

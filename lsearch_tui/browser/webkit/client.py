@@ -1,27 +1,27 @@
 """WebKit's one session. It has one current window and frame, so commands take turns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.turns import Turns
-from lsearch_tui.browser.driver import Endpoint
+from lsearch_tui.browser.connection import Json
+from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.failures import copy_of, dialog_open, no_such_tab
 from lsearch_tui.browser.page import Dialog, DocumentGone
-from lsearch_tui.browser.w3c import Json
-from lsearch_tui.browser.webkit import wire
+from lsearch_tui.browser.webkit import commands
 
 _GONE = ("no such frame", "stale element reference", "no such element")
 
 
-class Session:
+class WebDriverClient:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.turns = Turns()
-        self.on_close: Callable[[LsearchError], None] = lambda error: None
-        self.on_dialog: Callable[[str], None] = lambda tab: None
+        self.listener = Listener()  # The caller hears nothing until it has a browser.
+        self.last_acted: str | None = None  # the window that last got input
         self.life = Cancellation()
         self.window: str | None = None
         self.dialog: Dialog | None = None  # in the current window
@@ -30,7 +30,7 @@ class Session:
     def close(self, error: LsearchError) -> None:
         if not self.life.error:
             self.life.cancel(error)
-            self.on_close(error)
+            self.listener.closed(error)
 
     def send(self, method: str, path: str, body: Json | None, deadline: Deadline) -> Any:
         """A command that ends with the request or with the session, whichever is first."""
@@ -43,8 +43,8 @@ class Session:
         with self.life.waking(stop), deadline.cancellation.waking(stop):
             stop()
             try:
-                return wire.command(self.endpoint, method, path, body, step)
-            except wire.Refused as error:
+                return commands.command(self.endpoint, method, path, body, step)
+            except commands.Refused as error:
                 raise self._meaning(error, deadline) from None
             except LsearchError as error:
                 if error.code == "browser_disconnected":
@@ -57,7 +57,7 @@ class Session:
     def post(self, path: str, deadline: Deadline, /, **body: Any) -> Any:
         return self.send("POST", path, body, deadline)
 
-    def _meaning(self, error: wire.Refused, deadline: Deadline) -> LsearchError:
+    def _meaning(self, error: commands.Refused, deadline: Deadline) -> LsearchError:
         if error.kind == "invalid session id" or (
             error.kind == "unknown error" and self._is_dead(deadline)
         ):
@@ -75,7 +75,7 @@ class Session:
 
     def _is_dead(self, deadline: Deadline) -> bool:
         try:
-            wire.command(self.endpoint, "GET", "/window/handles", None, deadline)
+            commands.command(self.endpoint, "GET", "/window/handles", None, deadline)
         except LsearchError as error:
             return error.code not in ("timeout", "cancelled")
         return False
@@ -83,13 +83,13 @@ class Session:
     def look_for_dialog(self, deadline: Deadline) -> Dialog | None:
         """WebDriver gives a dialog's text but not its kind."""
         try:
-            message = wire.command(self.endpoint, "GET", "/alert/text", None, deadline)
+            message = commands.command(self.endpoint, "GET", "/alert/text", None, deadline)
             dialog = Dialog("unknown", str(message)[:10_000])
-        except wire.Refused:
+        except commands.Refused:
             dialog = None
         changed, self.dialog = dialog != self.dialog, dialog
         if changed and self.window:
-            self.on_dialog(self.window)
+            self.listener.dialog_changed(self.window)
         return dialog
 
     @contextmanager

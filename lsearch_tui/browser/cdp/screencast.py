@@ -1,18 +1,18 @@
-"""A background tab is given frames only while it is being filmed."""
+"""A background tab is given frames only during a screencast."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from lsearch_tui.browser.cdp.connection import Params
-from lsearch_tui.browser.cdp.tab import Session, Tab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.connection import Json
 
 LINGER_SECONDS = 0.5  # Starting costs a frame, and the next command often follows at once.
 
 
-class Camera:
-    def __init__(self, tab: Tab) -> None:
+class Screencast:
+    def __init__(self, tab: CdpTab) -> None:
         self._tab = tab
         self._users = self._documents = 0
         self._is_on = self._is_stop_due = False
@@ -20,13 +20,13 @@ class Camera:
         tab.subscribe({"Page.frameNavigated": self._on_navigated})
 
     @contextmanager
-    def rolling(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         with self._tab.changed:
             self._users += 1
             documents = self._documents
             if not self._is_on:
                 self._is_on = True
-                self._tab.session.send(
+                self._tab.send(
                     "Page.startScreencast", format="jpeg", quality=0, maxWidth=16, maxHeight=16
                 )
         try:
@@ -35,7 +35,7 @@ class Camera:
             with self._tab.changed:
                 self._users -= 1
                 self._last_used = time.monotonic()
-                if documents != self._documents:  # A new document is filmed afresh.
+                if documents != self._documents:  # A new document needs a new one.
                     self._stop()
                 elif not self._is_stop_due:
                     self._stop_after(LINGER_SECONDS)
@@ -54,7 +54,7 @@ class Camera:
             else:
                 self._stop()
 
-    def _on_navigated(self, _: Session, params: Params) -> None:
+    def _on_navigated(self, _: TargetSession, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:
             self._documents += 1
             self._stop()
@@ -62,4 +62,4 @@ class Camera:
     def _stop(self) -> None:
         if self._is_on and not self._users:
             self._is_on = False
-            self._tab.session.send("Page.stopScreencast")
+            self._tab.send("Page.stopScreencast")

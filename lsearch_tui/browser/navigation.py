@@ -1,0 +1,108 @@
+"""Where a tab's top frame is in loading. Each driver's navigator keeps this current."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.failures import copy_of, net_error
+from lsearch_tui.browser.page import Frame, Loaded
+from lsearch_tui.browser.tab import Tab
+
+LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
+MAX_DOCUMENTS = 20  # in one chain of redirects by script
+
+
+@dataclass
+class Visit:
+    """One navigation of the top frame, and then the document that it brought."""
+
+    id: str | None = None
+    method: str = "GET"
+    from_history: bool = False
+    sent: bool = False
+    status: int | None = None
+    mime_type: str = ""
+    error: str = ""
+    saving: bool = False
+    failed: bool = False
+    parsed: bool = False
+    loaded: bool = False
+
+
+class Navigator(ABC):
+    redirect_loop: str  # the browser's name for that failure
+
+    def __init__(self, tab: Tab, main: Frame) -> None:
+        self._tab, self._main = tab, main
+        self._what = f"waiting for the page in tab {tab.id} to load"
+        self.document = Visit(parsed=True, loaded=True)
+        self.commits = 0  # new documents
+        self.moves = 0  # new documents, and new addresses for the same one
+
+    @property
+    @abstractmethod
+    def leaving(self) -> bool: ...
+
+    @abstractmethod
+    def _begin_blank(self) -> None:
+        """Set out for about:blank, without waiting."""
+
+    def _commit(self, document: Visit) -> None:
+        self.document = document
+        self.commits += 1
+        self.moves += 1
+
+    def _on_loaded(self, *_: object) -> None:
+        self.document.parsed = self.document.loaded = True
+
+    def _asks_to_stay(self) -> bool:
+        return bool(self._tab.dialog and self._tab.dialog.type == "beforeunload")
+
+    def failure(self) -> LsearchError | None:
+        """Why the tab shows an error page, if it does and no server chose the status."""
+        if self.document.failed and (self.document.status or 0) < 400:
+            return net_error(self._main.url, self.document.error or "net::ERR_FAILED")
+        return None
+
+    def wait_until_loaded(
+        self,
+        deadline: Deadline,
+        *,
+        until_parsed: bool = False,
+        unless: Callable[[], object] = lambda: False,
+    ) -> None:
+        """Follow the tab until it rests on a document, or a dialog stops it."""
+        tab, first = self._tab, self.commits
+
+        def interrupted() -> bool:
+            return bool(
+                tab.dialog or unless() or tab.crashed or self.commits - first > MAX_DOCUMENTS
+            )
+
+        def parsed() -> bool:
+            return interrupted() or (self.document.parsed and not self.leaving)
+
+        while True:
+            tab.wait(parsed, deadline, self._what)
+            if not until_parsed:
+                tab.wait_briefly(
+                    lambda: self.document.loaded or not parsed() or interrupted(),
+                    deadline.within(min(LOAD_GRACE, deadline.remaining() / 2)),
+                )
+            with tab.changed:
+                if parsed():
+                    break
+        if tab.crashed:
+            raise tab.crash_error()
+        if self.commits - first > MAX_DOCUMENTS:
+            error = net_error(self._main.url, self.redirect_loop)
+            self._begin_blank()
+            raise error
+
+    def _arrive(self, deadline: Deadline, until_parsed: bool = False) -> Loaded:
+        self.wait_until_loaded(deadline, until_parsed=until_parsed)
+        if failure := self._tab.refusal or self.failure():
+            raise copy_of(failure)
+        return Loaded(self._main.url, self.document.status, self.document.mime_type)
