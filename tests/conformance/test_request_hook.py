@@ -94,7 +94,7 @@ def test_a_request_leaves_only_when_it_is_allowed_or_released(direct, family, si
     for count, start in enumerate(starts, 1):
         page.evaluate(f"void ({start})", soon())
         if "onclick" in start:
-            click(page)
+            click(page, (500, 400))
         (request := held.get(timeout=60)).refuse()
         assert request.from_shared_worker == ("Shared" in start)
         site.wait_for("/gave-up", count)

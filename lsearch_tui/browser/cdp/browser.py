@@ -9,7 +9,7 @@ from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
 from lsearch_tui.browser.cdp.page import CdpPage
 from lsearch_tui.browser.cdp.popups import PopupHolder
-from lsearch_tui.browser.cdp.tab import CdpTab
+from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.event_browser import PARTING_SECONDS, EventBrowser
@@ -94,11 +94,8 @@ class CdpBrowser(EventBrowser[CdpPage]):
         """A shared worker is held to the rules of a tab that may have started it."""
         worker = target["targetId"]
         pages = list(self._pages.values()) if target["type"] == "shared_worker" else []
-        if not (
-            page := next(
-                (it for it in pages if it.restrictions.may_have_started(target["url"])), None
-            )
-        ):
+        owners = (it for it in pages if it.restrictions.may_have_started(target["url"]))
+        if not (page := next(owners, None)):
             self.popup_holder.release(worker)
             return
 
@@ -110,8 +107,13 @@ class CdpBrowser(EventBrowser[CdpPage]):
         def attached(reply: Reply) -> None:
             if not succeeded(reply):
                 return self.popup_holder.release(worker)
-            # Until the worker's thread answers, the browser accepts settings for it and drops them.
-            probe = self.connection.send_to(reply.result()["sessionId"], "Network.enable", {})
+            session = TargetSession(
+                self.connection, reply.result()["sessionId"], worker, target["type"]
+            )
+            with page.tab.changed:  # Once its script has loaded, it is too late to pause requests.
+                page.interceptor.apply(session)
+            # Until the worker's thread answers, the browser drops the other settings for it.
+            probe = session.send("Network.enable")
             return probe.add_done_callback(lambda _: started(reply.result()))
 
         self._attach(worker).add_done_callback(attached)

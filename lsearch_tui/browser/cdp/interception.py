@@ -29,7 +29,7 @@ class Interceptor:
         self._applied: dict[str, Json] = {}
         tab.subscribe(
             {
-                "attached": lambda session, _: self._apply(session),
+                "attached": lambda session, _: self.apply(session),
                 "detached": lambda session, _: self._applied.pop(session.id, None),
                 "Fetch.authRequired": self._on_login,
                 "Fetch.requestPaused": self._on_paused,
@@ -56,9 +56,9 @@ class Interceptor:
             self.remove(intercept)
 
     def _apply_all(self) -> list[Reply]:
-        return [reply for it in self._tab.sessions.values() if (reply := self._apply(it))]
+        return [reply for it in self._tab.sessions.values() if (reply := self.apply(it))]
 
-    def _apply(self, session: TargetSession) -> Reply | None:
+    def apply(self, session: TargetSession) -> Reply | None:
         intercepts = [
             intercept for intercept in self._intercepts if session.kind in intercept.kinds
         ]

@@ -196,6 +196,10 @@ class Restrictions:
         request = described(session, paused, self._tab.id)
 
         def finish(allowed: bool) -> None:
+            if allowed and request.kind == "other":
+                # It may be a shared worker's script, which must not overtake our attaching to that.
+                answered = self._tab.connection.send("Browser.getVersion")
+                return answered.add_done_callback(lambda _: resume(session, paused))
             if allowed:
                 return resume(session, paused)
             if request.is_top_document:

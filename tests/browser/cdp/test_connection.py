@@ -159,10 +159,12 @@ def test_a_closed_tab_fails_its_waits_and_leaves_nothing_behind(browser, show, s
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(failure, page.evaluate, "new Promise(() => fetch('/began'))", soon())
         site.wait_for("/began")
+        sessions = set(page.tab.sessions)
         browser.close_tab(page.id, soon())
         assert waiting.result().code == "target_not_found"
     assert page.id not in [tab.id for tab in browser.tabs(soon())]
-    assert list(browser.connection.event_handlers) == [None]
+    assert len(sessions) == 2
+    assert not sessions & browser.connection.event_handlers.keys()
     until(lambda: not browser.connection.method_results)  # The popup holder is still being told.
 
 
