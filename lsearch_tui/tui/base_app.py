@@ -49,17 +49,26 @@ class BaseApp(App[None]):
         on_notice: Callable[[Notice], object] = lambda notice: None,
     ) -> object:
         """Run an action as the person. To use the result, cast it to the action's result type."""
-        await self.helper_known.wait()
-        if self.state.helper_error:
-            raise self.state.helper_error
         if self.state.acting_as != PERSON:
             options = {"session": self.state.acting_as, **(options or {})}
         stop = Cancellation()
         hear: Callable[[Notice], None] = on_loop(lambda notice: stop.error or on_notice(notice))
-        try:
+
+        async def ask() -> object:
+            await self.helper_known.wait()
+            if self.state.helper_error:
+                raise self.state.helper_error
             return await in_thread(
                 lambda: self.client.call(action, params, options, on_notice=hear, cancellation=stop)
             )
+
+        try:
+            try:
+                return await ask()
+            except LsearchError as error:
+                if error.code != "supervisor_only":
+                    raise
+                return await ask()  # It replaced a helper, and the new one did not know us yet.
         except asyncio.CancelledError:
             stop.cancel(LsearchError("cancelled", "The person stopped it."))
             raise

@@ -147,3 +147,12 @@ def test_new_tabs_open_after_the_page_that_holds_popups_has_crashed(fresh, own_c
                 process.kill()
     until(lambda: "page_crashed" in fresh.run("snapshot").stderr)
     assert fresh("tabs", "new", url)["tab"]["url"] == url
+
+
+def test_the_workbenchs_tabs_are_kept_from_agents_until_granted(lsearch, site):
+    with Supervisor(lsearch) as person:
+        tab = person.call("open", {"url": site.page("Balance", title="Statement")})["targetId"]
+        assert "Statement" not in str(lsearch("tabs", "list"))
+        assert lsearch.fails("read", "--target", tab)["code"] == "tab_not_allowed"
+        person.call("tabs grant", {"id": tab})
+        assert lsearch("read", "--target", tab)["page"]["text"] == "Balance"
