@@ -10,7 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import count_tokens, one_line
-from lsearch_tui.browser.page import Page as Tab
+from lsearch_tui.browser.page import Page
 from lsearch_tui.catalogue.declarations import action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import documents
@@ -18,7 +18,7 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.reading import layout, worker
 from lsearch_tui.reading import untrusted as fencing
-from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, Page, ReadOptions, Source
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, PageContent, ReadOptions, Source
 from lsearch_tui.storage.database import baseline_key
 
 Format = Annotated[
@@ -36,7 +36,7 @@ _FIELDS_HELP = f"Fields to find, with commas between: {', '.join(FIELDS)}"
 
 
 class Read(TypedDict):
-    page: Page
+    page: PageContent
 
 
 @action(
@@ -170,31 +170,33 @@ def fetch(
 
 def read_in(
     call: Call,
-    page: Tab,
+    page: Page,
     url: str,
     *,
     focus: str | None = None,
     max_chars: int | None = None,
     deadline: Deadline | None = None,
-) -> Page:
+) -> PageContent:
     """Read a URL as text in a temporary tab. Safe to call from several threads."""
     deadline = deadline or call.deadline
     worker.warm()
     source = documents.DocumentLoader(call, page, deadline, is_temporary=True).source(url)
     options = ReadOptions(focus=focus, max_chars=max_chars)
-    found: Page = worker.run("read", source, options, deadline=deadline)[0]
+    found: PageContent = worker.run("read", source, options, deadline=deadline)[0]
     return found
 
 
-def _read_changes(call: Call, source: Source, options: ReadOptions, way: str) -> Page:
+def _read_changes(call: Call, source: Source, options: ReadOptions, way: str) -> PageContent:
     """A baseline is stored without credentials, whose absence must not show as a change."""
 
     def storable(line: str) -> str:
         return shown_address(call.hub.vault.scrub_record(line))
 
-    def compared_with(baseline: str | None) -> tuple[Page, str | None]:
+    def compared_with(baseline: str | None) -> tuple[PageContent, str | None]:
         asked = replace(options, baseline=baseline)
-        found: tuple[Page, str | None] = worker.run("read", source, asked, deadline=call.deadline)
+        found: tuple[PageContent, str | None] = worker.run(
+            "read", source, asked, deadline=call.deadline
+        )
         return found
 
     store, key = call.hub.database, baseline_key(source.url, way, call.hub.vault.scrub_record)
@@ -211,18 +213,20 @@ def _read_changes(call: Call, source: Source, options: ReadOptions, way: str) ->
     return page
 
 
-def _read_either(reader: documents.DocumentLoader, source: Source, options: ReadOptions) -> Page:
+def _read_either(
+    reader: documents.DocumentLoader, source: Source, options: ReadOptions
+) -> PageContent:
     """Most sites have no markdown, so the page is converted while the site is asked for it."""
     with ThreadPoolExecutor(1) as pool:
         rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
         if markdown := reader.publisher_markdown():
             source = replace(source, publisher_markdown=markdown)
             rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
-        found: Page = rendered.result()[0]
+        found: PageContent = rendered.result()[0]
     return found
 
 
-def _controls(call: Call, tab: Tab) -> list[dict[str, Any]]:
+def _controls(call: Call, tab: Page) -> list[dict[str, Any]]:
     found = take_snapshot(
         tab, call.session.refs, call.deadline, selectors=True, rules=call.rules
     ).elements

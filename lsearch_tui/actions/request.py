@@ -98,8 +98,7 @@ def request(
             body=body,
             max_bytes=MAX_RESPONSE_BYTES,
         )
-    kind = got.headers.get("content-type", "")
-    is_text = bodies.is_text(kind)
+    text = bodies.as_text(got.body, got.headers.get("content-type", ""))
     response: HttpResponse = {
         "url": shown_address(got.url),
         "status": got.status,
@@ -109,9 +108,9 @@ def request(
             for name, value in got.headers.items()
             if not name.startswith("set-cookie")  # Browsers keep these from a script too.
         },
-        "text": bodies.decode(got.body, bodies.charset_of(kind)) if is_text else "",
+        "text": text or "",
     }
-    if got.body and not is_text:
+    if text is None:
         response["base64"] = base64.b64encode(call.hub.vault.scrub_bytes(got.body)).decode()
     if ignored := [name for name in headers if _SET_BY_BROWSER.fullmatch(name)]:
         return {"response": response, "ignoredHeaders": ignored}

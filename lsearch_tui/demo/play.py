@@ -6,13 +6,13 @@ from contextlib import ExitStack, closing, suppress
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.demo.guide import TourGuide
-from lsearch_tui.demo.stage import Stage
+from lsearch_tui.demo.stage import DemoSetup
 from lsearch_tui.demo.story import Story, TourStep
 
 
 def unattended() -> list[TourStep]:
     with (
-        Stage() as stage,
+        DemoSetup() as stage,
         closing(TourGuide(stage.workbench_client(), lambda _: None, attended=False)) as guide,
     ):
         story = Story(stage, guide)
@@ -26,7 +26,7 @@ def unattended() -> list[TourStep]:
 def attended() -> int:
     from lsearch_tui.tui.run import run_workbench
 
-    with Stage(asks_consent=True) as stage, ExitStack() as clear_up:
+    with DemoSetup(asks_consent=True) as stage, ExitStack() as clear_up:
 
         def play(show_caption: Callable[[str], None]) -> None:
             # Quitting ends the agent's commands and the helper under the story's feet.

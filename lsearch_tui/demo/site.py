@@ -37,7 +37,7 @@ def _results(engine: str, query: str) -> str:
     return f"<h1>{engine.title()}: {html.escape(query)}</h1>{listed}"
 
 
-class Site(ThreadingHTTPServer):
+class DemoSite(ThreadingHTTPServer):
     """It counts what it receives, so that the demo reports what really happened."""
 
     def __init__(self) -> None:
@@ -57,7 +57,7 @@ class Site(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Site
+    server: DemoSite
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.demo.site import BLOCKED_HOST, ENGINES, Site
+from lsearch_tui.demo.site import BLOCKED_HOST, ENGINES, DemoSite
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.helper.throwaway import Throwaway
 from lsearch_tui.storage.state import BUILT_IN_PROFILES, Choice
@@ -28,12 +28,12 @@ class CommandOutput:
         return None if self.json["ok"] else str(self.json["error"]["code"])
 
 
-class Stage:
+class DemoSetup:
     """With `asks_consent` and a display, the browser has a window and its real consent dialog."""
 
     def __init__(self, *, asks_consent: bool = False) -> None:
         with ExitStack() as clear_up:
-            self.site = Site()
+            self.site = DemoSite()
             clear_up.callback(self.site.close)
             self._browser = clear_up.enter_context(Throwaway(asks_consent=asks_consent))
             self.asks_consent = not self._browser.headless

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from lsearch_tui.core.overview import Overview
 from lsearch_tui.demo.guide import TourGuide
-from lsearch_tui.demo.stage import CommandOutput, Stage
+from lsearch_tui.demo.stage import CommandOutput, DemoSetup
 
 AN_HOUR_MS = "3600000"
 
@@ -27,7 +27,7 @@ def _paused(state: Overview) -> bool:
 
 
 class Story:
-    def __init__(self, stage: Stage, guide: TourGuide) -> None:
+    def __init__(self, stage: DemoSetup, guide: TourGuide) -> None:
         self._stage, self._guide, self._site = stage, guide, stage.site
         self.steps: list[TourStep] = []
 

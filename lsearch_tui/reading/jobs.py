@@ -16,7 +16,7 @@ from lsearch_tui.reading.metadata import Statements, card_of
 from lsearch_tui.reading.model import (
     MARKDOWN_TYPES,
     Data,
-    Page,
+    PageContent,
     PageHeading,
     PageLink,
     ReadOptions,
@@ -93,12 +93,12 @@ def _open_page(source: Source, options: ReadOptions) -> _Document:
     return document
 
 
-def read(source: Source, options: ReadOptions) -> tuple[Page, str | None]:
+def read(source: Source, options: ReadOptions) -> tuple[PageContent, str | None]:
     """The page, and with `diff` the text that the next diff is to be taken against."""
     document = _open(source, options)
     source = document.source
     stated = Statements(source)
-    page: Page = {
+    page: PageContent = {
         "url": source.url,
         "finalUrl": source.url,
         "status": source.status,
@@ -136,7 +136,7 @@ def read(source: Source, options: ReadOptions) -> tuple[Page, str | None]:
     return page, join(blocks) if options.diff and not has_more_changes else None
 
 
-def _select(page: Page, blocks: list[Block], options: ReadOptions, notes: list[str]) -> str:
+def _select(page: PageContent, blocks: list[Block], options: ReadOptions, notes: list[str]) -> str:
     """The text that was asked for. Says in `page` what was left out."""
     room = min((n for n in (options.budget, options.max_chars) if n is not None), default=None)
     text = join(blocks)

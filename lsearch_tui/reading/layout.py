@@ -6,7 +6,7 @@ from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.reading import untrusted as fencing
-from lsearch_tui.reading.model import CHARS_PER_TOKEN, Page, Source
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, PageContent, Source
 
 _FOOTER_SHARE, _LONGEST_FOOTER = 8, 500
 _DIFF_NOTES = {
@@ -55,7 +55,7 @@ def fitting_controls(controls: list[dict[str, Any]], room: int) -> tuple[list[di
     return controls[:count], used if count else 0
 
 
-def remarks(page: Page, prefix: str) -> str:
+def remarks(page: PageContent, prefix: str) -> str:
     """What a reader of the bare text would otherwise not know, most important first.
 
     `prefix` is what the face puts before a parameter's name.
@@ -74,7 +74,7 @@ def remarks(page: Page, prefix: str) -> str:
     return " ".join(filter(None, said))
 
 
-def as_text(page: Page, *, fenced: bool) -> str:
+def as_text(page: PageContent, *, fenced: bool) -> str:
     text = page.get("markdown", page.get("text", ""))
     text = fencing.unwrap(text) if fenced else text
     if controls := page.get("elements"):
@@ -82,7 +82,7 @@ def as_text(page: Page, *, fenced: bool) -> str:
     return fencing.wrap(text, page["url"]) if fenced else text
 
 
-def as_markdown(page: Page, *, fenced: bool, max_tokens: int | None, prefix: str) -> str:
+def as_markdown(page: PageContent, *, fenced: bool, max_tokens: int | None, prefix: str) -> str:
     """The title, the address, the text, then remarks. All of it fits the budget."""
     text = as_text(page, fenced=fenced)
     room = max_tokens * CHARS_PER_TOKEN - len(text) - 1 if max_tokens else None

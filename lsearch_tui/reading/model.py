@@ -86,7 +86,7 @@ class Card(TypedDict, total=False):
     canonical: str
 
 
-class Page(TypedDict):
+class PageContent(TypedDict):
     url: str
     finalUrl: str
     status: int | None

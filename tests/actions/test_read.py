@@ -148,6 +148,8 @@ def test_request_gives_a_binary_whole_whatever_its_charset(lsearch, site):
     url = site.serve("/file", Reply(b"PK\3\4", type="application/zip; charset=utf-8"))
     response = lsearch("request", url)["response"]
     assert (response["text"], response["base64"]) == ("", "UEsDBA==")
+    untyped = site.serve("/untyped", Reply("café", type="application/x-unheard-of"))
+    assert lsearch("request", untyped)["response"]["text"] == "café"
 
 
 @pytest.mark.parametrize("kind", ["application/zip", "image/png"])

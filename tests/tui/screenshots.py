@@ -13,8 +13,8 @@ from unittest import mock
 
 from PIL import Image, ImageGrab, ImageOps
 
-from lsearch_tui.demo.site import Site
-from lsearch_tui.demo.stage import Stage
+from lsearch_tui.demo.site import DemoSite
+from lsearch_tui.demo.stage import DemoSetup
 from lsearch_tui.tui import theming
 from tests.support.browsers import confined_chromium, end_process
 from tests.support.display import BUTTONS, virtual_display
@@ -32,7 +32,7 @@ LOOK_SECONDS = 0.4
 HOST = "harbour.example"
 
 
-class NamedSite(Site):
+class NamedSite(DemoSite):
     """The demo's site under a name, which reads better than an address and a port."""
 
     def url(self, path="/"):
@@ -182,7 +182,7 @@ def main():
         stack.enter_context(mock.patch("lsearch_tui.demo.stage.Site", lambda: site))
         os.environ.update(DISPLAY=browser_display, LOCAL_SEARCH_CHROME=chrome)
         display = stack.enter_context(virtual_display())
-        stage = stack.enter_context(Stage(asks_consent=True))
+        stage = stack.enter_context(DemoSetup(asks_consent=True))
         studio = Studio(stage, display)
         stack.callback(studio.close)
         consent(studio, stage, browser_display)

@@ -22,7 +22,7 @@ from lsearch_tui.tui.wording import count, site
 
 if TYPE_CHECKING:
     from lsearch_tui.actions.read import Read
-    from lsearch_tui.reading.model import Page
+    from lsearch_tui.reading.model import PageContent
 
 FOCUS_TOKENS = 1500
 EVERY_TOKEN = 2**31 - 1  # A budget in the config is meant for agents.
@@ -59,7 +59,7 @@ class PagePane(WorkPane):
     def __init__(self) -> None:
         super().__init__()
         self.body = self.reader = DocumentView()
-        self.page: Page | None = None
+        self.page: PageContent | None = None
         self._focus = ""
         self._trail: list[tuple[str, Position]] = []
         self._matches: list[int] = []
@@ -87,7 +87,7 @@ class PagePane(WorkPane):
         super().present(result, session)
         self.run_worker(self._show(cast("Read", result)["page"], "", (0, 0)), exclusive=True)
 
-    async def _show(self, page: Page, focus: str, top: Position) -> None:
+    async def _show(self, page: PageContent, focus: str, top: Position) -> None:
         if "markdown" in page:
             prepared = await in_thread(lambda: document.from_markdown(page["markdown"]))
         else:
