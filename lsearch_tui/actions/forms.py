@@ -5,7 +5,7 @@ from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
-from lsearch_tui.browser.page import Page
+from lsearch_tui.browser.page import Page, unsupported
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
@@ -93,6 +93,8 @@ def fill(
     with call.tabs.awake() as page:
         if secret is None:
             return _enter(call, page, _plain(call, value or "", append=False))
+        if not page.isolates_scripts:  # The page could lie about its origin.
+            raise unsupported("keep a stored secret from other origins", "Chrome and Firefox")
         stored = fetch_secret(call.keyring, secret)
         gesture = keyboard.EnterText(
             stored.typed,

@@ -23,7 +23,7 @@ class NewTab(TypedDict):
     tab: Tab
 
 
-class Target(TypedDict):
+class ChosenTab(TypedDict):
     targetId: str
 
 
@@ -73,7 +73,7 @@ def _admitted(call: Call, tab: str) -> None:
 
 
 @action("tabs use", effect=Effect.READS, group="Tabs", example="tabs use ID", says="work in {id}")
-def use_tab(call: Call, id: TabId) -> Target:
+def use_tab(call: Call, id: TabId) -> ChosenTab:
     """Make a tab the work tab."""
     if call.options.cdp and not call.caller.throwaway:
         raise LsearchError(
@@ -91,7 +91,7 @@ def use_tab(call: Call, id: TabId) -> Target:
     example="tabs focus ID",
     says="bring {id} forward",
 )
-def focus_tab(call: Call, id: TabId) -> Target:
+def focus_tab(call: Call, id: TabId) -> ChosenTab:
     """Bring a tab to the front, for the person to see."""
     _admitted(call, id)
     call.tabs.link.browser.focus_tab(id, call.deadline)
@@ -133,7 +133,7 @@ def close_tab(
     example="tabs grant ID",
     says="let agents use {id}",
 )
-def grant_tab(call: Call, id: TabId) -> Target:
+def grant_tab(call: Call, id: TabId) -> ChosenTab:
     """Let agents use one of your own tabs, whatever `policy tabs` says."""
     call.record.touched("id", "tab", call.tabs.find(id).title)
     call.tabs.link.tabs.grant(id)
@@ -147,7 +147,7 @@ def grant_tab(call: Call, id: TabId) -> Target:
     example="tabs revoke ID",
     says="take back {id}",
 )
-def revoke_tab(call: Call, id: TabId) -> Target:
+def revoke_tab(call: Call, id: TabId) -> ChosenTab:
     """Take back a tab that agents were granted or allowed."""
     call.record.touched("id", "tab", call.tabs.find(id).title)
     call.tabs.link.tabs.take_back(id)

@@ -568,13 +568,13 @@ class Methods(ABC):
         url: The page to load in it"""
         return self._run("tabs new", locals())
 
-    def tabs_use(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
+    def tabs_use(self, id: str, **options: Unpack[CallOptions]) -> _tabs.ChosenTab:
         """Make a tab the work tab.
 
         id: The tab's targetId"""
         return self._run("tabs use", locals())
 
-    def tabs_focus(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
+    def tabs_focus(self, id: str, **options: Unpack[CallOptions]) -> _tabs.ChosenTab:
         """Bring a tab to the front, for the person to see.
 
         id: The tab's targetId"""
@@ -586,13 +586,13 @@ class Methods(ABC):
         id: The tab's targetId; else the work tab"""
         return self._run("tabs close", locals())
 
-    def tabs_grant(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
+    def tabs_grant(self, id: str, **options: Unpack[CallOptions]) -> _tabs.ChosenTab:
         """Let agents use one of your own tabs, whatever `policy tabs` says.
 
         id: The tab's targetId"""
         return self._run("tabs grant", locals())
 
-    def tabs_revoke(self, id: str, **options: Unpack[CallOptions]) -> _tabs.Target:
+    def tabs_revoke(self, id: str, **options: Unpack[CallOptions]) -> _tabs.ChosenTab:
         """Take back a tab that agents were granted or allowed.
 
         id: The tab's targetId"""

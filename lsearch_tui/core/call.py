@@ -15,7 +15,7 @@ from lsearch_tui.core.caller_files import CallerFiles
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.core.tab_lease import TabLease
-from lsearch_tui.page.targets import Found, Target
+from lsearch_tui.page.targets import ElementTarget, HeldElement
 from lsearch_tui.storage.keyring_access import Keyring
 from lsearch_tui.supervision.journal import Record
 from lsearch_tui.supervision.notices import Notice
@@ -54,13 +54,13 @@ class Call(ActionRequest):
     def keyring(self) -> Keyring:
         return Keyring(self.hub.folder, self.caller.env, self.deadline)
 
-    def target(self, page: Page, parameter: str = "element") -> Target:
+    def target(self, page: Page, parameter: str = "element") -> ElementTarget:
         """The element that a parameter names. The record learns which that turns out to be."""
 
-        def touched(found: Found) -> None:
+        def touched(found: HeldElement) -> None:
             self.record.touched(parameter, found.role, found.name)
 
-        return Target(page, self.session.refs, self.params[parameter], self.rules, touched)
+        return ElementTarget(page, self.session.refs, self.params[parameter], self.rules, touched)
 
     def announce(self, notice: Notice) -> None:
         """Tell the caller about part of the work while the rest goes on. Thread-safe."""

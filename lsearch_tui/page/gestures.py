@@ -11,7 +11,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import DocumentGone, Followed, Frame, Page, Watch
 from lsearch_tui.page import frames
 from lsearch_tui.page.retrying import final, patiently
-from lsearch_tui.page.steps import Answers, Failure, Step, error_of
+from lsearch_tui.page.steps import Answers, ScriptFailure, Step, error_of
 from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ _OUT_OF_REACH = ("stale_ref", "dialog_open", "target_not_found")
 
 class GuardReport(TypedDict):
     delivered: int  # the presses or keys that reached the element
-    miss: Failure | None  # why some were held back
+    miss: ScriptFailure | None  # why some were held back
 
 
 @dataclass
@@ -125,7 +125,7 @@ def _carry_out(gesture: Gesture[T], attempt: Attempt, checked: Answers | None = 
         raise error_of(miss)
 
 
-def _look_back(gesture: Gesture[T], attempt: Attempt) -> tuple[Failure | None, Answers]:
+def _look_back(gesture: Gesture[T], attempt: Attempt) -> tuple[ScriptFailure | None, Answers]:
     """Why the guards held input back, if they did, and what the gesture reads back."""
     followed, deadline = attempt.followed, attempt.deadline
     # The input did something then, and the page may be in no state to answer.

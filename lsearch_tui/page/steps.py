@@ -11,7 +11,7 @@ from lsearch_tui.page.retrying import NotYet
 Step = tuple[str, *tuple[object, ...]]  # "module.function", and its arguments after the key
 
 
-class Failure(TypedDict):
+class ScriptFailure(TypedDict):
     """What a page script throws."""
 
     code: str
@@ -21,7 +21,7 @@ class Failure(TypedDict):
     patience: NotRequired[float | None]  # only on one that time may cure
 
 
-def error_of(failure: Failure) -> LsearchError:
+def error_of(failure: ScriptFailure) -> LsearchError:
     parts = failure["code"], failure["message"], failure.get("hint"), failure.get("details")
     if "patience" not in failure:
         return LsearchError(*parts)
@@ -35,7 +35,7 @@ class Answers:
     """What each step returned, up to one that failed or that returned false."""
 
     values: list[Any]
-    failure: Failure | None = None
+    failure: ScriptFailure | None = None
 
     def last(self) -> Any:
         if self.failure:

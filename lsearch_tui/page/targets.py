@@ -194,11 +194,6 @@ class WholePage(ElementTarget):
         return HeldElement(self.page.main, "", "the page", "", ""), Answers([])
 
 
-# As core/call.py spells them.
-Found = HeldElement
-Target = ElementTarget
-
-
 def _check_selector(selector: str) -> None:
     if len(selector) > MAX_SELECTOR_CHARS:
         raise LsearchError("too_large", f"A selector may have {MAX_SELECTOR_CHARS:,} characters.")

@@ -13,7 +13,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import SHORTEST, KnownValues, is_common, map_strings
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.page import DocumentGone, Page, unsupported
+from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.storage.keyring_access import Keyring
 
 T = TypeVar("T")
@@ -100,8 +100,6 @@ class Vault:
 
     def mark_entered(self, page: Page, secret: Secret, deadline: Deadline) -> None:
         """Call before typing a secret: it is then scrubbed from results, and `eval` is refused."""
-        if not page.isolates_scripts:  # The page could lie about its origin.
-            raise unsupported("keep a stored secret from other origins", "Chrome and Firefox")
         self.conceal(secret.typed)
         page.main.call("document-mark.markSecret", deadline=deadline)
 
