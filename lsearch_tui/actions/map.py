@@ -2,8 +2,9 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
@@ -11,6 +12,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.acting_links import address_acts, label_acts, signs_out
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
@@ -106,6 +108,15 @@ def _links_of(page: Page, deadline: Deadline) -> Any:
         deadline.check("waiting for the page to stop redirecting")
 
 
+def _documents_of(page: Page) -> dict[object, str]:
+    """The address of each that the tab has loaded, or where the browser keeps no log, the last."""
+    with suppress(LsearchError):
+        return {
+            it.id: it.url for it in page.network().entries if it.kind == "document" and it.status
+        }
+    return {page.url: page.url}
+
+
 def _acting_links(told: list[dict[str, Any]]) -> dict[str, Reason]:
     return {
         it["url"]: "signs_out" if any(map(signs_out, (it["url"], *it["names"]))) else "acts"
@@ -149,13 +160,22 @@ class _Crawl:
             self._take(*self.loading.popleft())
         if self.waiting:
             self.map.setdefault("truncated", "limit")
+        for page in pages:
+            page["url"] = shown_address(page["url"])
         return self.map
 
     def _read_robots(self) -> None:
         if self.obeys_robots:
-            deadline = self.call.deadline.within(self.page_seconds / 2)
-            fetch = partial(Robots.fetch, origin=self.map["origin"], deadline=deadline)
-            self.robots = self.pool.submit(fetch).result()
+            self.robots = self.pool.submit(self._fetch_robots).result()
+
+    def _fetch_robots(self, page: Page) -> Robots:
+        origin, deadline = self.map["origin"], self.call.deadline.within(self.page_seconds / 2)
+        self.call.tabs.restrict(page, acting=())
+        robots = Robots.fetch(page, origin, deadline)
+        self.call.record.visited(
+            f"{origin}/robots.txt", "http_error" if robots.unreadable else "ok"
+        )
+        return robots
 
     def _consider(self, url: str, depth: int) -> None:
         address = urls.parse(url)
@@ -208,27 +228,33 @@ class _Crawl:
                 self._consider(link["url"], depth + 1)
         return None
 
+    @contextmanager
+    def _journalled(self, page: Page, url: str) -> Iterator[None]:
+        """Journal an address, and every other that loading it leads to."""
+        outcome, earlier = "ok", _documents_of(page)
+        try:
+            yield
+        except LsearchError as error:
+            outcome = error.code
+            raise
+        finally:
+            led_to = [it for key, it in _documents_of(page).items() if key not in earlier]
+            for address in dict.fromkeys([url, *led_to]):
+                self.call.record.visited(address, outcome if address == url else "ok")
+
     def _visit(self, url: str, depth: int, page: Page) -> MappedPage:
         self.spacing.wait(self.map["origin"], self.robots.delay, self.call.deadline)
         self.requested.add(url)
         deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
         # A harmless address can still redirect to one that acts.
-        self.call.tabs.restrict(page, only_reading=depth > 0)
-        try:
+        self.call.tabs.restrict(page, acting=list(self.acting) if depth else None)
+        with self._journalled(page, url):
             loaded = page.navigate(url, deadline)
-        except LsearchError as failure:
-            self.call.record.visited(url, failure.code)
-            raise
-        self.call.record.visited(url, "ok")
-        if loaded.is_download:
-            raise LsearchError(
-                "unsupported", "This is a file, not a page.", "Use `lsearch read URL`."
-            )
-        found = _links_of(page, deadline)
+            if loaded.is_download:
+                raise LsearchError("unsupported", "This is a file, not a page.", "Use `read`.")
+            found = _links_of(page, deadline)
         final = found["url"].partition("#")[0]
         self.call.rules.check(final)
-        if final != url:
-            self.call.record.visited(final, "ok")
         if depth < self.depth:
             self.acting |= _acting_links(found["told"])
         links = [MappedLink(url=link, text=text[:LINK_TEXT_CHARS]) for link, text in found["links"]]

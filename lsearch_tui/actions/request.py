@@ -8,7 +8,14 @@ from typing import Annotated, NotRequired, TypedDict
 from lsearch_tui.base import bodies
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import REDACTED, redact_body, redact_header, shown_address
+from lsearch_tui.base.redact import (
+    REDACTED,
+    redact_body,
+    redact_header,
+    shown_address,
+    without_userinfo,
+)
+from lsearch_tui.browser import transport
 from lsearch_tui.browser.requests import Request
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
@@ -91,10 +98,10 @@ def request(
         raise LsearchError("url_error", "Only an http(s) address can be requested.")
     with call.tabs.temporary() as page:
         got = page.fetch(
-            url,
+            without_userinfo(url),
             call.deadline,
             method=method,
-            headers=headers,
+            headers=transport.request_headers(url, headers),
             body=body,
             max_bytes=MAX_RESPONSE_BYTES,
         )

@@ -24,8 +24,9 @@ _PHRASE = re.compile(
 _SIGNS = re.compile("删除|刪除|移除|退出|登出|注销|退订|削除|ログアウト|삭제|로그아웃|🗑|^[×✕✖❌]$")
 _OF_A_TITLE = frozenset({"how", "why", "what", "when", "about", "can", "a", "an"})
 _NAMES_A_COMMAND = re.compile(r"_?(action|act|do|op|cmd|command|mode|method|task|route|r|a|func)")
+_GLUED = re.compile(r"(delete|remove|destroy|logout|signout|unsubscribe)(?!ed|ing|rs)\w{2,}|delid")
 _WORD = re.compile(r"[^\W\d_]+")
-_LONGEST_NAME, _LONGEST_LABEL = 3, 12  # words; anything longer is a title
+_LONGEST_NAME, _LONGEST_LABEL = 3, 6  # words
 
 
 def _words(text: str) -> list[str]:
@@ -34,12 +35,13 @@ def _words(text: str) -> list[str]:
 
 
 def _commands(words: list[str], longest: int) -> bool:
-    if not words or len(words) > longest or not _OF_A_TITLE.isdisjoint(words[:2]):
+    """A short phrase with such a verb anywhere, or a longer one that begins with it."""
+    if not words or not _OF_A_TITLE.isdisjoint(words[:2]):
         return False
-    ends = words[:2] + words[-1:] if len(words) <= 3 else words[:1]
     if not _AMBIGUOUS.isdisjoint(words) and _THINGS.issuperset(set(words) - _AMBIGUOUS):
         return True
-    return not (_VERBS - _AMBIGUOUS).isdisjoint(ends)
+    verbs = words if len(words) <= longest else words[:1]
+    return any(it in _VERBS - _AMBIGUOUS or _GLUED.fullmatch(it) for it in verbs)
 
 
 def address_acts(url: str) -> bool:
@@ -48,11 +50,14 @@ def address_acts(url: str) -> bool:
     for name, value in parse_qsl(parts.query, keep_blank_values=True):
         is_command = _NAMES_A_COMMAND.fullmatch(name.lower()) or signs_out(value)
         names += [name, *value.split("/")] if is_command else [name]
-    return any(_commands(_words(name), _LONGEST_NAME) for name in names)
+    # A long name is an article's, unless the address also says which thing it means.
+    is_specific = parts.query or re.search(r"/\d+(/|$)", parts.path)
+    phrases = (it for it in map(_words, names) if is_specific or len(it) <= _LONGEST_NAME)
+    return any(_commands(words, _LONGEST_NAME) for words in phrases)
 
 
 def label_acts(label: str) -> bool:
-    is_sign = len(label) <= _LONGEST_LABEL and _SIGNS.search(label.strip())
+    is_sign = len(label) <= 2 * _LONGEST_LABEL and _SIGNS.search(label.strip())
     return bool(is_sign) or _commands(_words(label), _LONGEST_LABEL)
 
 

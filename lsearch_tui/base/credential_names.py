@@ -5,7 +5,8 @@ from functools import lru_cache
 
 # These patterns are matched against `words_of` a name, and must also be valid in JavaScript.
 _TYPED = (
-    r"pass ?(word|wd|phrase|code)|^((user|login|new) )?pass( \d)?$|\b(pwd?|m?pin|[th]?otp)\b"
+    r"pass ?(word|wd|phrase|code)|^((user|login|new|old) ?)?pass( \d)?$|pwd\b"
+    r"|\b(pw|m?pin|[th]?otp)(code)?\b"
     r"|\b(cc|(credit|debit)? ?card) ?(num|number|no|nr|code|csc|exp\w*)\b|^(credit|debit) ?card$"
     r"|\b(cvv|cvc|csc|cvn)\b|\b(2|two ?)fa(ctor)?\b|\bmfa\b"
     r"|\b(one ?time|security|verif\w+|auth\w*|sms|digit|login|recovery|backup) ?code\b"

@@ -3,13 +3,7 @@
 import os
 
 
-def write_whole(
-    path: "str | os.PathLike[str]",
-    data: bytes,
-    *,
-    private: bool = False,
-    outlasts_power_cut: bool = True,
-) -> None:
+def write_whole(path: "str | os.PathLike[str]", data: bytes, *, private: bool = False) -> None:
     """Replace `path` atomically, creating its folders. A private file is its owner's alone."""
     if os.path.exists(path) and not os.path.isfile(path):
         # A pipe or a device, such as /dev/stdout, is written to and never replaced.
@@ -27,7 +21,7 @@ def write_whole(
     try:
         with open(descriptor, "wb") as stream:
             stream.write(data)
-            if private and outlasts_power_cut:
+            if private:
                 stream.flush()
                 os.fsync(descriptor)
         if not private and os.path.exists(target):

@@ -48,6 +48,7 @@ _BY_SHAPE = re.compile(
     r"(?<=\b[Bb]earer )(?![a-z]{1,15}\b)[\w.~+/=-]{8,}"
     r"|(?<![\w-])eyJ[\w-]{8,8000}\.[\w-]{8,8000}\.[\w-]*"
 )
+_CARD_NUMBER = re.compile(r"[2-6](?:[ -]?\d){14,15}")
 _NAMING_KEYS = ("name", "key", "id", "field", "label", "type")
 _VALUE_KEYS = ("value", "values", "val", "text", "content")
 
@@ -143,8 +144,10 @@ def _in_json(text: str, root: Node, depth: int) -> Iterator[Credential]:
                 or is_sensitive(key, value)
                 or (is_paired and any(is_sensitive(name, value) for name in pair_names))
                 or ("card" in parent.key.lower() and is_typed_secret(f"card {key}"))
+                or (key.lower() in ("pan", "number") and bool(_CARD_NUMBER.fullmatch(value)))
             )
             if node.kind in "{[":
+                node.key = node.key or parent.key  # Each of "cards" is a card.
                 pending.append((node, is_secret))
             elif node.kind == "literal":
                 if is_secret and value not in ("null", "true", "false"):

@@ -53,3 +53,13 @@ def tracked(tell: Callable[[], None]) -> Iterator[None]:
         _current.reset(token)
         if sent.outer:
             sent.outer.count += sent.count
+
+
+@contextmanager
+def approaching() -> Iterator[None]:
+    """Around a move or a focus. Once over it is harmless, but a page that stalls has reacted."""
+    try:
+        yield
+    except LsearchError as error:
+        has_stalled = type(error) is LsearchError and error.code in ("timeout", "page_crashed")
+        raise after_sending(error) if has_stalled else error from None

@@ -127,7 +127,7 @@ class SiteRules:
     allow: tuple[tuple[Site, ...], ...] = ()
     files: bool = False
     debugging: tuple[DebuggingAddress, ...] = ()  # `restrictive` leaves these to the driver.
-    refused: tuple[RefusedAddress, ...] = ()  # as documents
+    refused: tuple[RefusedAddress, ...] = ()  # as documents, and to any GET
     only_reading: bool = False  # no document whose address deletes or signs out
 
     @property
@@ -145,9 +145,10 @@ class SiteRules:
             self.only_reading or other.only_reading,
         )
 
-    def allows_request(self, url: str) -> bool:
-        address = urls.parse(url)
-        closed: tuple[Site | DebuggingAddress, ...] = (*self.block, *self.debugging)
+    def allows_request(self, url: str, method: str = "GET") -> bool:
+        address, refused = urls.parse(url), self.refused if method == "GET" else ()
+        closed: list[Site | DebuggingAddress | RefusedAddress] = [*self.block, *self.debugging]
+        closed += refused
         return address is not None and not any(it.matches(address) for it in closed)
 
     def refusal(self, url: str) -> str | None:

@@ -40,7 +40,7 @@ class RequestFilter:
         if not self.rules.restrictive:
             return "allow"
         if request.kind != "document":
-            return "allow" if self.rules.allows_request(request.url) else "block"
+            return "allow" if self.rules.allows_request(request.url, request.method) else "block"
         if reason := self.rules.refusal(request.url):
             request.error = LsearchError("site_blocked", reason)
         return "block" if reason else "allow"

@@ -63,6 +63,10 @@ class Parameter:
         return self.spec.metavar or "|".join(self.choices) or by_kind
 
     @property
+    def is_path(self) -> bool:
+        return self.metavar in ("PATH", "FILE", "DIR")
+
+    @property
     def label(self) -> str:
         return self.spec.metavar or self.name.upper() if self.positional else self.flag
 
@@ -86,7 +90,7 @@ class Parameter:
             wanted = f"a number from {self.spec.minimum} to {self.spec.maximum}"
         else:
             # A path keeps its undecodable bytes, so that it still names the caller's file.
-            is_text = isinstance(value, str) and self.metavar not in ("PATH", "FILE", "DIR")
+            is_text = isinstance(value, str) and not self.is_path
             return well_formed(str(value)) if is_text else value
         shown = "" if self.spec.private else f", not {one_line(repr(value), 60)}"
         raise LsearchError("usage_error", f"{self.label} takes {wanted}{shown}.")

@@ -51,6 +51,8 @@ def _run_action(
         lifecycle.stop(folder)
     elif ending[0] == wire.OTHER_VERSION and action.stuck_helper == "ask anyway":
         pass  # `ask` speaks as its version.
+    elif is_stuck and action.stuck_helper == "ask anyway" and action.effect is Effect.TIGHTENS:
+        return _run_without_helper(invocation, parsed, folder)  # It reads the state as it thaws.
     elif error := lifecycle.failure(*ending):
         raise error
     overridden = parsed.options.get("cdp") and action.effect is not Effect.INSPECTS

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lsearch_tui.base.sites import Site
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.core.call import Call
 from lsearch_tui.storage.config import Config
@@ -42,6 +43,9 @@ class Edit:
             table = _table_for(document, before, section, self.profile, self._own)
             if callable(value):
                 value = value(before.values_for(self.profile).get(key))
+            if isinstance(value, list) and isinstance(written := table.get(name), list):
+                spelt = {str(Site.parse(site)): site for site in written}  # as the person has them
+                value = [spelt.get(site, site) for site in value]
             if value in (None, []):
                 table.pop(name, None)
             else:

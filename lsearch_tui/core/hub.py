@@ -75,15 +75,15 @@ class Hub:
         return False
 
     def _take_up_tabs(self, link: BrowserLink, deadline: Deadline) -> None:
-        """Give agents their tabs back, under the rules. One whose rules are lost is closed."""
+        """Give sessions their tabs back, under the rules. One whose rules are lost is closed."""
         open_tabs = link.browser.tabs(deadline) if self.connection.saved_tabs.tabs else []
-        for tab, owned in link.tabs.left_by_agents(open_tabs).items():
+        for tab, owned in link.tabs.left_open(open_tabs).items():
             rules = self.settings().policy.rules
             try:
                 projects = {path: project_rules(path) for path in owned["projects"]}
                 link.tabs.own(tab, self.sessions.get(owned["session"]).name, projects)
-                page = link.browser.page(tab, deadline)
-                self.restrict(link, page, rules, deadline)
+                if link.tabs[tab].is_agents:
+                    self.restrict(link, link.browser.page(tab, deadline), rules, deadline)
             except LsearchError as error:
                 deadline.check("taking up the agents' tabs")
                 if error.code != "target_not_found":
@@ -110,7 +110,7 @@ class Hub:
 
     def close_session(self, name: str, deadline: Deadline) -> int:
         closed = sum(link.clear_out(name, deadline) for link in self.connection.links())
-        self.connection.saved_tabs.work_in(name, None)
+        self.connection.saved_tabs.loaded().work_in(name, None)
         self.approvals.revoke(session=name)
         self.database.drop_baselines(name)
         self.sessions.forget(name)

@@ -91,15 +91,15 @@ def status(hub: Hub) -> Status:
         "browser": link.browser.product if link else None,
         "helperPid": hub.helper_pid,
         "profile": None,
-        "paused": False,
+        "paused": True,  # A state that cannot be read holds agents too.
         "workbench": hub.supervisor.workbench_is_open,
     }
     if ends := hub.connection.consent_ends:
         found["approvalEndsAt"] = ends
     try:
+        found["paused"] = hub.supervisor.paused
         hub.carry_over()
-        state = hub.state.read()
-        found["state"], found["paused"] = hub.connection.status, hub.supervisor.paused
+        state, found["state"] = hub.state.read(), hub.connection.status
         found["mode"] = "existing" if ends else state.choice.mode if state.choice else None
         found["profile"] = state.active
         hub.config.read()

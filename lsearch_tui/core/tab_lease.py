@@ -1,6 +1,6 @@
 """A request's use of a browser: which tabs it gets, whether it may have them, and for how long."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from functools import cached_property
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import RefusedAddress
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import Page, TabInfo, is_error_page
 from lsearch_tui.catalogue.caller import WORKBENCH
@@ -173,11 +174,15 @@ class TabLease(ExitStack):
                 page.navigate("about:blank", self._deadline)  # It goes before its rules do.
             self.link.tabs.own(page.id, holding.owner, here if is_new_page else {**earlier, **here})
 
-    def restrict(self, page: Page, *, only_reading: bool = False) -> None:
+    def restrict(self, page: Page, *, acting: Iterable[str] | None = None) -> None:
+        """With `acting`, the tab loads neither those addresses nor any that seem to act."""
         if self.link.tabs[page.id].is_agents:
             rules, refused = self._admission.settings.policy.rules, self._hub.approvals.refused
             if self._admission.changes_need_leave:
-                rules = replace(rules, refused=refused, only_reading=only_reading)
+                refused += tuple(
+                    map(RefusedAddress.of, filter(None, map(urls.parse, acting or ())))
+                )
+                rules = replace(rules, refused=refused, only_reading=acting is not None)
             self._hub.restrict(self.link, page, rules, self._deadline)
 
     # Other tabs of its own

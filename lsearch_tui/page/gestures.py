@@ -1,7 +1,7 @@
 """The one way by which input reaches a page: aim, check, send, settle, report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypedDict, TypeVar
 
@@ -85,7 +85,8 @@ def perform(target: ElementTarget, gesture: Gesture[T], deadline: Deadline) -> t
     def once() -> tuple[Followed, T]:
         # Checks for keys leave a guard, even if the call that makes them is never answered.
         with _dismissing([page.main] if gesture.guard == "keys" else []) as guarded:
-            element, checked = target.find_and_check(gesture.checks(deadline), deadline)
+            with sending.approaching() if gesture.guard == "keys" else nullcontext():
+                element, checked = target.find_and_check(gesture.checks(deadline), deadline)
             attempt = Attempt(page, element, deadline, guarded)
             result = _carry_out(gesture, attempt, checked)
             return attempt.followed, result

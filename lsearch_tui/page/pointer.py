@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, NotRequired, TypedDict, TypeVar
 
+from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Button, Modifier, Point
@@ -52,7 +53,8 @@ class Pressing(Gesture[T]):
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
         self.spot = spot_on(attempt.element, checked.last(), attempt.deadline)
-        attempt.page.move_mouse(self.spot.point, attempt.deadline)
+        with sending.approaching():
+            attempt.page.move_mouse(self.spot.point, attempt.deadline)
         return True
 
     def confirm(self, attempt: Attempt) -> None:
@@ -93,7 +95,8 @@ class Hover(Gesture[None]):
 
     def confirm(self, attempt: Attempt) -> None:
         """The move is made here, since one that misses can be made again."""
-        attempt.page.move_mouse(self.spot.point, attempt.deadline)
+        with sending.approaching():
+            attempt.page.move_mouse(self.spot.point, attempt.deadline)
         if not attempt.page.dialog:
             options = {"enabled": False, "onlyHover": True}
             attempt.ask(("pointer.confirm", self.spot.number, options)).last()

@@ -4,8 +4,9 @@ import json
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import Self, TypedDict, TypeVar
 
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
 
 T = TypeVar("T")
@@ -25,8 +26,16 @@ class TabOwners:
         self._path, self._lock = folder / "run" / "tabs.json", threading.Lock()
         self.tabs: dict[str, Owned] = {}
         self.work_tabs: dict[str, str] = {}  # by session
-        with suppress(OSError, ValueError, TypeError):
-            self.tabs, self.work_tabs = json.loads(self._path.read_bytes())
+
+    def loaded(self) -> Self:
+        try:
+            with self._lock, suppress(FileNotFoundError):
+                if not (self.tabs or self.work_tabs):
+                    self.tabs, self.work_tabs = map(dict, json.loads(self._path.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            message = f"{self._path} is damaged, so agents' tabs cannot be told from the person's."
+            raise LsearchError("json_error", message, "Close those tabs, then delete it.") from None
+        return self
 
     def own(self, tab: str, owned: Owned | None) -> None:
         self._set(self.tabs, tab, owned)
@@ -46,4 +55,4 @@ class TabOwners:
             # With no room for this, agents are already stopped by having none for the journal.
             with suppress(OSError):
                 data = json.dumps([self.tabs, self.work_tabs]).encode()
-                write_whole(self._path, data, private=True, outlasts_power_cut=False)
+                write_whole(self._path, data, private=True)

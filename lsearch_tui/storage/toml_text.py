@@ -1,6 +1,8 @@
 """The text of a stored TOML file: keeping its comments, and telling when it was cut short."""
 
+import re
 from collections.abc import MutableMapping
+from difflib import SequenceMatcher
 from typing import Any
 
 Table = dict[str, Any]
@@ -8,6 +10,7 @@ Table = dict[str, Any]
 # Cut between two lines, TOML is still valid, only without its last rules.
 _FIRST_LINE = '# lsearch takes this file as cut short unless it has a line "# end".'
 _LAST_LINE = "# end"
+_COMMENTED = re.compile(r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|[^#"'])*+(#.*)""")
 
 
 def marked(text: str) -> str:
@@ -32,21 +35,22 @@ def edited(text: str, table: Table) -> str:
     import tomlkit
 
     document = tomlkit.parse(text)
-    _update(document, table, keeps_comments=True)
-    return tomlkit.dumps(document)
+    _update(document, table)
+    old, new = text.split("\n"), tomlkit.dumps(document).split("\n")
+    # A comment outlives the setting or the table that it stood by.
+    for _, start, end, place, _ in SequenceMatcher(None, old, new, False).get_opcodes()[::-1]:
+        comments = (found[1] for line in old[start:end] if (found := _COMMENTED.fullmatch(line)))
+        new[place:place] = [it for it in comments if not any(line.endswith(it) for line in new)]
+    return "\n".join(new)
 
 
-def _update(written: MutableMapping[str, Any], wanted: Table, *, keeps_comments: bool) -> None:
+def _update(written: MutableMapping[str, Any], wanted: Table) -> None:
     for key in [key for key in written if key not in wanted]:
-        if keeps_comments and key != "profiles" and isinstance(written[key], dict):
-            _update(written[key], {}, keeps_comments=False)  # An empty section means nothing.
-            if "#" in written[key].as_string() + written[key].trivia.comment:
-                continue
         del written[key]
     for key, value in wanted.items():
         old = written.get(key)
         if isinstance(old, dict) and isinstance(value, dict):
-            _update(old, value, keeps_comments=False)
+            _update(old, value)
         elif isinstance(old, list) and isinstance(value, list):
             for index in reversed([n for n, item in enumerate(old) if item not in value]):
                 del old[index]

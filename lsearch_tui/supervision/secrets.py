@@ -54,6 +54,11 @@ def fetch_secret(keyring: Keyring, name: str) -> Secret:
     return Secret(name, stored["origin"], value)
 
 
+def _unmasked(value: str) -> str:
+    """Without what a field's mask adds, as to a card's number."""
+    return re.sub(r"[\s/-]", "", value)
+
+
 class Vault:
     """The values that have passed through the helper and must not come out of it."""
 
@@ -87,8 +92,8 @@ class Vault:
     def note_address(self, url: str) -> None:
         """A form that is sent by GET puts its password in the address, which results repeat."""
         for name, value in _QUERY_FIELD.findall(url):
-            sent = unquote_plus(value)
-            typed = any(it == sent if is_common(it) else it in sent for it in list(self.private))
+            sent, known = _unmasked(unquote_plus(value)), map(_unmasked, list(self.private))
+            typed = any(it == sent if is_common(it) else it in sent for it in known if it)
             if typed or is_typed_secret(unquote_plus(name)):
                 part = f"{name}={value}"
                 pattern = rf"(?<=[?&;]){re.escape(part)}(?![\w%+])"

@@ -1,5 +1,6 @@
 """A request in words that a person understands, with nothing secret in them."""
 
+import os
 import re
 from dataclasses import asdict
 from typing import Any
@@ -106,11 +107,16 @@ class Wording:
         parameters = [p for p in request.action.parameters if not p.spec.prompted]
         params = {p.name: self._recordable(p) for p in parameters}
         is_whole = all(params[name] == request.params[name] for name in params)
+        for name in (p.name for p in parameters if p.is_path and request.effect.uses_browser):
+            params[name] = map_strings(params[name], self._from_anywhere)
         # No command can name the workbench's session, so none has its work tab or its refs.
         if request.caller.is_person and self._page_url and not request.options.session:
             by_ref = any(p.spec.element and str(params[p.name]).startswith("@") for p in parameters)
             is_whole = is_whole and bool(request.named_tab) and not by_ref
         return self._rendered(request.action, params, is_whole=is_whole)
+
+    def _from_anywhere(self, path: str) -> str:
+        return path if path[:1] in ("", "~", "-") else os.path.join(self._request.caller.cwd, path)
 
     def _rendered(self, action: Command, params: dict[str, Any], *, is_whole: bool = True) -> str:
         """Values are cleaned and cut before they are quoted, so neither can undo a quote."""

@@ -83,3 +83,13 @@ def test_an_older_baseline_is_kept_and_its_token_is_not(tmp_path):
     with closing(Database(tmp_path)) as store:
         assert store.baseline("s", baseline_key(url, "text")) == "A"
         assert not any(b"MARK" in it.read_bytes() for it in tmp_path.iterdir())
+
+
+def test_a_card_number_stays_hidden_once_its_field_has_spaced_it(lsearch, site):
+    spacing = "this.value = this.value.replace(/(\\d{4})(?=\\d)/g, '$1 ')"
+    form = f'<form><input autocomplete=cc-number name=f2 oninput="{spacing}"><button>Pay</form>'
+    lsearch("open", site.page(form))
+    lsearch("fill", "input", "4012888888881881")
+    shown = [lsearch("click", "button"), lsearch("tabs", "list"), lsearch("journal", "--limit", 3)]
+    assert site.seen("/")[-1].query["f2"] == "4012 8888 8888 1881"
+    assert "f2=" in str(shown) and "8888+1881" not in str(shown)

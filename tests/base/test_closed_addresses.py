@@ -66,14 +66,17 @@ def test_a_refused_address_cannot_be_respelt():
             address_acts,
             "/notes/7/delete|/deleteItem.php?id=3|/cart/remove-from-cart/2|/?action=del&id=1"
             "|/index.php?r=post/delete|/a?delete=7|/users/sign_out|/wp-login.php?x=logout"
-            "|/mail/unsubscribe?u=1|/cart/clear|/n/7?_method=DELETE|/konto/l%C3%B6schen",
+            "|/mail/unsubscribe?u=1|/cart/clear|/n/7?_method=DELETE|/konto/l%C3%B6schen"
+            "|/deleteuser?id=4|/api/logoutall|/post/delete-comment-by-id/4|/list?delid=4",
             "/|/help/deleting-a-note|/help/delete-a-note|/blog/how-to-log-out|/search?q=delete"
-            "|/hr/annual-leave|/weather/clear-skies|/catalog/outdoor|/design/outline",
+            "|/hr/annual-leave|/weather/clear-skies|/catalog/outdoor|/design/outline"
+            "|/notes/deleted|/blog/remove-red-wine-stains|/shop/removers",
         ),
         (
             label_acts,
             "Delete|Remove from basket|Yes, delete|Log out (Ada)|Sign out of all devices|🗑"
-            "|Cancel my subscription|Eintrag löschen|Cerrar sesión|删除|Empty basket|Move to trash",
+            "|Cancel my subscription|Eintrag löschen|Cerrar sesión|删除|Empty basket|Move to trash"
+            "|Permanently delete my account|Click here to log out|Click here to unsubscribe",
             "Tides|How to delete a note|Delete a note|Deleted scenes|Annual leave|Log in|",
         ),
     ],

@@ -13,6 +13,7 @@ TEMPLATES = [
     '{"a": "{\\"password\\":\\"§\\"}"}',
     '{"pa\\u0073sword": "§", "tokens": ["§", {"a": "§"}], "card": {"number": "§"}}',
     '[{"value": "§", "name": "cvv"}, ["userPin", "§"], {"name": "town", "value": "Ely"}]',
+    '{"cards": [{"number": "§", "expiry": "§"}], "pincode": "§", "oldpwd": "§", "userpass": "§"}',
     'sent {"b": [1], "otp": "§',
     "user=ada&user%5Bpassword%5D=§&next=1",
     "data=%7B%22pin%22%3A+%22§%22%2C%22b%22%3A1%7D&next=1",

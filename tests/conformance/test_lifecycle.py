@@ -36,6 +36,8 @@ def test_a_browser_is_left_found_again_stopped_and_lost(own, site, family):
     assert own.fails("snapshot")["code"] == "browser_disconnected"
     url = launched["endpoint"]["websocket_url"]
     own("connect", "--browser", family, urlsplit(url).port or url)
+    left = [tab["session"] for tab in own("tabs", "list")["tabs"] if tab["url"].endswith("/in")]
+    assert left == (["default"] if family == "chromium" else [])
     assert is_signed_in()
 
     processes = family_of(launched["pid"])

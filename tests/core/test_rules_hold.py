@@ -66,7 +66,8 @@ def answer(lsearch, agent, verdict):
 def test_a_refused_address_stays_shut_until_the_person_allows_it(lsearch, site):
     offer = site.page("Taken", "/offer") + "?answer=yes"
     start = site.page(
-        f"<a href='{offer}'>Take it</a><form action=/join><button>Join</button></form>"
+        f"<svg><a href='{offer}'><text y=20>Take it</text></a></svg>"
+        "<form action=/join><button>Join</button></form>"
     )
     lsearch("open", start)
     lsearch("policy", "mode", "ask")
@@ -81,6 +82,8 @@ def test_a_refused_address_stays_shut_until_the_person_allows_it(lsearch, site):
         ["request", away],
     ):
         assert lsearch.fails(*command)["code"] in ("action_denied", "site_blocked"), command
+    side_doors = f"<link rel=alternate type=text/markdown href='{offer}'><img src='{offer}'>Text"
+    lsearch("read", site.page(side_doors, "/doors"), "--new-tab")
     assert lsearch("map", start, "--ignore-robots")["blockedPages"] == 1
     assert not site.seen("/offer") and not site.seen("/join")
     assert answer(lsearch, lsearch.start("click", "a"), "allow").returncode == 0
@@ -93,16 +96,26 @@ def test_map_follows_no_link_that_acts_and_journals_the_rest(lsearch, site):
     links = """<a href=/n/7/delete>7</a><a href=/go/1>Note</a><a href=/go/1>Remove</a>
     <a href=/go/2 title="Sign out"><img alt="Ada"></a><a href=/go/3 data-method=delete>Old</a>
     <a href=/go/4 onclick="return confirm('Sure?')">Tidy</a>
-    <a href=/go/5>On</a><a href=/tides>On</a>"""
+    <a href=/go/5>On</a><a href=/tides>On</a>
+    <a href=/go/6><i class="icon-trash"></i></a><a href=/go/7>On</a>"""
+    site.serve("/go/7", redirect("/go/1"))
+    site.serve("/robots.txt", redirect("/logout"))
+    site.serve("/tides", redirect("/halfway"))
+    site.serve("/halfway", redirect("/end?access_token=tk5fe1c0a97b"))
     site.serve("/go/5", redirect("/n/8/delete"))
-    site.page("", "/tides")
+    site.page("", "/end")
     lsearch.configure('[policy]\nmode = "read-only"')
-    mapped = lsearch("map", site.page(links), "--ignore-robots")
+    assert len(lsearch("map", site.page(links))["pages"]) == 1 and not site.seen("/logout")
+    site.requests.clear()
+    mapped = lsearch("map", site.url(), "--ignore-robots")
+    assert "tk5fe1c0a97b" not in str(mapped)
     reasons = [skipped["reason"] for skipped in mapped["skipped"]]
-    assert reasons == ["acts", "acts", "signs_out", "acts", "acts", "site_blocked"]
+    assert reasons == ["acts", "acts", "signs_out", "acts", "acts", "acts", *["site_blocked"] * 2]
     loaded = {request.path for request in site.requests} - {"/favicon.ico"}
-    assert loaded == {"/", "/go/5", "/tides"}
-    journalled = {entry["url"] for entry in lsearch("journal", "--limit", 4)["entries"]}
+    assert loaded == {"/", "/go/5", "/go/7", "/tides", "/halfway", "/end"}
+    journalled = {
+        entry["url"].split("?")[0] for entry in lsearch("journal", "--limit", 7)["entries"]
+    }
     assert journalled == {site.url(path) for path in loaded}
 
 
@@ -152,6 +165,8 @@ def test_new_tabs_open_after_the_page_that_holds_popups_has_crashed(fresh, own_c
 def test_the_workbenchs_tabs_are_kept_from_agents_until_granted(lsearch, site):
     with Supervisor(lsearch) as person:
         tab = person.call("open", {"url": site.page("Balance", title="Statement")})["targetId"]
+        person.call("disconnect")
+        person.call("connect")
         assert "Statement" not in str(lsearch("tabs", "list"))
         assert lsearch.fails("read", "--target", tab)["code"] == "tab_not_allowed"
         person.call("tabs grant", {"id": tab})

@@ -40,3 +40,13 @@ def test_a_click_that_arrived_says_so_whatever_ends_it(fresh, chrome, site, mish
     site.wait_for("/order")
     fresh("disconnect") if mishap == "disconnect" else fresh.helper().kill()
     assert_says_sent(click.error())
+
+
+@pytest.mark.parametrize(
+    ("event", "command"), [("mouseover", ["click", "input"]), ("focus", ["fill", "input", "1"])]
+)
+def test_a_page_that_stalls_on_being_approached_has_had_input(lsearch, site, event, command):
+    site.hang("/order")
+    lsearch("open", site.page(SHOP + f"<input on{event}=order.click()>"))
+    stalled = lsearch.start(*command, "--timeout", 3000)
+    assert_says_sent(stalled.error())

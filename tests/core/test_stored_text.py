@@ -16,7 +16,7 @@ timeout = 20000  # a slow line
 # Never these
 block = [
     "bank.example",  # wages
-    "mail.example",
+    "https://Mail.example/",  # as it was pasted
 ]
 
 # Five is plenty
@@ -36,6 +36,8 @@ CHANGES = st.sampled_from(
         (("search", "limit"), None),
         (("limits", "actions_per_day"), 3),
         (("policy", "mode"), "ask"),
+        (("policy", "block"), None),
+        (("profiles",), None),
         (("policy", "block"), ["bank.example", "shop.example"]),
         (("profiles", "a", "policy", "mode"), "read-only"),
         (("profiles", "c", "policy", "allow"), ["docs.example"]),
@@ -53,17 +55,25 @@ def test_an_edit_changes_the_value_and_keeps_every_comment(written, changes):
         inner.pop(name, None) if value is None else inner.update({name: value})
         table = {key: value for key, value in table.items() if value != {}}
         text = toml_text.edited(text, table)
-        assert {key: value for key, value in tomllib.loads(text).items() if value != {}} == table
+        assert tomllib.loads(text) == table
     for comment in (line.partition("#")[2] for line in written.split("\n")):
         assert comment in text
 
 
 def test_resetting_the_policy_keeps_the_comments_around_it(fresh):
     fresh.configure(LAYOUTS[0])
-    fresh("policy", "mode", "ask")
+    fresh("policy", "block", "shop.example")
+    assert '"https://Mail.example/",  # as it was' in (fresh.config / "config.toml").read_text()
     assert fresh("policy", "reset")["policy"]["block"] == []
     text = (fresh.config / "config.toml").read_text()
-    for comment in ("office laptop", "a slow line", "agreed in March", "Never these", "Five is"):
+    for comment in (
+        "office laptop",
+        "a slow line",
+        "agreed in March",
+        "Never these",
+        "wages",
+        "Five is",
+    ):
         assert comment in text
 
 
@@ -108,3 +118,10 @@ def test_every_project_above_a_folder_binds_it(tmp_path):
     assert settings.policy.mode == "read-only"
     rules = settings.policy.rules
     assert rules.refusal("https://b.example/") and not rules.refusal("https://a.example/")
+
+
+def test_a_damaged_record_of_tabs_stops_a_connection(tmp_path):
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run/tabs.json").touch()
+    with pytest.raises(LsearchError, match=r"tabs\.json is damaged"):
+        Hub(tmp_path).connection.saved_tabs.loaded()

@@ -49,8 +49,10 @@ def test_a_frozen_helper_times_out_runs_nothing_late_and_is_replaced(fresh, chro
     assert [entry["action"] for entry in fresh("journal")["entries"]] == ["connect", "tabs list"]
 
     frozen.suspend()
-    fresh("connect", "--timeout", 3000)
-    assert fresh("status")["status"]["helperPid"] != frozen.pid
+    fresh("pause", "--timeout", 100)
+    fresh("disconnect", "--timeout", 100)
+    status = fresh("status")["status"]
+    assert (status["helperPid"], status["paused"]) == (None, True)
 
 
 def test_a_caller_who_cannot_see_the_socket_gets_no_second_helper(fresh, chrome):

@@ -24,6 +24,8 @@ def _is_tab(target: Json) -> bool:
 
 
 class CdpBrowser(EventBrowser[CdpPage]):
+    keeps_tab_ids = True
+
     connection: CdpConnection
 
     def __init__(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> None:

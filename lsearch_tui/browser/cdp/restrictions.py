@@ -100,7 +100,7 @@ class Restrictions:
     @property
     def _sees_everything(self) -> bool:
         """The other rules bind documents alone."""
-        return bool(self._filter.rules.block or self._filter.hook)
+        return bool(self._filter.rules.block or self._filter.rules.refused or self._filter.hook)
 
     def _apply(self, rules: SiteRules, hook: RequestHook | None) -> None:
         page = self._page

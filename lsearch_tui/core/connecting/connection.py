@@ -87,7 +87,7 @@ class Connection:
                 return link
             deadline.check("reaching the browser")
             self.drop(link, "The browser stopped answering.")
-        link = BrowserLink(driver, endpoint, TabTable(self.saved_tabs))
+        link = BrowserLink(driver, endpoint, TabTable(self.saved_tabs.loaded()))
         if endpoint.asks_consent:
             self.consent_ends = time.time() + deadline.remaining()
             self._events.changed("state")
@@ -141,7 +141,7 @@ class Connection:
 
     def drop(self, link: BrowserLink, why: str) -> None:
         self._forget(link, LsearchError("browser_disconnected", why))
-        link.browser.disconnect()
+        link.disconnect()
 
     def drop_all(self) -> None:
         why = "The browser was disconnected."

@@ -13,6 +13,8 @@ from lsearch_tui.core.connecting.tab_table import Projects, TabTable
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.supervision.events import Events
 
+PARTING_SECONDS = 2.0
+
 
 class BrowserLink:
     browser: Browser
@@ -35,6 +37,15 @@ class BrowserLink:
             dialog_changed=lambda tab: events.changed("tabs"),
         )
         self.browser = self.driver.connect(self.endpoint, listener, deadline)
+
+    def disconnect(self) -> None:
+        """Tabs that the next connection could not tell from the person's are closed first."""
+        deadline = Deadline(PARTING_SECONDS)
+        for tab, holding in () if self.browser.keeps_tab_ids else self.tabs.all().items():
+            if holding.owner:
+                with suppress(LsearchError):
+                    self.browser.close_tab(tab, deadline)
+        self.browser.disconnect()
 
     def context_of(self, session: Session) -> str | None:
         """None for the profile's own; for an isolated session with no tab yet, a name of none."""

@@ -43,7 +43,7 @@ class TabTable:
     def change(self, tab: str, change: Callable[[Holding], Holding]) -> None:
         with self._lock:
             self._tabs[tab] = now = change(self[tab])
-            if now.owner and now.is_agents:
+            if now.owner:
                 self._saved.own(tab, {"session": now.owner, "projects": list(now.projects)})
 
     def own(self, tab: str, session: str, projects: Projects) -> None:
@@ -82,8 +82,8 @@ class TabTable:
         for tab in self.all():
             self.change(tab, lambda it: replace(it, admitted=it.admitted - {session}))
 
-    def left_by_agents(self, open_tabs: Iterable[TabInfo]) -> dict[str, Owned]:
-        """Those that agents left open on an earlier connection, and what those have opened."""
+    def left_open(self, open_tabs: Iterable[TabInfo]) -> dict[str, Owned]:
+        """Those that were left open on an earlier connection, and what those have opened."""
         known, openers = dict(self._saved.tabs), {tab.id: tab.opener for tab in open_tabs}
         while born := {t: known[by] for t, by in openers.items() if by in known and t not in known}:
             known |= born

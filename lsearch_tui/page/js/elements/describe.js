@@ -78,8 +78,8 @@
     const [row] = item.rows;
     const inner = element.localName === "label" ? element.control : null;
     const control = inner ?? tree.closest(element, "button, input, select, textarea") ?? element;
-    const link = tree.closest(element, "a[href]");
-    const href = typeof link?.href === "string" ? link.href : null;
+    const link = tree.closest(element, ":any-link");
+    const href = (link && URL.parse(link.href.baseVal ?? link.href, link.baseURI)?.href) ?? null;
     const field = controls.controlIn(element, controls.isField);
     const list = controls.controlIn(element, (node) => node.localName === "select");
     const { x, y, width, height } = tree.boxOf(surface);

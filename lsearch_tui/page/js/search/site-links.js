@@ -35,9 +35,10 @@
     const names = ["aria-label", "title"].map((name) => anchor.getAttribute(name));
     const method = anchor.dataset.method ?? anchor.dataset.turboMethod ?? "get";
     const asksFirst = /\bconfirm\b/i.test(`${anchor.getAttributeNames()} ${anchor.getAttribute("onclick")}`);
+    const showsBin = !label(anchor) && /\b(trash|delete|remove)\b/i.test(anchor.outerHTML.slice(0, 1000).replace(anchor.getAttribute("href"), ""));
     return {
       names: [label(anchor), ...names].filter(Boolean).map((name) => name.slice(0, 100)),
-      writes: asksFirst || method.toLowerCase() !== "get",
+      writes: asksFirst || showsBin || method.toLowerCase() !== "get",
     };
   }
 
