@@ -6,7 +6,7 @@ import subprocess
 import sys
 import textwrap
 from pathlib import Path
-from typing import get_type_hints, is_typeddict
+from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from lsearch_tui.base.errors import HINTS
 from lsearch_tui.catalogue.caller import OPTIONS
@@ -101,6 +101,13 @@ def _alias(module: str) -> str:
     return "_" + module.rpartition(".")[2]
 
 
+def _named(kind: Any) -> str:
+    if get_origin(kind) is dict:
+        return str(kind)
+    inside = "".join(f"[{_named(argument)}]" for argument in get_args(kind))
+    return f"{_alias(kind.__module__)}.{kind.__name__}{inside}"
+
+
 def _signature(head: str, arguments: list[str], tail: str) -> str:
     """As many arguments to a line as fit, where a formatter would give each a line."""
     words = [*(f"{argument}," for argument in arguments[:-1]), arguments[-1] + tail]
@@ -124,7 +131,7 @@ def _method(action: Action) -> str:
     doc = "\n\n".join(filter(None, paragraphs)).replace("\\", "\\\\")
     doc = textwrap.indent(f'"""{doc}"""', " " * 8)
     name = action.name.replace(" ", "_").replace("-", "_")
-    result = f"{_alias(action.result.__module__)}.{action.result.__name__}"
+    result = _named(action.result)
     signature = _signature(f"def {name}(", arguments, f") -> {result}:")
     return f'\n{signature}\n{doc}\n        return self._run("{action.name}", locals())\n'
 
@@ -138,7 +145,7 @@ def _ruff(source: str, *arguments: str) -> str:
 
 def methods() -> str:
     listed = [action for group in _in_order(actions().values()).values() for action in group]
-    modules = sorted({action.result.__module__ for action in listed})
+    modules = sorted({it.__module__ for a in listed for it in (a.result, *get_args(a.result))})
     imports = "\n".join(f"import {module} as {_alias(module)}" for module in modules)
     source = METHODS_HEAD.format(notice=NOTICE, imports=imports) + "".join(map(_method, listed))
     return _ruff(_ruff(source, "check", "--fix-only"), "format")
@@ -168,8 +175,8 @@ def _facts(action: Action) -> str:
     said = []
     if isinstance(action.effect, Effect):
         said.append(f"It {action.effect.value}.")
-    if is_typeddict(action.result):
-        keys = ", ".join(f"`{key}`" for key in get_type_hints(action.result))
+    if is_typeddict(result := get_origin(action.result) or action.result):
+        keys = ", ".join(f"`{key}`" for key in get_type_hints(result))
         said.append(f"Result keys: {keys}.")
     return textwrap.fill(" ".join(said), 100)
 

@@ -37,19 +37,13 @@ def _answer(call: Call, id: int, verdict: bool | LsearchError) -> Answered:
     return {"id": id, "allowed": isinstance(verdict, bool)}
 
 
-@action("approvals list", effect=Effect.INSPECTS, group="Supervise", example="approvals list")
+@action("approvals list", effect=Effect.INSPECTS)
 def list_approvals(call: Call) -> ApprovalList:
     """List what is waiting for approval, and what is allowed for the time being."""
     return {"approvals": call.hub.approvals.pending(), "standing": call.hub.approvals.standing()}
 
 
-@action(
-    "approvals allow",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="approvals allow 7",
-    says="allow {id}",
-)
+@action("approvals allow", effect=Effect.LOOSENS, example="7", says="allow {id}")
 def allow(
     call: Call,
     id: Id,
@@ -65,8 +59,7 @@ def allow(
 @action(
     "approvals deny",
     effect=Effect.TIGHTENS,
-    group="Supervise",
-    example="approvals deny 7 --reason 'Wrong address'",
+    example="7 --reason 'Wrong address'",
     says="do not allow {id}",
 )
 def deny(
@@ -80,13 +73,7 @@ def deny(
     )
 
 
-@action(
-    "approvals revoke",
-    effect=Effect.TIGHTENS,
-    group="Supervise",
-    example="approvals revoke",
-    says="revoke standing approvals {id}",
-)
+@action("approvals revoke", effect=Effect.TIGHTENS, says="revoke standing approvals {id}")
 def revoke(call: Call, id: Annotated[int | None, Param("Which; else all")] = None) -> Revoked:
     """End approvals that were given for 30 minutes."""
     count = call.hub.approvals.revoke(number=id)

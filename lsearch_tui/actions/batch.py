@@ -31,7 +31,7 @@ def _understand(words: list[str]) -> Step:
     return Step(command, parsed.params, parsed.options)
 
 
-@action("batch", effect=Effect.DELEGATES, group="Act", example="batch steps.txt", needs_helper=True)
+@action("batch", effect=Effect.DELEGATES, example="steps.txt", needs_helper=True)
 def batch(
     call: Call,
     file: Annotated[str, Param("The steps; - is stdin", "FILE")] = "-",

@@ -59,8 +59,7 @@ def _save(call: Call, path: str, data: bytes) -> Saved:
 @action(
     "screenshot",
     effect=Effect.READS,
-    group="Capture",
-    example="screenshot page.png --full-page",
+    example="page.png --full-page",
     says="take a screenshot {path}",
 )
 def screenshot(
@@ -128,7 +127,7 @@ def _annotated(
     return picture, [{"ref": it["ref"], "role": it["role"], "name": it["name"]} for it in shown]
 
 
-@action("pdf", effect=Effect.READS, group="Capture", example="pdf page.pdf", says="print to {path}")
+@action("pdf", effect=Effect.READS, example="page.pdf", says="print to {path}")
 def pdf(call: Call, path: Path) -> Saved:
     """Print the page to a PDF."""
     with call.tabs.work() as page:
@@ -153,13 +152,7 @@ def redacted_mhtml(archive: bytes, redactor: Redactor) -> bytes:
     return b"".join(pieces)
 
 
-@action(
-    "mhtml",
-    effect=Effect.READS,
-    group="Capture",
-    example="mhtml page.mhtml",
-    says="archive the page to {path}",
-)
+@action("mhtml", effect=Effect.READS, example="page.mhtml", says="archive the page to {path}")
 def mhtml(call: Call, path: Path) -> Saved:
     """Save the page, with its images and styles, as one file."""
     with call.tabs.work() as page:
@@ -168,9 +161,7 @@ def mhtml(call: Call, path: Path) -> Saved:
     return _save(call, path, redacted_mhtml(archive, redactor))
 
 
-@action(
-    "html", effect=Effect.READS, group="Capture", example="html page.html", says="get HTML {path}"
-)
+@action("html", effect=Effect.READS, example="page.html", says="get HTML {path}")
 def html(
     call: Call,
     path: Annotated[str | None, Param("The file to write, else stdout", metavar="PATH")] = None,

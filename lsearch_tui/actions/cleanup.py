@@ -84,8 +84,7 @@ def _effect_of_cleanup(call: Call) -> Effect:
 @action(
     "cleanup",
     effect=_effect_of_cleanup,
-    group="Connect",
-    example="cleanup --kill",
+    example="--kill",
     says="close the separate profile's browser",
 )
 def cleanup(

@@ -62,7 +62,7 @@ def _edit(call: Call) -> Edit:
     return Edit(call, {key: value})
 
 
-@action("config get", effect=Effect.INSPECTS, group="Set up", example="config get search.engine")
+@action("config get", effect=Effect.INSPECTS, example="search.engine")
 def get(call: Call, key: Annotated[str | None, Param("The setting; else all")] = None) -> Values:
     """Show the settings in force here, a project's included."""
     if key is None:
@@ -74,8 +74,7 @@ def get(call: Call, key: Annotated[str | None, Param("The setting; else all")] =
 @action(
     "config set",
     effect=lambda call: _edit(call).effect(),
-    group="Set up",
-    example="config set limits.actions_per_day 500",
+    example="limits.actions_per_day 500",
     says="set {key} to {value}",
 )
 def set_value(
@@ -90,7 +89,7 @@ def set_value(
     return get(call, key)
 
 
-@action("config path", effect=Effect.INSPECTS, group="Set up", example="config path")
+@action("config path", effect=Effect.INSPECTS)
 def path(call: Call) -> Paths:
     """Show where the settings are kept."""
     return {

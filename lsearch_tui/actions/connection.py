@@ -271,8 +271,7 @@ def _connecting(params: Mapping[str, Any]) -> str:
 @action(
     "connect",
     effect=Effect.LOOSENS,
-    group="Connect",
-    example="connect --existing",
+    example="--existing",
     says=_connecting,
     timeout_ms=START_TIMEOUT_MS,
     needs_helper=True,
@@ -330,8 +329,7 @@ def connect(
 @action(
     "launch",
     effect=Effect.LOOSENS,
-    group="Connect",
-    example="launch --headless",
+    example="--headless",
     says="start the separate profile",
     timeout_ms=START_TIMEOUT_MS,
     needs_helper=True,
@@ -375,13 +373,7 @@ def launch(
     )
 
 
-@action(
-    "disconnect",
-    effect=Effect.TIGHTENS,
-    group="Connect",
-    example="disconnect",
-    stuck_helper="replace",
-)
+@action("disconnect", effect=Effect.TIGHTENS, stuck_helper="replace")
 def disconnect(call: Call) -> Disconnected:
     """Let the browser go at once, failing whatever runs. It stays open, and chosen."""
     call.hub.connection.drop_all()
@@ -392,9 +384,7 @@ def disconnect(call: Call) -> Disconnected:
     return {"disconnected": True, "browserClosed": False}
 
 
-@action(
-    "status", effect=Effect.INSPECTS, group="Connect", example="status", stuck_helper="ask anyway"
-)
+@action("status", effect=Effect.INSPECTS, stuck_helper="ask anyway")
 def status(call: Call) -> StatusResult:
     """Say whether a browser is connected. Starts nothing, and never raises a dialog."""
     return {"status": overview.status(call.hub)}

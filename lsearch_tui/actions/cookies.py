@@ -3,7 +3,7 @@
 from typing import Annotated, Any, TypedDict
 
 from lsearch_tui.base.redact import REDACTED
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 
@@ -19,15 +19,10 @@ class Cookies(TypedDict):
     cookies: Jar
 
 
-class Done(TypedDict):
-    result: dict[str, bool]
-
-
 @action(
     "cookies list",
     effect=lambda call: Effect.REVEALS if call.params["show_values"] else Effect.READS,
-    group="Tabs",
-    example="cookies list --url https://example.com",
+    example="--url https://example.com",
     says=lambda params: (
         "show the values of cookies {url}" if params["show_values"] else "list cookies {url}"
     ),
@@ -53,14 +48,13 @@ def list_cookies(
 @action(
     "cookies set",
     effect=Effect.CHANGES,
-    group="Tabs",
-    example="cookies set theme dark --url https://example.com",
+    example="theme dark --url https://example.com",
     says="set the cookie {name} for {url}",
     may_stand=True,
 )
 def set_cookie(
     call: Call, name: Name, value: Annotated[str, Param("Its value", private=True)], *, url: Url
-) -> Done:
+) -> Done[dict[str, bool]]:
     """Set a cookie."""
     call.hub.vault.keep_off_record(value)
     with call.tabs.work(exclusive=False) as page:
@@ -71,12 +65,11 @@ def set_cookie(
 @action(
     "cookies delete",
     effect=Effect.CHANGES,
-    group="Tabs",
-    example="cookies delete theme --url https://example.com",
+    example="theme --url https://example.com",
     says="delete the cookie {name} for {url}",
     may_stand=True,
 )
-def delete_cookie(call: Call, name: Name, *, url: Url) -> Done:
+def delete_cookie(call: Call, name: Name, *, url: Url) -> Done[dict[str, bool]]:
     """Delete a cookie."""
     with call.tabs.work(exclusive=False) as page:
         page.delete_cookie(name, url, call.deadline)

@@ -1,10 +1,10 @@
 """Answering a page's alert, confirm or prompt."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.consequences import Consequences, consequences
@@ -17,11 +17,7 @@ class Answer(Consequences):
     message: str
 
 
-class Answered(TypedDict):
-    result: Answer
-
-
-def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
+def _answer(call: Call, accept: bool, text: str | None = None) -> Done[Answer]:
     with call.tabs.work() as page:
         if not (dialog := page.dialog):
             raise LsearchError("no_dialog", "No dialog is open.")
@@ -38,30 +34,18 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Answered:
     return {"result": {"accepted": accept, "type": dialog.type, "message": dialog.message, **told}}
 
 
-@action(
-    "dialog accept",
-    effect=Effect.CHANGES,
-    group="Act",
-    example="dialog accept",
-    says="accept the dialog",
-)
+@action("dialog accept", effect=Effect.CHANGES, says="accept the dialog")
 def accept(
     call: Call,
     text: Annotated[
         str | None, Param("The answer to a prompt; else its default", private=True, on_card=str)
     ] = None,
-) -> Answered:
+) -> Done[Answer]:
     """Answer the open dialog with OK."""
     return _answer(call, True, text)
 
 
-@action(
-    "dialog dismiss",
-    effect=Effect.NAVIGATES,
-    group="Act",
-    example="dialog dismiss",
-    says="dismiss the dialog",
-)
-def dismiss(call: Call) -> Answered:
+@action("dialog dismiss", effect=Effect.NAVIGATES, says="dismiss the dialog")
+def dismiss(call: Call) -> Done[Answer]:
     """Answer the open dialog with Cancel."""
     return _answer(call, False)

@@ -87,8 +87,7 @@ def _endpoints(call: Call) -> list[EndpointView]:
 @action(
     "doctor",
     effect=lambda call: Effect.NAVIGATES if call.params["engines"] else Effect.INSPECTS,
-    group="Connect",
-    example="doctor --pretty",
+    example="--pretty",
     says="check the search engines",
     timeout_ms=60_000,
 )

@@ -45,7 +45,7 @@ def _without(passwords: Passwords, value: Any) -> Any:
     return hide(value) if known else value
 
 
-@action("eval", effect=Effect.CHANGES, group="Act", example="eval document.title")
+@action("eval", effect=Effect.CHANGES, example="document.title")
 def evaluate(
     call: Call,
     expression: Annotated[

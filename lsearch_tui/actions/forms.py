@@ -1,12 +1,12 @@
 """The keyboard and form controls: fill, type, press, select, check and uncheck."""
 
 from functools import partial
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.browser.page import Page, unsupported
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import choices, keyboard, keys
@@ -19,22 +19,10 @@ class TextResult(keyboard.FieldValue, Consequences):
     pass
 
 
-class TextEntered(TypedDict):
-    result: TextResult
-
-
-class Pressed(TypedDict):
-    result: Consequences
-
-
 class SelectResult(Consequences):
     value: str
     values: list[str]
     labels: list[str]
-
-
-class Selected(TypedDict):
-    result: SelectResult
 
 
 class ToggleResult(Consequences):
@@ -42,11 +30,7 @@ class ToggleResult(Consequences):
     changed: bool | None
 
 
-class Toggled(TypedDict):
-    result: ToggleResult
-
-
-def _enter(call: Call, page: Page, gesture: keyboard.EnterText) -> TextEntered:
+def _enter(call: Call, page: Page, gesture: keyboard.EnterText) -> Done[TextResult]:
     followed, held = perform(call.target(page), gesture, call.deadline)
     if gesture.origin:
         held["value"] = REDACTED
@@ -67,8 +51,7 @@ def _plain(call: Call, text: str, *, append: bool) -> keyboard.EnterText:
 @action(
     "fill",
     effect=Effect.CHANGES,
-    group="Act",
-    example="fill @e2 'Ada Lovelace'",
+    example="@e2 'Ada Lovelace'",
     says=lambda params: (
         "fill {element} with " + ("the secret {secret}" if params["secret"] else "{value}")
     ),
@@ -83,7 +66,7 @@ def fill(
     ] = None,
     *,
     secret: Annotated[str | None, Param("Enter this stored secret instead", "NAME")] = None,
-) -> TextEntered:
+) -> Done[TextResult]:
     """Replace the text of a field or an editable region, and read it back.
 
     Text that the page drops or cuts is an error. A password is never given back.
@@ -107,8 +90,7 @@ def fill(
 @action(
     "type",
     effect=Effect.CHANGES,
-    group="Act",
-    example="type @e2 Lisb",
+    example="@e2 Lisb",
     says="type {value} into {element}",
     may_stand=lambda params: set(params["value"]).isdisjoint("\r\n\t"),
     gesture="edit",
@@ -117,7 +99,7 @@ def type_text(
     call: Call,
     element: El,
     value: Annotated[str, Param("The text to add", private=True, typed=True)],
-) -> TextEntered:
+) -> Done[TextResult]:
     """Add text to a field key by key, for pages that listen to each key."""
     with call.tabs.awake() as page:
         return _enter(call, page, _plain(call, value, append=True))
@@ -130,8 +112,7 @@ def _unless_a_character(key: str) -> str:
 @action(
     "press",
     effect=Effect.CHANGES,
-    group="Act",
-    example="press Enter",
+    example="Enter",
     says="press {key}",
     may_stand=True,
     gesture="key",
@@ -149,7 +130,7 @@ def press(
     ],
     *,
     element: Annotated[str | None, Param("Focus this element first", "EL", element=True)] = None,
-) -> Pressed:
+) -> Done[Consequences]:
     """Press a key, in the focused element or the one given."""
     chord = keys.parse_chord(key)
     if len(chord.key.key) > 1:
@@ -165,8 +146,7 @@ def press(
 @action(
     "select",
     effect=Effect.CHANGES,
-    group="Act",
-    example="select @e4 'New Zealand'",
+    example="@e4 'New Zealand'",
     says="select {value} in {element}",
     may_stand=True,
     gesture="edit",
@@ -180,7 +160,7 @@ def select(
             "An option's value or label; several for a multiple select", private=True, typed=True
         ),
     ],
-) -> Selected:
+) -> Done[SelectResult]:
     """Choose the options of a <select>."""
     with call.tabs.awake() as page:
         gesture = choices.SelectOptions(value, partial(_record_value, call, value))
@@ -190,7 +170,7 @@ def select(
         return {"result": {"value": values[0], "values": values, "labels": labels, **told}}
 
 
-def _set_checked(call: Call, wanted: bool) -> Toggled:
+def _set_checked(call: Call, wanted: bool) -> Done[ToggleResult]:
     with call.tabs.awake() as page:
         followed, changed = perform(call.target(page), choices.SetChecked(wanted), call.deadline)
         checked = None if changed is None else wanted
@@ -200,13 +180,12 @@ def _set_checked(call: Call, wanted: bool) -> Toggled:
 @action(
     "check",
     effect=Effect.CHANGES,
-    group="Act",
-    example="check @e5",
+    example="@e5",
     says="check {element}",
     may_stand=True,
     gesture="edit",
 )
-def check(call: Call, element: El) -> Toggled:
+def check(call: Call, element: El) -> Done[ToggleResult]:
     """Turn on a checkbox, radio button or switch, unless it is on already."""
     return _set_checked(call, True)
 
@@ -214,12 +193,11 @@ def check(call: Call, element: El) -> Toggled:
 @action(
     "uncheck",
     effect=Effect.CHANGES,
-    group="Act",
-    example="uncheck @e5",
+    example="@e5",
     says="uncheck {element}",
     may_stand=True,
     gesture="edit",
 )
-def uncheck(call: Call, element: El) -> Toggled:
+def uncheck(call: Call, element: El) -> Done[ToggleResult]:
     """Turn off a checkbox or switch, unless it is off already."""
     return _set_checked(call, False)

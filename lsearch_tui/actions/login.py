@@ -34,8 +34,7 @@ def _show(call: Call, family: str, address: str, url: str) -> None:
 @action(
     "login",
     effect=Effect.LOOSENS,
-    group="Connect",
-    example="login https://example.com",
+    example="https://example.com",
     says="open a window to sign in {url}",
     timeout_ms=START_TIMEOUT_MS,
     needs_helper=True,

@@ -95,8 +95,7 @@ def shown_messages(messages: list[ConsoleMessage], redactor: Redactor) -> list[L
 @action(
     "console",
     effect=revealing_if_asked(Effect.READS),
-    group="Capture",
-    example="console --level error",
+    example="--level error",
     says="read the console",
     may_stand=True,
 )
@@ -144,8 +143,7 @@ def _summary(exchange: Exchange, redactor: Redactor) -> LoggedRequest:
 @action(
     "network",
     effect=revealing_if_asked(Effect.READS),
-    group="Capture",
-    example="network --match /api/",
+    example="--match /api/",
     says="read the network log",
     may_stand=True,
 )

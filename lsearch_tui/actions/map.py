@@ -64,13 +64,7 @@ class SiteMap(TypedDict):
     truncated: NotRequired[Literal["limit", "timeout"]]  # why pages in reach were left out
 
 
-@action(
-    "map",
-    effect=Effect.NAVIGATES,
-    group="Read",
-    example="map example.com --depth 1",
-    timeout_ms=60_000,
-)
+@action("map", effect=Effect.NAVIGATES, example="example.com --depth 1", timeout_ms=60_000)
 def map_site(
     call: Call,
     url: Annotated[str, Param("The page to start from", url=True)],

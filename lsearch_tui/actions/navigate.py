@@ -62,7 +62,7 @@ def load(page: Page, url: str, deadline: Deadline) -> int | None:
     return loaded.status
 
 
-@action("open", effect=Effect.NAVIGATES, group="Act", example="open https://example.com")
+@action("open", effect=Effect.NAVIGATES, example="https://example.com")
 def open_page(
     call: Call,
     url: Annotated[str, Param("The page to load", url=True)],
@@ -88,19 +88,19 @@ def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:
         return arrived
 
 
-@action("back", effect=Effect.NAVIGATES, group="Act", example="back", says="go back")
+@action("back", effect=Effect.NAVIGATES, says="go back")
 def back(call: Call) -> Arrived:
     """Go back one page, if there is one."""
     return _move(call, lambda page: page.traverse(-1, call.deadline), leaving=True)
 
 
-@action("forward", effect=Effect.NAVIGATES, group="Act", example="forward", says="go forward")
+@action("forward", effect=Effect.NAVIGATES, says="go forward")
 def forward(call: Call) -> Arrived:
     """Go forward one page, if there is one."""
     return _move(call, lambda page: page.traverse(1, call.deadline), leaving=True)
 
 
-@action("reload", effect=Effect.NAVIGATES, group="Act", example="reload", says="reload the page")
+@action("reload", effect=Effect.NAVIGATES, says="reload the page")
 def reload(call: Call) -> Arrived:
     """Load the page again. A form that led to it is never sent again."""
     return _move(call, lambda page: page.reload(call.deadline), leaving=False)

@@ -1,16 +1,17 @@
-"""A page's structured data and its links."""
+"""A page's structured data, its links, and records of its repeated elements."""
 
 import json
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import to_json
-from lsearch_tui.catalogue.declarations import action
+from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
+from lsearch_tui.page import extraction
 from lsearch_tui.reading import worker
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, Data, PageLink
 
@@ -29,7 +30,7 @@ class Links(TypedDict):
     llmsTxt: str | None
 
 
-@action("data", effect=documents.effect, group="Read", example="data example.com")
+@action("data", effect=documents.effect, example="example.com")
 def data(
     call: Call,
     url: documents.Url = None,
@@ -62,7 +63,7 @@ def data(
     return {"data": found}
 
 
-@action("links", effect=documents.effect, group="Read", example="links example.com --same-origin")
+@action("links", effect=documents.effect, example="example.com --same-origin")
 def links(
     call: Call,
     url: documents.Url = None,
@@ -100,3 +101,33 @@ def links(
 def _origin(url: str) -> str:
     address = urls.parse(url)
     return address.origin if address else ""
+
+
+class Records(TypedDict):
+    records: list[dict[str, Any]]
+    total: int
+    truncated: bool
+
+
+@action(
+    "extract",
+    effect=Effect.READS,
+    example="a --field title=text --field url=href",
+    says="extract {selector}",
+)
+def extract(
+    call: Call,
+    selector: Annotated[str, Param("A CSS selector; each match gives one record")],
+    *,
+    field: Annotated[list[str], Param("NAME=SOURCE or NAME=SELECTOR=>SOURCE", "SPEC")],
+    limit: Annotated[int, Param("The most records to give")] = 100,
+) -> Records:
+    """Turn repeated elements into records.
+
+    A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or `@attribute`.
+    A field that matches nothing is null.
+    """
+    fields = extraction.parse_fields(field)
+    with call.tabs.work() as page:
+        records, total = extraction.extract(page, selector, fields, limit, call.deadline)
+    return {"records": records, "total": total, "truncated": total > len(records)}

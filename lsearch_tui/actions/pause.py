@@ -24,14 +24,7 @@ class Finished(TypedDict):
     finished: int
 
 
-@action(
-    "pause",
-    effect=Effect.TIGHTENS,
-    group="Supervise",
-    example="pause",
-    says="pause agents",
-    stuck_helper="ask anyway",
-)
+@action("pause", effect=Effect.TIGHTENS, says="pause agents", stuck_helper="ask anyway")
 def pause(call: Call) -> Paused:
     """Hold agents' commands. Each waits for its --timeout, then fails as `paused`."""
     if not (unsaved := call.hub.supervisor.pause()):
@@ -41,7 +34,7 @@ def pause(call: Call) -> Paused:
     return {"paused": True, "note": f"It holds until the helper exits. {unsaved.message}"}
 
 
-@action("resume", effect=Effect.LOOSENS, group="Supervise", example="resume", says="resume agents")
+@action("resume", effect=Effect.LOOSENS, says="resume agents")
 def resume(call: Call) -> Paused:
     """Let agents go on."""
     call.hub.supervisor.resume()
@@ -51,8 +44,7 @@ def resume(call: Call) -> Paused:
 @action(
     "handoff",
     effect=Effect.READS,
-    group="Supervise",
-    example="handoff 'Please sign in'",
+    example="'Please sign in'",
     says='ask the person: "{message}"',
     timeout_ms=600_000,
 )
@@ -69,13 +61,7 @@ def handoff(call: Call, message: Annotated[str, Param("What you need them to do"
     return {"done": True, "targetId": page.id}
 
 
-@action(
-    "handoff done",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="handoff done",
-    says="hand the browser back",
-)
+@action("handoff done", effect=Effect.LOOSENS, says="hand the browser back")
 def handoff_done(call: Call) -> Finished:
     """Tell the waiting agent that you have finished."""
     if not (finished := call.hub.supervisor.finish_handoffs()):

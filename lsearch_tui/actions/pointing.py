@@ -1,10 +1,10 @@
 """The pointer and the wheel: click, hover, drag and scroll."""
 
 import re
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import keys, pointer
@@ -18,35 +18,18 @@ class ClickResult(Consequences):
     target: str
 
 
-class Clicked(TypedDict):
-    result: ClickResult
-
-
 class HoverResult(Consequences):
     hovered: bool
-
-
-class Hovered(TypedDict):
-    result: HoverResult
 
 
 class DragResult(Consequences):
     dragged: bool
 
 
-class Dragged(TypedDict):
-    result: DragResult
-
-
-class Scrolled(TypedDict):
-    result: pointer.ScrollPosition
-
-
 @action(
     "click",
     effect=Effect.CHANGES,
-    group="Act",
-    example="click @e3",
+    example="@e3",
     says="click {element}",
     may_stand=True,
     gesture="click",
@@ -62,7 +45,7 @@ def click(
         list[str] | None,
         Param("Keys to hold, such as Shift or Control+Alt", "KEYS", aliases=("--modifier",)),
     ] = None,
-) -> Clicked:
+) -> Done[ClickResult]:
     """Click an element, once it is visible, enabled, still and not covered.
 
     The result tells of a navigation, new tab, dialog or download that followed.
@@ -79,13 +62,12 @@ def click(
 @action(
     "hover",
     effect=Effect.CHANGES,
-    group="Act",
-    example="hover @e3",
+    example="@e3",
     says="hover over {element}",
     may_stand=True,
     gesture="edit",
 )
-def hover(call: Call, element: El) -> Hovered:
+def hover(call: Call, element: El) -> Done[HoverResult]:
     """Move the pointer onto an element, and leave it there."""
     with call.tabs.awake() as page:
         followed, _ = perform(call.target(page), pointer.Hover(), call.deadline)
@@ -95,8 +77,7 @@ def hover(call: Call, element: El) -> Hovered:
 @action(
     "drag",
     effect=Effect.CHANGES,
-    group="Act",
-    example="drag @e3 @e7",
+    example="@e3 @e7",
     says="drag {element} to {destination}",
     may_stand=True,
 )
@@ -104,7 +85,7 @@ def drag(
     call: Call,
     element: El,
     destination: Annotated[str, Param("Where to drop it", "TO", element=True)],
-) -> Dragged:
+) -> Done[DragResult]:
     """Drag one element onto another. A drop that the page refuses is an error."""
     with call.tabs.awake() as page:
         gesture = pointer.Drag(call.target(page, "destination"))
@@ -115,8 +96,7 @@ def drag(
 @action(
     "scroll",
     effect=Effect.NAVIGATES,
-    group="Act",
-    example="scroll down 800",
+    example="down 800",
     says="scroll {direction} {amount} {element}",
 )
 def scroll(
@@ -127,7 +107,7 @@ def scroll(
     element: Annotated[
         str | None, Param("Scroll this element, or the pane that it is in", "EL", element=True)
     ] = None,
-) -> Scrolled:
+) -> Done[pointer.ScrollPosition]:
     """Scroll the page, or one of its panes.
 
     `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far it went.

@@ -51,7 +51,7 @@ def _adding(typed: Sequence[str]) -> Any:
     return lambda old: [str(site) for site in dict.fromkeys([*(old or ()), *sites])]
 
 
-@action("policy show", effect=Effect.INSPECTS, group="Supervise", example="policy show")
+@action("policy show", effect=Effect.INSPECTS)
 def show(call: Call, *, profile: Profile = None) -> PolicyResult:
     """Show the policy in force here."""
     if profile:
@@ -62,8 +62,7 @@ def show(call: Call, *, profile: Profile = None) -> PolicyResult:
 @action(
     "policy mode",
     effect=lambda call: _edit(call, mode=call.params["mode"]).effect(),
-    group="Supervise",
-    example="policy mode ask",
+    example="ask",
     says="set the mode to {mode}",
 )
 def set_mode(
@@ -76,8 +75,7 @@ def set_mode(
 @action(
     "policy tabs",
     effect=lambda call: _edit(call, tabs=call.params["which"]).effect(),
-    group="Supervise",
-    example="policy tabs own",
+    example="own",
     says="let agents use {which} tabs",
 )
 def set_tabs(
@@ -87,25 +85,13 @@ def set_tabs(
     return _saved(call, tabs=which)
 
 
-@action(
-    "policy block",
-    effect=Effect.TIGHTENS,
-    group="Supervise",
-    example="policy block bank.example",
-    says="block {sites}",
-)
+@action("policy block", effect=Effect.TIGHTENS, example="bank.example", says="block {sites}")
 def block(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult:
     """Keep agents' tabs from contacting these sites. A block always wins."""
     return _saved(call, block=_adding(sites))
 
 
-@action(
-    "policy allow",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="policy allow example.com",
-    says="allow {sites}",
-)
+@action("policy allow", effect=Effect.LOOSENS, example="example.com", says="allow {sites}")
 def allow(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult:
     """Add to the allow list. Once it has a site, agents may open no others."""
     return _saved(call, allow=_adding(sites))
@@ -114,8 +100,7 @@ def allow(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult:
 @action(
     "policy remove",
     effect=Effect.LOOSENS,
-    group="Supervise",
-    example="policy remove bank.example",
+    example="bank.example",
     says="remove the rules for {sites}",
 )
 def remove(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult:
@@ -133,25 +118,13 @@ def remove(call: Call, sites: Sites, *, profile: Profile = None) -> PolicyResult
     return _saved(call, block=without, allow=without)
 
 
-@action(
-    "policy reset",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="policy reset",
-    says="reset the policy",
-)
+@action("policy reset", effect=Effect.LOOSENS, says="reset the policy")
 def reset(call: Call, *, profile: Profile = None) -> PolicyResult:
     """Return the mode, the tabs and the site rules to their defaults."""
     return _saved(call, mode=None, tabs=None, block=None, allow=None, files=None)
 
 
-@action(
-    "policy lock",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="policy lock",
-    says="set the passphrase",
-)
+@action("policy lock", effect=Effect.LOOSENS, says="set the passphrase")
 def lock(
     call: Call,
     *,
@@ -169,13 +142,7 @@ def lock(
     return _shown(call)
 
 
-@action(
-    "policy unlock",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="policy unlock",
-    says="remove the passphrase",
-)
+@action("policy unlock", effect=Effect.LOOSENS, says="remove the passphrase")
 def unlock(call: Call) -> PolicyResult:
     """Remove the passphrase."""
     with call.hub.state.editing() as state:

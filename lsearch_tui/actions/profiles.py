@@ -80,20 +80,14 @@ def _view(call: Call, name: str) -> Profile:
     }
 
 
-@action("profile list", effect=Effect.INSPECTS, group="Connect", example="profile list")
+@action("profile list", effect=Effect.INSPECTS)
 def list_profiles(call: Call) -> Profiles:
     """List the profiles. `everyday`, `agent` and `custom` are built in."""
     profiles = [_view(call, name) for name in _choices(call)]
     return {"profiles": profiles, "active": call.hub.state.read().active}
 
 
-@action(
-    "profile create",
-    effect=Effect.TIGHTENS,
-    group="Connect",
-    example="profile create work",
-    says="create the profile {name}",
-)
+@action("profile create", effect=Effect.TIGHTENS, example="work", says="create the profile {name}")
 def create_profile(
     call: Call,
     name: Name,
@@ -141,8 +135,7 @@ def create_profile(
 @action(
     "profile use",
     effect=Effect.LOOSENS,
-    group="Connect",
-    example="profile use work",
+    example="work",
     says="switch to the profile {name}",
     timeout_ms=connection.START_TIMEOUT_MS,
     needs_helper=True,
@@ -167,13 +160,7 @@ def _removing(params: Mapping[str, Any]) -> str:
     return "remove the profile {name}" + (" and its logins" if params["delete_data"] else "")
 
 
-@action(
-    "profile remove",
-    effect=Effect.LOOSENS,
-    group="Connect",
-    example="profile remove work",
-    says=_removing,
-)
+@action("profile remove", effect=Effect.LOOSENS, example="work", says=_removing)
 def remove_profile(
     call: Call,
     name: Name,

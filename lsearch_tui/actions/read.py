@@ -1,11 +1,10 @@
 """Reading a page as text or markdown."""
 
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
-from lsearch_tui.actions.records import baseline_owner
+from lsearch_tui.actions.baselines import read_changes
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
@@ -19,7 +18,6 @@ from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.reading import layout, worker
 from lsearch_tui.reading import untrusted as fencing
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, PageContent, ReadOptions, Source
-from lsearch_tui.storage.database import baseline_key
 
 Format = Annotated[
     Literal["markdown", "text", "json"] | None,
@@ -42,8 +40,7 @@ class Read(TypedDict):
 @action(
     "read",
     effect=documents.effect,
-    group="Read",
-    example='read example.com --focus "rate limits" --max-tokens 1500',
+    example='example.com --focus "rate limits" --max-tokens 1500',
     says=lambda params: "read {url}" if params["url"] else "read the page",
     followed=True,
 )
@@ -108,7 +105,7 @@ def read(
         if diff:
             # Each way of reading a page has its own baseline, since each gives another text.
             view = (options.full, options.links, images, within, section)
-            page = _read_changes(call, source, options, f"{key} {view}")
+            page = read_changes(call, source, options, f"{key} {view}")
         elif call.settings["read.publisher_markdown"] and not is_rendering_wanted:
             page = _read_either(reader, source, options)
         else:
@@ -131,13 +128,7 @@ def read(
     return {"page": page}
 
 
-@action(
-    "fetch",
-    effect=documents.effect,
-    group="Read",
-    example="fetch example.com --extract title",
-    followed=True,
-)
+@action("fetch", effect=documents.effect, example="example.com --extract title", followed=True)
 def fetch(
     call: Call,
     url: Annotated[str, Param("The page to read", url=True)],
@@ -184,33 +175,6 @@ def read_in(
     options = ReadOptions(focus=focus, max_chars=max_chars)
     found: PageContent = worker.run("read", source, options, deadline=deadline)[0]
     return found
-
-
-def _read_changes(call: Call, source: Source, options: ReadOptions, way: str) -> PageContent:
-    """A baseline is stored without credentials, whose absence must not show as a change."""
-
-    def storable(line: str) -> str:
-        return shown_address(call.hub.vault.scrub_record(line))
-
-    def compared_with(baseline: str | None) -> tuple[PageContent, str | None]:
-        asked = replace(options, baseline=baseline)
-        found: tuple[PageContent, str | None] = worker.run(
-            "read", source, asked, deadline=call.deadline
-        )
-        return found
-
-    store, key = call.hub.database, baseline_key(source.url, way, call.hub.vault.scrub_record)
-    page, text = compared_with(stored := store.baseline(baseline_owner(call), key))
-    if stored and page.get("diff") == "changed":
-        lines = defaultdict(list)
-        for line in reversed((text or compared_with(None)[1] or "").split("\n")):
-            lines[storable(line)].append(line)
-        restored = "\n".join(lines[it].pop() if lines[it] else it for it in stored.split("\n"))
-        if restored != stored:
-            page, text = compared_with(restored)
-    if text is not None:
-        store.save_baseline(baseline_owner(call), key, "\n".join(map(storable, text.split("\n"))))
-    return page
 
 
 def _read_either(

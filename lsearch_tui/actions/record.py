@@ -36,8 +36,7 @@ class Recorded(TypedDict):
 @action(
     "record",
     effect=revealing_if_asked(Effect.NAVIGATES),
-    group="Capture",
-    example="record https://example.com --har page.har",
+    example="https://example.com --har page.har",
     may_stand=True,
 )
 def record(

@@ -71,8 +71,7 @@ def _effect(call: Call) -> Effect:
 @action(
     "request",
     effect=_effect,
-    group="Read",
-    example="request https://example.com --header 'Accept: text/html'",
+    example="https://example.com --header 'Accept: text/html'",
     says="request {method} {url}",
 )
 def request(

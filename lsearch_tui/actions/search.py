@@ -44,13 +44,7 @@ class Searched(TypedDict):
     targetId: NotRequired[str]
 
 
-@action(
-    "search",
-    effect=Effect.NAVIGATES,
-    group="Search",
-    example='search "rust async" --limit 3',
-    followed=True,
-)
+@action("search", effect=Effect.NAVIGATES, example='"rust async" --limit 3', followed=True)
 def search(
     call: Call,
     query: Annotated[str, Param("What to search for")],
@@ -217,7 +211,7 @@ class Engines(TypedDict):
     engines: list[EngineInfo]
 
 
-@action("engines", effect=Effect.INSPECTS, group="Search", example="engines")
+@action("engines", effect=Effect.INSPECTS)
 def engines(call: Call) -> Engines:
     """List the search engines, and the filters that each supports."""
     tables = call.settings["engines"]

@@ -40,8 +40,7 @@ def _effect_of_storing(call: Call) -> Effect:
 @action(
     "secrets set",
     effect=_effect_of_storing,
-    group="Supervise",
-    example="secrets set shop --origin https://example.com",
+    example="shop --origin https://example.com",
     says="store the secret {name} for {origin}",
 )
 def set_secret(
@@ -70,20 +69,14 @@ def set_secret(
     return {"secret": {"name": name, "origin": address.origin, "totp": totp}}
 
 
-@action("secrets list", effect=Effect.INSPECTS, group="Supervise", example="secrets list")
+@action("secrets list", effect=Effect.INSPECTS)
 def list_secrets(call: Call) -> SecretList:
     """List the secrets' names and origins."""
     saved = sorted(call.hub.state.read().secrets.items())
     return {"secrets": [{"name": n, "origin": s["origin"], "totp": s["totp"]} for n, s in saved]}
 
 
-@action(
-    "secrets delete",
-    effect=Effect.LOOSENS,
-    group="Supervise",
-    example="secrets delete shop",
-    says="delete the secret {name}",
-)
+@action("secrets delete", effect=Effect.LOOSENS, example="shop", says="delete the secret {name}")
 def delete_secret(call: Call, name: Name) -> DeletedSecret:
     """Remove a secret from the keyring."""
     if name not in call.hub.state.read().secrets:

@@ -27,7 +27,7 @@ class ClosedSession(TypedDict):
     closedTabs: int
 
 
-@action("sessions list", effect=Effect.INSPECTS, group="Tabs", example="sessions list")
+@action("sessions list", effect=Effect.INSPECTS)
 def list_sessions(call: Call) -> SessionList:
     """List the sessions. Naming one with --session is enough to start it."""
     listed = [it for it in call.hub.sessions.all() if it.name != WORKBENCH or call.caller.is_person]
@@ -37,8 +37,7 @@ def list_sessions(call: Call) -> SessionList:
 @action(
     "sessions new",
     effect=Effect.TIGHTENS,
-    group="Tabs",
-    example="sessions new research --isolated",
+    example="research --isolated",
     says="start the session {name}",
 )
 def new_session(
@@ -54,8 +53,7 @@ def new_session(
 @action(
     "sessions close",
     effect=lambda call: Effect.LOOSENS if call.params["name"] == WORKBENCH else Effect.TIGHTENS,
-    group="Tabs",
-    example="sessions close research",
+    example="research",
     says="close the session {name}",
 )
 def close_session(call: Call, name: Name) -> ClosedSession:

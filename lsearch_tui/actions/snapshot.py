@@ -1,12 +1,12 @@
-"""Listing a page's elements, and extracting records from it."""
+"""Listing a page's elements."""
 
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.page import extraction, snapshot_diff
+from lsearch_tui.page import snapshot_diff
 from lsearch_tui.page.snapshot import Element, UnreadFrame, take_snapshot
 from lsearch_tui.page.snapshot_diff import Removed
 
@@ -26,17 +26,10 @@ class Snapshot(TypedDict):
     snapshot: Listing
 
 
-class Records(TypedDict):
-    records: list[dict[str, Any]]
-    total: int
-    truncated: bool
-
-
 @action(
     "snapshot",
     effect=Effect.READS,
-    group="Act",
-    example="snapshot --format text",
+    example="--format text",
     says="list the page's elements",
     followed=True,
 )
@@ -77,28 +70,3 @@ def snapshot(
     if taken.cut:
         listing["stoppedAt"] = taken.cut
     return {"snapshot": listing}
-
-
-@action(
-    "extract",
-    effect=Effect.READS,
-    group="Read",
-    example="extract a --field title=text --field url=href",
-    says="extract {selector}",
-)
-def extract(
-    call: Call,
-    selector: Annotated[str, Param("A CSS selector; each match gives one record")],
-    *,
-    field: Annotated[list[str], Param("NAME=SOURCE or NAME=SELECTOR=>SOURCE", "SPEC")],
-    limit: Annotated[int, Param("The most records to give")] = 100,
-) -> Records:
-    """Turn repeated elements into records.
-
-    A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or `@attribute`.
-    A field that matches nothing is null.
-    """
-    fields = extraction.parse_fields(field)
-    with call.tabs.work() as page:
-        records, total = extraction.extract(page, selector, fields, limit, call.deadline)
-    return {"records": records, "total": total, "truncated": total > len(records)}

@@ -3,7 +3,7 @@
 from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
@@ -31,11 +31,7 @@ class Success(TypedDict):
     success: bool
 
 
-class Closed(TypedDict):
-    result: Success
-
-
-@action("tabs list", effect=Effect.READS, group="Tabs", example="tabs list", says="list the tabs")
+@action("tabs list", effect=Effect.READS, says="list the tabs")
 def list_tabs(call: Call) -> Tabs:
     """List the open tabs. `current` is the work tab."""
     every = call.tabs.link.browser.tabs(call.deadline)
@@ -50,11 +46,7 @@ def list_tabs(call: Call) -> Tabs:
 
 
 @action(
-    "tabs new",
-    effect=Effect.NAVIGATES,
-    group="Tabs",
-    example="tabs new https://example.com",
-    says="open a new tab {url}",
+    "tabs new", effect=Effect.NAVIGATES, example="https://example.com", says="open a new tab {url}"
 )
 def new_tab(
     call: Call, url: Annotated[str | None, Param("The page to load in it", url=True)] = None
@@ -72,7 +64,7 @@ def _admitted(call: Call, tab: str) -> None:
     call.record.touched("id", "tab", info.title)
 
 
-@action("tabs use", effect=Effect.READS, group="Tabs", example="tabs use ID", says="work in {id}")
+@action("tabs use", effect=Effect.READS, example="ID", says="work in {id}")
 def use_tab(call: Call, id: TabId) -> ChosenTab:
     """Make a tab the work tab."""
     if call.options.cdp and not call.caller.throwaway:
@@ -84,13 +76,7 @@ def use_tab(call: Call, id: TabId) -> ChosenTab:
     return {"targetId": id}
 
 
-@action(
-    "tabs focus",
-    effect=Effect.READS,
-    group="Tabs",
-    example="tabs focus ID",
-    says="bring {id} forward",
-)
+@action("tabs focus", effect=Effect.READS, example="ID", says="bring {id} forward")
 def focus_tab(call: Call, id: TabId) -> ChosenTab:
     """Bring a tab to the front, for the person to see."""
     _admitted(call, id)
@@ -105,17 +91,11 @@ def _effect_of_closing(call: Call) -> Effect:
     return Effect.NAVIGATES if tab is None or call.tabs.link.tabs[tab].is_agents else Effect.CHANGES
 
 
-@action(
-    "tabs close",
-    effect=_effect_of_closing,
-    group="Tabs",
-    example="tabs close ID",
-    says="close {id}",
-)
+@action("tabs close", effect=_effect_of_closing, example="ID", says="close {id}")
 def close_tab(
     call: Call,
     id: Annotated[str | None, Param("The tab's targetId; else the work tab", tab=True)] = None,
-) -> Closed:
+) -> Done[Success]:
     """Close a tab."""
     if (tab := call.tabs.work_tab_id) is None:
         raise LsearchError("invalid_argument", "There is no work tab.", "Give the tab's id.")
@@ -126,13 +106,7 @@ def close_tab(
     return {"result": {"success": True}}
 
 
-@action(
-    "tabs grant",
-    effect=Effect.LOOSENS,
-    group="Tabs",
-    example="tabs grant ID",
-    says="let agents use {id}",
-)
+@action("tabs grant", effect=Effect.LOOSENS, example="ID", says="let agents use {id}")
 def grant_tab(call: Call, id: TabId) -> ChosenTab:
     """Let agents use one of your own tabs, whatever `policy tabs` says."""
     call.record.touched("id", "tab", call.tabs.find(id).title)
@@ -140,13 +114,7 @@ def grant_tab(call: Call, id: TabId) -> ChosenTab:
     return {"targetId": id}
 
 
-@action(
-    "tabs revoke",
-    effect=Effect.TIGHTENS,
-    group="Tabs",
-    example="tabs revoke ID",
-    says="take back {id}",
-)
+@action("tabs revoke", effect=Effect.TIGHTENS, example="ID", says="take back {id}")
 def revoke_tab(call: Call, id: TabId) -> ChosenTab:
     """Take back a tab that agents were granted or allowed."""
     call.record.touched("id", "tab", call.tabs.find(id).title)

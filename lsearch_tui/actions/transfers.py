@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import File
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import choices
@@ -23,10 +23,6 @@ class UploadResult(Consequences):
     files: list[GivenFile]
 
 
-class Uploaded(TypedDict):
-    result: UploadResult
-
-
 class Downloaded(TypedDict):
     path: str
     bytes: int
@@ -35,17 +31,13 @@ class Downloaded(TypedDict):
 
 
 @action(
-    "upload",
-    effect=Effect.CHANGES,
-    group="Act",
-    example="upload @e6 receipt.pdf",
-    says="upload {files} to {element}",
+    "upload", effect=Effect.CHANGES, example="@e6 receipt.pdf", says="upload {files} to {element}"
 )
 def upload(
     call: Call,
     element: El,
     files: Annotated[list[str], Param("The files to give", "FILE", upload=True)],
-) -> Uploaded:
+) -> Done[UploadResult]:
     """Give files to a file input, or to the button that asks for them."""
     read = [File(os.path.basename(path), call.files.read(path)) for path in files]
     given: list[GivenFile] = [{"name": file.name, "bytes": len(file.data)} for file in read]
@@ -57,8 +49,7 @@ def upload(
 @action(
     "download",
     effect=Effect.CHANGES,
-    group="Act",
-    example="download @e7 invoice.pdf",
+    example="@e7 invoice.pdf",
     says="download {element} to {path}",
     may_stand=True,
 )

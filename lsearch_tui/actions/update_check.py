@@ -11,7 +11,7 @@ class UpdateResult(TypedDict):
     update: updates.Update
 
 
-@action("update-check", effect=Effect.INSPECTS, group="Set up", example="update-check")
+@action("update-check", effect=Effect.INSPECTS)
 def update_check(call: Call) -> UpdateResult:
     """Ask the place that this copy came from for a newer release. Nothing is installed.
 

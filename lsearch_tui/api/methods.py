@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, Unpack
 
 import lsearch_tui.actions.approvals as _approvals
+import lsearch_tui.actions.baselines as _baselines
 import lsearch_tui.actions.batch as _batch
 import lsearch_tui.actions.capture as _capture
 import lsearch_tui.actions.cleanup as _cleanup
@@ -40,6 +41,9 @@ import lsearch_tui.actions.tabs as _tabs
 import lsearch_tui.actions.transfers as _transfers
 import lsearch_tui.actions.update_check as _update_check
 import lsearch_tui.actions.wait as _wait
+import lsearch_tui.catalogue.declarations as _declarations
+import lsearch_tui.page.consequences as _consequences
+import lsearch_tui.page.pointer as _pointer
 from lsearch_tui.api.options import CallOptions, StrPath
 
 
@@ -192,6 +196,21 @@ class Methods(ABC):
         """List the search engines, and the filters that each supports."""
         return self._run("engines", locals())
 
+    def baselines_list(self, *, format: Literal["markdown", "text"] | None = None,
+            **options: Unpack[CallOptions]) -> _baselines.BaselineList:
+        """List the pages that `read --diff` remembers for this session.
+
+        format: Only those read in this format"""
+        return self._run("baselines list", locals())
+
+    def baselines_show(self, url: str, *, format: Literal["markdown", "text"] | None = None,
+            **options: Unpack[CallOptions]) -> _baselines.Baseline:
+        """Show the text that the next `read --diff` of a page will be compared with.
+
+        url: The page
+        format: Only those read in this format"""
+        return self._run("baselines show", locals())
+
     def map(self, url: str, *, depth: int = 1, limit: int = 100, ignore_robots: bool = False,
             **options: Unpack[CallOptions]) -> _map.SiteMap:
         """List a site's pages and their links, breadth first, within one origin.
@@ -229,6 +248,18 @@ class Methods(ABC):
         wait_for: First wait for an element that matches
         new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("links", locals())
+
+    def extract(self, selector: str, *, field: str | Sequence[str], limit: int = 100,
+            **options: Unpack[CallOptions]) -> _page_data.Records:
+        """Turn repeated elements into records.
+
+        A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or
+        `@attribute`. A field that matches nothing is null.
+
+        selector: A CSS selector; each match gives one record
+        field: NAME=SOURCE or NAME=SELECTOR=>SOURCE
+        limit: The most records to give"""
+        return self._run("extract", locals())
 
     def read(self, url: str | None = None, *,
             format: Literal["markdown", "text", "json"] | None = None, focus: str | None = None,
@@ -286,21 +317,6 @@ class Methods(ABC):
         new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("fetch", locals())
 
-    def baselines_list(self, *, format: Literal["markdown", "text"] | None = None,
-            **options: Unpack[CallOptions]) -> _records.BaselineList:
-        """List the pages that `read --diff` remembers for this session.
-
-        format: Only those read in this format"""
-        return self._run("baselines list", locals())
-
-    def baselines_show(self, url: str, *, format: Literal["markdown", "text"] | None = None,
-            **options: Unpack[CallOptions]) -> _records.Baseline:
-        """Show the text that the next `read --diff` of a page will be compared with.
-
-        url: The page
-        format: Only those read in this format"""
-        return self._run("baselines show", locals())
-
     def request(self, url: str, *, method: str = 'GET', header: str | Sequence[str] = (),
             body: str | None = None, **options: Unpack[CallOptions]) -> _request.RequestResult:
         """Make an HTTP request with the browser's cookies. Any status is a result.
@@ -310,18 +326,6 @@ class Methods(ABC):
         header: A header to send
         body: The body to send"""
         return self._run("request", locals())
-
-    def extract(self, selector: str, *, field: str | Sequence[str], limit: int = 100,
-            **options: Unpack[CallOptions]) -> _snapshot.Records:
-        """Turn repeated elements into records.
-
-        A source is `text` (what is visible), `html`, `href` or `src` (made absolute), or
-        `@attribute`. A field that matches nothing is null.
-
-        selector: A CSS selector; each match gives one record
-        field: NAME=SOURCE or NAME=SELECTOR=>SOURCE
-        limit: The most records to give"""
-        return self._run("extract", locals())
 
     def batch(self, file: StrPath = '-', *, steps: str | None = None,
             **options: Unpack[CallOptions]) -> _batch.Steps:
@@ -336,13 +340,13 @@ class Methods(ABC):
         return self._run("batch", locals())
 
     def dialog_accept(self, text: str | None = None,
-            **options: Unpack[CallOptions]) -> _dialogs.Answered:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_dialogs.Answer]:
         """Answer the open dialog with OK.
 
         text: The answer to a prompt; else its default"""
         return self._run("dialog accept", locals())
 
-    def dialog_dismiss(self, **options: Unpack[CallOptions]) -> _dialogs.Answered:
+    def dialog_dismiss(self, **options: Unpack[CallOptions]) -> _declarations.Done[_dialogs.Answer]:
         """Answer the open dialog with Cancel."""
         return self._run("dialog dismiss", locals())
 
@@ -357,7 +361,7 @@ class Methods(ABC):
         return self._run("eval", locals())
 
     def fill(self, element: str, value: str | None = None, *, secret: str | None = None,
-            **options: Unpack[CallOptions]) -> _forms.TextEntered:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.TextResult]:
         """Replace the text of a field or an editable region, and read it back.
 
         Text that the page drops or cuts is an error. A password is never given back.
@@ -367,7 +371,8 @@ class Methods(ABC):
         secret: Enter this stored secret instead"""
         return self._run("fill", locals())
 
-    def type(self, element: str, value: str, **options: Unpack[CallOptions]) -> _forms.TextEntered:
+    def type(self, element: str, value: str,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.TextResult]:
         """Add text to a field key by key, for pages that listen to each key.
 
         element: A ref from `snapshot`, or a CSS selector
@@ -375,7 +380,7 @@ class Methods(ABC):
         return self._run("type", locals())
 
     def press(self, key: str, *, element: str | None = None,
-            **options: Unpack[CallOptions]) -> _forms.Pressed:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_consequences.Consequences]:
         """Press a key, in the focused element or the one given.
 
         key: A key or a chord: Enter, ArrowDown, Control+a
@@ -383,20 +388,22 @@ class Methods(ABC):
         return self._run("press", locals())
 
     def select(self, element: str, value: str | Sequence[str],
-            **options: Unpack[CallOptions]) -> _forms.Selected:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.SelectResult]:
         """Choose the options of a <select>.
 
         element: A ref from `snapshot`, or a CSS selector
         value: An option's value or label; several for a multiple select"""
         return self._run("select", locals())
 
-    def check(self, element: str, **options: Unpack[CallOptions]) -> _forms.Toggled:
+    def check(self, element: str,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.ToggleResult]:
         """Turn on a checkbox, radio button or switch, unless it is on already.
 
         element: A ref from `snapshot`, or a CSS selector"""
         return self._run("check", locals())
 
-    def uncheck(self, element: str, **options: Unpack[CallOptions]) -> _forms.Toggled:
+    def uncheck(self, element: str,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.ToggleResult]:
         """Turn off a checkbox or switch, unless it is off already.
 
         element: A ref from `snapshot`, or a CSS selector"""
@@ -428,7 +435,7 @@ class Methods(ABC):
     def click(self, element: str, *, double: bool = False, right: bool = False,
             button: Literal["left", "middle", "right"] = 'left',
             modifiers: str | Sequence[str] | None = None,
-            **options: Unpack[CallOptions]) -> _pointing.Clicked:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.ClickResult]:
         """Click an element, once it is visible, enabled, still and not covered.
 
         The result tells of a navigation, new tab, dialog or download that followed.
@@ -440,14 +447,15 @@ class Methods(ABC):
         modifiers: Keys to hold, such as Shift or Control+Alt"""
         return self._run("click", locals())
 
-    def hover(self, element: str, **options: Unpack[CallOptions]) -> _pointing.Hovered:
+    def hover(self, element: str,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.HoverResult]:
         """Move the pointer onto an element, and leave it there.
 
         element: A ref from `snapshot`, or a CSS selector"""
         return self._run("hover", locals())
 
     def drag(self, element: str, destination: str,
-            **options: Unpack[CallOptions]) -> _pointing.Dragged:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.DragResult]:
         """Drag one element onto another. A drop that the page refuses is an error.
 
         element: A ref from `snapshot`, or a CSS selector
@@ -455,7 +463,8 @@ class Methods(ABC):
         return self._run("drag", locals())
 
     def scroll(self, direction: Literal["up", "down", "left", "right"] = 'down', amount: int = 600,
-            *, element: str | None = None, **options: Unpack[CallOptions]) -> _pointing.Scrolled:
+            *, element: str | None = None,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_pointer.ScrollPosition]:
         """Scroll the page, or one of its panes.
 
         `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far
@@ -484,7 +493,7 @@ class Methods(ABC):
         return self._run("snapshot", locals())
 
     def upload(self, element: str, files: StrPath | Sequence[StrPath],
-            **options: Unpack[CallOptions]) -> _transfers.Uploaded:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_transfers.UploadResult]:
         """Give files to a file input, or to the button that asks for them.
 
         element: A ref from `snapshot`, or a CSS selector
@@ -524,7 +533,7 @@ class Methods(ABC):
         return self._run("cookies list", locals())
 
     def cookies_set(self, name: str, value: str, *, url: str,
-            **options: Unpack[CallOptions]) -> _cookies.Done:
+            **options: Unpack[CallOptions]) -> _declarations.Done[dict[str, bool]]:
         """Set a cookie.
 
         name: The cookie's name
@@ -533,7 +542,7 @@ class Methods(ABC):
         return self._run("cookies set", locals())
 
     def cookies_delete(self, name: str, *, url: str,
-            **options: Unpack[CallOptions]) -> _cookies.Done:
+            **options: Unpack[CallOptions]) -> _declarations.Done[dict[str, bool]]:
         """Delete a cookie.
 
         name: The cookie's name
@@ -580,7 +589,8 @@ class Methods(ABC):
         id: The tab's targetId"""
         return self._run("tabs focus", locals())
 
-    def tabs_close(self, id: str | None = None, **options: Unpack[CallOptions]) -> _tabs.Closed:
+    def tabs_close(self, id: str | None = None,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_tabs.Success]:
         """Close a tab.
 
         id: The tab's targetId; else the work tab"""

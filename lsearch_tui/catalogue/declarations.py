@@ -7,12 +7,13 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Literal, Required, TypedDict, TypeVar, Unpack, get_type_hints
+from typing import Any, Generic, Literal, Required, TypedDict, TypeVar, Unpack, get_type_hints
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.catalogue.params import Parameter, parameters_of
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 Params = Mapping[str, Any]
 Group = Literal["Connect", "Search", "Read", "Act", "Tabs", "Capture", "Supervise", "Set up"]
@@ -20,6 +21,10 @@ Group = Literal["Connect", "Search", "Read", "Act", "Tabs", "Capture", "Supervis
 # the element itself, and a click also for what is inside it, though not in a text field.
 Gesture = Literal["edit", "key", "click", "any"]
 StuckHelper = Literal["fail", "replace", "ask anyway"]
+
+
+class Done(TypedDict, Generic[T]):
+    result: T
 
 
 class Effect(enum.Enum):
@@ -117,11 +122,17 @@ _PACKAGE = "lsearch_tui.actions"
 _declared: dict[str, Action] = {}
 
 
-def action(name: str, *, group: Group, example: str, **traits: Unpack[Traits]) -> Callable[[F], F]:
-    """Declare `function(call, …parameters) -> TypedDict`. `example` is what follows `lsearch`."""
+def _families() -> dict[str, Group]:
+    listed = importlib.import_module(_PACKAGE).FAMILIES.items()
+    return {f"{_PACKAGE}.{family}": group for group, families in listed for family in families}
+
+
+def action(name: str, *, example: str = "", **traits: Unpack[Traits]) -> Callable[[F], F]:
+    """Declare `function(call, …parameters) -> TypedDict`. `example` is some arguments for it."""
 
     def declare(function: F) -> F:
-        _declared[name] = Action(name, function, group, example, **traits)
+        group = _families()[function.__module__]
+        _declared[name] = Action(name, function, group, f"{name} {example}".strip(), **traits)
         return function
 
     return declare
@@ -140,13 +151,9 @@ def import_modules(package: str) -> None:
 @cache
 def actions() -> Mapping[str, Action]:
     import_modules(_PACKAGE)
-    order = [f"{_PACKAGE}.{family}" for family in importlib.import_module(_PACKAGE).FAMILIES]
-
-    def place(declared: Action) -> int:
-        module = declared.function.__module__
-        return order.index(module) if module in order else len(order)
-
-    return {declared.name: declared for declared in sorted(_declared.values(), key=place)}
+    order = list(_families())
+    listed = sorted(_declared.values(), key=lambda it: order.index(it.function.__module__))
+    return {declared.name: declared for declared in listed}
 
 
 def find(name: str) -> Action:
