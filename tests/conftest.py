@@ -1,5 +1,6 @@
 import contextlib
 import json
+import signal
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -22,6 +23,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A shell's background job inherits an ignored Ctrl+C, and would pass that on to the program.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest_plugins = ["tests.support.quick", "tests.support.schedule"]
 

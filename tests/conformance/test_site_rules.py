@@ -30,9 +30,8 @@ def test_a_redirect_or_a_click_never_reaches_a_blocked_site(browser, site):
 @enforcing
 def test_nothing_in_a_page_reaches_a_blocked_site(browser, site):
     other = site.other("")
-    tries = (
-        f"fetch('{other}/worker', {{mode: 'no-cors'}}).catch(() => 0).then(() => fetch('/tried'))"
-    )
+    tries = f"fetch('{other}/' + self.constructor.name, {{mode: 'no-cors'}})"
+    tries += ".catch(() => 0).then(() => fetch('/tried'))"
     site.serve("/worker.js", Reply(tries, type=SCRIPT))
     site.serve("/service.js", Reply(f"oninstall = (e) => e.waitUntil({tries})", type=SCRIPT))
     page = f"""<img src={other}/image><iframe src={other}/frame></iframe>
@@ -71,6 +70,19 @@ def test_an_allow_list_binds_documents_but_not_their_assets(browser, site):
     bounce = site.serve("/bounce", redirect(site.other("/page")))
     assert browser.fails("open", bounce)["code"] == "site_blocked"
     assert set(blocked_requests(site)) == {"/logo"}
+
+
+@only("chromium")
+def test_a_shared_worker_starts_again_after_its_tab_has_closed(browser, site):
+    tries = f"fetch('{site.other()}', {{mode: 'no-cors'}}).catch(() => fetch('/refused'))"
+    site.serve("/again.js", Reply(tries, type=SCRIPT))
+    page = site.page("<script>new SharedWorker('/again.js')</script>")
+    browser("policy", "block", "localhost")
+    for count in (1, 2):
+        tab = browser("open", page)["targetId"]
+        site.wait_for("/refused", count)
+        browser("tabs", "close", tab)
+    assert blocked_requests(site) == []
 
 
 @only("firefox")

@@ -9,7 +9,8 @@ from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
 from lsearch_tui.browser.cdp.page import CdpPage
 from lsearch_tui.browser.cdp.popups import PopupHolder
-from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.cdp.shared_workers import SharedWorkers
+from lsearch_tui.browser.cdp.tab import CdpTab
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.event_browser import PARTING_SECONDS, EventBrowser
@@ -31,9 +32,9 @@ class CdpBrowser(EventBrowser[CdpPage]):
     def __init__(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> None:
         super().__init__(connection := CdpConnection(endpoint))
         self._targets: dict[str, TabInfo] = {}
-        self._workers: dict[str, CdpTab] = {}  # by session
         self._contexts: set[str] = set()
         self.popup_holder = PopupHolder(connection)
+        self._workers = SharedWorkers(connection, self.popup_holder, self._owner_of_worker)
         self._port_guard = DebuggingPortGuard(connection, self._on_port_refused)
         connection.set_listener(None, self._on_event)
         connection.open(deadline)
@@ -72,7 +73,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
             if _is_tab(target := params["targetInfo"]):
                 self._on_target(target, created=method == "Target.targetCreated")
             elif method == "Target.targetCreated":
-                self._on_other_target(target)
+                self._workers.on_created(target)
         elif method == "Fetch.requestPaused":
             self._port_guard.on_paused(params)
         elif method == "Target.targetDestroyed":
@@ -89,36 +90,16 @@ class CdpBrowser(EventBrowser[CdpPage]):
             self._drop_page(target)
         elif target == self.popup_holder.target:
             self.popup_holder.close()
-        elif owner := self._workers.pop(session, None):
-            owner.emit("Target.detachedFromTarget", {"sessionId": session})
+        else:
+            self._workers.on_detached(session)
 
-    def _on_other_target(self, target: Json) -> None:
-        """A shared worker is held to the rules of a tab that may have started it."""
-        worker = target["targetId"]
-        pages = list(self._pages.values()) if target["type"] == "shared_worker" else []
-        owners = (it for it in pages if it.restrictions.may_have_started(target["url"]))
-        if not (page := next(owners, None)):
-            self.popup_holder.release(worker)
-            return
-
-        def started(attachment: Json) -> None:
-            self._workers[attachment["sessionId"]] = page.tab
-            page.tab.emit("Target.attachedToTarget", {**attachment, "targetInfo": target})
-            self.popup_holder.release(worker)
-
-        def attached(reply: Reply) -> None:
-            if not succeeded(reply):
-                return self.popup_holder.release(worker)
-            session = TargetSession(
-                self.connection, reply.result()["sessionId"], worker, target["type"]
-            )
-            with page.tab.changed:  # Once its script has loaded, it is too late to pause requests.
-                page.interceptor.apply(session)
-            # Until the worker's thread answers, the browser drops the other settings for it.
-            probe = session.send("Network.enable")
-            return probe.add_done_callback(lambda _: started(reply.result()))
-
-        self._attach(worker).add_done_callback(attached)
+    def _owner_of_worker(self, url: str) -> CdpPage | None:
+        for page in list(self._pages.values()):
+            # The browser tells of a tab's new address before it tells of that page's workers.
+            shown = self._targets.get(page.id, page.tab.info).url
+            if page.restrictions.may_have_started(url, shown):
+                return page
+        return None
 
     def _on_target(self, target: Json, *, created: bool) -> None:
         info = self._describe(target)
@@ -166,6 +147,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
         if page:
             self.popup_holder.forget(tab)
             page.tab.end(LsearchError("target_not_found", f"Tab {tab} was closed."))
+            self._workers.on_tab_gone(page)
 
     def tabs(self, deadline: Deadline) -> list[TabInfo]:
         # Events do not report every change of title, but they do give the order of opening.

@@ -131,8 +131,7 @@ class Restrictions:
         if not self._filter.is_on:
             return []
         # These workers may serve the person's tabs too, so they wait for us only if they must.
-        must = self._filter.hook or any(site.path for site in self._filter.rules.block)
-        kinds = FRAMES | SHARED_WORKERS if must else FRAMES
+        kinds = FRAMES | SHARED_WORKERS if self._sees_everything else FRAMES
         only = None if self._sees_everything else "Document"
         return [
             Intercept("Request", self._on_request, only, kinds),
@@ -184,10 +183,10 @@ class Restrictions:
             popup.restrictions._opener = self._page
             popup.restrictions._apply(self._filter.rules, self._filter.hook)
 
-    def may_have_started(self, worker_url: str) -> bool:
+    def may_have_started(self, worker_url: str, tab_url: str) -> bool:
         """Whether a shared worker, which names no parent, could be one of this tab's."""
         origin = urls.parse(worker_url)
-        origins = (urls.parse(frame.url) for frame in self._page.tree.known())
+        origins = map(urls.parse, [tab_url, *(frame.url for frame in self._page.tree.known())])
         return self._sees_everything and any(
             not origin or origin.origin in ("null", it.origin) for it in origins if it
         )
