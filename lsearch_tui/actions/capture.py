@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import redact_fields
-from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.browser.page import Box, Page, Shot
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
@@ -89,12 +89,11 @@ def screenshot(
     result: Screenshot = {"mimeType": f"image/{format}"}
     with call.tabs.awake() as page:
         area = None if element is None else _area_of(call, page, element)
+        shot = Shot(area, full_page, jpeg_quality)
         if annotate:
-            picture, result["annotations"] = _annotated(call, page, area, full_page, jpeg_quality)
+            picture, result["annotations"] = _annotated(call, page, shot)
         else:
-            picture = page.screenshot(
-                call.deadline, area=area, full_page=full_page, jpeg_quality=jpeg_quality
-            )
+            picture = page.screenshot(shot, call.deadline)
     result["bytes"] = len(picture)
     if path is not None:
         call.files.write(path, picture)
@@ -112,17 +111,16 @@ def _area_of(call: Call, page: Page, element: str) -> Box:
     return found.box
 
 
-def _annotated(
-    call: Call, page: Page, area: Box | None, full_page: bool, jpeg_quality: int | None
-) -> tuple[bytes, list[Label]]:
+def _annotated(call: Call, page: Page, shot: Shot) -> tuple[bytes, list[Label]]:
     from lsearch_tui.page.labels import draw_labels
 
     listed = take_snapshot(page, call.session.refs, call.deadline, rules=call.rules).elements
     view = page.main.call("whole-page.view", deadline=call.deadline)
-    picture = page.screenshot(call.deadline, area=area, full_page=full_page)
+    area, full_page = shot.area, shot.full_page
+    picture = page.screenshot(Shot(area, full_page), call.deadline)
     corner = (area.x, area.y) if area else (-view["x"], -view["y"]) if full_page else (0, 0)
     boxes = {it["ref"]: Box(**it["bounds"]) for it in listed if not it.get("inert")}
-    picture, drawn = draw_labels(picture, boxes, corner, view["scale"], jpeg_quality)
+    picture, drawn = draw_labels(picture, boxes, corner, view["scale"], shot.jpeg_quality)
     shown = [it for it in listed if it["ref"] in drawn]
     return picture, [{"ref": it["ref"], "role": it["role"], "name": it["name"]} for it in shown]
 

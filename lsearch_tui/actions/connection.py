@@ -9,6 +9,7 @@ from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.files import write_whole
+from lsearch_tui.browser import transport
 from lsearch_tui.browser.driver import Driver, Endpoint, LaunchPlan
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.processes import claim_port, end_process_tree
@@ -303,7 +304,7 @@ def connect(
     if profile and not (existing or managed):
         raise LsearchError("usage_error", "--profile goes with --existing or --managed.")
     if not (existing or managed) and (address := endpoint or call.options.cdp):
-        name, headers = BUILT_IN_PROFILES["endpoint"], remote.parse_headers(header)
+        name, headers = BUILT_IN_PROFILES["endpoint"], transport.parse_headers(header)
         choice = Choice("endpoint", call.options.browser)
         return call.hub.connection.attempt(
             (address, tuple(header)),

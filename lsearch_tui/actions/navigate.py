@@ -11,16 +11,12 @@ from lsearch_tui.browser.page import DocumentGone, Heading, Page
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-
-
-class OpenDialog(TypedDict):
-    type: str
-    message: str
+from lsearch_tui.page.consequences import ShownDialog
 
 
 class Arrived(TypedDict):
     page: Heading
-    dialog: NotRequired[OpenDialog]
+    dialog: NotRequired[ShownDialog]
 
 
 class Opened(Arrived):

@@ -15,8 +15,7 @@ from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.snapshot import take_snapshot
-from lsearch_tui.reading import layout, worker
-from lsearch_tui.reading import untrusted as fencing
+from lsearch_tui.reading import layout, untrusted, worker
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, PageContent, ReadOptions, Source
 
 Format = Annotated[
@@ -121,7 +120,7 @@ def read(
         page.pop("omitted", None)
         page.pop("nextOffset", None)
     elif fence:
-        page[key] = fencing.wrap(page[key], shown_address(source.url))
+        page[key] = untrusted.wrap(page[key], shown_address(source.url))
         page["tokens"] = count_tokens(page[key])
     if format == "text" and (remarks := layout.remarks(page, "--")):
         call.announce({"type": "advice", "message": one_line(remarks, 300)})

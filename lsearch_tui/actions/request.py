@@ -16,14 +16,12 @@ from lsearch_tui.base.redact import (
     without_userinfo,
 )
 from lsearch_tui.browser import transport
-from lsearch_tui.browser.requests import Request
+from lsearch_tui.browser.page import Request
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 
 MAX_RESPONSE_BYTES = 20_000_000
-_TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
-_HEADER_VALUE = re.compile(r"[\t\x20-\x7e\xa0-\xff]*")
 _SET_BY_BROWSER = re.compile(
     r"accept-(charset|encoding)|access-control-request-.*|connection|content-length|cookie2?|date"
     r"|dnt|expect|host|keep-alive|origin|proxy-.*|referer|sec-.*|set-cookie|te|trailer"
@@ -45,27 +43,14 @@ class RequestResult(TypedDict):
     ignoredHeaders: NotRequired[list[str]]
 
 
-def parse_headers(lines: Sequence[str]) -> dict[str, str]:
-    headers: dict[str, str] = {}
-    for line in lines:
-        name, colon, value = (part.strip(" \t") for part in line.partition(":"))
-        if not (colon and _TOKEN.fullmatch(name) and _HEADER_VALUE.fullmatch(value)):
-            raise LsearchError(
-                "invalid_argument", "A header must be 'Name: Value', on one line of Latin-1 text."
-            )
-        name = name.lower()
-        headers[name] = f"{headers[name]}, {value}" if name in headers else value
-    return headers
-
-
 def _shown_header(line: str) -> str:
     name, colon, value = line.partition(":")
     return f"{name}{colon} {redact_header(name, value.strip())}"
 
 
 def _effect(call: Call) -> Effect:
-    method, headers = call.params["method"].upper(), parse_headers(call.params["header"])
-    return Effect.CHANGES if Request("", method, headers, None, None).writes else Effect.NAVIGATES
+    method, headers = call.params["method"].upper(), transport.parse_headers(call.params["header"])
+    return Effect.CHANGES if Request("", method, headers).writes else Effect.NAVIGATES
 
 
 @action(
@@ -88,22 +73,17 @@ def request(
     ] = None,
 ) -> RequestResult:
     """Make an HTTP request with the browser's cookies. Any status is a result."""
-    method, headers = method.upper(), parse_headers(header)
-    if not _TOKEN.fullmatch(method) or method in ("CONNECT", "TRACE", "TRACK"):
+    method, headers = method.upper(), transport.parse_headers(header)
+    if not transport.TOKEN.fullmatch(method) or method in ("CONNECT", "TRACE", "TRACK"):
         raise LsearchError("invalid_argument", "A browser cannot send that --method.")
     if body is not None and method in ("GET", "HEAD"):
         raise LsearchError("invalid_argument", f"{method} takes no body.", "Add --method POST.")
     if not url.startswith("http"):
         raise LsearchError("url_error", "Only an http(s) address can be requested.")
+    sent = transport.request_headers(url, headers)
+    asked = Request(without_userinfo(url), method, sent, body, MAX_RESPONSE_BYTES)
     with call.tabs.temporary() as page:
-        got = page.fetch(
-            without_userinfo(url),
-            call.deadline,
-            method=method,
-            headers=transport.request_headers(url, headers),
-            body=body,
-            max_bytes=MAX_RESPONSE_BYTES,
-        )
+        got = page.fetch(asked, call.deadline)
     text = bodies.as_text(got.body, got.headers.get("content-type", ""))
     response: HttpResponse = {
         "url": shown_address(got.url),

@@ -1,7 +1,7 @@
 """What the pages of all drivers with events do alike."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import replace
@@ -16,10 +16,10 @@ from lsearch_tui.browser.connection import Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.navigation import Navigator
 from lsearch_tui.browser.open_requests import OpenRequests
-from lsearch_tui.browser.page import Dialog, Page, Response, Watch
+from lsearch_tui.browser.page import Dialog, Page, Request, Response, Watch
 from lsearch_tui.browser.request_filter import RequestFilter
 from lsearch_tui.browser.request_hook import RequestHook
-from lsearch_tui.browser.requests import Request, Trace, origin_of
+from lsearch_tui.browser.requests import Trace, origin_of
 from lsearch_tui.browser.tab import Handlers, Tab
 
 _EVENT_PATIENCE = 2.0  # The network's account of a request may trail the page's.
@@ -107,19 +107,9 @@ class EventPage(Page):
     def _is_at(self, url: str) -> bool:
         return origin_of(self.url) == origin_of(url) and not self.navigator.document.failed
 
-    def fetch(
-        self,
-        url: str,
-        deadline: Deadline,
-        *,
-        method: str = "GET",
-        headers: Mapping[str, str] | None = None,
-        body: str | None = None,
-        max_bytes: int = 50_000_000,
-    ) -> Response:
+    def fetch(self, request: Request, deadline: Deadline) -> Response:
         """Follow redirects one at a time, so that each meets the site rules and none meets CORS."""
-        request = Request(url, method.upper(), headers or {}, body, max_bytes)
-        page, may_move = self, not self._is_at(url)
+        page, may_move = self, not self._is_at(request.url)
         with ExitStack() as cleanup:
             for _ in range(requests.MAX_REDIRECTS + 1):
                 self.filter.rules.check(request.url)
@@ -138,7 +128,7 @@ class EventPage(Page):
 
     def redirect_of(self, url: str, deadline: Deadline) -> str | None:
         try:
-            return self._request_once(Request(url, "GET", {}, None, None), deadline)[1]
+            return self._request_once(Request(url, max_bytes=None), deadline)[1]
         except LsearchError as error:
             if error.code != "javascript_error":
                 raise

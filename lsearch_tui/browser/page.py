@@ -2,6 +2,7 @@
 
 import base64
 import mimetypes
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -16,6 +17,7 @@ from lsearch_tui.browser import scripts
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
 from lsearch_tui.browser.request_hook import RequestHook
 
+METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
 Button = Literal["left", "middle", "right"]
 Modifier = Literal["Alt", "Control", "Meta", "Shift"]
 Point = tuple[float, float]  # CSS pixels from the top left of the tab's viewport
@@ -107,6 +109,35 @@ class Loaded:
     mime_type: str = ""
     # The address is a file to save. The tab stayed where it was, and nothing was saved.
     is_download: bool = False
+
+
+@dataclass(frozen=True)
+class MouseClick:
+    point: Point
+    button: Button = "left"
+    count: int = 1
+    modifiers: Sequence[Modifier] = ()
+
+
+@dataclass(frozen=True)
+class Shot:
+    area: Box | None = None  # in the viewport's coordinates
+    full_page: bool = False
+    jpeg_quality: int | None = None  # without one, a PNG
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: str | None = None
+    max_bytes: int | None = 50_000_000  # None leaves the body unread
+
+    @property
+    def writes(self) -> bool:
+        overridden = any(METHOD_OVERRIDE.fullmatch(name) for name in self.headers)
+        return overridden or self.method not in ("GET", "HEAD")
 
 
 @dataclass(frozen=True)
@@ -255,15 +286,7 @@ class Page(ABC):
     def move_mouse(self, point: Point, deadline: Deadline) -> None: ...
 
     @abstractmethod
-    def click(
-        self,
-        point: Point,
-        deadline: Deadline,
-        *,
-        button: Button = "left",
-        count: int = 1,
-        modifiers: Sequence[Modifier] = (),
-    ) -> None:
+    def click(self, click: MouseClick, deadline: Deadline) -> None:
         """Press and release where `move_mouse` has already put the pointer."""
 
     def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
@@ -282,15 +305,7 @@ class Page(ABC):
     def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None: ...
 
     @abstractmethod
-    def screenshot(
-        self,
-        deadline: Deadline,
-        *,
-        area: Box | None = None,
-        full_page: bool = False,
-        jpeg_quality: int | None = None,
-    ) -> bytes:
-        """A PNG, or a JPEG given a quality. `area` is in the viewport's coordinates."""
+    def screenshot(self, shot: Shot, deadline: Deadline) -> bytes: ...
 
     def pdf(self, deadline: Deadline) -> bytes:
         raise unsupported("print to PDF")
@@ -299,16 +314,7 @@ class Page(ABC):
         raise unsupported("save MHTML")
 
     @abstractmethod
-    def fetch(
-        self,
-        url: str,
-        deadline: Deadline,
-        *,
-        method: str = "GET",
-        headers: Mapping[str, str] | None = None,
-        body: str | None = None,
-        max_bytes: int = 50_000_000,
-    ) -> Response:
+    def fetch(self, request: Request, deadline: Deadline) -> Response:
         """Request a URL with the browser's cookies, as a page of that URL's origin would.
 
         A tab on another origin is first moved to it, so pass a temporary tab unless it is there.

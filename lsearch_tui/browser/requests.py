@@ -2,7 +2,6 @@
 
 import base64
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import urljoin
@@ -11,25 +10,10 @@ from lsearch_tui.base import sending, urls
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import Frame, Response
+from lsearch_tui.browser.page import Frame, Request, Response
 
 MAX_REDIRECTS = 20
-METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
 _NEVER_LEFT = re.compile(r"net::ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|CERT_|UNSAFE_PORT)")
-
-
-@dataclass(frozen=True)
-class Request:
-    url: str
-    method: str
-    headers: Mapping[str, str]
-    body: str | None
-    max_bytes: int | None  # None leaves the body unread
-
-    @property
-    def writes(self) -> bool:
-        overridden = any(METHOD_OVERRIDE.fullmatch(name) for name in self.headers)
-        return overridden or self.method not in ("GET", "HEAD")
 
 
 @dataclass

@@ -13,7 +13,7 @@ import selectors
 import socket
 import ssl
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit, urlunsplit
 
@@ -24,6 +24,8 @@ from lsearch_tui.base.errors import LsearchError
 T = TypeVar("T")
 
 _MAX_DISCOVERY_BYTES = 1_000_000
+TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+_HEADER_VALUE = re.compile(r"[\t\x20-\x7e\xa0-\xff]*")
 
 
 def socket_url(path: str) -> str:
@@ -56,6 +58,19 @@ def normalise(address: str) -> str:
 
 def is_secure(url: str) -> bool:
     return url.startswith(("https:", "wss:"))
+
+
+def parse_headers(lines: Sequence[str]) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for line in lines:
+        name, colon, value = (part.strip(" \t") for part in line.partition(":"))
+        if not (colon and TOKEN.fullmatch(name) and _HEADER_VALUE.fullmatch(value)):
+            raise LsearchError(
+                "invalid_argument", "A header must be 'Name: Value', on one line of Latin-1 text."
+            )
+        name = name.lower()
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
 
 
 def request_headers(url: str, headers: Mapping[str, str]) -> dict[str, str]:

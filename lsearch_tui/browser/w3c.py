@@ -11,7 +11,16 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.driver import Cookie
 from lsearch_tui.browser.failures import check_picture_size
-from lsearch_tui.browser.page import Box, Button, Frame, Key, Modifier, Point, unsupported
+from lsearch_tui.browser.page import (
+    Box,
+    Button,
+    Frame,
+    Key,
+    Modifier,
+    MouseClick,
+    Point,
+    unsupported,
+)
 
 _BUTTONS = {"left": 0, "middle": 1, "right": 2}
 _KEY_CODES = {
@@ -83,8 +92,10 @@ def button(kind: str, which: Button = "left") -> Json:
     return {"type": kind, "button": _BUTTONS[which]}
 
 
-def clicking(point: Point, which: Button, count: int, modifiers: Sequence[Modifier]) -> list[Json]:
-    clicks = [move(point), *[button("pointerDown", which), button("pointerUp", which)] * count]
+def clicking(point: Point, click: MouseClick) -> list[Json]:
+    """`point` is the click's own, in the coordinates of the frame that takes the actions."""
+    once = [button("pointerDown", click.button), button("pointerUp", click.button)]
+    clicks, modifiers = [move(point), *once * click.count], click.modifiers
     if not modifiers:
         return mouse(*clicks)
     # The two devices advance in step, so each pauses while the other acts.

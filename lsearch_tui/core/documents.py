@@ -13,7 +13,7 @@ from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.page import DocumentGone, Frame, Page, is_error_page
+from lsearch_tui.browser.page import DocumentGone, Frame, Page, Request, is_error_page
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
@@ -196,7 +196,7 @@ class DocumentLoader:
                 "Only pages, PDFs, JSON and text can be read. Nothing was saved.",
             )
         with self.call.tabs.temporary() as page:
-            response = page.fetch(url, self.deadline)
+            response = page.fetch(Request(url), self.deadline)
         charset = bodies.charset_of(response.headers.get("content-type", ""))
         body = self.call.hub.vault.scrub_bytes(response.body)
         source = Source(response.url, path.name, content_type, charset)

@@ -9,7 +9,7 @@ from lsearch_tui.base.cutting import shortened
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
-from lsearch_tui.browser.page import TabInfo
+from lsearch_tui.browser.page import Shot, TabInfo
 from lsearch_tui.core.connecting.connection import ConnectionState
 from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.hub import Hub
@@ -187,7 +187,7 @@ def pictures(hub: Hub, tab: str, cancellation: Cancellation) -> Iterator[bytes]:
         page = link.browser.page(tab, deadline)
         try:
             with page.awake(deadline):
-                picture = page.screenshot(deadline, jpeg_quality=60)
+                picture = page.screenshot(Shot(jpeg_quality=60), deadline)
         except LsearchError as error:
             if error.code not in ("timeout", "dialog_open", "protocol_error"):
                 raise

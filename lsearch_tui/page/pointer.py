@@ -8,7 +8,7 @@ from typing import NamedTuple, NotRequired, TypedDict, TypeVar
 from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import Button, Modifier, Point
+from lsearch_tui.browser.page import Button, Modifier, MouseClick, Point
 from lsearch_tui.page import frames, steps
 from lsearch_tui.page.gestures import Attempt, Gesture, Guard, afterwards, lifetime
 from lsearch_tui.page.retrying import NotYet
@@ -68,9 +68,7 @@ class Pressing(Gesture[T]):
 
     def send(self, attempt: Attempt) -> None:
         point, deadline = self.spot.point, attempt.deadline
-        attempt.page.click(
-            point, deadline, button=self.button, count=self.count, modifiers=self.modifiers
-        )
+        attempt.page.click(MouseClick(point, self.button, self.count, self.modifiers), deadline)
 
     def check_reached(self, attempt: Attempt) -> None:
         if not (attempt.was_delivered or (attempt.is_eventful and not self.is_drag)):

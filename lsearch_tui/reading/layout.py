@@ -5,7 +5,7 @@ from typing import Any
 from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line, printable
-from lsearch_tui.reading import untrusted as fencing
+from lsearch_tui.reading import untrusted
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, PageContent, Source
 
 _FOOTER_SHARE, _LONGEST_FOOTER = 8, 500
@@ -23,7 +23,7 @@ def room_for_text(room: int, source: Source, *, markdown: bool, fence: bool) -> 
     """What is left of a budget once all that is printed around the text has had its share."""
     room -= 1  # the last newline
     if fence:
-        room -= (wrapper := len(fencing.wrap("", source.url)))
+        room -= (wrapper := len(untrusted.wrap("", source.url)))
         if room <= 0:
             needed = wrapper // CHARS_PER_TOKEN + 2
             raise LsearchError("invalid_argument", f"A fence needs at least {needed} tokens.")
@@ -76,17 +76,17 @@ def remarks(page: PageContent, prefix: str) -> str:
 
 def as_text(page: PageContent, *, fenced: bool) -> str:
     text = page.get("markdown", page.get("text", ""))
-    text = fencing.unwrap(text) if fenced else text
+    text = untrusted.unwrap(text) if fenced else text
     if controls := page.get("elements"):
         text = "\n".join([text + _CONTROLS_HEADING, *_control_lines(controls)])
-    return fencing.wrap(text, page["url"]) if fenced else text
+    return untrusted.wrap(text, page["url"]) if fenced else text
 
 
 def as_markdown(page: PageContent, *, fenced: bool, max_tokens: int | None, prefix: str) -> str:
     """The title, the address, the text, then remarks. All of it fits the budget."""
     text = as_text(page, fenced=fenced)
     room = max_tokens * CHARS_PER_TOKEN - len(text) - 1 if max_tokens else None
-    text = fencing.unwrap(text) if fenced else text
+    text = untrusted.unwrap(text) if fenced else text
     header = _header(page["title"], page["url"])
     if room is None or len(header) <= room:
         title_line = header.partition("\n")[0]
@@ -96,4 +96,4 @@ def as_markdown(page: PageContent, *, fenced: bool, max_tokens: int | None, pref
     footer = " ".join([*fields, remarks(page, prefix)]).strip()
     if footer and (room is None or room > 20):
         text = f"{text.rstrip()}\n\n[{one_line(footer, min(room or 2000, 2000) - 4)}]"
-    return fencing.wrap(text, page["url"]) if fenced else text.rstrip()
+    return untrusted.wrap(text, page["url"]) if fenced else text.rstrip()

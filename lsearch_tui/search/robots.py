@@ -5,7 +5,7 @@ from typing import Self
 from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import Page
+from lsearch_tui.browser.page import Page, Request
 from lsearch_tui.search.failures import costs_only_this_page
 
 AGENT = "lsearch"
@@ -21,8 +21,9 @@ class Robots:
 
     @classmethod
     def fetch(cls, page: Page, origin: str, deadline: Deadline) -> Self:
+        request = Request(f"{origin}/robots.txt", max_bytes=10 * MAX_BYTES)
         try:
-            response = page.fetch(f"{origin}/robots.txt", deadline, max_bytes=10 * MAX_BYTES)
+            response = page.fetch(request, deadline)
         except LsearchError as error:
             if not costs_only_this_page(error, deadline):
                 raise

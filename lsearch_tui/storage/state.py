@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_origin
 
 import tomli_w
 
@@ -51,22 +51,12 @@ class State:
         return self.profiles.get(self.active or "")
 
 
-_KINDS: dict[str, type] = {
-    **dict.fromkeys(
-        ("active", "lock", "mode", "browser", "folder", "browser_path", "address"), str
-    ),
-    **dict.fromkeys(("paused", "denied", "imported", "headless", "has_token"), bool),
-    **dict.fromkeys(("profiles", "sessions", "secrets"), dict),
-    "created_folder": bool,
-    "port_given": bool,
-    "port": int,
-}
-
-
 def _build(kind: Any, table: Any, where: tuple[str, ...]) -> Any:
+    hints = {it.name: str if it.type is Mode else it.type for it in fields(kind)}
     try:
         for key, value in table.items():
-            if type(value) is not _KINDS.get(key):
+            hint, given = hints.get(key), type(value)
+            if hint not in (given, given | None) and get_origin(hint) is not given:
                 raise Mistake((*where, key), f"{key} is not understood.")
         return kind(**table)
     except (TypeError, AttributeError):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.browser.page import Box, Page, Shot
 from lsearch_tui.supervision.approvals import Picture
 
 PICTURE_SECONDS = 3.0
@@ -18,7 +18,7 @@ def picture_of(page: Page, boxes: list[Box], deadline: Deadline) -> Picture | No
     with suppress(LsearchError):  # The card is still worth showing without one.
         deadline = deadline.within(PICTURE_SECONDS)
         width = page.main.call("document-mark.width", deadline=deadline)
-        image = Image.open(io.BytesIO(page.screenshot(deadline, jpeg_quality=80)))
+        image = Image.open(io.BytesIO(page.screenshot(Shot(jpeg_quality=80), deadline)))
         image.thumbnail(PICTURE_SIZE)
         scale = image.width / (width or image.width)
         edges = ((b.x - 8, b.y - 8, b.x + b.width + 8, b.y + b.height + 8) for b in boxes)

@@ -15,10 +15,10 @@ from lsearch_tui.browser.bidi.frames import BidiFrame, is_gone
 from lsearch_tui.browser.bidi.parts import PageParts
 from lsearch_tui.browser.connection import Json, Refused
 from lsearch_tui.browser.page import (
-    Button,
     DocumentGone,
     Key,
     Modifier,
+    MouseClick,
     Point,
     in_steps,
     unsupported,
@@ -90,19 +90,11 @@ class PageInput(PageParts):
                 self._reset(frame, deadline)
                 self._perform(frame, w3c.mouse(w3c.move(inner)), deadline)
 
-    def click(
-        self,
-        point: Point,
-        deadline: Deadline,
-        *,
-        button: Button = "left",
-        count: int = 1,
-        modifiers: Sequence[Modifier] = (),
-    ) -> None:
-        self.expects_tab = button == "middle" or bool(modifiers)
+    def click(self, click: MouseClick, deadline: Deadline) -> None:
+        self.expects_tab = click.button == "middle" or bool(click.modifiers)
         with self.in_front(deadline):
-            frame, inner = self._frames_at(point, deadline)[-1]
-            self._perform(frame, w3c.clicking(inner, button, count, modifiers), deadline)
+            frame, inner = self._frames_at(click.point, deadline)[-1]
+            self._perform(frame, w3c.clicking(inner, click), deadline)
 
     def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
         with self.in_front(deadline):

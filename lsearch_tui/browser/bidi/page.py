@@ -20,7 +20,7 @@ from lsearch_tui.browser.bidi.watch import watching
 from lsearch_tui.browser.connection import Json, Reply, succeeded
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import Box, DocumentGone, Frame, Loaded, Response, Watch
+from lsearch_tui.browser.page import DocumentGone, Frame, Loaded, Response, Shot, Watch
 from lsearch_tui.browser.request_hook import RequestHook
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.scripts import module_function
@@ -152,19 +152,12 @@ class BidiPage(PageInput):
         answer = {"context": self.id, "accept": accept, "userText": text}
         return self.tab.send("browsingContext.handleUserPrompt", **answer)
 
-    def screenshot(
-        self,
-        deadline: Deadline,
-        *,
-        area: Box | None = None,
-        full_page: bool = False,
-        jpeg_quality: int | None = None,
-    ) -> bytes:
+    def screenshot(self, shot: Shot, deadline: Deadline) -> bytes:
         params: Json = {"context": self.id}
-        if jpeg_quality is not None:
-            params["format"] = {"type": "image/jpeg", "quality": jpeg_quality / 100}
-        if area or full_page:
-            box = w3c.picture_box(self.main, area, jpeg_quality is not None, deadline)
+        if shot.jpeg_quality is not None:
+            params["format"] = {"type": "image/jpeg", "quality": shot.jpeg_quality / 100}
+        if shot.area or shot.full_page:
+            box = w3c.picture_box(self.main, shot.area, shot.jpeg_quality is not None, deadline)
             params |= {"origin": "document", "clip": {"type": "box", **vars(box)}}
         taken = self.tab.call("browsingContext.captureScreenshot", deadline, **params)
         return base64.b64decode(taken["data"])

@@ -13,7 +13,7 @@ from lsearch_tui.browser.bidi.interception import headers_of
 from lsearch_tui.browser.bidi.parts import PageParts
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, too_large_a_file
-from lsearch_tui.browser.page import File, Followed, Frame, Watch, unsupported
+from lsearch_tui.browser.page import File, Followed, Frame, Request, Watch, unsupported
 from lsearch_tui.browser.scripts import module_function
 from lsearch_tui.browser.tab import Handlers
 from lsearch_tui.browser.watch import PATIENCE, EventWatch
@@ -180,7 +180,7 @@ class _Watch(EventWatch):
     def _fetch_shown(self, viewer: PageParts, deadline: Deadline) -> File:
         url = viewer.url
         with self._page.sibling(deadline) as other:
-            response = other.fetch(url, deadline, max_bytes=MAX_FILE_BYTES)
+            response = other.fetch(Request(url, max_bytes=MAX_FILE_BYTES), deadline)
         if viewer is self._page:
             viewer.traverse(-1, deadline)
         else:

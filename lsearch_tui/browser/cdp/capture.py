@@ -8,25 +8,23 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too_large_a_file
-from lsearch_tui.browser.page import Box
+from lsearch_tui.browser.page import Box, Shot
 
 MAX_STRIP = 16_000  # Chrome may never finish a much longer picture of a complex page.
 CHUNK_BYTES = 500_000  # The allocator keeps many times this once a large file is gone.
 
 
-def screenshot(
-    tab: CdpTab, deadline: Deadline, area: Box | None, full_page: bool, jpeg_quality: int | None
-) -> bytes:
+def screenshot(tab: CdpTab, shot: Shot, deadline: Deadline) -> bytes:
     params: Json = {"format": "png", "optimizeForSpeed": True}
-    if jpeg_quality is not None:
-        params |= {"format": "jpeg", "quality": jpeg_quality}
-    if area or full_page:
+    if shot.jpeg_quality is not None:
+        params |= {"format": "jpeg", "quality": shot.jpeg_quality}
+    if shot.area or shot.full_page:
         metrics = tab.call("Page.getLayoutMetrics", deadline)
-        clipping = _clip(metrics, area, jpeg_quality is not None)
+        clipping = _clip(metrics, shot.area, shot.jpeg_quality is not None)
         if not clipping["captureBeyondViewport"]:
             # Chrome resizes the tab for a clip, and in the background may then never paint it.
-            whole = screenshot(tab, deadline, None, False, None)
-            return _cut_out(whole, clipping["clip"], metrics, jpeg_quality)
+            whole = screenshot(tab, Shot(), deadline)
+            return _cut_out(whole, clipping["clip"], metrics, shot.jpeg_quality)
         params |= clipping
 
     def capture(**changes: Json) -> bytes:
@@ -34,7 +32,10 @@ def screenshot(
             tab.call("Page.captureScreenshot", deadline, **params | changes)["data"]
         )
 
-    if jpeg_quality is not None or (clip := params.get("clip", {})).get("height", 0) <= MAX_STRIP:
+    if (
+        shot.jpeg_quality is not None
+        or (clip := params.get("clip", {})).get("height", 0) <= MAX_STRIP
+    ):
         return capture()
     from lsearch_tui.browser.pictures import stitched
 

@@ -18,7 +18,7 @@ from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import FRAMES, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, too_large_a_file
-from lsearch_tui.browser.page import File
+from lsearch_tui.browser.page import File, Request
 from lsearch_tui.browser.scripts import module_function
 
 _ARMED_MS = 3_600_000
@@ -124,7 +124,7 @@ class DownloadCapture:
     def _catch_by_address(self, url: str, name: str) -> None:
         def read(deadline: Deadline) -> File:
             if url.startswith("http"):
-                response = self._page.fetch(url, deadline)
+                response = self._page.fetch(Request(url), deadline)
                 if response.status >= 400:
                     raise LsearchError("download_failed", f"It failed ({response.status}).")
                 return File(name, response.body, url)

@@ -6,7 +6,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.connection import Json, Reply
-from lsearch_tui.browser.page import Button, Key, Modifier, Point, in_steps
+from lsearch_tui.browser.page import Key, Modifier, MouseClick, Point, in_steps
 
 Event = tuple[str, Json]
 
@@ -69,17 +69,9 @@ class PageInput(PageParts):
     def move_mouse(self, point: Point, deadline: Deadline) -> None:
         self._dispatch([_mouse("mouseMoved", point)], deadline)
 
-    def click(
-        self,
-        point: Point,
-        deadline: Deadline,
-        *,
-        button: Button = "left",
-        count: int = 1,
-        modifiers: Sequence[Modifier] = (),
-    ) -> None:
-        events = []
-        for number in range(1, count + 1):
+    def click(self, click: MouseClick, deadline: Deadline) -> None:
+        point, button, modifiers, events = click.point, click.button, click.modifiers, []
+        for number in range(1, click.count + 1):
             common = {"button": button, "clickCount": number, "modifiers": _bits(modifiers)}
             events += [
                 _mouse("mousePressed", point, buttons=_BUTTON_BITS[button], force=0.5, **common),

@@ -22,7 +22,7 @@ from lsearch_tui.browser.cdp.watch import watching
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import Box, Frame, Heading, Loaded, TabInfo, Watch
+from lsearch_tui.browser.page import Frame, Heading, Loaded, Shot, TabInfo, Watch
 from lsearch_tui.browser.request_hook import RequestHook
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers
@@ -129,16 +129,9 @@ class CdpPage(PageInput):
     def _send_dialog_answer(self, accept: bool, text: str) -> Reply:
         return self.tab.send("Page.handleJavaScriptDialog", accept=accept, promptText=text)
 
-    def screenshot(
-        self,
-        deadline: Deadline,
-        *,
-        area: Box | None = None,
-        full_page: bool = False,
-        jpeg_quality: int | None = None,
-    ) -> bytes:
+    def screenshot(self, shot: Shot, deadline: Deadline) -> bytes:
         with self.awake(deadline):
-            return capture.screenshot(self.tab, deadline, area, full_page, jpeg_quality)
+            return capture.screenshot(self.tab, shot, deadline)
 
     def pdf(self, deadline: Deadline) -> bytes:
         return capture.pdf(self.tab, deadline)

@@ -8,34 +8,27 @@ from PIL import Image
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser import w3c
-from lsearch_tui.browser.page import Box, unsupported
+from lsearch_tui.browser.page import Box, Shot, unsupported
 from lsearch_tui.browser.pictures import encoded
 from lsearch_tui.browser.webkit.client import WebDriverClient
 from lsearch_tui.browser.webkit.frames import WebKitFrame
 
 
-def screenshot(
-    client: WebDriverClient,
-    main: WebKitFrame,
-    area: Box | None,
-    full_page: bool,
-    jpeg_quality: int | None,
-    deadline: Deadline,
-) -> bytes:
+def screenshot(client: WebDriverClient, main: WebKitFrame, shot: Shot, deadline: Deadline) -> bytes:
     def viewport() -> bytes:
         return base64.b64decode(client.get("/screenshot", deadline))
 
     with main.turn(deadline):
         if not main.call("delivery.isInFront", deadline=deadline):
             raise unsupported("picture a tab that another one hides", "Chrome and Firefox")
-        if area or full_page:
-            box = w3c.picture_box(main, area, jpeg_quality is not None, deadline)
+        if shot.area or shot.full_page:
+            box = w3c.picture_box(main, shot.area, shot.jpeg_quality is not None, deadline)
             picture = _stitched(main, box, viewport, deadline)
-        elif jpeg_quality is None:
+        elif shot.jpeg_quality is None:
             return viewport()
         else:
             picture = Image.open(io.BytesIO(viewport())).convert("RGB")
-    return encoded(picture, jpeg_quality)
+    return encoded(picture, shot.jpeg_quality)
 
 
 def _stitched(

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from urllib.parse import quote
@@ -14,21 +14,22 @@ from lsearch_tui.browser import w3c
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.page import (
-    Box,
-    Button,
     Dialog,
     DocumentGone,
     Frame,
     Key,
     Loaded,
     Modifier,
+    MouseClick,
     Page,
     Point,
+    Request,
     Response,
+    Shot,
     Watch,
     unsupported,
 )
-from lsearch_tui.browser.requests import Request, origin_of, send_request
+from lsearch_tui.browser.requests import origin_of, send_request
 from lsearch_tui.browser.webkit.client import WebDriverClient
 from lsearch_tui.browser.webkit.commands import Refused
 from lsearch_tui.browser.webkit.frames import WebKitFrame
@@ -115,17 +116,9 @@ class WebKitPage(Page):
             deadline.pause(max(0, rest), "waiting to click again")
         self._perform(w3c.mouse(w3c.move(point)), deadline)
 
-    def click(
-        self,
-        point: Point,
-        deadline: Deadline,
-        *,
-        button: Button = "left",
-        count: int = 1,
-        modifiers: Sequence[Modifier] = (),
-    ) -> None:
-        self._perform(w3c.clicking(point, button, count, modifiers), deadline)
-        self._last_click = point, time.monotonic()
+    def click(self, click: MouseClick, deadline: Deadline) -> None:
+        self._perform(w3c.clicking(click.point, click), deadline)
+        self._last_click = click.point, time.monotonic()
 
     def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
         self._perform(w3c.pressing(key, modifiers), deadline)
@@ -151,17 +144,10 @@ class WebKitPage(Page):
             self._client.post("/alert/accept" if accept else "/alert/dismiss", deadline)
             self._client.look_for_dialog(deadline)
 
-    def screenshot(
-        self,
-        deadline: Deadline,
-        *,
-        area: Box | None = None,
-        full_page: bool = False,
-        jpeg_quality: int | None = None,
-    ) -> bytes:
+    def screenshot(self, shot: Shot, deadline: Deadline) -> bytes:
         from lsearch_tui.browser.webkit.capture import screenshot
 
-        return screenshot(self._client, self._main, area, full_page, jpeg_quality, deadline)
+        return screenshot(self._client, self._main, shot, deadline)
 
     def pdf(self, deadline: Deadline) -> bytes:
         raise unsupported("print to PDF", OTHERS)
@@ -176,19 +162,9 @@ class WebKitPage(Page):
         if origin_of(self._main.facts["url"]) != origin:
             raise unsupported("reach this site's cookies from another site's page", OTHERS)
 
-    def fetch(
-        self,
-        url: str,
-        deadline: Deadline,
-        *,
-        method: str = "GET",
-        headers: Mapping[str, str] | None = None,
-        body: str | None = None,
-        max_bytes: int = 50_000_000,
-    ) -> Response:
-        self._stand_at(url, deadline)
-        asked = Request(url, method.upper(), headers or {}, body, max_bytes)
-        response = send_request(self._main, asked, deadline)
+    def fetch(self, request: Request, deadline: Deadline) -> Response:
+        self._stand_at(request.url, deadline)
+        response = send_request(self._main, request, deadline)
         assert response, "a followed redirect ends in a response"
         return response
 

@@ -1,27 +1,9 @@
 """An endpoint's credentials: kept in the keyring, and out of everything else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
-
-
-def parse_headers(lines: Sequence[str]) -> dict[str, str]:
-    headers = {}
-    for line in lines:
-        name, colon, value = (part.strip() for part in line.partition(":"))
-        if not (
-            colon
-            and name.replace("-", "_").isidentifier()
-            and line.isprintable()
-            and line.isascii()
-        ):
-            raise LsearchError(
-                "invalid_argument", "A header is written 'Name: Value', on one line."
-            )
-        headers[name] = value
-    return headers
 
 
 def tokens(address: str, headers: Mapping[str, str]) -> list[str]:

@@ -2,7 +2,7 @@ import pytest
 
 from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.browser.cdp.frames import CdpFrame
-from lsearch_tui.browser.page import File, Followed, Key
+from lsearch_tui.browser.page import File, Followed, Key, MouseClick
 from tests.support.driving import TARGET, click, failure, soon
 from tests.support.site import Reply, redirect
 from tests.support.waiting import until
@@ -108,7 +108,7 @@ def test_files_reach_an_input_that_only_a_script_has(show, monkeypatch, shared_d
 
 def download(page):
     with page.awake(soon()), page.watch(keep_download=True) as watch:
-        page.click((20, 20), soon())
+        page.click(MouseClick((20, 20)), soon())
         return watch.download(soon())
 
 
@@ -173,5 +173,5 @@ def test_the_persons_download_goes_on_during_ours(connect, show, site, saved_fil
     theirs.navigate(site.page(f"<a {TARGET} href=/theirs.zip>Save</a>", "/theirs"), soon())
     assert not click(theirs).download_saved  # After an agent's click, the tab is theirs again.
     with show("").watch(keep_download=True):
-        theirs.click((20, 20), soon())
+        theirs.click(MouseClick((20, 20)), soon())
         assert until(lambda: list(saved_files.glob("theirs.zip")))[0].read_text() == "theirs"

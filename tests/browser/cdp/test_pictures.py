@@ -3,6 +3,7 @@ import io
 from PIL import Image
 
 from lsearch_tui.browser.cdp import capture
+from lsearch_tui.browser.page import Shot
 from tests.support.driving import soon
 
 
@@ -14,7 +15,7 @@ def test_a_picture_taken_in_strips_is_the_same_as_one_taken_whole(show, monkeypa
     page = show(f'<html style="scrollbar-width:none"><body style="margin:0">{blocks}')
 
     def picture():
-        return Image.open(io.BytesIO(page.screenshot(soon(), full_page=True))).convert("RGB")
+        return Image.open(io.BytesIO(page.screenshot(Shot(full_page=True), soon()))).convert("RGB")
 
     whole = picture()
     monkeypatch.setattr(capture, "MAX_STRIP", 1050)

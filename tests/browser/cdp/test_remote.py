@@ -11,6 +11,7 @@ import trustme
 from lsearch_tui.browser import processes
 from lsearch_tui.browser.cdp.chromium import ChromiumDriver
 from lsearch_tui.browser.driver import Listener
+from lsearch_tui.browser.page import Request
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.driving import failure, soon
 from tests.support.waiting import until
@@ -97,7 +98,7 @@ def test_a_plain_http_host_with_a_private_address_can_be_fetched(site, tmp_path)
     try:
         browser = driver.connect(driver.locate(chrome.url, {}, soon()), Listener(), soon())
         site.serve("/data", "inside")
-        got = browser.new_tab(soon()).fetch("http://intranet.example:443/data", soon())
+        got = browser.new_tab(soon()).fetch(Request("http://intranet.example:443/data"), soon())
         assert got.body == b"inside"
     finally:
         chrome.kill()
