@@ -32,7 +32,7 @@ def test_importing_the_package_imports_nothing_else():
 def test_every_action_is_a_typed_method():
     for name, action in actions().items():
         hints = get_type_hints(getattr(Client, name.replace(" ", "_").replace("-", "_")))
-        assert hints.pop("return") is action.result
+        assert hints.pop("return") == action.result
         assert list(hints) == [*(parameter.name for parameter in action.parameters), "options"]
 
 
