@@ -4,6 +4,7 @@ import pytest
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import MouseClick
 
 # An element with this style, first in its page, lies under the point that `click` aims at.
 TARGET = 'style="display:block;width:200px;height:50px"'
@@ -17,7 +18,7 @@ def click(page, point=(20, 20), **how):
     """Click, and return what followed."""
     with page.awake(soon()), page.watch() as watch:
         page.move_mouse(point, soon())
-        page.click(point, soon(), **how)
+        page.click(MouseClick(point, **how), soon())
         return watch.settle(soon())
 
 

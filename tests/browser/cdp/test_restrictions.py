@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from lsearch_tui.base.sites import Site, SiteRules
+from lsearch_tui.browser.page import Request
 from tests.support.driving import TARGET, click, failure, soon
 from tests.support.site import Reply, redirect
 
@@ -74,7 +75,7 @@ def test_every_way_of_going_there_is_refused(show, page, site):
     page.restrict(BLOCK, soon())
     bounce = site.url("/bounce?to=page")
     assert failure(page.navigate, bounce, soon()).code == "site_blocked"
-    assert failure(page.fetch, bounce, soon()).code == "site_blocked"
+    assert failure(page.fetch, Request(bounce), soon()).code == "site_blocked"
     for attributes, how in (
         (f"href={bounce}", {}),
         (f"onclick=\"location = '{site.other('/script')}'\"", {}),
