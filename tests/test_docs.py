@@ -11,6 +11,7 @@ from lsearch_tui.storage.config import SETTINGS
 from tests.support import engines
 from tests.support.program import PROGRAM
 from tests.support.shared import ROOT
+from tests.support.sharing import as_new
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = """<!doctype html><title>Example Domain</title><main><h1>Example Domain</h1>
@@ -22,6 +23,13 @@ def examples(page):
     """The shell blocks that use lsearch. Those that install it are left out."""
     blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
     return [block for block in blocks if re.search(r"(^|\| )lsearch ", block, re.MULTILINE)]
+
+
+@pytest.fixture
+def lsearch(fresh, chrome, site):
+    """A helper of its own, since an example's daily limit would count other tests' actions."""
+    with as_new(fresh, chrome):
+        yield fresh
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
