@@ -14,6 +14,7 @@ _VERBS = frozenset(
 )
 # As often a noun or an adjective ("annual leave", "clear skies"), so they count only alone.
 _AMBIGUOUS = frozenset({"del", "rm", "empty", "clear", "drop", "leave"})
+_PLAIN_VERBS = _VERBS - _AMBIGUOUS
 _THINGS = frozenset(
     {"all", "cart", "basket", "bag", "trash", "bin", "history", "cache", "table", "group", "item"}
 )
@@ -41,7 +42,7 @@ def _commands(words: list[str], longest: int) -> bool:
     if not _AMBIGUOUS.isdisjoint(words) and _THINGS.issuperset(set(words) - _AMBIGUOUS):
         return True
     verbs = words if len(words) <= longest else words[:1]
-    return any(it in _VERBS - _AMBIGUOUS or _GLUED.fullmatch(it) for it in verbs)
+    return any(it in _PLAIN_VERBS or _GLUED.fullmatch(it) for it in verbs)
 
 
 def address_acts(url: str) -> bool:

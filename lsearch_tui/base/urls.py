@@ -55,6 +55,11 @@ def complete(typed: str) -> str:
     return address.href
 
 
+def origin_of(url: str | None) -> str:
+    address = parse(url or "")
+    return address.origin if address else "null"
+
+
 def site_of(url: str) -> str:
     """The host as a person would name it, with its port unless that is the usual one."""
     address = parse(url)

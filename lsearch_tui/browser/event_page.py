@@ -11,6 +11,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser import requests
 from lsearch_tui.browser.connection import Refused, Reply
 from lsearch_tui.browser.driver import Browser
@@ -19,7 +20,7 @@ from lsearch_tui.browser.open_requests import OpenRequests
 from lsearch_tui.browser.page import Dialog, Page, Request, Response, Watch
 from lsearch_tui.browser.request_filter import RequestFilter
 from lsearch_tui.browser.request_hook import RequestHook
-from lsearch_tui.browser.requests import Trace, origin_of
+from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers, Tab
 
 _EVENT_PATIENCE = 2.0  # The network's account of a request may trail the page's.

@@ -10,6 +10,7 @@ from lsearch_tui.base import sending, urls
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser.page import Frame, Request, Response
 
 MAX_REDIRECTS = 20
@@ -26,11 +27,6 @@ class Trace:
 
     def redirect(self) -> list[Response]:
         return [self.redirects[it] for it in self.ours if it in self.redirects]
-
-
-def origin_of(url: str) -> str:
-    address = urls.parse(url)
-    return address.origin if address else "null"
 
 
 def redirected(request: Request, status: int, location: str) -> Request | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from lsearch_tui.base.errors import LsearchError
@@ -26,10 +27,11 @@ class Call(ActionRequest):
     def __init__(
         self, hub: Hub, caller: Caller, action: Action, given: Mapping[str, Any], options: Options
     ) -> None:
-        params = action.check(given, lambda key: hub.settings(caller.cwd)[key])
+        settings = cache(lambda: hub.settings(caller.cwd))
+        params = action.check(given, lambda key: settings()[key])
         ms = options.timeout or action.timeout_ms
         with suppress(LsearchError):  # `status` and `disconnect` must work with a damaged config.
-            ms = ms or hub.settings(caller.cwd)["timeout"]
+            ms = ms or settings()["timeout"]
         super().__init__(caller, action, params, options, ms or DEFAULT_TIMEOUT_MS)
         hub.vault.note_userinfo(self.destination or "")
         self.hub = hub

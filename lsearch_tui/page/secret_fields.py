@@ -5,8 +5,8 @@ from contextlib import suppress
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import is_common
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser.page import Frame, Page
-from lsearch_tui.browser.requests import origin_of
 
 Passwords = dict[str, bool]  # a secret field's value → whether its document has that text anyway
 

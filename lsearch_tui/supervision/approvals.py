@@ -71,11 +71,6 @@ class Asked:
     answer: Future[None]  # fails with the refusal
 
 
-def _origin(url: str | None) -> str:
-    address = urls.parse(url or "")
-    return address.origin if address else "null"
-
-
 class Approvals:
     def __init__(self, events: Events, vault: Vault) -> None:
         self._events, self._vault, self._lock = events, vault, threading.Lock()
@@ -115,7 +110,9 @@ class Approvals:
             return list(self._standing.values())
 
     def stands_for(self, question: Question) -> bool:
-        found = self._standing.get((question.session, question.action, _origin(question.url)))
+        found = self._standing.get(
+            (question.session, question.action, urls.origin_of(question.url))
+        )
         return question.can_stand and found is not None and found["expiresAt"] > time.time()
 
     def revoke(self, *, number: int | None = None, session: str | None = None) -> int:
@@ -143,7 +140,7 @@ class Approvals:
             "site": question.url and urls.site_of(question.url),
             "element": question.element,
             "value": question.value,
-            "canStand": question.can_stand and _origin(question.url) != "null",
+            "canStand": question.can_stand and urls.origin_of(question.url) != "null",
             "expiresAt": time.time() + seconds,
         }
         asked = Asked(question, self._vault.scrub(approval), Future())
@@ -182,7 +179,7 @@ class Approvals:
         if not approval["canStand"]:
             message = "This kind of action is allowed one at a time."
             raise LsearchError("invalid_argument", message, "Answer it once.")
-        self._standing[question.session, question.action, _origin(question.url)] = {
+        self._standing[question.session, question.action, urls.origin_of(question.url)] = {
             "id": approval["id"],
             "session": approval["session"],
             "action": approval["action"],

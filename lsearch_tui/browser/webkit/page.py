@@ -10,6 +10,7 @@ from urllib.parse import quote
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser import w3c
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.driver import Browser
@@ -29,7 +30,7 @@ from lsearch_tui.browser.page import (
     Watch,
     unsupported,
 )
-from lsearch_tui.browser.requests import origin_of, send_request
+from lsearch_tui.browser.requests import send_request
 from lsearch_tui.browser.webkit.client import WebDriverClient
 from lsearch_tui.browser.webkit.commands import Refused
 from lsearch_tui.browser.webkit.frames import WebKitFrame
