@@ -84,11 +84,6 @@ def map_site(
         return _Crawl(call, pool, start, depth, limit, obeys_robots=not ignore_robots).run()
 
 
-def _origin(url: str) -> str:
-    address = urls.parse(url)
-    return address.origin if address else ""
-
-
 def _links_of(page: Page, deadline: Deadline) -> Any:
     """A page with scripts and next to no links may be about to draw them."""
     while True:
@@ -127,7 +122,7 @@ class _Crawl:
     ) -> None:
         self.call, self.pool, self.depth, self.limit = call, pool, depth, limit
         self.obeys_robots = obeys_robots
-        self.map = SiteMap(url=start, origin=_origin(start), pages=[], blockedPages=0)
+        self.map = SiteMap(url=start, origin=urls.origin_of(start), pages=[], blockedPages=0)
         self.page_seconds = min(PAGE_SECONDS, call.deadline.remaining() / 2)
         self.robots = Robots()
         self.spacing = Spacing()
@@ -209,8 +204,10 @@ class _Crawl:
             if not self.call.deadline.remaining():
                 self.map["truncated"] = "timeout"
             page = MappedPage(url=url, title="", links=[], error=error.to_json())
-        if depth == 0 and _origin(page["url"]) != self.map["origin"]:  # as from example.com to www.
-            self.map["origin"] = _origin(page["url"])
+        if (
+            depth == 0 and urls.origin_of(page["url"]) != self.map["origin"]
+        ):  # as from example.com to www.
+            self.map["origin"] = urls.origin_of(page["url"])
             self._read_robots()
         if page["url"] in self.listed:
             return None
@@ -257,7 +254,7 @@ class _Crawl:
             mapped["redirectedFrom"] = url
         if found["truncated"]:
             mapped["linksTruncated"] = True
-        if depth and _origin(final) != self.map["origin"]:
+        if depth and urls.origin_of(final) != self.map["origin"]:
             mapped["links"] = []
         if error := http_error(loaded.status):
             mapped |= {"links": [], "error": error.to_json()}

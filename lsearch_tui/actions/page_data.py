@@ -79,7 +79,7 @@ def links(
     with documents.tab(call, url, new_tab) as tab:
         reader = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab)
         source = reader.source(url, wait_for=wait_for)
-        origin = _origin(source.url)
+        origin = urls.origin_of(source.url)
         guide = f"{origin}/llms.txt"
         has_guide = origin.startswith("http") and reader.text_at(guide, accept_plain=True)
     wanted = (match or "").casefold()
@@ -87,7 +87,7 @@ def links(
         link
         for link in worker.run("links", source, deadline=call.deadline)
         if (wanted in link["url"].casefold() or wanted in link["text"].casefold())
-        and (not same_origin or _origin(link["url"]) == origin)
+        and (not same_origin or urls.origin_of(link["url"]) == origin)
     ]
     return {
         "url": shown_address(source.url),
@@ -96,11 +96,6 @@ def links(
         "truncated": len(found) > limit or source.truncated,
         "llmsTxt": guide if has_guide else None,
     }
-
-
-def _origin(url: str) -> str:
-    address = urls.parse(url)
-    return address.origin if address else ""
 
 
 class Records(TypedDict):

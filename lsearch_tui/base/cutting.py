@@ -1,6 +1,7 @@
 """Keeping a page's huge addresses and titles out of what lsearch reports."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 LONGEST_ADDRESS = 4000  # Signed and single-sign-on addresses fit. readable.js knows this too.
@@ -18,13 +19,13 @@ def short_address(url: str) -> str:
     return url if len(url) <= LONGEST_ADDRESS else url[:_KEPT_OF_ADDRESS] + "…"
 
 
-def shortened(value: Any, key: str = "") -> Any:
-    """JSON with its huge addresses and titles cut. Hide secrets first: a cut could halve one."""
+def shortened(value: Any, hide: Callable[[str], str] = str, key: str = "") -> Any:
+    """JSON with its huge addresses and titles cut. `hide` is first: a cut could halve a secret."""
     if isinstance(value, dict):
-        return {k: it if k in _WHOLE else shortened(it, str(k)) for k, it in value.items()}
+        return {k: shortened(it, hide, key if key in _WHOLE else str(k)) for k, it in value.items()}
     if isinstance(value, list | tuple):
-        return [shortened(item, key) for item in value]
-    if not isinstance(value, str) or len(value) <= LONGEST_TITLE:
+        return [shortened(item, hide, key) for item in value]
+    if not isinstance(value, str) or len(value := hide(value)) <= LONGEST_TITLE or key in _WHOLE:
         return value
     if key.endswith("title"):
         return value[: LONGEST_TITLE - 1] + "…"

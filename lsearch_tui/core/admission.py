@@ -20,7 +20,7 @@ _counting = threading.Lock()
 
 
 def announce(hub: Hub, request: ActionRequest, notice: Notice) -> None:
-    request.caller.notify(shortened(hub.vault.scrub(notice)))
+    request.caller.notify(shortened(notice, hub.vault.hide))
 
 
 class Admission:

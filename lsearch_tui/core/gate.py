@@ -77,7 +77,7 @@ def _perform(call: Call) -> Outcome:
     with sending.tracked(call.caller.sending):
         try:
             returned = call.action.function(call, **call.params)
-            result = {"ok": True, **shortened(call.hub.vault.scrub(returned))}
+            result = {"ok": True, **shortened(returned, call.hub.vault.hide)}
             return Outcome(result, to_json(result))
         except Exception as error:
             raise faults.reportable(error, call.hub.folder, call.hub.vault) from None

@@ -173,7 +173,7 @@ def all_tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
         with suppress(LsearchError):
             listed = link.browser.tabs(Deadline(1.0, cancellation))
             tabs += [tab_view(link, tab) for tab in listed]
-    return list(shortened(hub.vault.scrub(tabs)))
+    return list(shortened(tabs, hub.vault.hide))
 
 
 def pictures(hub: Hub, tab: str, cancellation: Cancellation) -> Iterator[bytes]:

@@ -117,10 +117,10 @@ class Vault:
             return False
 
     def scrub(self, value: T) -> T:
-        scrubbed: T = map_strings(value, self._scrub)
+        scrubbed: T = map_strings(value, self.hide)
         return scrubbed
 
-    def _scrub(self, text: str) -> str:
+    def hide(self, text: str) -> str:
         for part, (pattern, mark) in self._in_addresses.items():
             if part in text:
                 text = re.sub(pattern, mark, text)
@@ -138,4 +138,4 @@ class Vault:
             return data
 
     def scrub_record(self, text: str) -> str:
-        return self._unrecorded.hide(self._scrub(text))
+        return self._unrecorded.hide(self.hide(text))

@@ -25,12 +25,8 @@ class Stage:
         return reply.get("result", reply)
 
     def fails_in_time(self, *args):
-        """For a failure that takes the whole timeout, which a loaded machine needs more of."""
-        for timeout in (600, 3000, 15_000):
-            error = self.fails(*args, "--timeout", timeout)
-            if error["code"] != "timeout":
-                break
-        return error
+        """For a failure that takes the whole timeout. A loaded machine gets one look within it."""
+        return self.fails(*args, "--timeout", 4000)
 
     def frame(self, path, body, cross_site=False):
         self.site.page(KIT + body, path, title="")
