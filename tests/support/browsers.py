@@ -22,6 +22,9 @@ QUIET = (
     "--no-first-run",
     "--no-proxy-server",
     "--password-store=basic",
+    # Of the browser's own tab strip, which is a fifth of the work of each tab.
+    "--animation-duration-scale=0",
+    "--wm-window-animations-disabled",
 )
 # Loading the address bar's own pages is over half the work of starting.
 NO_OMNIBOX = ("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",)

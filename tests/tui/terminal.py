@@ -57,10 +57,12 @@ class Terminal:
             self._output.clear()
             self.arrivals.clear()
 
-    def wait_for(self, text, timeout=60):
+    def shows(self, text, timeout):
         with self._arrived:
-            seen = self._arrived.wait_for(lambda: text in self.text, timeout)
-        assert seen, f"{text!r} never came, after: {self.text[-3000:]}"
+            return self._arrived.wait_for(lambda: text in self.text, timeout)
+
+    def wait_for(self, text, timeout=60):
+        assert self.shows(text, timeout), f"{text!r} never came, after: {self.text[-3000:]}"
 
     def press(self, keys):
         os.write(self._ours, keys.encode())

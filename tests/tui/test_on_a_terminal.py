@@ -72,7 +72,8 @@ def test_a_burst_of_keys_lands_where_each_one_before_left_the_focus(lsearch, sit
         assert re.search(
             r"\x1b](9;lsearch: |777;notify;lsearch;)[^\a]*Place order", terminal.output
         )
-        until(lambda: terminal.press("\x1b[27u") or "is waiting for you" in terminal.text)
+        # The card ignores a key that repeats, so each gets time to show what it did.
+        until(lambda: terminal.press("\x1b[27u") or terminal.shows("is waiting for you", 0.5))
 
         terminal.press(
             f"/{shortcuts} bar\r"  # a field that is there already
