@@ -8,6 +8,7 @@ from lsearch_tui.catalogue.caller import DEFAULT
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
+from lsearch_tui.supervision import card_text
 from lsearch_tui.supervision.approvals import Approval, Standing
 
 Id = Annotated[int, Param("The approval's id")]
@@ -43,16 +44,26 @@ def list_approvals(call: Call) -> ApprovalList:
     return {"approvals": call.hub.approvals.pending(), "standing": call.hub.approvals.standing()}
 
 
-@action("approvals allow", effect=Effect.LOOSENS, example="7", says="allow {id}")
+@action(
+    "approvals allow", effect=Effect.LOOSENS, reach="its own check", example="7", says="allow {id}"
+)
 def allow(
     call: Call,
     id: Id,
     *,
     remember: Annotated[
-        bool, Param("Also allow its kind, on that site and in that session, for 30 minutes")
+        bool, Param("Also allow what its `covers` says, in that session, for 30 minutes")
     ] = False,
 ) -> Answered:
     """Allow a waiting action."""
+    # An MCP server does this only for the person who answered its client's form.
+    if call.hub.supervisor.guards_everyday and call.caller.source != "mcp":
+        for card in (it for it in call.hub.approvals.pending() if it["id"] == id):
+            also = f", and for 30 minutes {card['covers']}" if remember and card["covers"] else ""
+            call.admission.require_person(f"{card_text.whole(card)}\nAllow this{also}?")
+            break
+        else:
+            raise LsearchError("approval_not_found", f"No approval {id} is waiting.")
     return _answer(call, id, remember)
 
 

@@ -83,6 +83,7 @@ def _effect_of_cleanup(call: Call) -> Effect:
 
 @action(
     "cleanup",
+    reach="this browser",
     effect=_effect_of_cleanup,
     example="--kill",
     says="close the separate profile's browser",

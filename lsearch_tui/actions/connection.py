@@ -15,7 +15,7 @@ from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.processes import claim_port, end_process_tree
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
-from lsearch_tui.core import overview, routing
+from lsearch_tui.core import everyday, overview, routing
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.connecting import managed, remote
 from lsearch_tui.reading import worker
@@ -139,6 +139,7 @@ def _connected(call: Call, driver: Driver, endpoint: Endpoint, choice: Choice) -
 
 
 def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
+    everyday.check_profile(call.hub, call.admission, name)
     driver = driver_for(choice.browser)
     folders = [choice.folder] if choice.folder else []
     folders = folders or driver.everyday_profiles(_brand(driver, choice.browser), call.caller.env)
@@ -163,6 +164,7 @@ def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
 def _connect_endpoint(
     call: Call, name: str, choice: Choice, address: str, headers: Mapping[str, str]
 ) -> Connected:
+    everyday.check_address(call.hub, call.admission, address, call.deadline)
     driver = driver_for(choice.browser)
     tokens = remote.tokens(address, headers)
     for token in tokens:
@@ -196,6 +198,7 @@ def _saved_address(call: Call, name: str, choice: Choice) -> tuple[str, Mapping[
 def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> Launched:
     driver = driver_for(choice.browser)
     folder = choice.folder or str(managed.default_folder(call.hub.folder, driver))
+    everyday.check_folder(call.hub, call.admission, folder, is_chosen=persist)
     port = driver.default_port if choice.port is None else choice.port or claim_port(0)
     notes, pid = [], 0
     if running := managed.find(driver, folder, port):
@@ -272,6 +275,7 @@ def _connecting(params: Mapping[str, Any]) -> str:
 @action(
     "connect",
     effect=Effect.LOOSENS,
+    reach="its own check",
     example="--existing",
     says=_connecting,
     timeout_ms=START_TIMEOUT_MS,
@@ -330,6 +334,7 @@ def connect(
 @action(
     "launch",
     effect=Effect.LOOSENS,
+    reach="its own check",
     example="--headless",
     says="start the separate profile",
     timeout_ms=START_TIMEOUT_MS,

@@ -53,7 +53,11 @@ def list_cookies(
     may_stand=True,
 )
 def set_cookie(
-    call: Call, name: Name, value: Annotated[str, Param("Its value", private=True)], *, url: Url
+    call: Call,
+    name: Name,
+    value: Annotated[str, Param("Its value", private=True, sent=True)],
+    *,
+    url: Url,
 ) -> Done[dict[str, bool]]:
     """Set a cookie."""
     call.hub.vault.keep_off_record(value)

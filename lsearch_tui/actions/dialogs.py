@@ -34,11 +34,12 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Done[Answer]:
     return {"result": {"accepted": accept, "type": dialog.type, "message": dialog.message, **told}}
 
 
-@action("dialog accept", effect=Effect.CHANGES, says="accept the dialog")
+@action("dialog accept", effect=Effect.CHANGES, is_input=True, says="accept the dialog")
 def accept(
     call: Call,
     text: Annotated[
-        str | None, Param("The answer to a prompt; else its default", private=True, on_card=str)
+        str | None,
+        Param("The answer to a prompt; else its default", private=True, on_card=str, typed=True),
     ] = None,
 ) -> Done[Answer]:
     """Answer the open dialog with OK."""

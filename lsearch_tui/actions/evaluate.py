@@ -49,7 +49,15 @@ def _without(passwords: Passwords, value: Any) -> Any:
 def evaluate(
     call: Call,
     expression: Annotated[
-        str, Param("JavaScript to run", metavar="EXPR", private=True, on_card=str, outline=_shape)
+        str,
+        Param(
+            "JavaScript to run",
+            metavar="EXPR",
+            private=True,
+            on_card=str,
+            outline=_shape,
+            sent=True,
+        ),
     ],
 ) -> Evaluated:
     """Run JavaScript in the page and give its value.

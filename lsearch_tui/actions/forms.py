@@ -51,6 +51,7 @@ def _plain(call: Call, text: str, *, append: bool) -> keyboard.EnterText:
 @action(
     "fill",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e2 'Ada Lovelace'",
     says=lambda params: (
         "fill {element} with " + ("the secret {secret}" if params["secret"] else "{value}")
@@ -90,6 +91,7 @@ def fill(
 @action(
     "type",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e2 Lisb",
     says="type {value} into {element}",
     may_stand=lambda params: set(params["value"]).isdisjoint("\r\n\t"),
@@ -112,6 +114,7 @@ def _unless_a_character(key: str) -> str:
 @action(
     "press",
     effect=Effect.CHANGES,
+    is_input=True,
     example="Enter",
     says="press {key}",
     may_stand=True,
@@ -146,6 +149,7 @@ def press(
 @action(
     "select",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e4 'New Zealand'",
     says="select {value} in {element}",
     may_stand=True,
@@ -180,6 +184,7 @@ def _set_checked(call: Call, wanted: bool) -> Done[ToggleResult]:
 @action(
     "check",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e5",
     says="check {element}",
     may_stand=True,
@@ -193,6 +198,7 @@ def check(call: Call, element: El) -> Done[ToggleResult]:
 @action(
     "uncheck",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e5",
     says="uncheck {element}",
     may_stand=True,

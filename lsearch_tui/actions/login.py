@@ -34,6 +34,7 @@ def _show(call: Call, family: str, address: str, url: str) -> None:
 @action(
     "login",
     effect=Effect.LOOSENS,
+    reach="its own check",
     example="https://example.com",
     says="open a window to sign in {url}",
     timeout_ms=START_TIMEOUT_MS,
@@ -58,6 +59,8 @@ def login(
             "The separate profile is open in a headless browser, which cannot show a window.",
             "Close that with `lsearch cleanup --kill`, which keeps its logins, then try again.",
         )
+    with call.hub.state.editing() as state:
+        state.logins[window["profile"]] = True
     endpoint, choice = window["endpoint"], call.hub.state.read().choice
     if chosen := choice is None or choice.mode == "managed":
         launch(call)

@@ -244,6 +244,7 @@ class _Crawl:
             if loaded.is_download:
                 raise LsearchError("unsupported", "This is a file, not a page.", "Use `read`.")
             found = _links_of(page, deadline)
+            self.call.private.look_at(page)
         final = found["url"].partition("#")[0]
         self.call.rules.check(final)
         if depth < self.depth:

@@ -1,12 +1,18 @@
 """Holding agents back while the person works."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated, NotRequired, TypedDict
 
+from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.browser.page import Page
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
+from lsearch_tui.page.signing_in import wait_for_hand
 from lsearch_tui.supervision.supervisor import Handoff
 
 
@@ -34,11 +40,26 @@ def pause(call: Call) -> Paused:
     return {"paused": True, "note": f"It holds until the helper exits. {unsaved.message}"}
 
 
-@action("resume", effect=Effect.LOOSENS, says="resume agents")
+@action("resume", effect=Effect.LOOSENS, reach="this browser", says="resume agents")
 def resume(call: Call) -> Paused:
     """Let agents go on."""
     call.hub.supervisor.resume()
     return {"paused": False}
+
+
+@contextmanager
+def _watching(page: Page, by_hand: threading.Event, deadline: Deadline) -> Iterator[None]:
+    def watch() -> None:
+        with suppress(LsearchError):
+            wait_for_hand(page, Deadline(deadline.remaining(), ended))
+            by_hand.set()
+
+    ended = Cancellation()
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.cancel(LsearchError("cancelled", "The handoff has ended."))
 
 
 @action(
@@ -57,11 +78,12 @@ def handoff(call: Call, message: Annotated[str, Param("What you need them to do"
         call.tabs.link.browser.focus_tab(page.id, call.deadline)
     call.progress("Waiting for the person")
     request = Handoff(call.session.name, one_line(message, 500), page.id)
-    call.hub.supervisor.hand_off(request, call.deadline)
+    with call.hub.outbox.handed_over(page.id) as by_hand, _watching(page, by_hand, call.deadline):
+        call.hub.supervisor.hand_off(request, call.deadline)
     return {"done": True, "targetId": page.id}
 
 
-@action("handoff done", effect=Effect.LOOSENS, says="hand the browser back")
+@action("handoff done", effect=Effect.LOOSENS, reach="this browser", says="hand the browser back")
 def handoff_done(call: Call) -> Finished:
     """Tell the waiting agent that you have finished."""
     if not (finished := call.hub.supervisor.finish_handoffs()):

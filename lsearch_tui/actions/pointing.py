@@ -29,6 +29,7 @@ class DragResult(Consequences):
 @action(
     "click",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e3",
     says="click {element}",
     may_stand=True,
@@ -62,6 +63,7 @@ def click(
 @action(
     "hover",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e3",
     says="hover over {element}",
     may_stand=True,
@@ -77,6 +79,7 @@ def hover(call: Call, element: El) -> Done[HoverResult]:
 @action(
     "drag",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e3 @e7",
     says="drag {element} to {destination}",
     may_stand=True,

@@ -134,6 +134,7 @@ def create_profile(
 
 @action(
     "profile use",
+    reach="its own check",
     effect=Effect.LOOSENS,
     example="work",
     says="switch to the profile {name}",

@@ -66,10 +66,17 @@ def request(
     method: Annotated[str, Param("The HTTP method")] = "GET",
     header: Annotated[
         Sequence[str],
-        Param("A header to send", metavar="'NAME: VALUE'", private=True, on_card=_shown_header),
+        Param(
+            "A header to send",
+            metavar="'NAME: VALUE'",
+            private=True,
+            on_card=_shown_header,
+            sent=True,
+        ),
     ] = (),
     body: Annotated[
-        str | None, Param("The body to send", metavar="TEXT", private=True, on_card=redact_body)
+        str | None,
+        Param("The body to send", metavar="TEXT", private=True, on_card=redact_body, sent=True),
     ] = None,
 ) -> RequestResult:
     """Make an HTTP request with the browser's cookies. Any status is a result."""
@@ -84,6 +91,7 @@ def request(
     asked = Request(without_userinfo(url), method, sent, body, MAX_RESPONSE_BYTES)
     with call.tabs.temporary() as page:
         got = page.fetch(asked, call.deadline)
+        call.private.look_at(page, got.url)
     text = bodies.as_text(got.body, got.headers.get("content-type", ""))
     response: HttpResponse = {
         "url": shown_address(got.url),

@@ -47,7 +47,7 @@ class Searched(TypedDict):
 @action("search", effect=Effect.NAVIGATES, example='"rust async" --limit 3', followed=True)
 def search(
     call: Call,
-    query: Annotated[str, Param("What to search for")],
+    query: Annotated[str, Param("What to search for", sent=True)],
     *,
     engine: Annotated[
         str | None,
@@ -80,9 +80,9 @@ def search(
     safesearch: Annotated[
         Literal["off", "moderate", "strict"] | None, Param("Filter adult pages")
     ] = None,
-    site: Annotated[str | None, Param("Only this site", metavar="HOST")] = None,
+    site: Annotated[str | None, Param("Only this site", metavar="HOST", sent=True)] = None,
     filetype: Annotated[
-        str | None, Param("Only this kind of file, such as pdf", metavar="EXT")
+        str | None, Param("Only this kind of file, such as pdf", metavar="EXT", sent=True)
     ] = None,
     retry: Annotated[int, Param("Retries after a network error, with back-off")] = 0,
     snippet_chars: Annotated[int, Param("Cut each snippet to this length")] = 120,

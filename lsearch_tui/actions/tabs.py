@@ -106,7 +106,13 @@ def close_tab(
     return {"result": {"success": True}}
 
 
-@action("tabs grant", effect=Effect.LOOSENS, example="ID", says="let agents use {id}")
+@action(
+    "tabs grant",
+    effect=Effect.LOOSENS,
+    reach="this browser",
+    example="ID",
+    says="let agents use {id}",
+)
 def grant_tab(call: Call, id: TabId) -> ChosenTab:
     """Let agents use one of your own tabs, whatever `policy tabs` says."""
     call.record.touched("id", "tab", call.tabs.find(id).title)

@@ -49,6 +49,7 @@ def upload(
 @action(
     "download",
     effect=Effect.CHANGES,
+    is_input=True,
     example="@e7 invoice.pdf",
     says="download {element} to {path}",
     may_stand=True,

@@ -38,6 +38,7 @@ import lsearch_tui.actions.secrets as _secrets
 import lsearch_tui.actions.sessions as _sessions
 import lsearch_tui.actions.snapshot as _snapshot
 import lsearch_tui.actions.tabs as _tabs
+import lsearch_tui.actions.tasks as _tasks
 import lsearch_tui.actions.transfers as _transfers
 import lsearch_tui.actions.update_check as _update_check
 import lsearch_tui.actions.wait as _wait
@@ -682,7 +683,7 @@ class Methods(ABC):
         """Allow a waiting action.
 
         id: The approval's id
-        remember: Also allow its kind, on that site and in that session, for 30 minutes"""
+        remember: Also allow what its `covers` says, in that session, for 30 minutes"""
         return self._run("approvals allow", locals())
 
     def approvals_deny(self, id: int, *, reason: str = '',
@@ -728,8 +729,8 @@ class Methods(ABC):
         profile: That profile's policy, not the active one's"""
         return self._run("policy show", locals())
 
-    def policy_mode(self, mode: Literal["allow", "ask", "read-only"], *, profile: str | None = None,
-            **options: Unpack[CallOptions]) -> _policy.PolicyResult:
+    def policy_mode(self, mode: Literal["allow", "ask-to-send", "ask", "read-only"], *,
+            profile: str | None = None, **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Let agents change things freely, only with approval, or not at all.
 
         mode: The new mode
@@ -820,6 +821,23 @@ class Methods(ABC):
 
         name: The secret's name"""
         return self._run("secrets delete", locals())
+
+    def task_start(self, words: str, *, site: str | Sequence[str],
+            **options: Unpack[CallOptions]) -> _tasks.TaskResult:
+        """Ask the person to approve a job, and keep this session to its sites until `task end`.
+
+        Any other site is then a question. The job's words head each of the session's cards.
+
+        words: What you are going to do, for the person
+        site: A site that it needs, with its subdomains"""
+        return self._run("task start", locals())
+
+    def task_end(self, name: str | None = None,
+            **options: Unpack[CallOptions]) -> _tasks.TaskResult:
+        """End a session's task. Wherever agents may not loosen the rules, the person is asked.
+
+        name: Whose; else this session's"""
+        return self._run("task end", locals())
 
     def config_get(self, key: str | None = None, **options: Unpack[CallOptions]) -> _config.Values:
         """Show the settings in force here, a project's included.

@@ -25,6 +25,12 @@ _PHRASE = re.compile(
 _SIGNS = re.compile("删除|刪除|移除|退出|登出|注销|退订|削除|ログアウト|삭제|로그아웃|🗑|^[×✕✖❌]$")
 _OF_A_TITLE = frozenset({"how", "why", "what", "when", "about", "can", "a", "an"})
 _NAMES_A_COMMAND = re.compile(r"_?(action|act|do|op|cmd|command|mode|method|task|route|r|a|func)")
+_SEARCHES = re.compile(r"q|s|wd|query|search\w*|keywords?|term")
+_DOCUMENTATION = re.compile(
+    r"//(docs?|developers?|learn|\w+\.wikipedia)\.|/(docs?|documentation|wiki|reference|manual|man"
+    r"|guides?|tutorials?|questions|tags?|blog|faq|library|dictionary)/",
+    re.IGNORECASE,
+)
 _GLUED = re.compile(r"(delete|remove|destroy|logout|signout|unsubscribe)(?!ed|ing|rs)\w{2,}|delid")
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_NAME, _LONGEST_LABEL = 3, 6  # words
@@ -45,15 +51,29 @@ def _commands(words: list[str], longest: int) -> bool:
     return any(it in _PLAIN_VERBS or _GLUED.fullmatch(it) for it in verbs)
 
 
+def names_a_command(parameter: str) -> bool:
+    return bool(_NAMES_A_COMMAND.fullmatch(parameter.lower()))
+
+
+def is_documentation(url: str) -> bool:
+    """Such pages are named after deleting and signing out, and do neither."""
+    return "?" not in url and bool(_DOCUMENTATION.search(url))
+
+
+def is_specific(url: str) -> bool:
+    """Whether an address says which thing it means."""
+    parts = urlsplit(url)
+    return bool(parts.query or re.search(r"/\d+(/|$)", parts.path))
+
+
 def address_acts(url: str) -> bool:
     parts = urlsplit(url)
     names = [re.sub(r"\.\w+$", "", step) for step in unquote(parts.path).split("/")]
     for name, value in parse_qsl(parts.query, keep_blank_values=True):
-        is_command = _NAMES_A_COMMAND.fullmatch(name.lower()) or signs_out(value)
+        is_command = names_a_command(name) or (signs_out(value) and not _SEARCHES.fullmatch(name))
         names += [name, *value.split("/")] if is_command else [name]
     # A long name is an article's, unless the address also says which thing it means.
-    is_specific = parts.query or re.search(r"/\d+(/|$)", parts.path)
-    phrases = (it for it in map(_words, names) if is_specific or len(it) <= _LONGEST_NAME)
+    phrases = (it for it in map(_words, names) if is_specific(url) or len(it) <= _LONGEST_NAME)
     return any(_commands(words, _LONGEST_NAME) for words in phrases)
 
 

@@ -34,19 +34,53 @@ class Cancellation:
             self._wakers.remove(wake)
 
 
+class Clock:
+    """Time that stands still while a person is asked. Any thread may stop it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._stops = 0
+        self._stopped_at = self._time_stopped = 0.0
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._stops > 0
+
+    def now(self) -> float:
+        with self._lock:
+            return (self._stopped_at if self._stops else time.monotonic()) - self._time_stopped
+
+    def stop(self) -> None:
+        """Until as many `start`s."""
+        with self._lock:
+            self._stopped_at = self._stopped_at if self._stops else time.monotonic()
+            self._stops += 1
+
+    def start(self) -> None:
+        with self._lock:
+            self._stops -= 1
+            self._time_stopped += 0 if self._stops else time.monotonic() - self._stopped_at
+
+
 class Deadline:
     """`what` completes the sentence "Timed out …", as in "waiting for the page to load"."""
 
-    def __init__(self, seconds: float, cancellation: Cancellation | None = None) -> None:
-        self.ends = time.monotonic() + seconds
+    def __init__(
+        self, seconds: float, cancellation: Cancellation | None = None, clock: Clock | None = None
+    ) -> None:
+        self.clock = clock or Clock()
+        self.ends = self.clock.now() + seconds
         self.cancellation = cancellation or Cancellation()
 
     def remaining(self) -> float:
-        return max(0.0, self.ends - time.monotonic())
+        return max(0.0, self.ends - self.clock.now())
+
+    def _next_look(self) -> float:
+        return max(self.remaining(), 0.05 if self.clock.is_stopped else 0.0)
 
     def within(self, seconds: float) -> "Deadline":
-        """A deadline for one step: no later than this one, and cancelled with it."""
-        return Deadline(min(seconds, self.remaining()), self.cancellation)
+        """A deadline for one step: no later than this one, and cancelled and stopped with it."""
+        return Deadline(min(seconds, self.remaining()), self.cancellation, self.clock)
 
     def check_cancelled(self) -> None:
         if error := self.cancellation.error:
@@ -67,7 +101,7 @@ class Deadline:
         with self.cancellation.waking(wake):
             while not (value := ready()):
                 self.check(what)
-                condition.wait(self.remaining())
+                condition.wait(self._next_look())
         return value
 
     def result(self, future: "Future[T]", what: str) -> T:
@@ -77,7 +111,7 @@ class Deadline:
             with self.cancellation.waking(settled.set):
                 while not future.done():
                     self.check(what)
-                    settled.wait(self.remaining())
+                    settled.wait(self._next_look())
         return future.result()
 
     def run(self, work: Callable[[], T], what: str) -> T:

@@ -74,6 +74,7 @@ class Browser(ABC):
     """One live connection. A `context` is an isolated cookie jar; None is the profile's own."""
 
     product: str  # "Chrome/156.0.8078.73"
+    holds_requests = False  # Its pages have `hook_requests`.
     keeps_tab_ids = False  # from one connection to the next; if not, lsearch's tabs go with it
 
     @abstractmethod

@@ -19,7 +19,7 @@ from lsearch_tui.browser.navigation import Navigator
 from lsearch_tui.browser.open_requests import OpenRequests
 from lsearch_tui.browser.page import Dialog, Page, Request, Response, Watch
 from lsearch_tui.browser.request_filter import RequestFilter
-from lsearch_tui.browser.request_hook import RequestHook
+from lsearch_tui.browser.request_hook import RequestHook, Sender
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers, Tab
 
@@ -33,7 +33,8 @@ class EventPage(Page):
 
     def __init__(self, browser: Browser, tab: Tab, context: str | None) -> None:
         self.id, self.browser, self.tab, self.context = tab.id, browser, tab, context
-        self.filter = RequestFilter(tab)
+        self.openers: tuple[str, ...] = ()  # of a popup, nearest first
+        self.filter = RequestFilter(tab, self._sender)
         self.open_requests = OpenRequests(tab)
 
     @abstractmethod
@@ -59,6 +60,9 @@ class EventPage(Page):
 
     def _declining_logins(self, deadline: Deadline) -> AbstractContextManager[None]:
         return nullcontext()
+
+    def _sender(self) -> Sender:
+        return Sender((self.id, *self.openers), self.url, self.navigator.commits)
 
     @property
     def url(self) -> str:
@@ -101,6 +105,7 @@ class EventPage(Page):
     def sibling(self, deadline: Deadline) -> Iterator[Self]:
         """A temporary tab with the same cookies, rules and request hook."""
         with self.browser.temporary_tab(deadline, self.context) as page:
+            cast(Self, page).openers = (self.id, *self.openers)
             page.restrict(self.filter.rules, deadline)
             page.hook_requests(self.filter.hook, deadline)
             yield cast(Self, page)

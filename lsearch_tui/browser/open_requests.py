@@ -17,12 +17,11 @@ class OpenRequests:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._open: dict[Hashable, tuple[float, str, bool]] = {}
-        self.last_fetch = 0.0
+        self.last_begun: dict[str, float] = {}  # by kind
 
     def begin(self, request: Hashable, kind: str, *, in_top_frame: bool) -> None:
         self._open[request] = time.monotonic(), kind, in_top_frame
-        if kind in FETCHES:
-            self.last_fetch = time.monotonic()
+        self.last_begun[kind] = time.monotonic()
         if len(self._open) > MAX_EXCHANGES:
             del self._open[next(iter(self._open))]
 

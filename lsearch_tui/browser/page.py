@@ -15,7 +15,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.request_hook import RequestHook
+from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
 
 METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
 Button = Literal["left", "middle", "right"]
@@ -356,12 +356,19 @@ class Page(ABC):
             raise unsupported("enforce site rules")
 
     def hook_requests(self, hook: RequestHook | None, deadline: Deadline) -> None:
-        """Ask `hook` about each request that the site rules allow, here and in later popups.
+        """Ask `hook` about the requests that the site rules allow, here and in later popups.
 
+        Until `expect_input`, a driver may spare it those that cannot write, such as images.
         It runs on the driver's thread with the tab's lock held, so it must not wait, nor take a
         lock that is held around `release` or `refuse`; those suit any thread. If it raises, the
-        request is blocked. Removing it, `close_tab` and `disconnect` refuse what is held, but a
-        browser may send that when the person closes the tab or the connection breaks.
+        request is blocked. Removing it, or any end of the tab or connection, refuses what is held.
         """
         if hook:
             raise unsupported("hold a page's requests", "Chrome and Firefox")
+
+    def expect_input(self, deadline: Deadline, *, is_allowed: bool = False) -> UnheldRoute | None:
+        """From now on the hook sees all that it can. Says what would still escape it.
+
+        `is_allowed`: the person has accepted that, so the page's sockets may send.
+        """
+        return "browser"

@@ -5,15 +5,17 @@ from collections.abc import Callable
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser.request_hook import Answer, PausedRequest, RequestHook
+from lsearch_tui.browser.request_hook import Answer, PausedRequest, RequestHook, Sender
 from lsearch_tui.browser.tab import Tab
 
 _log = logging.getLogger(__name__)
 
 
 class RequestFilter:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, tab: Tab, sender: Callable[[], Sender]) -> None:
+        self._tab, self._sender = tab, sender
+        self.is_closing = False  # The hook is asked no more, and the answer is no.
+        self.has_stopped_any = False  # Its hook held or blocked one, which the page may retry.
         self.rules = SiteRules()
         self.hook: RequestHook | None = None
         self._undecided: set[PausedRequest] = set()
@@ -45,7 +47,9 @@ class RequestFilter:
             request.error = LsearchError("site_blocked", reason)
         return "block" if reason else "allow"
 
-    def ask(self, request: PausedRequest, resume: Callable[[bool], object]) -> None:
+    def ask(
+        self, request: PausedRequest, resume: Callable[[bool], object], *, use_hook: bool = True
+    ) -> Answer:
         """Have `resume` told once, now or later, whether the request may be sent."""
 
         def finish(allowed: bool) -> None:
@@ -54,17 +58,22 @@ class RequestFilter:
                     self._undecided.remove(request)
                     if not allowed and request.is_top_document and request.error:
                         self._tab.refusal = request.error
+                    request.decided.set_result(allowed)
                     resume(allowed)
                     self._tab.changed.notify_all()
 
+        request.sender = self._sender()
         request.decide = lambda allowed: finish(allowed and self.ask_rules(request) == "allow")
         self._undecided.add(request)
         try:
             answer = self.ask_rules(request)
-            if answer == "allow" and self.hook:
-                answer = self.hook(request)
+            if answer == "allow" and self.hook and use_hook:
+                answer = "block" if self.is_closing else self.hook(request)
+                self.has_stopped_any |= answer != "allow"
         except Exception as error:
             _log.warning("Blocked a request, since its hook failed: %s", type(error).__name__)
+            _log.debug("Its traceback", exc_info=True)
             answer = "block"
         if answer != "hold":
             finish(answer == "allow")
+        return answer

@@ -22,6 +22,8 @@ class EventWatch(Watch):
         self._page, self._tab, self._navigator = page, page.tab, page.navigator
         self._commits, self._url = page.navigator.commits, page.url
         self._began = time.monotonic()
+        # A beacon leads nowhere, but a hook must have seen it before the input is reported.
+        self._awaited = (*FETCHES, "ping") if page.filter.hook else FETCHES
         self._loading_frames: set[str] = set()
         self._chooser: Json | None = None
 
@@ -47,7 +49,7 @@ class EventWatch(Watch):
         return self._navigator.leaving or self._has_new_document()
 
     def _fetching(self) -> bool:
-        return self._page.open_requests.any_since(self._began, FETCHES)
+        return self._page.open_requests.any_since(self._began, self._awaited)
 
     def _decided(self) -> object:
         return self._moving() or self._tab.dialog
@@ -56,7 +58,9 @@ class EventWatch(Watch):
         tab, followed = self._tab, Followed()
         try:
             self._let_handlers_finish(deadline)
-            if self._page.open_requests.last_fetch >= self._began and not self._has_new_document():
+            begun = self._page.open_requests.last_begun
+            has_fetched = any(begun.get(kind, 0) >= self._began for kind in self._awaited)
+            if has_fetched and not self._has_new_document():
                 patience = deadline.within(_FETCH_PATIENCE)
                 tab.wait_briefly(lambda: self._decided() or not self._fetching(), patience)
                 self._let_handlers_finish(deadline)

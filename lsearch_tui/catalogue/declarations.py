@@ -20,6 +20,9 @@ Group = Literal["Connect", "Search", "Read", "Act", "Tabs", "Capture", "Supervis
 # What it does to its element. An edit submits no form and follows no link, a key may do so for
 # the element itself, and a click also for what is inside it, though not in a text field.
 Gesture = Literal["edit", "key", "click", "any"]
+# What a loosening reaches, and so when everyday Chrome makes it need a person: whenever that is a
+# saved profile, only while it is the chosen one, or as the action itself decides.
+Reach = Literal["every browser", "this browser", "its own check"]
 StuckHelper = Literal["fail", "replace", "ask anyway"]
 
 
@@ -96,6 +99,8 @@ class Action(Command):
     says: str | Callable[[Params], str] | None = None
     may_stand: bool | Callable[[Params], bool] = False  # be allowed for 30 minutes in advance
     gesture: Gesture = "any"
+    is_input: bool = False  # It does no more than a hand could, so `ask-to-send` lets it run.
+    reach: Reach = "every browser"
     followed: bool = False  # The workbench shows its result when it follows an agent.
     timeout_ms: int | None = None  # replaces the usual default for --timeout
     needs_helper: bool | Callable[[Params], bool] = False  # It leaves or awaits something there.
@@ -112,6 +117,8 @@ class Traits(TypedDict, total=False):
     says: str | Callable[[Params], str]
     may_stand: bool | Callable[[Params], bool]
     gesture: Gesture
+    is_input: bool
+    reach: Reach
     followed: bool
     timeout_ms: int
     needs_helper: bool | Callable[[Params], bool]

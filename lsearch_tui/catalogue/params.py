@@ -28,6 +28,7 @@ class Param:
     # What the gate needs to know about the value:
     url: bool = False  # completed and checked against the site policy before the action runs
     loaded: bool = True  # Such an address is requested, so refusing a write to it closes it.
+    sent: bool = False  # text for a site, other than an address or what is typed in an element
     element: bool = False  # a ref or selector, described on approval cards; None is the focused one
     tab: bool = False  # a tab id, which stands in for --target
     upload: bool = False  # a file to send, which is read before the person is asked

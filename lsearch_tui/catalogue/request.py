@@ -1,6 +1,5 @@
 """What a caller asked for, and the time that it has."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -53,11 +52,12 @@ class ActionRequest:
     @contextmanager
     def clock_stopped(self) -> Iterator[None]:
         """Time spent waiting for a person does not count against --timeout."""
-        began = time.monotonic()
+        self.deadline.clock.stop()
         try:
             yield
         finally:
-            self.allow(time.monotonic() - began)
+            self.deadline.clock.start()
+            self.caller.expect(self.deadline.remaining())
 
     def ask_privately(self, prompt: str, *, twice: bool = False) -> str:
         """A line from the caller's stdin, or from a hidden prompt, which may ask twice."""

@@ -90,7 +90,8 @@ class _Printer:
         if notice["type"] == "partial":
             self.result(Outcome(notice["result"], to_json(notice["result"])))
         elif notice["type"] == "approval":
-            self._progress(f"Waiting for the person's approval ({notice['approval']['id']})")
+            where = "" if notice["workbench"] else ". Ask them to open `lsearch`"
+            self._progress(f"Waiting for the person's approval ({notice['approval']['id']}){where}")
         elif notice["type"] == "progress":
             count = f" ({notice['done']}/{notice['total']})" if notice["total"] else ""
             self._progress(notice["message"] + count)
@@ -121,6 +122,10 @@ class _Printer:
         if self._view and not invocation.terminal.json:
             params = self._command.check(self._parsed.params)
             text = self._view.render(outcome.result, params, invocation.terminal)
+        for it in outcome.result.get("notSent", ()) if text is not None else ():
+            invocation.err(
+                one_line(f"Not sent: {it['method']} {it['url']}. {it['message']}") + "\n"
+            )
         if text is None:
             pretty = invocation.has_switch("--pretty")
             text = to_json(outcome.result, pretty=True) if pretty else outcome.json

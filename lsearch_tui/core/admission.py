@@ -1,6 +1,7 @@
 """Whether a request may go on: the pause, the policy, the limits and the person's answer."""
 
 import threading
+from collections.abc import Mapping
 from functools import cached_property
 
 from lsearch_tui.base.cutting import shortened
@@ -12,9 +13,12 @@ from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.core.sessions import Session
-from lsearch_tui.supervision.approvals import Question
+from lsearch_tui.storage.config import PolicyMode
+from lsearch_tui.supervision.approvals import Approval, Question, unanswered
+from lsearch_tui.supervision.held import Terms
 from lsearch_tui.supervision.notices import Notice
 from lsearch_tui.supervision.settings import Settings
+from lsearch_tui.supervision.tasks import Task
 
 _counting = threading.Lock()
 
@@ -26,6 +30,7 @@ def announce(hub: Hub, request: ActionRequest, notice: Notice) -> None:
 class Admission:
     def __init__(self, hub: Hub, request: ActionRequest) -> None:
         self._hub, self._request, self._caller = hub, request, request.caller
+        self._has_person = False
 
     @cached_property
     def settings(self) -> Settings:
@@ -43,15 +48,50 @@ class Admission:
         return SiteRules(files=rules.files) if self._caller.is_person else rules
 
     @property
-    def changes_need_leave(self) -> bool:
-        policy = self.settings.policy
-        if policy.chosen_mode is None and self._caller.source == "mcp":
-            return not (self._caller.throwaway or self.session.isolated)
-        return policy.mode != "allow"
+    def _has_logins(self) -> bool:
+        return not (self._caller.throwaway or self.session.isolated)
+
+    @property
+    def mode(self) -> PolicyMode:
+        return self.settings.policy.mode_for(self._caller.source, has_logins=self._has_logins)
+
+    @property
+    def task(self) -> Task | None:
+        return self._hub.tasks.read().get(self.session.name)
+
+    @property
+    def _approval_seconds(self) -> float:
+        choices = (self._request.options.approval_timeout, self.settings["approval_timeout"])
+        return next((ms for ms in choices if ms is not None), DEFAULT_APPROVAL_TIMEOUT_MS) / 1000
+
+    @property
+    def _desktop(self) -> Mapping[str, str] | None:
+        return None if self._caller.can_ask else self._caller.env
+
+    @property
+    def terms(self) -> Terms:
+        caller = self._caller
+        who = self.session.name, caller.source
+        seconds = self._approval_seconds
+        return Terms(*who, self.mode, seconds, caller.cwd, self._desktop, self._has_logins)
 
     def require_supervisor(self) -> None:
         with self._request.clock_stopped():
             self._hub.supervisor.require_supervisor(self._caller)
+
+    def require_person(self, question: str) -> None:
+        if not self._has_person:
+            with self._request.clock_stopped():
+                self._hub.supervisor.require_person(self._caller, question)
+            self._has_person = True
+
+    def require_leave_to_loosen(self, summary: str) -> None:
+        self.require_supervisor()
+        reach, hub = self._request.action.reach, self._hub
+        if (reach == "every browser" and hub.state.read().everyday) or (
+            reach == "this browser" and hub.supervisor.guards_everyday
+        ):
+            self.require_person(f"This gives agents more in your everyday browser: {summary}?")
 
     def check(self) -> None:
         """Wait out a pause, then judge by the rules as they now are. Again after every wait."""
@@ -62,7 +102,7 @@ class Admission:
         for parameter in request.action.parameters:
             if parameter.spec.url and (url := request.params[parameter.name]):
                 self.rules.check(url)
-        if not (request.is_agent_in_browser and self.changes_need_leave):
+        if not request.is_agent_in_browser or self.mode == "allow":
             return
         if request.effect.needs_consent and self.settings.policy.mode == "read-only":
             message = f"`{request.action.name}` is not allowed in read-only mode."
@@ -92,31 +132,34 @@ class Admission:
             self.session.name, self._caller.source, self._request.action.name, summary, url
         )
 
+    def check_can_be_asked(self) -> None:
+        caller = self._caller
+        if caller.source == "mcp" and not (
+            self._hub.supervisor.workbench_is_open or caller.can_ask
+        ):
+            raise LsearchError(
+                "approval_unavailable", "This needs approval, and nobody can give it."
+            )
+
+    def show(self, approval: Approval, seconds: float) -> None:
+        """Tell the caller that a card waits. Thread-safe."""
+        watched = self._hub.supervisor.workbench_is_open
+        self._caller.expect(seconds + self._request.deadline.remaining())
+        notice: Notice = {"type": "approval", "approval": approval, "workbench": watched}
+        announce(self._hub, self._request, notice)
+
     def ask(self, question: Question) -> None:
         """Return once the person has allowed it, and the rules still do. Anything else raises."""
-        request, caller, approvals = self._request, self._caller, self._hub.approvals
-        watched = self._hub.supervisor.workbench_is_open
-        if caller.source == "mcp" and not watched and not caller.can_ask:
-            message = "This needs approval, and nobody can give it."
-            raise LsearchError("approval_unavailable", message)
-        choices = (request.options.approval_timeout, self.settings["approval_timeout"])
-        seconds = next((ms for ms in choices if ms is not None), DEFAULT_APPROVAL_TIMEOUT_MS) / 1000
-        asked = approvals.put(question, seconds)
+        self.check_can_be_asked()
+        approvals, seconds = self._hub.approvals, self._approval_seconds
+        self._hub.tasks.read()
+        asked = approvals.put(question, seconds, self._desktop)
         try:
-            with request.clock_stopped():
-                caller.expect(seconds + request.deadline.remaining())
-                notice: Notice = {
-                    "type": "approval",
-                    "approval": asked.approval,
-                    "workbench": watched,
-                }
-                announce(self._hub, request, notice)
-                Deadline(seconds, caller.cancellation).result(asked.answer, "waiting")
+            with self._request.clock_stopped():
+                self.show(asked.approval, seconds)
+                Deadline(seconds, self._caller.cancellation).result(asked.answer, "waiting")
         except LsearchError as error:
-            if error.code != "timeout":
-                raise
-            message = "Nobody approved this in time, so nothing was done."
-            raise LsearchError("action_approval_timeout", message) from None
+            raise unanswered() if error.code == "timeout" else error from None
         finally:
             approvals.withdraw(asked.approval["id"])
         self.check()

@@ -12,8 +12,10 @@ from lsearch_tui.catalogue.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.catalogue.declarations import Action
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.core.admission import Admission, announce
+from lsearch_tui.core.attendance import Attendance
 from lsearch_tui.core.caller_files import CallerFiles
 from lsearch_tui.core.hub import Hub
+from lsearch_tui.core.private_reading import PrivateReading
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.core.tab_lease import TabLease
 from lsearch_tui.page.targets import ElementTarget, HeldElement
@@ -37,7 +39,9 @@ class Call(ActionRequest):
         self.hub = hub
         self.admission = Admission(hub, self)
         self.record = Record(self, hub.vault, hub.database, hub.events)
-        self.tabs = TabLease(hub, self, self.admission, self.record)
+        self.attendance = Attendance(hub, self, self.admission)
+        self.private = PrivateReading(hub.private_text, self, self.admission)
+        self.tabs = TabLease(hub, self, self.admission, self.record, self.attendance, self.private)
         self.files = CallerFiles(hub, caller)
 
     @property

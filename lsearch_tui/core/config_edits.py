@@ -8,7 +8,7 @@ from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.core.call import Call
 from lsearch_tui.storage.config import Config
 from lsearch_tui.storage.toml_file import Table
-from lsearch_tui.supervision.policy import Policy
+from lsearch_tui.supervision.policy import Policy, policy_of
 
 
 def _table_for(
@@ -35,8 +35,8 @@ class Edit:
         self._call, self._values, self._own = call, values, profile is not None
         self.profile = profile or call.hub.state.read().active
 
-    def _apply(self, document: Table) -> tuple[Policy, Policy]:
-        """The profile's policy before and after."""
+    def _apply(self, document: Table) -> dict[str | None, tuple[Policy, Policy]]:
+        """The policy before and after, of the profile and of everyday ones that may share it."""
         before = self._call.hub.config.validate(document)
         for key, value in self._values.items():
             section, _, name = key.rpartition(".")
@@ -53,19 +53,27 @@ class Edit:
             if document.get(section) == {}:
                 del document[section]
         after = self._call.hub.config.validate(document)
-        return Policy.of(before.values_for(self.profile)), Policy.of(after.values_for(self.profile))
+        state = self._call.hub.state.read()
+        return {
+            name: (policy_of(before, state, name), policy_of(after, state, name))
+            for name in (self.profile, *state.everyday)
+        }
 
     def effect(self) -> Effect:
-        before, after = self._apply(self._call.hub.config.table())
-        return Effect.LOOSENS if after.is_looser_than(before) else Effect.TIGHTENS
+        changes = self._apply(self._call.hub.config.table()).values()
+        return (
+            Effect.LOOSENS
+            if any(new.is_looser_than(old) for old, new in changes)
+            else Effect.TIGHTENS
+        )
 
     def save(self) -> None:
         call, hub = self._call, self._call.hub
         with hub.config.editing_table() as document:
             # Judged again, now that no other edit can come between.
             if call.effect is not Effect.LOOSENS and self.effect() is Effect.LOOSENS:
-                call.admission.require_supervisor()
-            policy = self._apply(document)[1]
+                call.admission.require_leave_to_loosen(call.record.summary(None))
+            policy = self._apply(document)[self.profile][1]
             if self.profile == hub.state.read().active:
                 for link in hub.connection.links():
                     link.browser.check_enforceable(policy.rules)

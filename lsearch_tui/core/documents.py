@@ -66,6 +66,11 @@ class DocumentLoader:
         self, url: str | None, *, wait_for: str | None = None, within: str | None = None
     ) -> Source:
         """The document at `url`, or else the one in the tab."""
+        source = self._source(url, wait_for, within)
+        self.call.private.look_at(self.page, source.url)
+        return source
+
+    def _source(self, url: str | None, wait_for: str | None, within: str | None) -> Source:
         loaded = self.page.navigate(url, self.deadline) if url else None
         if loaded and (loaded.is_download or loaded.mime_type == "application/pdf"):
             return self._file(loaded.url, loaded.mime_type)

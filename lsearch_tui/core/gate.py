@@ -1,11 +1,12 @@
 """The one way in. Every action from every face is admitted, run, journalled and announced here."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from typing import Any
 
 from lsearch_tui.base import sending
 from lsearch_tui.base.cutting import shortened
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import to_json
 from lsearch_tui.catalogue import declarations
 from lsearch_tui.catalogue.caller import Caller, Options
@@ -25,7 +26,7 @@ def run(
     try:
         call = Call(hub, caller, declarations.find(name), params, options)
         caller.expect(call.deadline.remaining())
-        with call.tabs:
+        with call.tabs, closing(call.attendance):
             return _run(call)
     except Exception as error:
         raise faults.reportable(error, hub.folder, hub.vault) from None
@@ -41,6 +42,8 @@ def _run(call: Call) -> Outcome:
         with _admitted(call):
             outcome = _perform(call)
     except Exception as error:
+        if isinstance(error, LsearchError) and (untold := call.attendance.untold()):
+            error.details = error.details | {"notSent": error.details.get("notSent", []) + untold}
         reportable = faults.reportable(error, call.hub.folder, call.hub.vault)
         if is_journalled:
             call.record.end(
@@ -55,19 +58,16 @@ def _run(call: Call) -> Outcome:
 def _admitted(call: Call) -> Iterator[None]:
     admission = call.admission
     if call.effect is Effect.LOOSENS:
-        admission.require_supervisor()
+        admission.require_leave_to_loosen(call.record.summary(None))
     if not call.is_agent_in_browser:
         admission.check()
         yield
         return
     call.tabs.link  # noqa: B018 - With no browser there is nothing to wait or ask for.
     admission.check()
-    must_ask = call.effect.needs_consent and admission.changes_need_leave
-    if must_ask:
-        admission.check_limits(count=False)
-    with consent.approved(call) if must_ask else nullcontext():
-        if must_ask:  # Looking at the page took time too.
-            admission.check()
+    with consent.approved(call):
+        if call.effect.needs_consent and admission.mode != "allow":
+            admission.check()  # Looking at the page took time too.
         admission.check_limits(count=True)
         yield
 
@@ -76,7 +76,11 @@ def _perform(call: Call) -> Outcome:
     call.deadline.check_cancelled()
     with sending.tracked(call.caller.sending):
         try:
-            returned = call.action.function(call, **call.params)
+            with call.attendance.answered():
+                returned = call.action.function(call, **call.params)
+            call.private.remember(returned)
+            if untold := call.attendance.untold():
+                returned = {**returned, "notSent": untold}
             result = {"ok": True, **shortened(returned, call.hub.vault.hide)}
             return Outcome(result, to_json(result))
         except Exception as error:

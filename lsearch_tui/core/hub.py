@@ -10,6 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import DebuggingAddress, SiteRules
 from lsearch_tui.browser.page import Page
+from lsearch_tui.catalogue.caller import DEFAULT_APPROVAL_TIMEOUT_MS
 from lsearch_tui.core.connecting.connection import Connection
 from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.sessions import Sessions
@@ -20,10 +21,14 @@ from lsearch_tui.storage.state import StateFile
 from lsearch_tui.storage.toml_file import TomlFile
 from lsearch_tui.supervision.approvals import Approvals
 from lsearch_tui.supervision.events import Events
-from lsearch_tui.supervision.policy import Policy
+from lsearch_tui.supervision.held import Terms
+from lsearch_tui.supervision.outbox import Outbox
+from lsearch_tui.supervision.policy import Policy, policy_of
+from lsearch_tui.supervision.private_text import PrivateText
 from lsearch_tui.supervision.secrets import Vault
 from lsearch_tui.supervision.settings import Settings, project_rules
 from lsearch_tui.supervision.supervisor import Supervisor
+from lsearch_tui.supervision.tasks import Tasks
 
 
 class Hub:
@@ -39,11 +44,17 @@ class Hub:
         self.events = Events()
         self.sessions = Sessions(self.state, self.events)
         self.supervisor = Supervisor(self.state, self.events)
-        self.approvals = Approvals(self.events, self.vault)
+        self.tasks = Tasks(self.state, self.events)
+        self.approvals = Approvals(
+            self.events, self.vault, self.tasks, lambda: self.supervisor.workbench_is_open
+        )
+        self.private_text = PrivateText()
+        self.outbox = Outbox(self.approvals, self.tasks, self.private_text)
         self.connection = Connection(
             self.state, self.events, self._take_up_tabs, self.approvals.revoke
         )
         self._migrated = False
+        self._mode: tuple[str | None, str] = (None, "allow")  # as chosen, and in force
 
     def carry_over(self) -> None:
         """Adopt what Local-Search saved, before anything relies on the policy or the choice."""
@@ -56,16 +67,28 @@ class Hub:
         if not self.has_its_folder:
             raise LsearchError("browser_disconnected", f"{self.folder} was deleted or replaced.")
         endpoints = (DebuggingAddress.of(link.endpoint.url) for link in self.connection.links())
-        personal = self.config.read().values_for(self.state.read().active)
-        self.approvals.follow_mode(personal.get("policy.mode"))
+        state = self.state.read()
+        personal = self.config.read().values_for(state.active)
+        self._follow_mode(Policy.of(personal, state.logins_in(state.active)))
         return Settings(
             personal,
             cwd,
             SiteRules(debugging=tuple(filter(None, endpoints))),
+            state.logins_in(state.active),
         )
 
+    def _follow_mode(self, policy: Policy) -> None:
+        """A change of mode ends standing approvals. One that frees agents ends refusals too."""
+        earlier, self._mode = self._mode, (policy.chosen_mode, policy.mode)
+        if earlier != self._mode:
+            self.approvals.revoke()
+            if policy.mode == "allow":
+                self.approvals.refused = ()
+                self.private_text.forget()
+                self.outbox.forget()
+
     def policy_for(self, profile: str | None) -> Policy:
-        return Policy.of(self.config.read().values_for(profile))
+        return policy_of(self.config.read(), self.state.read(), profile)
 
     @property
     def has_its_folder(self) -> bool:
@@ -89,8 +112,28 @@ class Hub:
                 if error.code != "target_not_found":
                     link.browser.close_tab(tab, deadline)
 
-    def restrict(self, link: BrowserLink, page: Page, rules: SiteRules, deadline: Deadline) -> None:
-        """Hold an agent's tab to `rules`, and to those of the projects that it works for."""
+    def _terms_now(self, tab: str, session: str) -> Terms:
+        """Those of the agent that last worked in a tab, or in another of its session's."""
+        known = self.outbox.terms_in(tab, session) or Terms(
+            session, "cli", "allow", DEFAULT_APPROVAL_TIMEOUT_MS / 1000, env={}
+        )
+        policy = self.settings(known.cwd).policy
+        return replace(known, mode=policy.mode_for(known.source, has_logins=known.has_logins))
+
+    def restrict(
+        self,
+        link: BrowserLink,
+        page: Page,
+        rules: SiteRules,
+        deadline: Deadline,
+        terms: Terms | None = None,
+    ) -> None:
+        """Hold an agent's tab to `rules`, to its projects' rules, and to the mode and its task."""
+        terms = terms or self._terms_now(page.id, link.tabs[page.id].owner or "")
+        self.outbox.set_terms(page.id, terms)
+        if link.browser.holds_requests:
+            is_held = terms.session in self.tasks.read() or terms.mode != "allow"
+            page.hook_requests(self.outbox.hook if is_held else None, deadline)
         rules = reduce(SiteRules.tightened_by, link.tabs[page.id].projects.values(), rules)
         try:
             page.restrict(rules, deadline)

@@ -18,10 +18,16 @@ from lsearch_tui.storage.config import PolicyMode
 from lsearch_tui.storage.state import Mode
 from lsearch_tui.supervision.approvals import Approval, Standing
 from lsearch_tui.supervision.policy import Policy, TabsPolicy
+from lsearch_tui.supervision.tasks import Task
 
 FOR_EVER = 1e9
 LOOK_SECONDS = 3.0
 SECONDS_BETWEEN_PICTURES = 0.5
+_UNCHOSEN = {
+    "everyday": "None was chosen, and this is the person's everyday browser.",
+    "login": "None was chosen, and the person has signed in to this profile.",
+    None: "None was chosen, and this browser is the agent's. MCP clients are held to ask-to-send.",
+}
 
 
 class Status(TypedDict):
@@ -39,6 +45,7 @@ class Status(TypedDict):
 class PolicyView(TypedDict):
     mode: PolicyMode
     modeChosen: bool
+    why: str  # that mode is in force
     tabs: TabsPolicy
     block: list[str]
     allow: list[str]
@@ -47,12 +54,18 @@ class PolicyView(TypedDict):
     locked: bool
 
 
+class TaskView(TypedDict):
+    words: str
+    sites: list[str]
+
+
 class SessionView(TypedDict):
     name: str
     number: int
     isolated: bool
     targetId: str | None
     tabs: int
+    task: TaskView | None
 
 
 class HandoffView(TypedDict):
@@ -108,10 +121,25 @@ def status(hub: Hub) -> Status:
     return found
 
 
+def _why(hub: Hub, policy: Policy) -> str:
+    why = "It was chosen." if policy.chosen_mode else _UNCHOSEN[policy.logins]
+    link = hub.connection.chosen
+    if policy.mode == "ask-to-send" and link and not link.browser.holds_requests:
+        why += (
+            " This browser cannot hold what a page sends, so all input is asked about, as in ask."
+        )
+    return why
+
+
+def task_view(task: Task | None) -> TaskView | None:
+    return {"words": task.words, "sites": list(map(str, task.sites))} if task else None
+
+
 def policy_view(hub: Hub, policy: Policy) -> PolicyView:
     return {
         "mode": policy.mode,
         "modeChosen": policy.chosen_mode is not None,
+        "why": _why(hub, policy),
         "tabs": policy.tabs,
         "block": [str(site) for site in policy.rules.block],
         "allow": list(dict.fromkeys(str(site) for sites in policy.rules.allow for site in sites)),
@@ -130,6 +158,7 @@ def session_view(hub: Hub, session: Session) -> SessionView:
         "isolated": session.isolated,
         "targetId": link.tabs.work_tab((session.name, False)) if link else None,
         "tabs": owners.count(session.name),
+        "task": task_view(hub.tasks.read().get(session.name)),
     }
 
 

@@ -4,6 +4,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.catalogue.request import ActionRequest
+from lsearch_tui.core import everyday
 from lsearch_tui.core.admission import Admission
 from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.hub import Hub
@@ -39,17 +40,18 @@ def _reach(hub: Hub, request: ActionRequest, admission: Admission, address: str)
         urls.site_of(link.endpoint.url) != urls.site_of(url) for link in connection.links()
     )
     if is_new:
-        _check_new_browser(request, admission, url)
+        _check_new_browser(hub, request, admission, url)
     endpoint = driver.locate(address, {}, request.deadline)
     if not (is_new or connection.known(endpoint)):
-        _check_new_browser(request, admission, url)
+        _check_new_browser(hub, request, admission, url)
     return connection.dial(driver, endpoint, request.deadline)
 
 
-def _check_new_browser(request: ActionRequest, admission: Admission, url: str) -> None:
+def _check_new_browser(hub: Hub, request: ActionRequest, admission: Admission, url: str) -> None:
     if request.caller.throwaway:
         return
     admission.require_supervisor()
+    everyday.check_address(hub, admission, url, request.deadline)
     # A rule about this machine means its sites, not its browsers.
     address = urls.parse(url)
     is_local = address is not None and (address.scheme == "unix" or address.host in _THIS_MACHINE)

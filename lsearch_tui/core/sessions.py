@@ -72,7 +72,8 @@ class Sessions:
 
     def all(self) -> list[Session]:
         with self._lock:
-            names = dict.fromkeys([*self._live, *self._state.read().sessions])
+            state = self._state.read()
+            names = dict.fromkeys([*self._live, *state.sessions, *state.tasks])
             return [self.get(name) for name in names]
 
     def create(self, name: str, isolated: bool) -> Session:

@@ -16,9 +16,12 @@ from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.core import routing
 from lsearch_tui.core.admission import Admission
+from lsearch_tui.core.attendance import Attendance
 from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.connecting.tab_table import Seat
 from lsearch_tui.core.hub import Hub
+from lsearch_tui.core.private_reading import PrivateReading
+from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.journal import Record
 
 CLEAN_UP_SECONDS = 2.0
@@ -37,10 +40,17 @@ class TabLease(ExitStack):
     """Until it is closed, losing its browser cancels the request."""
 
     def __init__(
-        self, hub: Hub, request: ActionRequest, admission: Admission, record: Record
+        self,
+        hub: Hub,
+        request: ActionRequest,
+        admission: Admission,
+        record: Record,
+        attendance: Attendance,
+        private: PrivateReading,
     ) -> None:
         super().__init__()
         self._hub, self._request, self._admission, self._record = hub, request, admission, record
+        self._attendance, self._private = attendance, private
         self._deadline, self._is_person = request.deadline, request.caller.is_person
         self._pinned: str | None = None
         self._has_begun = False
@@ -124,6 +134,12 @@ class TabLease(ExitStack):
                 yield page
             return
         self.link.tabs.change(page.id, lambda it: replace(it, page=page))
+        self._attendance.enter(page.id)
+        # A command that waits for the person's answer keeps nobody from looking at its page.
+        may_share = self._is_person or request.effect is Effect.READS
+        exclusive = exclusive and not (may_share and self._hub.outbox.is_waited_on(page.id))
+        if not leaving:
+            self._check_task(page)
         with self._turn(page.id) if exclusive else nullcontext():
             self._bind_to_projects(page, is_new_page=is_new_page)
             self.restrict(page)
@@ -132,6 +148,7 @@ class TabLease(ExitStack):
                 self._record.happens_on(before)
                 self._check_site(page)
             yield page
+            self._private.look_at(page)
             if page.url != before and request.effect.needs_consent:
                 vault.note_address(page.url)
             elif page.url != before:  # The person's tabs are not intercepted, so can be redirected.
@@ -161,6 +178,16 @@ class TabLease(ExitStack):
                     return
             self._admission.check()  # Outside the turn, so that the person can use the tab.
 
+    def _check_task(self, page: Page) -> None:
+        """A tab may have been on another site since before the task."""
+        admission, url = self._admission, page.url
+        if not self._is_person and admission.task:
+            for concern in concerns.outside_task(self._hub.tasks, admission.session.name, url):
+                self._check_site(page)
+                question = admission.question(f"use a page on {urls.site_of(url)}", url)
+                admission.ask(replace(question, reason=concern.words))
+                concern.on_allowed()
+
     def _check_site(self, page: Page) -> None:
         if not is_error_page(page.url):
             self._admission.rules.check(page.url)
@@ -178,12 +205,13 @@ class TabLease(ExitStack):
         """With `acting`, the tab loads neither those addresses nor any that seem to act."""
         if self.link.tabs[page.id].is_agents:
             rules, refused = self._admission.settings.policy.rules, self._hub.approvals.refused
-            if self._admission.changes_need_leave:
+            if self._admission.mode != "allow":
                 refused += tuple(
                     map(RefusedAddress.of, filter(None, map(urls.parse, acting or ())))
                 )
                 rules = replace(rules, refused=refused, only_reading=acting is not None)
-            self._hub.restrict(self.link, page, rules, self._deadline)
+            terms = None if self._is_person else self._admission.terms
+            self._hub.restrict(self.link, page, rules, self._deadline, terms)
 
     # Other tabs of its own
 
@@ -195,6 +223,7 @@ class TabLease(ExitStack):
             admission.session, admission.settings.project_rules, self._deadline
         )
         with self._discarded_on_failure(page):
+            self._attendance.enter(page.id)
             self.restrict(page)
         return page
 

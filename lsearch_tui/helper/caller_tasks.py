@@ -39,6 +39,10 @@ class CallerTasks:
         except (OSError, ValueError) as error:
             verb, reason = name.partition("-")[0], getattr(error, "strerror", None) or error
             raise _failure("io_error", f"Cannot {verb} {argument!r}: {reason}.") from None
+        if name == "confirm":
+            from lsearch_tui.helper.terminal import confirmed
+
+            return b"yes" * (self._has_stdin and confirmed(argument))
         if name == "prompt":
             return self._prompt(argument, twice=bool(data))
         from lsearch_tui.core.connecting.managed import start_for_caller

@@ -87,12 +87,16 @@ def _hold(hub: Hub, peer: Peer, caller: Caller, session: str | None) -> None:
     """Keep the helper up for a client, and close its session however that client ends."""
     if session:
         hub.sessions.for_caller(session, caller)
+    had_task = session in hub.tasks.read() if session else False
     peer.expect(overview.FOR_EVER)
     _tell(peer, {"type": "opened"})
     with suppress(LsearchError):
         Deadline(overview.FOR_EVER, peer.cancellation).result(Future[None](), "holding")
     if session:
         _clear_out(hub, session)
+        with suppress(LsearchError):
+            if session in hub.tasks.read() and not had_task:
+                hub.tasks.set(session, None)
 
 
 def _supervise(hub: Hub, peer: Peer, passphrase: str | None) -> None:

@@ -75,7 +75,7 @@ def failure(error: LsearchError, so_far: ToolReply | None = None) -> ToolReply:
     message = one_line(error.message, LONGEST_ERROR)
     details = error.details if len(to_json(error.details)) <= LONGEST_ERROR else {}
     told = LsearchError(error.code, message, one_line(hint, LONGEST_ERROR), details)
-    if quotes := not _NEVER_QUOTES_A_PAGE.match(error.code):
+    if quotes := "notSent" in error.details or not _NEVER_QUOTES_A_PAGE.match(error.code):
         message = "\n" + fenced(" ".join([message, *([to_json(details)] if details else [])]), "")
     lines = [
         f"Error {error.code}:{'' if quotes else ' '}{message}",
@@ -100,15 +100,20 @@ def _defused(value: Any) -> Any:
     return value
 
 
-def result(reply: ToolReply, note: str | None) -> types.CallToolResult:
+def result(
+    reply: ToolReply, note: str | None, not_sent: Sequence[Json] = ()
+) -> types.CallToolResult:
     """Some clients show their model the structured content instead, so it is marked too."""
     structured = {**reply.structured, "ok": reply.error is None}
     extras = {
         "error": reply.error and reply.error.to_json(),
         "untrusted": reply.from_page and UNTRUSTED,
         "browserNote": note,
+        "notSent": list(not_sent),
     }
-    texts = [types.TextContent(type="text", text=printable(t)) for t in (reply.text, note) if t]
+    refused = not_sent and "Not sent, whatever the page shows:\n" + fenced(to_json(not_sent), "")
+    parts = [it for it in (reply.text, note, refused) if isinstance(it, str) and it]
+    texts = [types.TextContent(type="text", text=printable(it)) for it in parts]
     return types.CallToolResult(
         content=[*reply.images, *texts],
         structured_content=_defused(structured | {k: v for k, v in extras.items() if v}),

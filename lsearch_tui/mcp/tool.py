@@ -42,6 +42,7 @@ class Envelope(TypedDict):
     error: NotRequired[Failure]
     untrusted: NotRequired[str]
     browserNote: NotRequired[str]
+    notSent: NotRequired[list[dict[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,14 @@ class Tool:
             turn = _turns.held(Deadline(TURN_SECONDS, call.cancellation))
             with turn if self.moves_tab or "url" in values else nullcontext():
                 reply = self.function(call, **values)
-            return replies.result(reply, call.note)
+            return replies.result(reply, call.note, call.not_sent)
         except LsearchError as error:
             log.info("%s failed: %s", name, error.code)
-            return replies.result(replies.failure(error), call.note)
+            return replies.result(replies.failure(error), call.note, call.not_sent)
         except Exception as error:
             log.exception("%s failed", name)
             fault = LsearchError("internal_error", f"Unexpected {type(error).__name__}.")
-            return replies.result(replies.failure(fault), call.note)
+            return replies.result(replies.failure(fault), call.note, call.not_sent)
 
 
 _declared: dict[str, Tool] = {}

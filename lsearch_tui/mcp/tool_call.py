@@ -13,11 +13,12 @@ from mcp import types
 
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line
 from lsearch_tui.catalogue import declarations
 from lsearch_tui.mcp.schemas import Json, check, record
 from lsearch_tui.mcp.schemas import field as schema_field
 from lsearch_tui.mcp.workspace import Route, Workspace
+from lsearch_tui.supervision import card_text
+from lsearch_tui.supervision.approvals import Approval
 from lsearch_tui.supervision.notices import Notice
 
 SAMPLING_SECONDS = 120.0
@@ -48,16 +49,12 @@ class ClientRequest:
 Event = str | ClientRequest | types.CallToolResult
 
 
-def _approval_request(approval: Mapping[str, Any]) -> types.ElicitRequest:
-    facts = (("Page", "url"), ("Element", "element"))
-    lines = [f"Allow the agent to {one_line(approval['summary'], 300)}?"]
-    lines += [f"{name}: {one_line(approval[key], 1000)}" for name, key in facts if approval[key]]
-    if value := approval["value"]:  # Whole, or padding could hide what is being approved.
-        lines.append("Value: " + value.replace("\n", "\n    "))
-    title = "Also allow this kind of action on this site for 30 minutes"
+def _approval_request(approval: Approval) -> types.ElicitRequest:
+    title = f"Also allow, for 30 minutes, {approval['covers']}"
     remember = {"remember": schema_field("boolean", title=title, default=False)}
     params = types.ElicitRequestFormParams(
-        message="\n".join(lines), requested_schema=record(remember if approval["canStand"] else {})
+        message=card_text.whole(approval),
+        requested_schema=record(remember if approval["canStand"] else {}),
     )
     return types.ElicitRequest(method="elicitation/create", params=params)
 
@@ -70,6 +67,7 @@ class ToolCall:
         self.cancellation = Cancellation()
         self.timeout: int | None = None
         self.note: str | None = None
+        self.not_sent: list[Json] = []
         self._questions_left = client.most_questions
 
     def inspect(self, action: str, **params: Any) -> Json:
@@ -128,9 +126,10 @@ class ToolCall:
             for question in asked:
                 question.answer.cancel()
         del result["ok"]
+        self.not_sent += result.pop("notSent", ())
         return result
 
-    def _put_to_person(self, approval: Mapping[str, Any], waiting: Cancellation) -> ClientRequest:
+    def _put_to_person(self, approval: Approval, waiting: Cancellation) -> ClientRequest:
         def answered(answer: Future[Any]) -> None:
             if not answer.cancelled():
                 arguments = (approval, answer.result(), waiting)
@@ -142,9 +141,7 @@ class ToolCall:
         self.tell(question)
         return question
 
-    def _pass_verdict(
-        self, approval: Mapping[str, Any], response: object, waiting: Cancellation
-    ) -> None:
+    def _pass_verdict(self, approval: Approval, response: object, waiting: Cancellation) -> None:
         # If this fails, the approval was answered from outside or a workbench now has the say.
         with suppress(LsearchError):
             if not isinstance(response, types.ElicitResult):

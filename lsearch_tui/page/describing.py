@@ -1,6 +1,7 @@
 """One element, as an approval card or a screenshot needs it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.page import Box, Page
@@ -8,6 +9,23 @@ from lsearch_tui.page import frames
 from lsearch_tui.page.refs import Refs
 from lsearch_tui.page.retrying import patiently
 from lsearch_tui.page.targets import ElementTarget
+
+
+@dataclass(frozen=True)
+class PageField:
+    name: str
+    label: str
+    value: str = field(repr=False)
+    option: str  # what a list shows for that value
+    is_secret: bool
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """The fields of a control's form, or else of its page, and the prices that stand near it."""
+
+    fields: Sequence[PageField] = ()
+    prices: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -26,10 +44,17 @@ class Described:
     form_address: str | None  # where its form goes, if that is by GET
     # Changes with the document, the element, its meaning, or the values of its form.
     fingerprint: str
+    around: Surroundings = Surroundings()
 
 
 def describe(
-    page: Page, refs: Refs, target: str | None, deadline: Deadline, *, scroll: bool = False
+    page: Page,
+    refs: Refs,
+    target: str | None,
+    deadline: Deadline,
+    *,
+    scroll: bool = False,
+    around: bool = False,
 ) -> Described:
     """Describe a ref's or selector's element, or for None the focused one. Only `scroll` acts."""
     sought = ElementTarget(page, refs, target)
@@ -43,6 +68,11 @@ def describe(
             for parent, child in frames.outward(found.frame, deadline):
                 point = parent.call("owners.show", child.id, point, deadline=deadline)
         box = frames.matrix_of(found.frame, deadline).box(x, y, width, height)
+        if around:
+            near = found.call("surroundings.around", deadline=deadline)
+            seen["around"] = Surroundings(
+                [PageField(**it) for it in near["fields"]], near["prices"]
+            )
         return Described(found.role, found.name, box=box, **seen)
 
     return patiently(page, deadline, attempt)

@@ -10,7 +10,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.storage.state import BUILT_IN_PROFILES
 from lsearch_tui.storage.toml_file import Mistake, Table
 
-PolicyMode = Literal["allow", "ask", "read-only"]
+PolicyMode = Literal["allow", "ask-to-send", "ask", "read-only"]
 MODES: tuple[PolicyMode, ...] = get_args(PolicyMode)  # loosest first
 MAX_NUMBER = 2**31 - 1
 PROJECT_FILE = ".lsearch.toml"

@@ -12,6 +12,7 @@ from lsearch_tui.storage import toml_text
 from lsearch_tui.storage.toml_file import Mistake, Table, TomlFile
 
 Mode = Literal["existing", "managed", "endpoint"]
+Logins = Literal["everyday", "login"]
 BUILT_IN_PROFILES: dict[Mode, str] = {
     "existing": "everyday",
     "managed": "agent",
@@ -41,6 +42,8 @@ class State:
     profiles: dict[str, Choice] = field(default_factory=dict)
     sessions: dict[str, bool] = field(default_factory=dict)  # name → isolated
     secrets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name → origin and totp
+    tasks: dict[str, dict[str, Any]] = field(default_factory=dict)  # session → words and sites
+    logins: dict[str, bool] = field(default_factory=dict)  # the folders that `login` has opened
     paused: bool = False
     denied: bool = False  # the last attempt was refused in the browser's dialog
     lock: str | None = None  # a salted hash of the passphrase
@@ -49,6 +52,17 @@ class State:
     @property
     def choice(self) -> Choice | None:
         return self.profiles.get(self.active or "")
+
+    @property
+    def everyday(self) -> dict[str, Choice]:
+        return {name: it for name, it in self.profiles.items() if it.mode == "existing"}
+
+    def logins_in(self, profile: str | None) -> Logins | None:
+        """Why this profile is known to hold the person's logins, if it is."""
+        if profile in self.everyday or profile == BUILT_IN_PROFILES["existing"]:
+            return "everyday"
+        choice = self.profiles.get(profile or "")
+        return "login" if choice and choice.folder in self.logins else None
 
 
 def _build(kind: Any, table: Any, where: tuple[str, ...]) -> Any:
@@ -74,6 +88,10 @@ def _interpret(table: Table) -> State:
     for name, entry in state.secrets.items():
         if not isinstance(entry, dict) or entry.keys() != {"origin", "totp"}:
             raise Mistake(("secrets", name), "this entry is not understood.")
+    for name, entry in state.tasks.items():
+        kinds = {key: type(it) for key, it in entry.items()} if isinstance(entry, dict) else {}
+        if kinds != {"words": str, "sites": list} or set(map(type, entry["sites"])) != {str}:
+            raise Mistake(("tasks", name), "this entry is not understood.")
     return state
 
 

@@ -4,18 +4,25 @@ import base64
 import itertools
 import threading
 import time
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.redact import redact_urls
 from lsearch_tui.base.sites import RefusedAddress
+from lsearch_tui.base.text import one_line
+from lsearch_tui.supervision import desktop
+from lsearch_tui.supervision.card_fields import CardField
 from lsearch_tui.supervision.events import Events
 from lsearch_tui.supervision.secrets import Vault
+from lsearch_tui.supervision.tasks import Tasks
 
 STANDING_SECONDS = 30 * 60
+SOCKET_INPUT = "input"  # the kind of a standing approval for a page that has a WebSocket
 
 
 class Approval(TypedDict):
@@ -28,7 +35,13 @@ class Approval(TypedDict):
     site: str | None
     element: str | None
     value: str | None  # what would be typed, sent or run; passwords are redacted
+    task: str | None  # the words of the session's task
+    reason: str | None  # why this is a question
+    request: str | None  # "POST /api/send", of one that is held
+    fields: list[CardField]  # what would be sent, the weightiest first
+    prices: list[str]  # that the page shows near the element
     canStand: bool  # it may be allowed for the next 30 minutes, not only once
+    covers: str | None  # what that would allow
     expiresAt: float  # Unix time
     picture: NotRequired[str]  # a base64 JPEG with the element outlined; for the workbench only
     pictureBox: NotRequired[list[int]]  # the outline's left, top, right and bottom in it
@@ -37,7 +50,7 @@ class Approval(TypedDict):
 class Standing(TypedDict):
     id: int
     session: str
-    action: str
+    action: str  # an action's name, "input" for any, or an endpoint such as "PUT /api/draft"
     site: str
     expiresAt: float
 
@@ -62,6 +75,27 @@ class Question:
     can_stand: bool = False
     picture: Picture | None = None
     loads: str | None = None  # the address that it would load, which a refusal closes
+    kind: str | None = None  # what a standing approval is for, if not for its action
+    reason: str | None = None
+    request: str | None = None
+    fields: Sequence[CardField] = ()
+    prices: Sequence[str] = ()
+    page_url: str | None = None  # where `url` is not the page's
+
+    @property
+    def standing_key(self) -> tuple[str, str, str]:
+        return self.session, self.kind or self.action, urls.origin_of(self.url)
+
+    @property
+    def covers(self) -> str:
+        site = urls.site_of(self.url or "")
+        if self.kind == SOCKET_INPUT:
+            return f"any input to {site}"
+        return f"{self.kind} on {site}" if self.kind else f"each {self.action} on {site}"
+
+
+def unanswered() -> LsearchError:
+    return LsearchError("action_approval_timeout", "Nobody approved this in time.")
 
 
 @dataclass(frozen=True)
@@ -72,22 +106,16 @@ class Asked:
 
 
 class Approvals:
-    def __init__(self, events: Events, vault: Vault) -> None:
+    def __init__(
+        self, events: Events, vault: Vault, tasks: Tasks, is_watched: Callable[[], bool]
+    ) -> None:
+        self._tasks, self._is_watched = tasks, is_watched
         self._events, self._vault, self._lock = events, vault, threading.Lock()
         # Starting from the clock, an id from before a restart never answers a new question.
         self._numbers = itertools.count(int(time.time()) % 1_000_000)
         self._pending: dict[int, Asked] = {}
         self._standing: dict[tuple[str, str, str], Standing] = {}
         self.refused: tuple[RefusedAddress, ...] = ()
-        self._mode: str | None = None
-
-    def follow_mode(self, mode: str | None) -> None:
-        """A change of mode ends standing approvals. One that frees agents ends refusals too."""
-        if mode != self._mode:
-            self._mode = mode
-            self.revoke()
-            if mode in (None, "allow"):
-                self.refused = ()
 
     def is_refused(self, url: str | None) -> bool:
         address = urls.parse(url or "")
@@ -109,11 +137,12 @@ class Approvals:
             self._standing = {k: s for k, s in self._standing.items() if s["expiresAt"] > now}
             return list(self._standing.values())
 
+    def stands(self, session: str, kind: str, url: str | None) -> bool:
+        found = self._standing.get((session, kind, urls.origin_of(url)))
+        return found is not None and found["expiresAt"] > time.time()
+
     def stands_for(self, question: Question) -> bool:
-        found = self._standing.get(
-            (question.session, question.action, urls.origin_of(question.url))
-        )
-        return question.can_stand and found is not None and found["expiresAt"] > time.time()
+        return question.can_stand and self.stands(*question.standing_key)
 
     def revoke(self, *, number: int | None = None, session: str | None = None) -> int:
         """End one standing approval, a session's, or all of them. Returns how many."""
@@ -128,25 +157,36 @@ class Approvals:
         self._events.changed("state")
         return len(keys)
 
-    def put(self, question: Question, seconds: float) -> Asked:
-        """It is shown until it is answered or withdrawn."""
+    def put(self, question: Question, seconds: float, env: Mapping[str, str] | None) -> Asked:
+        """It is shown until it is answered or withdrawn. With `env`, its desktop may be told."""
+        task, url = self._tasks.last_read.get(question.session), question.page_url or question.url
+        can_stand = question.can_stand and urls.origin_of(question.url) != "null"
         approval: Approval = {
             "id": next(self._numbers),
             "session": question.session,
             "source": question.source,
             "action": question.action,
             "summary": question.summary,
-            "url": question.url and redact_urls(question.url),
+            "url": url and redact_urls(url),
             "site": question.url and urls.site_of(question.url),
             "element": question.element,
             "value": question.value,
-            "canStand": question.can_stand and urls.origin_of(question.url) != "null",
+            "task": task.words if task else None,
+            "reason": question.reason,
+            "request": question.request,
+            "fields": map_strings(question.fields, self._vault.scrub_record),
+            "prices": [one_line(it, 100) for it in question.prices],
+            "canStand": can_stand,
+            "covers": one_line(redact_urls(question.covers), 300) if can_stand else None,
             "expiresAt": time.time() + seconds,
         }
         asked = Asked(question, self._vault.scrub(approval), Future())
         with self._lock:
+            is_first = not self._pending
             self._pending[approval["id"]] = asked
         self._events.changed("state")
+        if is_first and env is not None and not self._is_watched():
+            desktop.notify(env)
         return asked
 
     def withdraw(self, number: int) -> None:
@@ -162,6 +202,9 @@ class Approvals:
             if verdict is True:
                 self._let_stand(asked)
             del self._pending[number]
+            for other in list(self._pending.values()) if verdict is True else ():
+                if self.stands_for(other.question):
+                    self._pending.pop(other.approval["id"]).answer.set_result(None)
             if address := urls.parse(asked.question.loads or ""):
                 if isinstance(verdict, LsearchError):
                     self.refused = (*self.refused, RefusedAddress.of(address))
@@ -179,10 +222,10 @@ class Approvals:
         if not approval["canStand"]:
             message = "This kind of action is allowed one at a time."
             raise LsearchError("invalid_argument", message, "Answer it once.")
-        self._standing[question.session, question.action, urls.origin_of(question.url)] = {
+        self._standing[question.standing_key] = {
             "id": approval["id"],
             "session": approval["session"],
-            "action": approval["action"],
+            "action": one_line(redact_urls(question.standing_key[1]), 300),
             "site": approval["site"] or "",
             "expiresAt": time.time() + STANDING_SECONDS,
         }

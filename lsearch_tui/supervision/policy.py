@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.storage.config import MODES, PolicyMode
+from lsearch_tui.storage.config import MODES, Config, PolicyMode
+from lsearch_tui.storage.state import Logins, State
 
 TabsPolicy = Literal["all", "own"]
 
@@ -20,13 +21,15 @@ class Policy:
     rules: SiteRules = field(default_factory=SiteRules)
     actions_per_day: int | None = None
     tokens_per_day: int | None = None
+    logins: Logins | None = None  # They make the defaults careful.
 
     @classmethod
-    def of(cls, values: dict[str, Any]) -> "Policy":
+    def of(cls, values: dict[str, Any], logins: Logins | None = None) -> "Policy":
+        hides_tabs = logins == "everyday" and values.get("policy.mode") != "allow"
         allow = values.get("policy.allow")
         return cls(
             values.get("policy.mode"),
-            values.get("policy.tabs", "all"),
+            values.get("policy.tabs", "own" if hides_tabs else "all"),
             SiteRules(
                 values.get("policy.block", ()),
                 (allow,) if allow else (),
@@ -34,16 +37,22 @@ class Policy:
             ),
             values.get("limits.actions_per_day"),
             values.get("limits.tokens_per_day"),
+            logins,
         )
 
     @property
     def mode(self) -> PolicyMode:
-        return self.chosen_mode or "allow"
+        return self.chosen_mode or ("ask-to-send" if self.logins else "allow")
+
+    def mode_for(self, source: str, *, has_logins: bool) -> PolicyMode:
+        """With none chosen, an MCP client is asked on any browser that could hold logins."""
+        is_asked = self.chosen_mode is None and source == "mcp" and has_logins
+        return "ask-to-send" if is_asked else self.mode
 
     @property
     def _strictness(self) -> float:
         # With no mode chosen MCP clients are asked, so choosing `allow` is a loosening.
-        return MODES.index(self.chosen_mode) if self.chosen_mode else 0.5
+        return MODES.index(self.mode) if self.chosen_mode or self.logins else 0.5
 
     def tightened_by(self, other: "Policy") -> "Policy":
         stricter = other.mode != "allow" and other._strictness > self._strictness
@@ -53,6 +62,7 @@ class Policy:
             self.rules.tightened_by(other.rules),
             _lower(self.actions_per_day, other.actions_per_day),
             _lower(self.tokens_per_day, other.tokens_per_day),
+            self.logins,
         )
 
     def is_looser_than(self, other: "Policy") -> bool:
@@ -70,3 +80,7 @@ class Policy:
             or _lower(self.actions_per_day, other.actions_per_day) != self.actions_per_day
             or _lower(self.tokens_per_day, other.tokens_per_day) != self.tokens_per_day
         )
+
+
+def policy_of(config: Config, state: State, profile: str | None) -> Policy:
+    return Policy.of(config.values_for(profile), state.logins_in(profile))

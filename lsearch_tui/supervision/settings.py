@@ -8,6 +8,7 @@ from typing import Any
 
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.storage.config import PROJECT_FILE, SETTINGS, interpret_project
+from lsearch_tui.storage.state import Logins
 from lsearch_tui.storage.toml_file import Table, TomlFile
 from lsearch_tui.supervision.policy import Policy
 
@@ -34,8 +35,8 @@ def project_rules(path: str) -> SiteRules:
 class Settings:
     """The nearest project's defaults win, but a project's policy can only add to the person's."""
 
-    def __init__(self, personal: Table, cwd: str, always: SiteRules) -> None:
-        self._personal, self._always = personal, always
+    def __init__(self, personal: Table, cwd: str, always: SiteRules, logins: Logins | None) -> None:
+        self._personal, self._always, self._logins = personal, always, logins
         self._projects = {path: _project_file(path).read() for path in project_files(cwd)}
 
     def __getitem__(self, key: str) -> Any:
@@ -51,4 +52,4 @@ class Settings:
     @cached_property
     def policy(self) -> Policy:
         others = [*map(Policy.of, self._projects.values()), Policy(rules=self._always)]
-        return reduce(Policy.tightened_by, others, Policy.of(self._personal))
+        return reduce(Policy.tightened_by, others, Policy.of(self._personal, self._logins))

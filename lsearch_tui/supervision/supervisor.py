@@ -46,6 +46,15 @@ class Supervisor:
     def locked(self) -> bool:
         return self._state.read().lock is not None
 
+    @property
+    def guards_everyday(self) -> bool:
+        state = self._state.read()
+        return state.active in state.everyday
+
+    @property
+    def restricts_loosening(self) -> bool:
+        return self.locked or self.workbench_is_open or self.guards_everyday
+
     def is_workbench(self, token: str) -> bool:
         return token in self._workbenches
 
@@ -68,6 +77,12 @@ class Supervisor:
             self._check_passphrase(caller.passphrase())
         elif self.workbench_is_open:
             raise LsearchError("supervisor_only", "While the workbench is open, only it does this.")
+
+    def require_person(self, caller: Caller, question: str) -> None:
+        """After `require_supervisor`, which lets anyone by if there is no workbench and no lock."""
+        if not (caller.is_person or self.locked or caller.do_task("confirm", question, b"")):
+            message = "With everyday Chrome this takes the workbench, or a yes at a terminal."
+            raise LsearchError("supervisor_only", message)
 
     def _check_passphrase(self, passphrase: str | None) -> None:
         lock = self._state.read().lock or ""

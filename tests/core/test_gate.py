@@ -61,6 +61,7 @@ SUPERVISORS = [
 ANYONES = {
     *("disconnect", "pause", "policy block", "tabs revoke", "approvals deny"),
     *("approvals revoke", "sessions new", "profile create", "secrets set", "batch"),
+    *("task start", "task end"),
 }
 
 

@@ -1,6 +1,8 @@
 """A site on loopback that serves what a test gives it, and remembers what it was asked."""
 
+import base64
 import contextlib
+import hashlib
 import ssl
 import threading
 from dataclasses import dataclass, field
@@ -8,6 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import trustme
+from websocket import ABNF, frame_buffer
+
+_SOCKET_SALT = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
 @dataclass
@@ -83,6 +88,9 @@ class Site:
     def seen(self, path=None, host=None):
         return [r for r in self.requests if path in (None, r.path) and host in (None, r.host)]
 
+    def writes(self):
+        return [r.path for r in self.requests if r.method not in ("GET", "HEAD", "OPTIONS")]
+
     def wait_for(self, path, count=1, timeout=30):
         """The requests for a path, once there are enough of them."""
         with self._changed:
@@ -123,8 +131,30 @@ class Site:
             protocol_version = "HTTP/1.1"
             disable_nagle_algorithm = True
 
+            def receive(self, size):
+                if not (data := self.rfile.read(size)):
+                    raise ConnectionError
+                return data
+
+            def take_frames(self):
+                """Of a WebSocket at /socket, each as a request to /frame."""
+                key = hashlib.sha1(self.headers["Sec-WebSocket-Key"].encode() + _SOCKET_SALT)
+                self.send_response(101)
+                self.send_header("Upgrade", "websocket")
+                self.send_header("Connection", "Upgrade")
+                self.send_header("Sec-WebSocket-Accept", base64.b64encode(key.digest()).decode())
+                self.end_headers()
+                self.close_connection = True
+                frames = frame_buffer(self.receive, True)
+                while (frame := frames.recv_frame()).opcode != ABNF.OPCODE_CLOSE:
+                    host = self.headers["Host"].partition(":")[0]
+                    site._answer(Request("FRAME", host, "/frame", {}, {}, bytes(frame.data)))
+
             def respond(self):
                 parts = urlsplit(self.path)
+                if parts.path == "/socket" and "Sec-WebSocket-Key" in self.headers:
+                    self.take_frames()
+                    return
                 reply = site._answer(
                     Request(
                         self.command,

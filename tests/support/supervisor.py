@@ -1,7 +1,9 @@
 """An open workbench without the screen: the same client, and the events that it hears."""
 
+import contextlib
 import threading
 
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper.client import HelperClient
 from tests.support.waiting import until
 
@@ -38,3 +40,33 @@ class Supervisor:
 
     def card(self):
         return self.wait_for(lambda: self.state["approvals"])[0]
+
+
+class Answering(Supervisor):
+    """Gives every card `answer`: "deny", "allow" or "remember". With None, cards wait."""
+
+    def __init__(self, lsearch, answer="deny"):
+        super().__init__(lsearch)
+        self.answer, self.cards, self._seen = answer, [], set()
+
+    def _hear(self, event):
+        for card in event.get("state", {}).get("approvals", ()):
+            if card["id"] not in self._seen:
+                self._seen.add(card["id"])
+                self.cards.append(card)
+                if self.answer:
+                    threading.Thread(target=self.give, args=(card, self.answer)).start()
+        super()._hear(event)
+
+    def give(self, card, answer):
+        with contextlib.suppress(LsearchError):  # Another answer may have settled it.
+            if answer == "deny":
+                self.call("approvals deny", {"id": card["id"], "reason": "not that"})
+            else:
+                remember = answer == "remember" and card["canStand"]
+                self.call("approvals allow", {"id": card["id"], "remember": remember})
+
+    def settled(self, count=1):
+        """The cards so far, once there are that many and none is waiting."""
+        self.wait_for(lambda: len(self.cards) >= count and not self.state["approvals"])
+        return self.cards

@@ -91,7 +91,8 @@ class Interceptor:
         kind = request["destination"] or request["initiatorType"] or "other"
         is_top = event["context"] == self._tab.id and bool(event["navigation"])
         kind = "document" if request["destination"] in _DOCUMENTS else _KINDS.get(kind, kind)
-        return PausedRequest(request["url"], request["method"], kind, is_top, headers_of(request))
+        body, headers = None if request["bodySize"] else b"", headers_of(request)
+        return PausedRequest(request["url"], request["method"], kind, is_top, headers, body)
 
     def _on_error(self, event: Json) -> None:
         """The add-on refuses some requests that were never paused, and says nothing of it."""

@@ -25,7 +25,7 @@ def _is_tab(target: Json) -> bool:
 
 
 class CdpBrowser(EventBrowser[CdpPage]):
-    keeps_tab_ids = True
+    holds_requests = keeps_tab_ids = True
 
     connection: CdpConnection
 
@@ -133,6 +133,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
         self._attach(tab).add_done_callback(attached)
 
     def _on_destroyed(self, tab: str) -> None:
+        self._workers.free.pop(tab, None)
         self._drop_page(tab)
         if tab in self._targets:
             self._listener.tab_closed(tab)
@@ -196,7 +197,9 @@ class CdpBrowser(EventBrowser[CdpPage]):
                 state.subscribe(
                     dict.fromkeys(events, lambda *_: self._listener.dialog_changed(tab))
                 )
-                page = CdpPage(self, state, self.popup_holder, self._targets, self.is_mac)
+                page = CdpPage(
+                    self, state, self.popup_holder, self._targets, self.is_mac, self._workers.free
+                )
                 self._pages[tab] = page
             return self._pages.get(tab)
 
@@ -247,10 +250,13 @@ class CdpBrowser(EventBrowser[CdpPage]):
         """Every kind of rule is."""
 
     def disconnect(self) -> None:
-        # Chrome would send them as the connection closes.
-        if [page for page in list(self._pages.values()) if page.filter.refuse_held()]:
+        # Left as it is, such a page would retry a refused write, or send one that it had put off.
+        deadline = Deadline(PARTING_SECONDS)
+        if pages := [it for it in list(self._pages.values()) if it.restrictions.may_yet_send]:
+            for page in pages:
+                page.restrictions.before_closing(deadline)
             with suppress(LsearchError):
-                self.ping(Deadline(PARTING_SECONDS))
+                self.ping(deadline)
         self.connection.stop("The browser was disconnected.")
 
     def quit(self, deadline: Deadline) -> None:

@@ -19,6 +19,7 @@ class Intercept:
     resource_type: str | None = None
     # The kinds of session. A dedicated worker's requests pass through its frame's.
     kinds: frozenset[str] = frozenset({"page"})
+    pauses_only: tuple[str, ...] = ()  # of these types, though it sees what others pause
     declines_login: bool = False  # A 401 is then an answer, not a prompt on the person's screen.
 
 
@@ -27,6 +28,7 @@ class Interceptor:
         self._tab = tab
         self._intercepts: list[Intercept] = []
         self._applied: dict[str, Json] = {}
+        self._followed: dict[str, Callable[[Json], bool]] = {}
         tab.subscribe(
             {
                 "attached": lambda session, _: self.apply(session),
@@ -63,9 +65,9 @@ class Interceptor:
             intercept for intercept in self._intercepts if session.kind in intercept.kinds
         ]
         patterns = [
-            {"requestStage": intercept.stage}
-            | ({"resourceType": intercept.resource_type} if intercept.resource_type else {})
+            {"requestStage": intercept.stage} | ({"resourceType": kind} if kind else {})
             for intercept in intercepts
+            for kind in intercept.pauses_only or [intercept.resource_type]
         ]
         logins = any(intercept.declines_login for intercept in intercepts)
         setting = {"patterns": patterns, "handleAuthRequests": logins} if intercepts else {}
@@ -73,6 +75,13 @@ class Interceptor:
             return None
         self._applied[session.id] = setting
         return session.send("Fetch.enable" if intercepts else "Fetch.disable", **setting)
+
+    def follow(
+        self, session: TargetSession, paused: Json, handle: Callable[[Json], bool], **changes: str
+    ) -> None:
+        """Resume a request. `handle` sees its response first, and says if it has dealt with it."""
+        self._followed[request := paused["requestId"]] = handle
+        session.send("Fetch.continueRequest", requestId=request, interceptResponse=True, **changes)
 
     def _on_login(self, session: TargetSession, asked: Json) -> None:
         # Only a server's challenge: the browser may well have the password for its proxy.
@@ -84,6 +93,12 @@ class Interceptor:
 
     def _on_paused(self, session: TargetSession, paused: Json) -> None:
         answered = "responseStatusCode" in paused or "responseErrorReason" in paused
+        if (
+            answered
+            and (handle := self._followed.pop(paused["requestId"], None))
+            and handle(paused)
+        ):
+            return
         stage = "Response" if answered else "Request"
         kinds = (None, paused["resourceType"])
         intercepts = [
@@ -104,14 +119,18 @@ def is_redirect(paused: Json) -> bool:
 
 def described(session: TargetSession, paused: Json, tab: str) -> PausedRequest:
     request, kind = paused["request"], paused["resourceType"].lower()
-    parts = [base64.b64decode(it.get("bytes", "")) for it in request.get("postDataEntries", ())]
+    parts = [it.get("bytes") for it in request.get("postDataEntries", ())]
+    headers = {name.lower(): value for name, value in request["headers"].items()}
+    is_hidden = request.get("hasPostData") and not any(parts)
+    # A service worker passes a page's navigation on as a fetch of its own.
+    is_passed_on = session.kind == "service_worker" and "upgrade-insecure-requests" in headers
     return PausedRequest(
         request["url"],
         request["method"],
-        "fetch" if kind == "xhr" else kind,
+        "document" if is_passed_on else "fetch" if kind == "xhr" else kind,
         kind == "document" and paused.get("frameId") == tab,
-        {name.lower(): value for name, value in request["headers"].items()},
-        b"".join(parts) if parts else None,
+        headers,
+        None if is_hidden else b"".join(map(base64.b64decode, filter(None, parts))),
         session.kind in SHARED_WORKERS,
     )
 

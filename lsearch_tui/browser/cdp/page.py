@@ -9,6 +9,7 @@ from typing import Any
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser.cdp import capture, evaluation, requests
 from lsearch_tui.browser.cdp.console import ConsoleLog
 from lsearch_tui.browser.cdp.input import PageInput
@@ -23,7 +24,7 @@ from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
 from lsearch_tui.browser.page import Frame, Heading, Loaded, Shot, TabInfo, Watch
-from lsearch_tui.browser.request_hook import RequestHook
+from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers
 
@@ -38,12 +39,13 @@ class CdpPage(PageInput):
         popup_holder: PopupHolder,
         tabs: Mapping[str, TabInfo],
         is_mac: bool,
+        free_workers: Mapping[str, str],
     ) -> None:
         super().__init__(browser, tab, popup_holder)
-        self._tabs, self.is_mac = tabs, is_mac
+        self._tabs, self.is_mac, self._free_workers = tabs, is_mac, free_workers
         self._network = NetworkLog(tab, self.open_requests)
         self._console = ConsoleLog(tab)
-        self.restrictions = Restrictions(self)
+        self.restrictions = Restrictions(self, tabs)
         self._focused = False
         self._screencast = Screencast(tab)
         self._unopened: deque[tuple[float, str]] = deque(maxlen=20)
@@ -182,6 +184,13 @@ class CdpPage(PageInput):
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
         self.file_guard.keep_on()
         self._filter_by(rules, self.filter.hook, deadline)
+
+    def expect_input(self, deadline: Deadline, *, is_allowed: bool = False) -> UnheldRoute | None:
+        route = self.restrictions.expect_input(deadline, is_allowed=is_allowed)
+        origins = {origin_of(frame.url) for frame in self.tree.known()}
+        return route or (
+            None if origins.isdisjoint(list(self._free_workers.values())) else "worker"
+        )
 
     def _filter_by(self, rules: SiteRules, hook: RequestHook | None, deadline: Deadline) -> None:
         self.restrictions.restrict(rules, hook, deadline)

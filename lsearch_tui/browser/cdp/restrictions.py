@@ -6,12 +6,15 @@ WebSockets. New frames, workers and popups wait at birth until both are in place
 """
 
 import re
+import time
+from collections.abc import Mapping
 from contextlib import suppress
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
+from lsearch_tui.browser.cdp import parking
 from lsearch_tui.browser.cdp.interception import (
     Intercept,
     abort,
@@ -20,12 +23,16 @@ from lsearch_tui.browser.cdp.interception import (
     resume,
 )
 from lsearch_tui.browser.cdp.parts import PageParts
+from lsearch_tui.browser.cdp.sockets import Sockets
 from lsearch_tui.browser.cdp.tab import FRAMES, SHARED_WORKERS, TargetSession
 from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
 from lsearch_tui.browser.connection import Json, Refused, Reply
-from lsearch_tui.browser.request_hook import RequestHook
+from lsearch_tui.browser.page import DocumentGone, TabInfo
+from lsearch_tui.browser.request_hook import PausedRequest, RequestHook, UnheldRoute
 
 _LEAVING_SECONDS = 1.0
+_MAY_WRITE = ("Document", "XHR", "Fetch", "Ping", "Other")
+_UNDO_SECONDS = 60.0  # A page may wait this long before it sends what an input asked for.
 _OFFLINE = {"offline": True, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 
 
@@ -63,21 +70,23 @@ def _refuse_speculation(session: TargetSession, paused: Json) -> bool:
 
 
 class Restrictions:
-    def __init__(self, page: PageParts) -> None:
-        self._page, self._tab, self._filter = page, page.tab, page.filter
+    def __init__(self, page: PageParts, tabs: Mapping[str, TabInfo]) -> None:
+        self._page, self._tab, self._filter, self._tabs = page, page.tab, page.filter, tabs
+        self._parking = parking.Parking(page.tab, page.interceptor)
+        self._sockets = Sockets(page.tab, page.filter)
+        self._last_input: float | None = None  # under a hook
         self._opener: PageParts | None = None
         self._popups: dict[str, Restrictions] = {}
         self._intercepts: list[Intercept] = []
         self._scripts: dict[str, Reply] = {}  # fence.js, by session
-        self._has_sockets = False
         self._offline: list[Json] = []
         self._confirmation: Reply | None = None
         self._tab.subscribe(
             {
                 "attached": self._on_session,
-                "detached": lambda session, _: self._scripts.pop(session.id, None),
+                "detached": self._on_session_gone,
                 "popup": self._on_popup,
-                "Network.webSocketCreated": self._on_socket,
+                "Page.frameNavigated": self._on_navigated,
             }
         )
 
@@ -97,6 +106,29 @@ class Restrictions:
                 "Ask the person to update it.",
             )
 
+    def expect_input(self, deadline: Deadline, *, is_allowed: bool) -> UnheldRoute | None:
+        if not self._filter.hook:
+            return "browser"
+        is_first, self._last_input = self._last_input is None, time.monotonic()
+        if is_first:
+            self._apply(self._filter.rules, self._filter.hook)
+        if is_allowed:
+            self._sockets.stop_queueing()
+        elif not (self._sockets.any_open or self._tab.dialog):
+            for reply in self._sockets.queue():
+                with suppress(Refused, DocumentGone):
+                    self._tab.result(reply, deadline)
+        if self._sockets.any_open:
+            return "socket"
+        return None if self._page.navigator.commits or self._opener else "old page"
+
+    @property
+    def may_yet_send(self) -> bool:
+        """Whether the page might send something unasked, were the hook to go."""
+        since = time.monotonic() - _UNDO_SECONDS
+        is_pending = self._filter.has_stopped_any or (self._last_input or since) > since
+        return bool(self._filter.hook) and is_pending
+
     @property
     def _sees_everything(self) -> bool:
         """The other rules bind documents alone."""
@@ -107,6 +139,8 @@ class Restrictions:
         with self._tab.changed:
             was_on = self._filter.is_on
             self._filter.set(rules, hook)
+            if not hook:
+                self._sockets.stop_queueing()
             if not was_on and not self._filter.is_on:
                 return
             old, self._intercepts = self._intercepts, self._needed_intercepts()
@@ -133,13 +167,18 @@ class Restrictions:
         # These workers may serve the person's tabs too, so they wait for us only if they must.
         kinds = FRAMES | SHARED_WORKERS if self._sees_everything else FRAMES
         only = None if self._sees_everything else "Document"
+        # Each pause costs time, and a page that is only read has nothing to put in an image.
+        rules = self._filter.rules
+        is_narrow = not (only or rules.block or rules.refused or self._last_input)
         return [
-            Intercept("Request", self._on_request, only, kinds),
+            Intercept("Request", self._on_request, only, kinds, _MAY_WRITE if is_narrow else ()),
             Intercept("Response", _refuse_speculation, "Other", FRAMES),
         ]
 
-    def _on_socket(self, _: TargetSession, params: Json) -> None:
-        self._has_sockets = True
+    def _on_session_gone(self, session: TargetSession, _: Json) -> None:
+        self._scripts.pop(session.id, None)
+        if session is self._tab.session:
+            self._filter.refuse_held()
 
     def _on_session(self, session: TargetSession, _: Json) -> None:
         if self._filter.is_on:
@@ -176,11 +215,17 @@ class Restrictions:
             withdraw(session, added)
             withdraw(session, run_everywhere(session, "fence.stop"))
 
+    def _on_navigated(self, _: TargetSession, params: Json) -> None:
+        if params["frame"]["id"] == self._tab.id:
+            self._filter.has_stopped_any = False
+
     def _on_popup(self, _: TargetSession, params: Json) -> None:
         if (popup := params.get("page")) and self._filter.is_on:
             self._popups = {tab: it for tab, it in self._popups.items() if not it._tab.failure}
             self._popups[popup.id] = popup.restrictions
             popup.restrictions._opener = self._page
+            popup.restrictions._last_input = self._last_input
+            popup.openers = (self._page.id, *self._page.openers)
             popup.restrictions._apply(self._filter.rules, self._filter.hook)
 
     def may_have_started(self, worker_url: str, tab_url: str) -> bool:
@@ -193,21 +238,44 @@ class Restrictions:
 
     def _on_request(self, session: TargetSession, paused: Json) -> bool:
         request = described(session, paused, self._tab.id)
+        if self._parking.send_if_released(session, paused, request):
+            return True
+        request.redirected_from = self._parking.redirected_from(paused)
+        parked = None
 
         def finish(allowed: bool) -> None:
-            if allowed and request.kind == "other":
+            if request.is_top_document and allowed:
+                self._sockets.spare_next_document()
+            elif request.is_top_document:
+                self._close_if_unborn(request.error)
+            if parked:
+                self._parking.carry_out(parked)
+            elif not allowed:
+                parking.refuse(session, paused, request)
+            elif request.kind == "other":
                 # It may be a shared worker's script, which must not overtake our attaching to that.
                 answered = self._tab.connection.send("Browser.getVersion")
-                return answered.add_done_callback(lambda _: resume(session, paused))
-            if allowed:
-                return resume(session, paused)
-            if request.is_top_document:
-                self._close_if_unborn(request.error)
-            reason = "Aborted" if request.kind == "document" else "BlockedByClient"
-            return abort(session, paused, reason)
+                answered.add_done_callback(lambda _: resume(session, paused))
+            else:
+                resume(session, paused)
 
-        self._filter.ask(request, finish)
+        if self._filter.ask(request, finish, use_hook=self._is_for_hook(request)) == "hold":
+            parked = self._parking.park(session, paused, request)
+        if request.kind == "ping":
+            self._page.open_requests.end(paused.get("networkId"))
         return True
+
+    def _is_for_hook(self, request: PausedRequest) -> bool:
+        """A service worker also passes on the requests of the person's tabs, as they made them."""
+        if not request.from_shared_worker:
+            return request.url.startswith("http")
+        referrer, holder = request.headers.get("referer", ""), self._page.popup_holder
+        showing = [it.id for it in list(self._tabs.values()) if it.url.split("#")[0] == referrer]
+        is_the_persons = showing and not any(map(holder.holds, showing))
+        # For another origin the referrer is cut down to what looks like a site's front page.
+        is_whole = urls.origin_of(referrer) == urls.origin_of(request.url)
+        is_ours = referrer in (frame.url.split("#")[0] for frame in self._page.tree.known())
+        return request.url.startswith("http") and (is_ours or not (is_the_persons and is_whole))
 
     def _close_if_unborn(self, refusal: LsearchError | None) -> None:
         """A popup whose first page is refused would stay blank for ever."""
@@ -218,6 +286,7 @@ class Restrictions:
 
     def before_closing(self, deadline: Deadline) -> None:
         """A closing tab leaves the debugger's hold before its last scripts and sockets end."""
+        self._filter.is_closing = True
         self._filter.refuse_held()
         if not self._sees_everything:
             return
@@ -225,7 +294,8 @@ class Restrictions:
         sessions = self._tab.frame_sessions()
         for session in sessions:
             session.send("Emulation.setScriptExecutionDisabled", value=True)
-        if self._has_sockets or len(self._tab.sessions) > len(sessions):
+        has_workers = len(self._tab.sessions) > len(sessions)
+        if self._sockets.were_any or has_workers or self._last_input or self.may_yet_send:
             # Leaving lets scripts run again, so the listeners go first, with the content.
             self._tab.send("Page.setDocumentContent", frameId=self._tab.id, html="")
             self._tab.send("Page.navigate", url="about:blank")

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.page import CdpPage
 from lsearch_tui.browser.cdp.popups import PopupHolder
@@ -18,6 +19,7 @@ class SharedWorkers:
     ) -> None:
         self._connection, self._holder, self._owner_of = connection, holder, owner
         self._owned: dict[str, tuple[CdpPage, TargetSession, Json]] = {}  # by session
+        self.free: dict[str, str] = {}  # the origins of those that no tab's filter sees, by id
 
     def _give(self, page: CdpPage, session: str, target: Json) -> None:
         page.tab.emit("Target.attachedToTarget", {"sessionId": session, "targetInfo": target})
@@ -33,6 +35,8 @@ class SharedWorkers:
     def on_created(self, target: Json) -> None:
         worker = target["targetId"]
         if not (page := target["type"] == "shared_worker" and self._owner_of(target["url"])):
+            if target["type"] == "shared_worker":
+                self.free[worker] = origin_of(target["url"])
             return self._holder.release(worker)
 
         def attached(reply: Reply) -> None:
@@ -67,6 +71,7 @@ class SharedWorkers:
             elif heir := self._owner_of(target["url"]):
                 self._give(heir, session.id, target)
             else:
+                self.free[target["targetId"]] = origin_of(target["url"])
                 self._detach_once_ended(session.id)
 
     def _detach_once_ended(self, session: str) -> None:

@@ -25,7 +25,7 @@ _EXAMPLES = {
     "search.engine": "bing,duckduckgo",
     "search.limit": 5,
     "read.max_tokens": 4000,
-    "policy.mode": "ask",
+    "policy.mode": "ask-to-send",
     "policy.tabs": "own",
     "policy.block": ["bank.example"],
     "policy.allow": ["example.com", "localhost"],

@@ -46,7 +46,7 @@ def status(call: ToolCall) -> ToolReply:
         report["policy"] = policy = call.inspect("policy show")["policy"]
         isolated = [s["name"] for s in call.inspect("sessions list")["sessions"] if s["isolated"]]
         if not (policy["modeChosen"] or report["throwaway"] or report["session"] in isolated):
-            policy["mode"] = "ask"  # What the gate holds this server to.
+            policy["mode"] = "ask-to-send"  # What the gate holds this server to.
         engines = call.inspect("engines")
         report["defaultEngine"] = engines["default"]
         report["engines"] = {one["name"]: one["filters"] for one in engines["engines"]}

@@ -17,6 +17,7 @@ from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint, sp
 CHOICES = {
     "mode": [
         MenuItem("allow", "allow", "Agents act freely, and you see it all"),
+        MenuItem("ask-to-send", "ask-to-send", "You approve what is sent, and nothing else"),
         MenuItem("ask", "ask", "You approve whatever could change something"),
         MenuItem("read-only", "read-only", "Agents search and read, and no more"),
     ],
@@ -29,7 +30,7 @@ CHOICES = {
 
 @dataclass
 class AgentsRow:
-    kind: Literal["session", "standing", "mode", "tabs", "rule"]
+    kind: Literal["session", "task", "standing", "mode", "tabs", "rule"]
     name: str
     left: Line
     right: Line
@@ -39,7 +40,7 @@ class AgentsPane(ListPane[AgentsRow]):
     NAME, NUMBER, NEEDS_BROWSER = "Agents", 3, False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "choose", tooltip="Take over the session, or change the setting"),
-        Binding("x", "remove", "end", tooltip="End the session, the approval or the rule"),
+        Binding("x", "remove", "end", tooltip="End the session, task, approval or rule"),
         Binding("b", "block", "block a site"),
     ]
 
@@ -63,6 +64,10 @@ class AgentsPane(ListPane[AgentsRow]):
             left = [Span("● ", state.colour(name)), state.who(name)]
             left += [Span(" isolated" * session["isolated"], MUTED)]
             items.append(AgentsRow("session", name, left, self._doing(name)))
+            if task := session["task"]:
+                items.append(
+                    AgentsRow("task", name, [Span("  ▸ ", MUTED), Span(task["words"])], [])
+                )
             for one in (one for one in state.standing if one["session"] == name):
                 left = [Span("  ✓ ", GOOD), Span(f"{one['action']} on {one['site']}")]
                 until = time.strftime("to %H:%M", time.localtime(one["expiresAt"]))
@@ -104,7 +109,7 @@ class AgentsPane(ListPane[AgentsRow]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         kind = self.rows.selected and self.rows.selected.kind
-        suited = {"open": ("session", *CHOICES), "remove": ("session", "standing", "rule")}
+        suited = {"open": ("session", *CHOICES), "remove": ("session", "task", "standing", "rule")}
         return action not in suited or kind in suited[action]
 
     @work
@@ -133,6 +138,9 @@ class AgentsPane(ListPane[AgentsRow]):
             return
         if item.kind == "standing":
             await self.app.attempt("approvals revoke", {"id": int(item.name)})
+        elif item.kind == "task":
+            if await Confirm("End this task, and its bounds?", item.left).ask():
+                await self.app.attempt("task end", {"name": item.name})
         elif item.kind == "rule":
             if await Confirm("Remove this rule?", item.left).ask():
                 await self.app.attempt("policy remove", {"sites": [item.name]})

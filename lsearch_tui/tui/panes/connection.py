@@ -204,13 +204,13 @@ class ConnectionPane(ListPane[ConnectionOption]):
         if policy["mode"] != "allow" and policy["tabs"] == "own":
             return True
         options = [
-            MenuItem(True, "Ask me first", "and keep agents to their own tabs"),
+            MenuItem(True, "Ask before sending", "and keep agents to their own tabs"),
             MenuItem(False, "Keep my policy", f"{policy['mode']} mode, {policy['tabs']} tabs"),
         ]
         text = [hint("This browser holds your logins. What may agents do in it?", "")]
         careful = await Menu("Your everyday browser", options, text=text).ask()
         if careful and policy["mode"] == "allow":
-            await self.app.call("policy mode", {"mode": "ask", **whose})
+            await self.app.call("policy mode", {"mode": "ask-to-send", **whose})
         if careful:
             await self.app.call("policy tabs", {"which": "own", **whose})
         return careful is not None

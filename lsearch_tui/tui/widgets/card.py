@@ -12,19 +12,28 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.message import Message
 
+from lsearch_tui.tui import card_lines
 from lsearch_tui.tui.base_app import BaseApp
-from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, button, content, hint, joined
+from lsearch_tui.tui.text import (
+    MUTED,
+    Line,
+    Span,
+    button,
+    content,
+    crop,
+    hint,
+    joined,
+)
 from lsearch_tui.tui.widgets.picture import PictureView
 from lsearch_tui.tui.widgets.rows import MOVES, distance
 from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
-from lsearch_tui.tui.wording import count, facts, time_left
+from lsearch_tui.tui.wording import time_left
 
 if TYPE_CHECKING:
     from lsearch_tui.supervision.approvals import Approval
 
 GUARD_SECONDS = 1.0
 REPEAT_SECONDS = 0.15  # A key that is held down repeats faster than this.
-MAX_VALUE_CHARS, MAX_VALUE_LINES = 20_000, 500
 _NEVER_IGNORED = ("D", "p", "q", "ctrl+q")  # None of these can let an agent do anything.
 
 
@@ -38,6 +47,7 @@ class ApprovalCard(Vertical, can_focus=True):
         Binding("y", "allow(False)", "allow once"),
         Binding("a", "allow(True)", "allow for 30 min"),
         Binding("n", "refuse", "refuse"),
+        Binding("w", "whole", "whole"),
         Binding("escape", "back", "later"),
         *MOVES,
     ]
@@ -48,12 +58,14 @@ class ApprovalCard(Vertical, can_focus=True):
         super().__init__()
         self._state, self.approval, self._set_aside = self.app.state, approval, set_aside
         self._listens_from = float("inf")
-        self._answered = False
+        self._answered = self._is_whole = False
         self._keys, self._picture = TextLines(classes="keys"), PictureView(self._state.graphics)
-        self._facts = VerticalScroll(TextLines(self._lines()), can_focus=False)
+        self._text = TextLines(self._lines())
+        self._facts = VerticalScroll(self._text, can_focus=False)
         self._reason = TextInput(placeholder="Tell the agent why (optional), then press Enter")
         self._reason.display = False
         self.set_class("picture" in approval, "pictured")
+        self.set_class(self._has_brief_form, "sending")
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._facts, self._picture)
@@ -67,22 +79,20 @@ class ApprovalCard(Vertical, can_focus=True):
             box = self.approval.get("pictureBox")
             self.run_worker(self._picture.show(base64.b64decode(picture), box))
 
+    @property
+    def _has_brief_form(self) -> bool:
+        return bool(self.approval["request"] or self.approval["fields"])
+
     def _lines(self) -> list[Line]:
         approval = self.approval
-        who = self._state.who(approval["session"])
-        asks = [who, Span(f" ({approval['source']}) wants to", MUTED)]
-        lines = [asks, [Span(approval["summary"], BOLD)], []]
-        value = approval["value"] or ""
-        shown = "\n".join(value[:MAX_VALUE_CHARS].split("\n")[:MAX_VALUE_LINES])
-        lines += facts(
-            Site=approval["site"],
-            Element=approval["element"],
-            Value=shown,
-            Page=(approval["url"] or "")[:500],
-        )
-        if unseen := len(value) - len(shown):
-            lines.insert(2, [Span(f"! {count(unseen, 'character')} are not shown.", "$warning")])
-        return lines
+        asks = [
+            self._state.who(approval["session"]),
+            Span(f" ({approval['source']}) wants to", MUTED),
+        ]
+        if self._has_brief_form and not self._is_whole:
+            size = self.app.size
+            return card_lines.brief(approval, asks, min(size.width, 80) - 6, size.height - 9)
+        return card_lines.whole(approval, asks)
 
     @property
     def listening(self) -> bool:
@@ -95,7 +105,13 @@ class ApprovalCard(Vertical, can_focus=True):
         more = "↓ more · " if self._facts.scroll_y < self._facts.max_scroll_y else ""
         left = time_left(self.approval["expiresAt"])
         self.border_subtitle = content([[Span(f"{more}refused in {left}")]])
-        self._keys.show([self._key_line()])
+        self._keys.show([*self._covers_line(), self._key_line()])
+
+    def _covers_line(self) -> list[Line]:
+        if self._reason.display or not (covers := self.approval["covers"]):
+            return []
+        line = [*hint("`a` covers ", MUTED), Span(f"{covers}, and no more", MUTED)]
+        return [crop(line, min(self.app.size.width, 80) - 6)]
 
     def _key_line(self) -> Line:
         if self._reason.display:
@@ -105,8 +121,11 @@ class ApprovalCard(Vertical, can_focus=True):
         style = "" if self.listening else MUTED
         keys = [button("y", "Allow once", "allow(False)", style)]
         if self.approval["canStand"]:
-            keys.append(button("a", "Allow its kind here, 30 min", "allow(True)", style))
-        keys += [button("n", "Refuse", "refuse", style), button("esc", "Later", "back", style)]
+            keys.append(button("a", "For 30 min", "allow(True)", style))
+        keys.append(button("n", "Refuse", "refuse", style))
+        if self._has_brief_form:
+            keys.append(button("w", "Brief" if self._is_whole else "Whole", "whole", style))
+        keys.append(button("esc", "Later", "back", style))
         return joined(keys, Span("   "))
 
     def _guard(self, seconds: float) -> None:
@@ -148,6 +167,15 @@ class ApprovalCard(Vertical, can_focus=True):
     def on_input_submitted(self, event: TextInput.Submitted) -> None:
         event.stop()
         self._answer("approvals deny", reason=event.value.strip() or None)
+
+    def action_whole(self) -> None:
+        self._is_whole = self._has_brief_form and not self._is_whole
+        self._text.show(self._lines())
+        self._facts.scroll_home(animate=False)
+        self.call_after_refresh(self.redraw)
+
+    def on_resize(self) -> None:
+        self._text.show(self._lines())
 
     def action_back(self) -> None:
         if self._reason.display:

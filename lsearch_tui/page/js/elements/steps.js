@@ -14,6 +14,7 @@
     scrolling: use("scrolling"),
     snapshot: use("snapshot"),
     submitting: use("submitting"),
+    surroundings: use("surroundings"),
     targets: use("targets"),
   };
 

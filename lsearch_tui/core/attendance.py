@@ -1,0 +1,89 @@
+"""A command's part in what its tabs send: it waits for the person's answers, and tells of them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.catalogue.request import ActionRequest
+from lsearch_tui.core.admission import Admission
+from lsearch_tui.core.hub import Hub
+from lsearch_tui.supervision.approvals import Approval
+from lsearch_tui.supervision.held import Attendant, Held, NotSent
+from lsearch_tui.supervision.outbox import DELIVERY_SECONDS
+
+_FOR_EVER = 1e6  # Each held request has a time limit of its own.
+COVER_SECONDS = 1.0  # A worker or a frame sends a moment after the input that the person allowed.
+
+
+class Attendance(Attendant):
+    def __init__(self, hub: Hub, request: ActionRequest, admission: Admission) -> None:
+        super().__init__(request, self._show)
+        self._outbox, self._admission = hub.outbox, admission
+        self._has_ended = False
+
+    def _show(self, held: Held, approval: Approval) -> None:
+        if self._has_ended or held.decided.done():
+            return
+        try:
+            self._admission.check_can_be_asked()
+            self._admission.show(approval, held.terms.approval_seconds + DELIVERY_SECONDS)
+        except LsearchError as error:
+            held.give_up(error)
+
+    def enter(self, tab: str) -> None:
+        """Before using a tab. What it had waiting is answered first, if this command minds that."""
+        self._outbox.enter(self, tab)
+        self._wait(tab)
+
+    def _wait(self, tab: str | None = None) -> None:
+        patience = Deadline(_FOR_EVER, self.request.caller.cancellation)
+        for held in self.held:  # More may come meanwhile.
+            if not held.ended.done() and tab in (None, *held.sending.request.sender.tabs):
+                with self.request.clock_stopped():
+                    patience.result(held.ended, "waiting for the person")
+
+    def _failure(self) -> LsearchError | None:
+        failures = [
+            (held, error)
+            for held in self.held
+            if held.ended.done() and (error := held.ended.result()) and self.caused(held)
+        ]
+        for held, error in failures[1:]:
+            self._outbox.tell(held.terms.session, held.not_sent(error))
+        return failures[0][0].as_failure(failures[0][1]) if failures else None
+
+    @contextmanager
+    def answered(self) -> Iterator[None]:
+        """Around the action. It has not succeeded unless all that it set off was sent."""
+        try:
+            yield
+        except LsearchError as error:
+            if self.request.caller.cancellation.error:
+                raise
+            with suppress(LsearchError):
+                if all(it.decided.done() or it.given_up.done() for it in self.held):
+                    self._wait()
+            raise self._failure() or error from None
+        self._wait()
+        if failure := self._failure():
+            raise failure
+
+    def untold(self) -> list[NotSent]:
+        """What this session's pages did not send, and no command has yet said."""
+        if not self.request.is_agent_in_browser:
+            return []
+        return self._outbox.take_untold(
+            self.request.options.session or self.request.caller.usual_session
+        )
+
+    def close(self) -> None:
+        self._has_ended = True
+        self._outbox.leave(self)
+        if self.input:
+            self.input.is_running = False
+            if self.input.covered_until:
+                self.input.covered_until = time.monotonic() + COVER_SECONDS
+        for held in filter(self.caused, self.held):
+            held.give_up(LsearchError("cancelled", "The command ended before the person answered."))

@@ -1,0 +1,55 @@
+"""Noticing that a command reads a signed-in page, and remembering what it read there."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.known_values import map_strings
+from lsearch_tui.base.registered_sites import owner_of
+from lsearch_tui.browser.page import Page
+from lsearch_tui.catalogue.declarations import Effect
+from lsearch_tui.catalogue.request import ActionRequest
+from lsearch_tui.core.admission import Admission
+from lsearch_tui.page import signing_in
+from lsearch_tui.supervision.private_text import PrivateText
+
+
+class PrivateReading:
+    def __init__(self, private: PrivateText, request: ActionRequest, admission: Admission) -> None:
+        self._private, self._request, self._admission = private, request, admission
+        self._looked_at: dict[str, bool] = {}  # by address: whether it is signed in
+
+    @property
+    def _gives_text_apart(self) -> bool:
+        """In a picture or a file, or among other sites' text."""
+        request = self._request
+        names_file = any(it.is_path and request.params[it.name] for it in request.action.parameters)
+        return names_file or request.action.group in ("Capture", "Search")
+
+    def look_at(self, page: Page, url: str | None = None) -> None:
+        """Call while the tab still shows what was read, or else give that thing's address."""
+        request, url = self._request, url or page.url
+        if not request.is_agent_in_browser or self._admission.mode == "allow":
+            return
+        if url in self._looked_at or not url.startswith("http"):
+            return
+        site = owner_of(url)
+        only_acts = request.action.group == "Act" and request.effect is not Effect.READS
+        self._looked_at[url] = is_private = site in self._private.sites or signing_in.is_signed_in(
+            page, url, request.deadline, needs_cookie=only_acts
+        )
+        if is_private and self._gives_text_apart and url == page.url:
+            with suppress(LsearchError):
+                self._private.read_signed_in(site, signing_in.text_of(page, request.deadline))
+
+    def remember(self, result: Mapping[str, Any]) -> None:
+        if not self._looked_at or self._request.action.group == "Search":
+            return
+        texts: list[str] = []
+        map_strings(result, texts.append)
+        sites = {owner_of(url) for url, is_private in self._looked_at.items() if is_private}
+        for site in sites:
+            self._private.read_signed_in(site, "\n".join(texts))
+        if not sites:
+            self._private.read_in_public("\n".join(texts))

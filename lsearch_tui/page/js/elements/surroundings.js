@@ -1,0 +1,50 @@
+// The fields and prices around a control, by which a person can read what using it sends.
+/** @param {Use} use */
+(use) => {
+  const tree = use("tree");
+  const aria = use("aria");
+  const controls = use("controls");
+  const targets = use("targets");
+  const MOST_FIELDS = 200;
+  const LONGEST_VALUE = 5000;
+  const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|(USD|EUR|GBP|CHF|kr|zł)\b)|\b(USD|EUR|GBP|CHF)\s?\d/u;
+  const FIELDS = "input, select, textarea, [contenteditable]:not([contenteditable=false])";
+
+  /** @param {HTMLInputElement | HTMLSelectElement} field */
+  function described(field) {
+    const isOff = field.matches("[type=checkbox], [type=radio]") && !field.matches(":checked");
+    if (isOff || field.matches("[type=submit], [type=button], [type=image], [type=reset], :disabled")) return [];
+    const options = "selectedOptions" in field ? [...field.selectedOptions] : [];
+    return {
+      name: field.getAttribute("name") || field.id,
+      label: field.type === "hidden" ? "" : aria.nameOf(field),
+      value: String(field.value ?? field.innerText).slice(0, LONGEST_VALUE),
+      option: options.map((it) => it.label).join(", "),
+      is_secret: !!controls.takesSecret(field),
+    };
+  }
+
+  /** Those of the smallest part of the page that has any, a total first. @param {Element} element */
+  function pricesAround(element) {
+    for (let part = element.parentElement; part; part = part.parentElement) {
+      const lines = (part.innerText ?? "").split("\n").filter((line) => line.length < 200 && PRICE.test(line));
+      const totals = lines.filter((line) => /total|due|to pay|summe|gesamt/i.test(line));
+      if (lines.length) return totals.length ? totals.slice(-2) : lines.length > 2 ? [] : lines;
+    }
+    return [];
+  }
+
+  /** @param {string} key */
+  function around(key) {
+    /** @type {{element: HTMLInputElement}} */
+    const { element } = targets.held(key);
+    const form = element.form ?? tree.closest(element, "form");
+    const root = /** @type {Document} */ (element.getRootNode());
+    // A form's fields shadow its properties of the same name.
+    const all = form ? Reflect.get(HTMLFormElement.prototype, "elements", form) : root.querySelectorAll(FIELDS);
+    const fields = [...all].filter((it) => it.matches(FIELDS)).slice(0, MOST_FIELDS);
+    return { fields: fields.flatMap(described), prices: controls.isField(element) && !form ? [] : pricesAround(element) };
+  }
+
+  return { around };
+};

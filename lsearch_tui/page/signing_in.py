@@ -1,0 +1,51 @@
+"""Whether the person is signed in to a page, and whether they have come to it."""
+
+import re
+from contextlib import suppress
+
+from lsearch_tui.base import acting_links
+from lsearch_tui.base.credential_names import is_sensitive
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.page import DocumentGone, Page
+
+_LOOK_SECONDS = 2.0
+_MAX_TEXT_CHARS = 500_000
+# Every visitor gets these, from bot walls, load balancers, consent boxes and analytics.
+_NO_LOGIN = re.compile(
+    r"[cx]srf|consent|anon|visitor|^(__cf|cf_|_cfuvid|__ddg|awsalb|awselb|bigip|arraffinity|wmf-"
+    r"|ak_bmsc|bm_|incap_|visid_|nlbi_|datadome|_px|_ga|_gid|_hj|_uet|_pk_|amp_|ajs_|nid$|aec$)",
+    re.IGNORECASE,
+)
+_LOGIN = re.compile(r"sess|login|logged|user|remember|account", re.IGNORECASE)
+
+
+def _has_login_cookie(page: Page, url: str, deadline: Deadline) -> bool:
+    return any(
+        (it.get("httpOnly") or is_sensitive(it["name"]) or _LOGIN.search(it["name"]))
+        and not _NO_LOGIN.search(it["name"])
+        for it in page.cookies(url, deadline)
+    )
+
+
+def is_signed_in(page: Page, url: str, deadline: Deadline, *, needs_cookie: bool) -> bool:
+    """In doubt, yes. With `needs_cookie`, a page without one is not troubled with a script."""
+    has_cookie, deadline = True, Deadline(_LOOK_SECONDS, deadline.cancellation)
+    with suppress(LsearchError):
+        has_cookie = _has_login_cookie(page, url, deadline)
+        if url == page.url and (has_cookie or not needs_cookie):
+            signs = page.main.call("signing-in.signs", deadline=deadline)
+            if signs["offers_out"] and (has_cookie or not acting_links.is_documentation(url)):
+                return True
+            return bool((has_cookie or signs["has_token"]) and not signs["offers_in"])
+    return has_cookie
+
+
+def text_of(page: Page, deadline: Deadline) -> str:
+    return str(page.main.call("signing-in.text", _MAX_TEXT_CHARS, deadline=deadline))
+
+
+def wait_for_hand(page: Page, deadline: Deadline) -> None:
+    """Until real input reaches the page, or the page goes, and its timers with it."""
+    with suppress(DocumentGone):
+        page.main.call("signing-in.nextInput", deadline=deadline)

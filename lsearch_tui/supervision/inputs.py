@@ -1,0 +1,121 @@
+"""The input that agents gave to pages, and which of it may have caused a request."""
+
+import time
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from lsearch_tui.base.bounded import Bounded
+from lsearch_tui.base.registered_sites import owner_of
+from lsearch_tui.browser.request_hook import PausedRequest
+from lsearch_tui.page.describing import Surroundings
+
+_PARTING_SECONDS = 3.0  # A page that is left sends its last requests within this.
+_SHORTEST_WITHIN = 4  # Shorter typed text is known only as a whole value.
+
+
+def _page(url: str) -> str:
+    return url.partition("#")[0]
+
+
+@dataclass(eq=False)
+class Input:
+    action: str
+    page_url: str
+    control: str | None = None  # with its row, as a card names it
+    label: str = ""
+    link: str | None = None  # the other page that a click on it opens
+    submits: bool = False
+    is_edit: bool = False
+    around: Surroundings = field(default_factory=Surroundings)
+    at: float = field(default_factory=time.monotonic)
+    is_running: bool = True  # its command
+    covered_until: float = 0.0  # The person allowed it, and with it what it sends until then.
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+    label: str
+    is_secret: bool
+    page_url: str
+
+    @property
+    def is_telling(self) -> bool:
+        return len(self.text.strip()) >= _SHORTEST_WITHIN
+
+    def is_in(self, value: str) -> bool:
+        text, value = (" ".join(it.split()).casefold() for it in (self.text, value))
+        return text in value if self.is_telling else text == value
+
+
+@dataclass
+class _TabInputs:
+    latest: Input | None = None
+    # Documents numbered above this were opened, or reached by a link, and so owe nothing to it.
+    fresh_after: int | None = None
+    left_at: float = 0.0
+    used: Bounded[str, Input] = field(default_factory=lambda: Bounded(50))  # by page; no links
+    site: str = ""
+
+
+class Inputs:
+    """Its owner's lock guards it."""
+
+    def __init__(self) -> None:
+        self._tabs: Bounded[str, _TabInputs] = Bounded(2000)
+        self._by_site: Bounded[str, Input] = Bounded(500)
+        self._typed: Bounded[str, deque[Typed]] = Bounded(500)
+
+    def add(self, tab: str, given: Input) -> None:
+        own, site = self._tabs.setdefault(tab, _TabInputs()), owner_of(given.page_url)
+        own.site = site
+        if not given.link:
+            own.used[_page(given.page_url)] = self._by_site[site] = given
+        # Tabs of one site can hand each other work.
+        for it in (own,) if given.link else [t for t in self._tabs.values() if t.site == site]:
+            it.latest, it.fresh_after = given, None
+
+    def latest_in(self, tab: str) -> Input | None:
+        return self._tabs.get(tab, _TabInputs()).latest
+
+    def has_had_input(self, url: str) -> Input | None:
+        return self._by_site.get(owner_of(url))
+
+    def add_typed(self, typed: Typed, *, continues: bool) -> None:
+        texts = self._typed.setdefault(owner_of(typed.page_url), deque(maxlen=100))
+        if continues and texts and replace(texts[-1], text=typed.text) == typed:
+            typed = replace(typed, text=texts.pop().text + typed.text)
+        if typed.text.strip():
+            texts.append(typed)
+
+    def typed_at(self, url: str) -> list[Typed]:
+        return list(self._typed.get(owner_of(url), ()))
+
+    def _of(self, request: PausedRequest) -> _TabInputs:
+        own, *openers = request.sender.tabs
+        if own not in self._tabs:
+            self._tabs[own] = _TabInputs(next(filter(None, map(self.latest_in, openers)), None))
+        return self._tabs[own]
+
+    def note_leaving(self, request: PausedRequest, *, is_opened: bool) -> None:
+        """A top document is being fetched. `is_opened` if a command or the person chose it."""
+        tab = self._of(request)
+        tab.site = owner_of(request.url)
+        is_linked = tab.latest and tab.latest.link and _page(tab.latest.link) == request.url
+        if is_opened or is_linked:
+            tab.fresh_after, tab.left_at = request.sender.document, time.monotonic()
+
+    def cause_of(self, request: PausedRequest) -> Input | None:
+        tab, sender = self._of(request), request.sender
+        if request.from_shared_worker and (given := self.has_had_input(sender.page_url)):
+            return given
+        if tab.latest and (tab.fresh_after is None or sender.document <= tab.fresh_after):
+            return tab.latest
+        # A page may keep what it was asked to send, and send that when it is loaded again.
+        referrer = request.headers.get("referer")
+        if given := tab.used.get(_page(sender.page_url)):
+            return given
+        is_parting = time.monotonic() - tab.left_at < _PARTING_SECONDS
+        if is_parting and referrer != _page(sender.page_url) and not request.is_top_document:
+            return tab.used.get(_page(tab.latest.page_url)) if tab.latest else None
+        return None

@@ -1,0 +1,61 @@
+"""A held request as a question for the person."""
+
+from lsearch_tui.base import urls
+from lsearch_tui.base.redact import redact_urls
+from lsearch_tui.base.text import one_line
+from lsearch_tui.network.sent_fields import SentField
+from lsearch_tui.page.describing import Surroundings
+from lsearch_tui.supervision.approvals import Question
+from lsearch_tui.supervision.card_fields import as_on_page, card_fields
+from lsearch_tui.supervision.concerns import ACTS, Concern
+from lsearch_tui.supervision.send_rules import OPENS_SOCKET, Sending
+
+
+def request_line(sending: Sending) -> str:
+    return one_line(redact_urls(sending.endpoint), 300)
+
+
+def _summary(sending: Sending) -> str:
+    request, site = sending.request, urls.site_of(sending.request.url)
+    if request.kind == "websocket":
+        return f"send over a WebSocket to {site}"
+    if not sending.writes:
+        return f"{'open' if request.kind == 'document' else 'request'} an address on {site}"
+    if sending.method == "DELETE":
+        return f"delete something on {site}"
+    return f"{'submit a form' if sending.is_submission else 'send this'} to {site}"
+
+
+def _readable(sending: Sending, around: Surroundings) -> list[SentField]:
+    fields = sending.fields
+    if sending.operations:  # Its variables say more than its text.
+        fields = sorted(fields, key=lambda it: it.short_name in ("query", "operationName"))
+    is_hidden = sending.request.body is None or any(
+        it.is_opaque and it.name == "body" for it in fields
+    )
+    here = [it for it in sending.typed if it.page_url == sending.request.sender.page_url]
+    return [*as_on_page(around, here), *fields] if is_hidden else fields
+
+
+def question_for(sending: Sending, reasons: list[Concern], session: str, source: str) -> Question:
+    request, cause = sending.request, sending.cause
+    around = cause.around if cause else Surroundings()
+    words = [it.words for it in reasons]
+    if sending.writes and not (cause and cause.is_running):
+        words.append("The page sends this by itself" + (", after that input." if cause else "."))
+    return Question(
+        session,
+        source,
+        cause.action if cause else "open",
+        _summary(sending),
+        sending.standing_url,
+        element=cause.control if cause else None,
+        can_stand=bool(sending.standing_kind) and set(reasons) <= {OPENS_SOCKET},
+        kind=sending.standing_kind,
+        loads=request.url if ACTS in reasons else None,
+        reason=" ".join(words) or None,
+        request=request_line(sending),
+        fields=card_fields(_readable(sending, around), around, sending.typed),
+        prices=around.prices if sending.writes else (),
+        page_url=request.sender.page_url if request.sender.page_url.startswith("http") else None,
+    )

@@ -1,0 +1,174 @@
+"""Which of a page's requests pass, and which wait for the person."""
+
+import re
+import time
+from collections import deque
+from dataclasses import dataclass, field
+
+from lsearch_tui.base import acting_links, urls
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.registered_sites import owner_of
+from lsearch_tui.browser.request_hook import PausedRequest
+from lsearch_tui.network.background import Background
+from lsearch_tui.network.writes import Outgoing
+from lsearch_tui.supervision import concerns
+from lsearch_tui.supervision.approvals import SOCKET_INPUT
+from lsearch_tui.supervision.concerns import Concern
+from lsearch_tui.supervision.inputs import Input, Inputs, Typed
+from lsearch_tui.supervision.private_text import PrivateText
+
+OPENS_SOCKET = Concern("The page opened a WebSocket, and what it sends there cannot be shown.")
+_ASSET = re.compile(r"\.(m?js|css|json|map|wasm|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf)$", re.I)
+_ONLY_GOES_BACK = re.compile(r"cancel|clear|discard|leave|[×✕✖]|annuler|cancelar", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sending(Outgoing):
+    """A request, with what agents had done in its page."""
+
+    cause: Input | None
+    typed: list[Typed] = field(repr=False)
+
+    def is_typed(self, value: str) -> bool:
+        return any(it.is_in(value) for it in self.typed)
+
+    @property
+    def is_submission(self) -> bool:
+        """A script may send a form in the browser's place."""
+        cause = self.cause
+        return self.request.kind == "document" or bool(cause and cause.submits and cause.is_running)
+
+    @property
+    def standing_kind(self) -> str | None:
+        """What a 30-minute approval of it would be for, if it may have one."""
+        if self.is_submission:
+            return None
+        if self.request.kind == "websocket":
+            return SOCKET_INPUT
+        return self.endpoint if self.writes else None
+
+    @property
+    def standing_url(self) -> str:
+        is_socket = self.request.kind == "websocket"
+        return self.request.sender.page_url if is_socket else self.request.url
+
+
+@dataclass(frozen=True)
+class Refusal:
+    place: tuple[str, str]
+    mark: int  # of its fields
+    cause: Input | None
+    error: LsearchError
+    at: float = field(default_factory=time.monotonic)
+
+
+class SendRules:
+    """Its owner's lock guards it."""
+
+    def __init__(self, private: PrivateText) -> None:
+        self.inputs, self._private = Inputs(), private
+        self._background = Background()
+        self._refusals: deque[Refusal] = deque(maxlen=200)
+
+    def read(self, request: PausedRequest) -> Sending:
+        cause = self.inputs.cause_of(request)
+        pages = {request.sender.page_url, cause.page_url if cause else request.url}
+        typed = dict.fromkeys(it for page in sorted(pages) for it in self.inputs.typed_at(page))
+        # A digit or two could be anything, except in the page where they were typed.
+        here = request.sender.page_url
+        return Sending(request, cause, [it for it in typed if it.is_telling or it.page_url == here])
+
+    def carrying(self, sending: Sending) -> list[Concern]:
+        """Private text that an agent gave to its own site must not go on to another."""
+        request, to = sending.request, owner_of(sending.request.url)
+        carried = self._private.passed_on(request.url, to)
+        return concerns.carrying(self._private, carried, to)
+
+    def commits(self, sending: Sending) -> list[Concern] | None:
+        """None if it may pass. A plain write needs no words: its card shows what it is."""
+        request = sending.request
+        if request.kind == "websocket":
+            return [OPENS_SOCKET]
+        if not sending.writes:
+            return [concerns.ACTS] if self._acts(sending) else None
+        if request.kind == "document":
+            return []
+        if self._background.explains(sending, sending.is_typed):
+            if not sending.cause:
+                self._background.learn(sending)
+            return None
+        if any(sending.is_typed(it.value) for it in sending.fields):
+            return []
+        if sending.only_measures:
+            return None
+        if sending.cause or self._is_doubtful(sending):
+            return []
+        self._background.learn(sending)
+        return None
+
+    def _reaches_a_login(self, request: PausedRequest) -> bool:
+        site = owner_of(request.url)
+        return site in self._private.sites and site != owner_of(request.sender.page_url)
+
+    def _acts(self, sending: Sending) -> bool:
+        request, cause = sending.request, sending.cause
+        if request.method == "OPTIONS":
+            return False
+        if request.kind != "document":
+            is_prompted = (cause and not cause.link) or self._reaches_a_login(request)
+            if not is_prompted or _ASSET.search(sending.path) or sending.only_measures:
+                return False
+        if concerns.address_acts(self._private, request.url):
+            return True
+        if not (cause and cause.link and cause.link.partition("#")[0] == request.url):
+            return False
+        is_vague = _ONLY_GOES_BACK.fullmatch(cause.label) or acting_links.is_documentation(
+            request.url
+        )
+        means_it = acting_links.signs_out(cause.label) or acting_links.is_specific(request.url)
+        return acting_links.label_acts(cause.label) and bool(means_it or not is_vague)
+
+    def _is_doubtful(self, sending: Sending) -> bool:
+        """No input came before it in this page, but merely opening the page may be the act."""
+        request = sending.request
+        if sending.method == "DELETE" or acting_links.address_acts(request.url):
+            return True
+        if self._reaches_a_login(request) or any(
+            it.place == sending.place for it in self._refusals
+        ):
+            return True
+        # Another page of the site may have left it to be sent.
+        return bool(self.inputs.has_had_input(request.sender.page_url)) and (
+            sending.method != "POST"
+            or bool(sending.operations)
+            or any(acting_links.label_acts(it.value) for it in sending.fields if len(it.value) < 20)
+        )
+
+    def refuse(self, sending: Sending, error: LsearchError) -> None:
+        self._refusals.append(Refusal(sending.place, hash(sending.identity), sending.cause, error))
+
+    def refusal_of(self, sending: Sending, since: float = 0.0) -> LsearchError | None:
+        """The one that this retries. An agent that uses the same control again is asking anew."""
+        cause = sending.cause
+        for refusal in reversed(self._refusals):
+            if refusal.place == sending.place and refusal.at > since:
+                is_anew = cause and refusal.cause and cause.control == refusal.cause.control
+                is_anew = is_anew or (cause and cause.is_running and not cause.covered_until)
+                is_same = refusal.mark == hash(sending.identity)
+                if refusal.cause is cause or (is_same and not is_anew):
+                    return refusal.error
+        return None
+
+    def forget_refusals(self, sending: Sending) -> None:
+        """The person has now allowed it."""
+        kept = (it for it in self._refusals if it.mark != hash(sending.identity))
+        self._refusals = deque(kept, self._refusals.maxlen)
+
+
+def is_covered(sending: Sending) -> bool:
+    return bool(sending.cause and sending.cause.covered_until > time.monotonic())
+
+
+def follows_release(request: PausedRequest) -> bool:
+    """Where a site redirects what the person allowed is its own affair, within its origin."""
+    return urls.origin_of(request.redirected_from) == urls.origin_of(request.url)
