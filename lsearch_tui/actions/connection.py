@@ -153,7 +153,10 @@ def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
         call.progress("Choose Allow in the browser's dialog")
         choice = replace(choice, folder=folder)
         _adopt(call, driver, endpoint, name, choice)
-        return _connected(call, driver, endpoint, choice)
+        result = _connected(call, driver, endpoint, choice)
+        if call.hub.policy_for(name).mode == "allow":
+            result["note"] = "The mode `allow` was chosen, so agents send from it without asking."
+        return result
     raise failure or LsearchError(
         "browser_not_found",
         "No everyday profile of that browser was found.",

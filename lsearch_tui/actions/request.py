@@ -89,6 +89,7 @@ def request(
         raise LsearchError("url_error", "Only an http(s) address can be requested.")
     sent = transport.request_headers(url, headers)
     asked = Request(without_userinfo(url), method, sent, body, MAX_RESPONSE_BYTES)
+    call.attendance.only_fetches = True
     with call.tabs.temporary() as page:
         got = page.fetch(asked, call.deadline)
         call.private.look_at(page, got.url)

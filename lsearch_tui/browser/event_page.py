@@ -99,7 +99,8 @@ class EventPage(Page):
         self.tab.wait(lambda: not dialog or self.dialog is not dialog, deadline, what)
 
     def hook_requests(self, hook: RequestHook | None, deadline: Deadline) -> None:
-        self._filter_by(self.filter.rules, hook, deadline)
+        if hook != self.filter.hook:
+            self._filter_by(self.filter.rules, hook, deadline)
 
     @contextmanager
     def sibling(self, deadline: Deadline) -> Iterator[Self]:

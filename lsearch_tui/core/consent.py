@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
@@ -14,19 +15,19 @@ from lsearch_tui.catalogue.declarations import Effect, holds
 from lsearch_tui.core import command_concerns
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.describing import Described, describe
-from lsearch_tui.supervision.approvals import SOCKET_INPUT, Question
+from lsearch_tui.supervision.approvals import ANY_INPUT, Question
 from lsearch_tui.supervision.card_fields import as_on_page, card_fields
 from lsearch_tui.supervision.card_picture import picture_of
 from lsearch_tui.supervision.concerns import ACTS, Concern
 from lsearch_tui.supervision.inputs import Input, Typed
 
-_UNHELD: dict[UnheldRoute, str] = {
+_UNHELD: dict[UnheldRoute | Literal["own tab"], str] = {
     "socket": "This page sends over a WebSocket, so any input may send something.",
     "worker": "This site has a worker whose requests cannot be held.",
     "old page": "This page is older than the connection, so what it sends cannot all be held.",
     "browser": "This browser cannot hold what the page sends.",
+    "own tab": "This tab is your own, so what it sends is never held.",
 }
-_THE_PERSONS = "This tab is your own, so what it sends is never held."
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def _for_address(call: Call) -> None:
         question = replace(question, loads=call.address_to_load)
     if concerns or not call.hub.approvals.stands_for(question):
         _ask(call, question, concerns)
-        call.attendance.is_allowed = _needs_leave(call)
+        call.attendance.is_allowed = _needs_leave(call) and call.effect is Effect.CHANGES
         call.attendance.addresses.add((url or "").partition("#")[0])
 
 
@@ -150,7 +151,7 @@ def _with_page_facts(call: Call, page: Page, look: _Look, question: Question) ->
     if not one or call.action.gesture == "edit":
         return question
     typed = call.hub.outbox.typed_in(page.url)
-    if not (_submits(call, one) or typed or question.kind == SOCKET_INPUT):
+    if not (_submits(call, one) or typed or question.kind == ANY_INPUT):
         return question
     fields = card_fields(as_on_page(one.around, typed), one.around, typed)
     return replace(question, fields=fields, prices=one.around.prices)
@@ -159,12 +160,12 @@ def _with_page_facts(call: Call, page: Page, look: _Look, question: Question) ->
 def _input_question(call: Call, page: Page, look: _Look) -> tuple[Question, bool]:
     """With whether the mode or the page needs it asked."""
     question, is_needed = _question(call, look.url, look.described), _needs_leave(call)
-    if call.admission.mode == "allow":
-        return question, False
-    if not call.tabs.link.tabs[page.id].is_agents:
-        question, is_needed = replace(question, reason=_THE_PERSONS), True
-    elif route := page.expect_input(call.deadline):
-        kind = SOCKET_INPUT if route == "socket" and call.action.is_input else None
+    if call.admission.mode == "allow" or call.effect is not Effect.CHANGES:
+        return question, is_needed
+    is_ours = call.tabs.link.tabs[page.id].is_agents
+    if route := page.expect_input(call.deadline) if is_ours else "own tab":
+        # A click that was allowed for a while where sends are held must not count here.
+        kind = ANY_INPUT if call.action.is_input and route != "browser" else None
         question, is_needed = replace(question, reason=_UNHELD[route], kind=kind), True
     elif call.hub.approvals.is_refused(question.loads):
         question, is_needed = replace(question, reason="You refused that address before."), True
@@ -173,6 +174,8 @@ def _input_question(call: Call, page: Page, look: _Look) -> tuple[Question, bool
 
 def _note_input(call: Call, page: Page, look: _Look, *, is_allowed: bool) -> None:
     """From here on, whatever the page writes may be this command's doing."""
+    if call.effect is not Effect.CHANGES:
+        return
     outbox, one = call.hub.outbox, look.first
     given = Input(call.action.name, page.url, _control(call, one))
     if one:
@@ -189,7 +192,8 @@ def _note_input(call: Call, page: Page, look: _Look, *, is_allowed: bool) -> Non
     outbox.add_input(page.id, given, typed, continues=call.action.gesture == "key")
     call.attendance.input = given
     command_concerns.note_given(call, look.url)
-    if is_allowed or call.hub.approvals.stands(call.session.name, SOCKET_INPUT, look.url):
+    is_allowed = is_allowed or call.hub.approvals.stands(call.session.name, ANY_INPUT, look.url)
+    if is_allowed and call.tabs.link.tabs[page.id].is_agents:
         page.expect_input(call.deadline, is_allowed=True)
 
 

@@ -54,7 +54,7 @@ class DemoSetup:
         layout = {"result": ".hit", "title": "h3", "snippet": "p", "empty": ".none"}
         with hub.config.editing_table() as config:
             config["search"] = {"engine": ",".join(ENGINES)}
-            config["policy"] = {"mode": "ask", "tabs": "own", "block": [BLOCKED_HOST]}
+            config["policy"] = {"mode": "ask-to-send", "tabs": "own", "block": [BLOCKED_HOST]}
             config["engines"] = {
                 name: {"url": self.site.url(f"/search/{name}?q={{query}}"), **layout}
                 for name in ENGINES

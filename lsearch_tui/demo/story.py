@@ -98,9 +98,10 @@ class Story:
     def _order(self, *, allow: bool) -> None:
         guide = self._guide
         self._agent("open", self._site.url("/shop"))
+        self._agent("fill", "[name=address]", "Berth 4, Old Basin")
         found = self._agent("snapshot", "--match", "Place order").json.get("snapshot", {})
         button = next((element["ref"] for element in found.get("elements", [])), "button")
-        guide.cue("Now it wants to place an order. You decide: `y` allows it, `n` refuses.")
+        guide.cue("Its order is held in the browser. You decide: `y` allows it, `n` refuses.")
         before = self._site.orders
         click = self._stage.start_agent("click", button, "--approval-timeout", AN_HOUR_MS)
         if not guide.attended:

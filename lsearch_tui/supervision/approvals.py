@@ -22,7 +22,7 @@ from lsearch_tui.supervision.secrets import Vault
 from lsearch_tui.supervision.tasks import Tasks
 
 STANDING_SECONDS = 30 * 60
-SOCKET_INPUT = "input"  # the kind of a standing approval for a page that has a WebSocket
+ANY_INPUT = "input"  # the kind of a standing approval for a page whose sends cannot be held
 
 
 class Approval(TypedDict):
@@ -89,7 +89,7 @@ class Question:
     @property
     def covers(self) -> str:
         site = urls.site_of(self.url or "")
-        if self.kind == SOCKET_INPUT:
+        if self.kind == ANY_INPUT:
             return f"any input to {site}"
         return f"{self.kind} on {site}" if self.kind else f"each {self.action} on {site}"
 

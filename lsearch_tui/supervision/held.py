@@ -82,6 +82,7 @@ class Attendant:
     tabs: set[str] = field(default_factory=set)
     input: Input | None = None
     is_allowed: bool = False  # The person allowed the command itself, and so what it sends.
+    only_fetches: bool = False  # Its tab shows no page, so each request is the command's own.
     addresses: set[str] = field(default_factory=set)  # that the person has let it load
     held: list[Held] = field(default_factory=list)
 

@@ -186,12 +186,9 @@ class Outbox:
         """Why the person must be asked, or None if they need not be."""
         request, reasons = sending.request, []
         is_chosen = any(request.url in it.addresses for it in present)
-        # `request` follows a redirect by fetching from a blank page of the other site.
-        is_fetch = request.kind == "fetch" and any(it.request.destination for it in present)
-        if request.is_top_document or is_fetch:
-            shown = request.url if request.is_top_document else request.sender.page_url
-            if request.is_top_document or shown.endswith("/favicon.ico"):
-                reasons += concerns.outside_task(self._tasks, terms.session, shown)
+        is_commanded = any(it.only_fetches for it in present)
+        if request.is_top_document or is_commanded:
+            reasons += concerns.outside_task(self._tasks, terms.session, request.url)
         if terms.mode == "allow":
             return reasons or None
         reasons += self._rules.carrying(sending)
@@ -200,7 +197,7 @@ class Outbox:
             return reasons or None
         if is_allowed and not self._rules.refusal_of(sending):
             return reasons or None
-        if (commits := self._rules.commits(sending)) is None:
+        if (commits := self._rules.commits(sending, is_commanded=is_commanded)) is None:
             return reasons or None
         kind = None if reasons or self._rules.refusal_of(sending) else sending.standing_kind
         stands = kind and self._approvals.stands(terms.session, kind, sending.standing_url)

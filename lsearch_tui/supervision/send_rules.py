@@ -12,7 +12,7 @@ from lsearch_tui.browser.request_hook import PausedRequest
 from lsearch_tui.network.background import Background
 from lsearch_tui.network.writes import Outgoing
 from lsearch_tui.supervision import concerns
-from lsearch_tui.supervision.approvals import SOCKET_INPUT
+from lsearch_tui.supervision.approvals import ANY_INPUT
 from lsearch_tui.supervision.concerns import Concern
 from lsearch_tui.supervision.inputs import Input, Inputs, Typed
 from lsearch_tui.supervision.private_text import PrivateText
@@ -44,7 +44,7 @@ class Sending(Outgoing):
         if self.is_submission:
             return None
         if self.request.kind == "websocket":
-            return SOCKET_INPUT
+            return ANY_INPUT
         return self.endpoint if self.writes else None
 
     @property
@@ -84,13 +84,13 @@ class SendRules:
         carried = self._private.passed_on(request.url, to)
         return concerns.carrying(self._private, carried, to)
 
-    def commits(self, sending: Sending) -> list[Concern] | None:
+    def commits(self, sending: Sending, *, is_commanded: bool) -> list[Concern] | None:
         """None if it may pass. A plain write needs no words: its card shows what it is."""
         request = sending.request
         if request.kind == "websocket":
             return [OPENS_SOCKET]
         if not sending.writes:
-            return [concerns.ACTS] if self._acts(sending) else None
+            return [concerns.ACTS] if self._acts(sending, is_commanded) else None
         if request.kind == "document":
             return []
         if self._background.explains(sending, sending.is_typed):
@@ -110,11 +110,11 @@ class SendRules:
         site = owner_of(request.url)
         return site in self._private.sites and site != owner_of(request.sender.page_url)
 
-    def _acts(self, sending: Sending) -> bool:
+    def _acts(self, sending: Sending, is_commanded: bool) -> bool:
         request, cause = sending.request, sending.cause
         if request.method == "OPTIONS":
             return False
-        if request.kind != "document":
+        if request.kind != "document" and not is_commanded:
             is_prompted = (cause and not cause.link) or self._reaches_a_login(request)
             if not is_prompted or _ASSET.search(sending.path) or sending.only_measures:
                 return False

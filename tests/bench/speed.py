@@ -20,7 +20,7 @@ from tests.bench import peers
 from tests.bench.pages import article_page, heavy_page
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import Lsearch
-from tests.support.site import Site
+from tests.support.site import Reply, Site
 from tests.support.waiting import until
 
 SLOW_PAGES, SLOW_SECONDS = 12, 0.3
@@ -167,6 +167,28 @@ class Bench:
         browser.close_tab(page.id, Deadline(30))
         browser.disconnect()
 
+    def guarded(self):
+        """A second helper on the same browser, so that the two modes can take turns."""
+        asset = '<img src="/asset/{0}.svg"><link rel=stylesheet href="/asset/{0}.css">'
+        body = article_page() + "".join(map(asset.format, range(50)))
+        busy = self.site.serve("busy.example/", body)
+        signed_in = Reply(article_page(), headers={"Set-Cookie": "sid=1; HttpOnly"})
+        with closing(Lsearch(self.folder / "guarded")) as home:
+            home.configure('[policy]\nmode = "ask-to-send"')
+            guarded = peers.Lsearch(self.lsearch.program, self.folder, home.env)
+            guarded("connect", self.chrome.port)
+            for work, args in {
+                "`read` of /article": (self.article,),
+                "the same in a new tab": (self.article, "--new-tab"),
+                "with 100 images and style sheets": (busy,),
+                "signed in": (self.site.serve("mail.example/", signed_in),),
+            }.items():
+                works = (
+                    lambda t=t, a=args: t.timed("read", *a)[0] for t in (guarded, self.lsearch)
+                )
+                ours, free = self.medians(*works, rounds=self.rounds * 3)
+                at_most(f"`ask-to-send`: {work}", ours, free, "`allow`", 1.15)
+
     def parallel(self):
         def slowly(request):
             threading.Event().wait(SLOW_SECONDS)
@@ -244,7 +266,17 @@ class Bench:
         row("`tabs list` of them", f"{listing:.0f} ms")
 
 
-WORKS = ("trivial", "five", "snapshot", "loading", "parallel", "memory", "scaling", "crowded")
+WORKS = (
+    "trivial",
+    "five",
+    "snapshot",
+    "loading",
+    "guarded",
+    "parallel",
+    "memory",
+    "scaling",
+    "crowded",
+)
 
 
 def main():

@@ -82,7 +82,7 @@ async def test_the_python_sdk_samples_and_orders_with_approval_from_a_workbench(
             workbench.close()
     assert "+Thanks for your order" in text_of(done)
     assert orders(site) == [b"Ada"]
-    assert [one["action"] for one in allowed.values()] == ["fill", "click"]
+    assert [one["request"] for one in allowed.values()] == ["POST /order"]
     assert all(one["session"].startswith("Test-Client-") for one in allowed.values())
     assert not asked
 
@@ -116,7 +116,7 @@ def test_the_typescript_sdk_orders_with_approval_from_outside(
     assert told["spoken"] == version
     assert "delivered by Tuesday" in told["read"]["content"][0]["text"]
     assert "+Thanks for your order" in told["interact"]["content"][0]["text"]
-    assert len(told["questions"]) == 2
+    assert len(told["questions"]) == 1
     assert orders(site) == [b"Ada"]
     assert told["failed"]["structuredContent"]["error"]["code"] == "site_blocked"
 
@@ -125,22 +125,22 @@ def test_the_typescript_sdk_orders_with_approval_from_outside(
 async def test_the_person_answers_through_the_client(lsearch, site, era):
     broken = types.ErrorData(code=types.INTERNAL_ERROR, message="No screen")
     remember = types.ElicitResult(action="accept", content={"remember": True})
-    answer, asked = answering(remember, "accept", "decline", "cancel", broken)
+    answer, asked = answering("accept", "decline", "cancel", broken, remember)
     opening = {"action": "open", "value": shop(site)}
     async with connect(lsearch, era, elicitation_callback=answer) as client:
-        assert (await use(client, "status")).structured_content["policy"]["mode"] == "ask"
+        assert (await use(client, "status")).structured_content["policy"]["mode"] == "ask-to-send"
         await use(client, "interact", steps=[opening, *ORDER])
-        assert "Ada" in asked[0].message
-        assert 'button "Order"' in asked[1].message
+        assert all(it in asked[0].message for it in ("Name [body]: Ada", 'button "Order"'))
         result = await client.call_tool("interact", {"steps": ORDER})
         assert result.structured_content["error"]["code"] == "action_denied"
-        assert (result.structured_content["done"], len(asked)) == (1, 3)
+        assert (result.structured_content["done"], len(asked)) == (1, 2)
         assert (await refusal(client, "interact", steps=ORDER))["code"] == "action_denied"
         if era == "legacy":  # On the other, the client's own failure ends its call.
             assert (await refusal(client, "interact", steps=ORDER))[
                 "code"
             ] == "approval_unavailable"
-    assert orders(site) == [b"Ada"]
+            await use(client, "interact", steps=[ORDER[1], ORDER[1]])
+    assert orders(site) == [b"Ada"] * (3 if era == "legacy" else 1)
 
 
 async def test_an_answer_is_good_for_one_round_of_its_own_call(lsearch, site):

@@ -147,6 +147,7 @@ def story(studio, stage):
     studio.press("6")
     studio.shoot("Place order", "elements")
     order = next(one["ref"] for one in elements if one["name"] == "Place order")
+    stage.agent("fill", "[name=address]", "Berth 4, Old Basin", *slowly)
     click = stage.start_agent("click", order, *slowly)
     studio.sees("Approve?")
     time.sleep(2)

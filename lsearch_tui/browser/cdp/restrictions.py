@@ -120,7 +120,8 @@ class Restrictions:
                     self._tab.result(reply, deadline)
         if self._sockets.any_open:
             return "socket"
-        return None if self._page.navigator.commits or self._opener else "old page"
+        is_known = self._page.navigator.commits or self._opener or self._page.url == "about:blank"
+        return None if is_known else "old page"
 
     @property
     def may_yet_send(self) -> bool:

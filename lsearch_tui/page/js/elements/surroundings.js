@@ -7,6 +7,7 @@
   const targets = use("targets");
   const MOST_FIELDS = 200;
   const LONGEST_VALUE = 5000;
+  const FARTHEST = 5000; // characters in a part whose prices may still be this control's
   const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|(USD|EUR|GBP|CHF|kr|zł)\b)|\b(USD|EUR|GBP|CHF)\s?\d/u;
   const FIELDS = "input, select, textarea, [contenteditable]:not([contenteditable=false])";
 
@@ -27,6 +28,9 @@
   /** Those of the smallest part of the page that has any, a total first. @param {Element} element */
   function pricesAround(element) {
     for (let part = element.parentElement; part; part = part.parentElement) {
+      const text = part.textContent ?? "";
+      if (text.length > FARTHEST && part.localName !== "form") break;
+      if (!PRICE.test(text)) continue;
       const lines = (part.innerText ?? "").split("\n").filter((line) => line.length < 200 && PRICE.test(line));
       const totals = lines.filter((line) => /total|due|to pay|summe|gesamt/i.test(line));
       if (lines.length) return totals.length ? totals.slice(-2) : lines.length > 2 ? [] : lines;
