@@ -63,6 +63,7 @@ HINTS = {
     "action_approval_timeout": "Ask the person to open `lsearch` in a terminal, and tell you when.",
     "send_failed": "Look at the page, and tell the person that it was not sent.",
     "approval_unavailable": "Ask the person to open the lsearch workbench, then try again.",
+    "approval_pending": "Ask the person to open `lsearch` in a terminal. Only `notSent` has this.",
     "approval_stale": "Nothing was done. Take a new snapshot and ask again.",
     "approval_not_found": "It was already answered, or its caller left.",
     "supervisor_only": "Only the person can do this. Ask them.",

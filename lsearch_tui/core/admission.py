@@ -1,7 +1,6 @@
 """Whether a request may go on: the pause, the policy, the limits and the person's answer."""
 
 import threading
-from collections.abc import Mapping
 from functools import cached_property
 
 from lsearch_tui.base.cutting import shortened
@@ -65,15 +64,11 @@ class Admission:
         return next((ms for ms in choices if ms is not None), DEFAULT_APPROVAL_TIMEOUT_MS) / 1000
 
     @property
-    def _desktop(self) -> Mapping[str, str] | None:
-        return None if self._caller.can_ask else self._caller.env
-
-    @property
     def terms(self) -> Terms:
         caller = self._caller
         who = self.session.name, caller.source
         seconds = self._approval_seconds
-        return Terms(*who, self.mode, seconds, caller.cwd, self._desktop, self._has_logins)
+        return Terms(*who, self.mode, seconds, caller.cwd, caller.env, self._has_logins)
 
     def require_supervisor(self) -> None:
         with self._request.clock_stopped():
@@ -153,7 +148,7 @@ class Admission:
         self.check_can_be_asked()
         approvals, seconds = self._hub.approvals, self._approval_seconds
         self._hub.tasks.read()
-        asked = approvals.put(question, seconds, self._desktop)
+        asked = approvals.put(question, seconds, None if self._caller.can_ask else self._caller.env)
         try:
             with self._request.clock_stopped():
                 self.show(asked.approval, seconds)

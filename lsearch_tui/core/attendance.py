@@ -71,12 +71,11 @@ class Attendance(Attendant):
             raise failure
 
     def untold(self) -> list[NotSent]:
-        """What this session's pages did not send, and no command has yet said."""
+        """What this session's pages have not sent. A refusal is told once."""
         if not self.request.is_agent_in_browser:
             return []
-        return self._outbox.take_untold(
-            self.request.options.session or self.request.caller.usual_session
-        )
+        session = self.request.options.session or self.request.caller.usual_session
+        return self._outbox.take_untold(session) + self._outbox.waiting(session)
 
     def close(self) -> None:
         self._has_ended = True

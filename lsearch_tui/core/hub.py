@@ -115,7 +115,7 @@ class Hub:
     def _terms_now(self, tab: str, session: str) -> Terms:
         """Those of the agent that last worked in a tab, or in another of its session's."""
         known = self.outbox.terms_in(tab, session) or Terms(
-            session, "cli", "allow", DEFAULT_APPROVAL_TIMEOUT_MS / 1000, env={}
+            session, "cli", "allow", DEFAULT_APPROVAL_TIMEOUT_MS / 1000
         )
         policy = self.settings(known.cwd).policy
         return replace(known, mode=policy.mode_for(known.source, has_logins=known.has_logins))

@@ -126,7 +126,8 @@ class ToolCall:
             for question in asked:
                 question.answer.cancel()
         del result["ok"]
-        self.not_sent += result.pop("notSent", ())
+        settled = [it for it in self.not_sent if it["code"] != "approval_pending"]
+        self.not_sent = settled + result.pop("notSent", [])
         return result
 
     def _put_to_person(self, approval: Approval, waiting: Cancellation) -> ClientRequest:

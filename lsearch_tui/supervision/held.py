@@ -38,7 +38,7 @@ class Terms:
     mode: PolicyMode
     approval_seconds: float
     cwd: str = ""
-    env: Mapping[str, str] | None = None  # for telling its desktop; None if it asks by itself
+    env: Mapping[str, str] = field(default_factory=dict)  # for telling its desktop
     has_logins: bool = True
 
 

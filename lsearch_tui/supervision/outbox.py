@@ -108,6 +108,12 @@ class Outbox:
             if news not in (untold := self._untold.setdefault(session, deque(maxlen=10))):
                 untold.append(news)
 
+    def waiting(self, session: str) -> list[NotSent]:
+        words = "It waits for the person. If they do not answer, ask them to open `lsearch`."
+        with self._lock:
+            those = [it for it in self._held if it.terms.session == session]
+        return [it.not_sent(LsearchError("approval_pending", words)) for it in those]
+
     def take_untold(self, session: str) -> list[NotSent]:
         with self._lock:
             return list(self._untold.pop(session, ()))
@@ -129,7 +135,8 @@ class Outbox:
             present = [it for it in self._attendants if it.works_with(sending)]
             answer = self._answer(sending, present)
             if answer == "allow" and request.is_top_document:
-                is_opened = any(it.request.destination for it in present)
+                is_chosen = any(it.request.destination for it in present)
+                is_opened = is_chosen or send_rules.is_covered(sending)
                 self._rules.inputs.note_leaving(request, is_opened=is_opened)
             return answer
 
@@ -238,7 +245,10 @@ class Outbox:
     def _ask(self, held: Held) -> LsearchError | None:
         terms, request = held.terms, held.sending.request
         question = question_for(held.sending, held.reasons, terms.session, terms.source)
-        asked = self._approvals.put(question, terms.approval_seconds, terms.env)
+        with self._lock:
+            has_form = any(held in it.held and it.request.caller.can_ask for it in self._attendants)
+        env = None if has_form else terms.env
+        asked = self._approvals.put(question, terms.approval_seconds, env)
         try:
             held.shown.set_result(asked.approval)
             endings: list[Future[Any]] = [asked.answer, held.given_up, request.decided]

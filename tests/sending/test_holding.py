@@ -164,7 +164,7 @@ def test_a_late_refusal_reaches_the_agent_once_and_covers_retries(lsearch, perso
     lsearch("click", "#send")
     lsearch("request", site.url("/go"))
     card = person.card()
-    assert "notSent" not in lsearch("snapshot")  # Looking does not wait for the person.
+    assert lsearch("snapshot")["notSent"][0]["code"] == "approval_pending"
     person.give(card, "deny")
     site.wait_for("/gave-up")
     (told,) = until(lambda: lsearch("snapshot").get("notSent"))

@@ -35,16 +35,17 @@ async def test_everyday_chrome_comes_with_a_careful_policy_and_a_countdown(
     fresh, chrome_program, display
 ):
     (fresh.home / ".config").mkdir()
+    fresh.configure('[policy]\nmode = "allow"')
     everyday = EverydayChrome(chrome_program, fresh.home / ".config/chromium", display)
     try:
         async with workbench(fresh) as person:
             await person.sees("Welcome to lsearch")
             await person.press("enter")
-            await person.sees("▌Ask me first")
+            await person.sees("▌Ask before sending")
             await person.press("enter")
             await person.sees("Waiting for Allow 0:", "choose Allow in its dialog")
             policy = fresh("policy", "show")["policy"]
-            assert (policy["mode"], policy["tabs"]) == ("ask", "own")
+            assert (policy["mode"], policy["tabs"]) == ("ask-to-send", "own")
             await asyncio.to_thread(everyday.answer, "allow", lambda: person.bench.state.connected)
             await person.sees("● Connected", "everyday browser")
     finally:

@@ -122,12 +122,7 @@ class ConnectionPane(ListPane[ConnectionOption]):
         if state.connection not in ("disconnected", "denied") or not wording.browser_kind(state):
             return None
         about = (f"Connect the {wording.browser_kind(state)} again.",)
-        # Someone who has chosen a mode is not asked again at every reconnection.
-        everyday = state.status and state.status["mode"] == "existing"
-        undecided = bool(everyday and state.policy and not state.policy["modeChosen"])
-        return ConnectionOption(
-            "Reconnect", about, "connect", profile=self._active_profile, everyday=undecided
-        )
+        return ConnectionOption("Reconnect", about, "connect", profile=self._active_profile)
 
     def state_changed(self) -> None:
         again = self.way_back()
@@ -197,10 +192,11 @@ class ConnectionPane(ListPane[ConnectionOption]):
         return "auto" if is_usual and not self._named_profile else way.browser
 
     async def _settle_policy(self, profile: str) -> bool:
-        """Offer a careful policy before any agent can meet the browser. False is not to connect."""
+        """Offer to undo a loose choice before any agent meets the browser. False: do not connect."""
         whose = {"profile": None if self._active_profile in ("", profile) else profile}
         with self.app.keys.held():
-            policy = cast("PolicyResult", await self.app.call("policy show", whose))["policy"]
+            shown = await self.app.call("policy show", {"profile": profile})
+        policy = cast("PolicyResult", shown)["policy"]
         if policy["mode"] != "allow" and policy["tabs"] == "own":
             return True
         options = [
