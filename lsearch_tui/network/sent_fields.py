@@ -90,4 +90,6 @@ def body_fields(body: bytes | None, content_type: str) -> list[SentField]:
 
 
 def query_fields(url: str) -> list[SentField]:
-    return list(_in_form(urlsplit(url).query))
+    """Without a bare timestamp, which only keeps caches away."""
+    fields = _in_form(urlsplit(url).query)
+    return [it for it in fields if it.value or not re.fullmatch(r"\d{13}", it.name)]

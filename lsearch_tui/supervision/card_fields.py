@@ -13,7 +13,9 @@ from lsearch_tui.page.describing import PageField, Surroundings
 from lsearch_tui.supervision.inputs import Typed
 
 MAX_FIELDS, MAX_CHARS = 500, 50_000
-_AMOUNT = re.compile(r"\b(amount|total|price|cost|sum|fee|charge|quantity|qty|currency|cents)\b")
+_AMOUNT = re.compile(
+    r"\b(amount|price|cost|fee|charge|quantity|qty|currency|cents|(total|sum)(?! [a-z]))\b"
+)
 _RECIPIENT = re.compile(
     r"\b(to|b?cc|recipients?|payee|beneficiary|receiver|iban|forward\w*|destination|invitees?)\b"
 )
@@ -36,7 +38,7 @@ def _shown_by(around: Surroundings, sent: SentField) -> PageField | None:
 
 
 def _weight(field: CardField) -> int:
-    words = f"{words_of(field['name'][-60:])} {words_of(field['label'])}"
+    words = f"{words_of(field['name'][-60:])}, {words_of(field['label'])}"
     if field["value"] in ("", REDACTED):
         return 0
     if _RECIPIENT.search(words) or _ADDRESS.fullmatch(field["value"][:300]):
@@ -99,7 +101,7 @@ def card_fields(
 
 def as_on_page(around: Surroundings, typed: Sequence[Typed]) -> list[SentField]:
     """For when the request itself cannot be read, or has yet to be made."""
-    filled = [it for it in around.fields if it.value]
+    filled = [it for it in around.fields if it.value and (it.name or it.label)]
     loose = {it.label: it for it in typed if not any(it.is_in(one.value) for one in filled)}
     labels = {it.label for it in around.fields}  # What was typed in those is gone.
     return [

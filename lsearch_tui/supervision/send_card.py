@@ -23,7 +23,8 @@ def _summary(sending: Sending) -> str:
         return f"{'open' if request.kind == 'document' else 'request'} an address on {site}"
     if sending.method == "DELETE":
         return f"delete something on {site}"
-    return f"{'submit a form' if sending.is_submission else 'send this'} to {site}"
+    is_form = sending.is_submission and request.kind != "ping"
+    return f"{'submit a form' if is_form else 'send this'} to {site}"
 
 
 def _readable(sending: Sending, around: Surroundings) -> list[SentField]:

@@ -31,6 +31,7 @@ def test_it_ends_with_a_window_or_says_why_not(fresh, site, display, chrome):
     assert not listening_ports(*fresh("cleanup")["pids"])
     status = fresh("status")["status"]
     assert (status["state"], status["mode"]) == ("connected", "managed")
+    assert fresh("policy", "show")["policy"]["mode"] == "ask-to-send"
 
     fresh("connect", chrome.port, *SLOW)
     second = fresh("login", site.page("", "/two", title="Second door"), *SLOW, env=screen)

@@ -192,7 +192,7 @@ class ConnectionPane(ListPane[ConnectionOption]):
         return "auto" if is_usual and not self._named_profile else way.browser
 
     async def _settle_policy(self, profile: str) -> bool:
-        """Offer to undo a loose choice before any agent meets the browser. False: do not connect."""
+        """Offer to undo a loose choice before agents meet the browser. False: do not connect."""
         whose = {"profile": None if self._active_profile in ("", profile) else profile}
         with self.app.keys.held():
             shown = await self.app.call("policy show", {"profile": profile})
