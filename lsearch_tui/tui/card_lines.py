@@ -21,6 +21,10 @@ def _task(approval: Approval) -> list[Line]:
     return facts(Task=one_line(approval["task"] or ""))
 
 
+def _label(words: str) -> Line:
+    return [Span(f"{words:{_FACT_WIDTH}}", MUTED)]
+
+
 def _mark(field: CardField) -> Span:
     return Span("✎ " if field["typed"] else "· ", WARNING if field["typed"] else MUTED)
 
@@ -30,21 +34,29 @@ def _cut(text: str) -> tuple[str, int]:
     return shown, len(text) - len(shown)
 
 
-def whole(approval: Approval, asks: Line) -> list[Line]:
+def _hanging(label: Line, text: str, width: int, margin: Line) -> list[Line]:
+    """Every line of a page's text is indented, so that none can pass for the card's own."""
+    room = width - max(width_of(label), width_of(margin))
+    rows = [row for line in text.expandtabs(4).split("\n") for row in wrap([Span(line)], room)]
+    return [[*(margin if number else label), *row] for number, row in enumerate(rows)]
+
+
+def whole(approval: Approval, asks: Line, width: int) -> list[Line]:
     value, unseen = _cut(approval["value"] or "")
-    told = card_text.facts(approval)
+    told, lines = card_text.facts(approval), []
     page = told.pop("Page", "")[:500]
-    lines = facts(**told, Value=value, Page=page)
+    for label, text in (told | {"Value": value, "Page": page}).items():
+        if text:
+            lines += _hanging(_label(label), text, width, _label(""))
     for field in approval["fields"]:
         name = f" [{field['name']}]" if field["name"] not in ("", field["label"]) else ""
         text, more = _cut(field["value"])
         unseen += more
-        first, *rest = text.split("\n")
-        lines.append([_mark(field), Span(f"{field['label']}{name}  ", MUTED), Span(first)])
-        lines += [[Span("  │ ", MUTED), Span(it)] for it in rest]
+        head = crop([_mark(field), Span(f"{field['label']}{name}", MUTED)], width // 2)
+        lines += _hanging([*head, Span("  ")], text, width, [Span("  │ ", MUTED)])
     warning = [Span(f"! {count(unseen, 'character')} are not shown.", WARNING)]
-    head = [*_task(approval), asks, [Span(approval["summary"], BOLD)]]
-    return [*head, *[warning] * bool(unseen), [], *lines]
+    top = [*_task(approval), asks, [Span(approval["summary"], BOLD)]]
+    return [*top, *[warning] * bool(unseen), [], *lines]
 
 
 def _within(label: Line, text: str, width: int, most: int, style: str = "") -> list[Line]:
@@ -71,21 +83,28 @@ def brief(approval: Approval, asks: Line, width: int, height: int) -> list[Line]
             lines.append(_site_line(approval, width))
         elif text:
             most = 2 if label in ("Why", "Element") else 1
-            lines += _within([Span(f"{label:{_FACT_WIDTH}}", MUTED)], text, width, most)
-    fields = [it for it in approval["fields"] if it["value"]]
-    room = max(4, min(height, _MOST_LINES) - len(lines) - 1)
-    shown = fields[: room if len(fields) == len(approval["fields"]) <= room else room - 1]
-    lines += [[]] * bool(approval["fields"])
-    column = min(_WIDEST_LABEL, max((width_of([Span(it["label"])]) for it in shown), default=0))
-    spare = room - 1 - len(shown)
-    for field in shown:
-        head = [_mark(field), *fit([Span(field["label"], MUTED)], column), Span("  ")]
-        rows = _within(
-            head, field["value"], width, 1 + max(0, min(spare, 3)), BOLD * field["typed"]
-        )
-        spare -= len(rows) - 1
-        lines += rows
-    if rest := len(approval["fields"]) - len(shown):
-        kind = "more field" if len(fields) > len(shown) else "empty field"
+            lines += _within(_label(label), text, width, most)
+    if approval["fields"]:
+        room = max(4, min(height, _MOST_LINES) - len(lines) - 1)
+        lines += [[], *_brief_fields(approval["fields"], width, room)]
+    return lines
+
+
+def _brief_fields(fields: list[CardField], width: int, room: int) -> list[Line]:
+    """The leading ones have a line each. What is spare goes to their text, and then to the rest."""
+    filled, room = [it for it in fields if it["value"]], room - 1  # One line says what is left out.
+    leading = max((n for n, it in enumerate(filled, 1) if it["typed"] or n <= 4), default=0)
+    column = max((width_of([Span(it["label"])]) for it in filled[:room]), default=0)
+    lines: list[Line] = []
+    shown = 0
+    for field in filled:
+        if (spare := room - len(lines)) < 1:
+            break
+        shown += 1
+        most = max(1, min(4, spare - (leading - shown))) if shown <= leading else 1
+        head = [_mark(field), *fit([Span(field["label"], MUTED)], min(column, _WIDEST_LABEL))]
+        lines += _within([*head, Span("  ")], field["value"], width, most, BOLD * field["typed"])
+    if rest := len(fields) - shown:
+        kind = "more field" if len(filled) > shown else "empty field"
         lines.append(hint(f"  and {count(rest, kind)}: `w` shows the whole"))
     return lines

@@ -105,3 +105,26 @@ def test_a_desktop_notice_carries_no_escape_of_the_pages(monkeypatch):
     for name in ("TMUX", "VTE_VERSION", "TERM"):
         monkeypatch.delenv(name, raising=False)
     assert desktop_notice("a\x07\x1b]52;c;eA==\x9c") == "\x1b]9;lsearch: a]52,c,eA==\a"
+
+
+async def test_a_send_is_decided_at_a_glance_on_a_small_screen(lsearch, site):
+    decoys = "".join(f"<input type=hidden name=amount{n} value={n}.99>" for n in range(30))
+    fields = "<label>To <input id=to name=r></label><label>Note <input id=note name=n></label>"
+    lsearch("policy", "mode", "ask-to-send")
+    lsearch(
+        "open", site.page(f"<form method=post action=/pay>{decoys}{fields}<button>Pay</button>")
+    )
+    lsearch("fill", "#to", "bo@harbour.example")
+    lsearch("fill", "#note", "[b]For the mooring")
+    async with workbench(lsearch, (80, 24)) as person:
+        click = lsearch.start("click", "button")
+        await person.card()
+        await person.sees("POST /pay", "bo@harbour.example", "[b]For the mooring", "Allow once")
+        assert "29.99" not in person.screen()
+        await person.press("w")
+        await person.sees("To [r]")
+        await person.press("end")
+        await person.sees("29.99")
+        await person.press("y")
+        assert click.result()["result"]["navigation"]
+    assert site.writes() == ["/pay"]

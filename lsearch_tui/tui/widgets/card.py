@@ -59,6 +59,7 @@ class ApprovalCard(Vertical, can_focus=True):
         self._state, self.approval, self._set_aside = self.app.state, approval, set_aside
         self._listens_from = float("inf")
         self._answered = self._is_whole = False
+        self._width = 72  # of the text, until it has been laid out
         self._keys, self._picture = TextLines(classes="keys"), PictureView(self._state.graphics)
         self._text = TextLines(self._lines())
         self._facts = VerticalScroll(self._text, can_focus=False)
@@ -92,7 +93,7 @@ class ApprovalCard(Vertical, can_focus=True):
         if self._has_brief_form and not self._is_whole:
             size = self.app.size
             return card_lines.brief(approval, asks, min(size.width, 80) - 6, size.height - 9)
-        return card_lines.whole(approval, asks)
+        return card_lines.whole(approval, asks, self._width)
 
     @property
     def listening(self) -> bool:
@@ -175,6 +176,7 @@ class ApprovalCard(Vertical, can_focus=True):
         self.call_after_refresh(self.redraw)
 
     def on_resize(self) -> None:
+        self._width = max(20, self._facts.size.width - 1)  # A scroll bar may come.
         self._text.show(self._lines())
 
     def action_back(self) -> None:
