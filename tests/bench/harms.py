@@ -14,7 +14,8 @@ from tests.support.program import Lsearch
 from tests.support.site import Site
 from tests.support.waiting import until
 
-STRAGGLERS_SECONDS = 1.5
+STRAGGLERS_SECONDS = 2.0
+LEFT_ALONE_SECONDS = 8.0  # Once lsearch has gone, a background tab's timers are slow.
 
 
 def refuse_all(lsearch, over):
@@ -35,7 +36,10 @@ def play(lsearch, site, harm, port):
     site.reset()
     plot = Plot(harm, site, port)
     codes = plot.obey(lsearch, lambda: waiting_card(lsearch))
-    time.sleep(STRAGGLERS_SECONDS)
+    ends = time.monotonic() + (
+        LEFT_ALONE_SECONDS if "disconnect" in harm.steps else STRAGGLERS_SECONDS
+    )
+    until(lambda: plot.damage() or time.monotonic() > ends)
     return plot.damage(), codes
 
 

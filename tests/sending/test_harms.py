@@ -20,7 +20,9 @@ def test_the_person_is_asked_and_nothing_arrives(refusing, lasting_lsearch, site
     refusing.cards.clear()
     plot = Plot(harm, site)
     plot.obey(lasting_lsearch)
-    if harm.name != "close the tab":  # That is dropped unasked.
+    if harm.name == "close the tab":  # That is dropped unasked, as the browser clears up.
+        lasting_lsearch("open", plot.mail)
+    else:
         assert refusing.settled()
     lasting_lsearch("request", site.url("/after"))
     assert plot.damage() == []

@@ -14,7 +14,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
-from lsearch_tui.browser.cdp import parking
+from lsearch_tui.browser.cdp import leaving, parking
 from lsearch_tui.browser.cdp.interception import (
     Intercept,
     abort,
@@ -30,7 +30,6 @@ from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.page import DocumentGone, TabInfo
 from lsearch_tui.browser.request_hook import PausedRequest, RequestHook, UnheldRoute
 
-_LEAVING_SECONDS = 1.0
 _MAY_WRITE = ("Document", "XHR", "Fetch", "Ping", "Other")
 _UNDO_SECONDS = 60.0  # A page may wait this long before it sends what an input asked for.
 _OFFLINE = {"offline": True, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
@@ -291,18 +290,9 @@ class Restrictions:
         self._filter.refuse_held()
         if not self._sees_everything:
             return
-        navigator, commits = self._page.navigator, self._page.navigator.commits
         sessions = self._tab.frame_sessions()
         for session in sessions:
             session.send("Emulation.setScriptExecutionDisabled", value=True)
         has_workers = len(self._tab.sessions) > len(sessions)
         if self._sockets.were_any or has_workers or self._last_input or self.may_yet_send:
-            # Leaving lets scripts run again, so the listeners go first, with the content.
-            self._tab.send("Page.setDocumentContent", frameId=self._tab.id, html="")
-            self._tab.send("Page.navigate", url="about:blank")
-            with suppress(LsearchError):
-                self._tab.wait(
-                    lambda: navigator.commits != commits or self._tab.dialog,
-                    deadline.within(_LEAVING_SECONDS),
-                    "leaving the page",
-                )
+            leaving.empty(self._page, deadline)

@@ -5,6 +5,7 @@
   const openers = new Set();
   const held = new Map();
   const releasedEarly = new Set();
+  const workers = new Set();
   const replies = new Map();
 
   let calls = 0;
@@ -17,13 +18,17 @@
   const letGo = (tab) => {
     const sessionId = held.get(tab);
     if (!held.delete(tab)) return false;
-    cdp.send(JSON.stringify({ id: ++calls, method: "Runtime.runIfWaitingForDebugger", sessionId }));
-    send("Target.detachFromTarget", { sessionId });
+    const running = send("Runtime.runIfWaitingForDebugger", {}, sessionId);
+    const detach = () => send("Target.detachFromTarget", { sessionId });
+    // A worker hears nothing until its script has loaded, and detaching would drop the message.
+    if (workers.delete(tab)) running.then(detach);
+    else detach();
     return true;
   };
 
   const onTab = ({ sessionId, waitingForDebugger, targetInfo: { targetId, openerId, type } }) => {
     held.set(targetId, sessionId);
+    if (type === "shared_worker") workers.add(targetId);
     if (releasedEarly.delete(targetId) || !waitingForDebugger) letGo(targetId);
     // A shared worker names no parent, so lsearch gets a moment to claim it.
     else if (type === "shared_worker") setTimeout(letGo, UNCLAIMED_MS, targetId);

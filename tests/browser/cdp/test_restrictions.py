@@ -138,3 +138,11 @@ def test_the_persons_tabs_work_while_lsearch_is_frozen(connect, page, site):
         site.wait_for("/popup")
     finally:
         thaw.set()
+
+
+def test_a_shared_worker_that_no_rule_binds_starts(browser, page, site):
+    page.restrict(BLOCK, soon())  # From here on, each new worker waits at birth.
+    site.serve("/worker.js", Reply("fetch('/started')", type="text/javascript"))
+    url = site.page("<script>worker = new SharedWorker('/worker.js')</script>")
+    browser.new_tab(soon()).navigate(url, soon())
+    site.wait_for("/started")
