@@ -31,7 +31,7 @@ def direct(family, executable, tmp_path):
 
 
 @only("chromium", "firefox")
-def test_a_request_leaves_only_when_it_is_allowed_or_released(direct, family, site):
+def test_a_request_leaves_only_when_it_is_allowed_or_released(direct, site):
     held = queue.SimpleQueue()
 
     def hook(request):
@@ -61,7 +61,7 @@ def test_a_request_leaves_only_when_it_is_allowed_or_released(direct, family, si
     request = held.get(timeout=60)
     assert (request.method, request.kind, request.is_top_document) == ("POST", "fetch", False)
     assert request.headers["content-type"].startswith("text/plain")
-    assert request.body == ("é".encode() if family == "chromium" else None)
+    assert request.body == "é".encode()
     assert page.evaluate("fetch('/later').then((it) => it.status)", soon()) == 404
     assert not site.seen("/held-released")
     request.release()
@@ -88,9 +88,9 @@ def test_a_request_leaves_only_when_it_is_allowed_or_released(direct, family, si
     starts = [
         f"document.body.innerHTML = '<iframe src={site.other('/inner')}></iframe>'",
         "new Worker('/script.js')",
+        "new SharedWorker('/script.js')",
+        "document.onclick = () => open('/inner')",
     ]
-    if family == "chromium":
-        starts += ["new SharedWorker('/script.js')", "document.onclick = () => open('/inner')"]
     for count, start in enumerate(starts, 1):
         page.evaluate(f"void ({start})", soon())
         if "onclick" in start:

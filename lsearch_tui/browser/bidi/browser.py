@@ -39,6 +39,7 @@ def _is_local(capabilities: Json, url: str) -> bool:
 
 class BidiBrowser(EventBrowser[BidiPage]):
     connection: BidiConnection
+    holds_requests = True
 
     def __init__(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> None:
         super().__init__(connection := BidiConnection(endpoint))
@@ -92,7 +93,7 @@ class BidiBrowser(EventBrowser[BidiPage]):
         if opener:
             opener.expects_tab = False
             self._listener.tab_opened(page.id, opener.id)
-            if opener.subscription:
+            if opener.tab.subscription:
                 page.opened_by(opener)
                 opener.tab.emit("popup", {"page": page})
         self._listener.tabs_changed()
@@ -160,7 +161,9 @@ class BidiBrowser(EventBrowser[BidiPage]):
         return page
 
     def close_tab(self, tab: str, deadline: Deadline) -> None:
-        self._known(tab).filter.refuse_held()
+        page = self._known(tab)
+        page.filter.is_closing = True
+        page.filter.refuse_held()
         if len(self._pages) == 1:  # Firefox will not close its last tab.
             self.connection.call("browsingContext.create", deadline, type="tab", background=True)
         with suppress(Refused):
@@ -202,12 +205,18 @@ class BidiBrowser(EventBrowser[BidiPage]):
         why = "The browser was disconnected."
         self._on_close(LsearchError("browser_disconnected", why))
         self.connection.on_event = None
+        self._firefox.addon.outlast_closed_tabs()
         self._tidy_up(Deadline(PARTING_SECONDS))
         # Firefox accepts no other session until this one has been ended in so many words.
         self._await_all([self.connection.send("session.end")], Deadline(PARTING_SECONDS))
         self.connection.stop(why)
 
     def quit(self, deadline: Deadline) -> None:
+        for page in list(self._pages.values()):
+            if page.filter.hook:  # Once the add-on has gone, nothing stops its last requests.
+                with suppress(LsearchError):
+                    self.close_tab(page.id, deadline.within(PARTING_SECONDS))
+        self._firefox.addon.outlast_closed_tabs()
         self._tidy_up(deadline.within(PARTING_SECONDS))
         self._exit("browser.close", deadline)
 

@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import replace
 
 from lsearch_tui.browser import logs
+from lsearch_tui.browser.bidi.interception import is_beacon
 from lsearch_tui.browser.bidi.tab import BidiTab
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log, clipped
@@ -64,7 +65,8 @@ class TabLogs:
         )
         self._exchanges.append(exchange)
         is_top = event["context"] == self._tab.id
-        self._open_requests.begin(_key(event), exchange.kind, in_top_frame=is_top)
+        kind = "ping" if is_beacon(request) else exchange.kind
+        self._open_requests.begin(_key(event), kind, in_top_frame=is_top)
         self._open[_key(event)] = exchange
         if len(self._open) > logs.MAX_EXCHANGES:
             del self._open[next(iter(self._open))]

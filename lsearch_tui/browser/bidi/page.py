@@ -21,12 +21,13 @@ from lsearch_tui.browser.connection import Json, Reply, succeeded
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
 from lsearch_tui.browser.page import DocumentGone, Frame, Loaded, Response, Shot, Watch
-from lsearch_tui.browser.request_hook import RequestHook
+from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.scripts import module_function
 from lsearch_tui.browser.tab import Handlers
 
 _LOOK_EVERY = 0.02  # An add-on that is starting announces nothing.
+_TAB_EVENTS = ("network", "log", "input", "script.message")
 _BLANK_PAGE = '<!doctype html><link rel="icon" href="data:,">'
 
 
@@ -43,21 +44,25 @@ class BidiPage(PageInput):
 
     def _on_ended(self, _: Json) -> None:
         send = self.firefox.connection.send
-        if self.subscription and succeeded(self.subscription):
-            send("session.unsubscribe", subscriptions=[self.subscription.result()["subscription"]])
+        if self.tab.subscription and succeeded(self.tab.subscription):
+            send(
+                "session.unsubscribe",
+                subscriptions=[self.tab.subscription.result()["subscription"]],
+            )
         for added in filter(succeeded, self._preloads):
             send("script.removePreloadScript", **added.result())
 
     def attach(self) -> Reply:
         """Begin hearing of the tab's requests and console, which no other tab's are."""
         with self.tab.changed:
-            self.subscription = self.subscription or self.tab.send(
-                "session.subscribe", events=["network", "log", "input"], contexts=[self.id]
+            self.tab.subscription = self.tab.subscription or self.tab.send(
+                "session.subscribe", events=_TAB_EVENTS, contexts=[self.id]
             )
-            return self.subscription
+            return self.tab.subscription
 
     def adopt(self) -> list[Reply]:
         """The tab is lsearch's own, so its pages' listeners and closed roots may be noted."""
+        self.interceptor.sockets.are_known = True
         if self.firefox.headless:
             self.interceptor.decline_logins()
         channel = json.dumps(secrets.token_hex(8))
@@ -78,13 +83,31 @@ class BidiPage(PageInput):
 
     def opened_by(self, opener: Self) -> None:
         self.opener, self._addon_rules = opener, opener._addon_rules
-        self.attach()
+        self.openers = (opener.id, *opener.openers)
+        calls = [self.attach()]
         self.adopt()
-        self.interceptor.filter_by(opener.filter.rules, opener.filter.hook)
+        calls += self.interceptor.filter_by(opener.filter.rules, opener.filter.hook)
+        self.holding.inherit(opener.holding, calls)
+        self.tab.subscribe({"refused": self._close_if_unborn})
+
+    def _close_if_unborn(self, paused: Json) -> None:
+        """A popup whose first page is refused would stay blank for ever."""
+        is_top = paused["context"] == self.id and paused["navigation"]
+        if self.opener and self.filter.hook and is_top and self.url == "about:blank":
+            opener = self.opener.tab
+            opener.refusal = self.tab.refusal or opener.refusal
+            self.tab.send("browsingContext.close", context=self.id).add_done_callback(opener.wake)
 
     def _filter_by(self, rules: SiteRules, hook: RequestHook | None, deadline: Deadline) -> None:
-        if paused := self.interceptor.filter_by(rules, hook):
-            deadline.result(paused, "waiting for Firefox to take the site rules")
+        for reply in self.interceptor.filter_by(rules, hook):
+            deadline.result(reply, "waiting for Firefox to take the site rules")
+
+    def hook_requests(self, hook: RequestHook | None, deadline: Deadline) -> None:
+        super().hook_requests(hook, deadline)
+        self.holding.turn(bool(hook), deadline)
+
+    def expect_input(self, deadline: Deadline, *, is_allowed: bool = False) -> UnheldRoute | None:
+        return self.holding.expect_input(deadline, is_allowed=is_allowed)
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:
         self.file_guard.for_good = True

@@ -12,6 +12,7 @@ from lsearch_tui.browser.tab import Tab
 class BidiTab(Tab):
     def __init__(self, connection: Connection, tab: str) -> None:
         super().__init__(connection, tab)
+        self.subscription: Reply | None = None  # to its requests and console
         self.subscribe(
             {"userPromptOpened": self._on_dialog, "userPromptClosed": self._on_dialog_closed}
         )

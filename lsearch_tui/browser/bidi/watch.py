@@ -104,11 +104,15 @@ class _Watch(EventWatch):
                 signs = set(frame.call("omens.read", deadline=patience))
                 self._signs |= signs - {"chooser"}
                 self._asking_frame = frame if "chooser" in signs else self._asking_frame
+        if not self._decided():
+            self._page.holding.catch_up(patience)
 
     def _all_shown(self) -> object:
         if self._tab.dialog or self._tab.refusal:
             return True
-        opened = self._download or all(it.url != "about:blank" for it in self._popups)
+        opened = self._download or all(
+            it.url != "about:blank" or it.tab.failure for it in self._popups
+        )
         came = self._started or self._download or self._popups or self._page.url != self._url
         frames_done = not self._loading_frames or self._moving()
         return opened and frames_done and (came or not self._signs)

@@ -76,7 +76,9 @@ browser.tabs.onRemoved.addListener((tab) => {
     for (const [origin, tabs] of tabsByOrigin) if (tabs.delete(tab) && !tabs.size) tabsByOrigin.delete(origin);
   }, 60_000);
 });
-browser.runtime.onMessage.addListener(async (rules, { tab }) => {
+browser.runtime.onMessage.addListener((words, { tab }) => (typeof words === "string" ? setRules(words, tab) : undefined));
+
+async function setRules(rules, tab) {
   rulesByTab.set(tab.id, JSON.parse(rules));
   for (const { url } of await browser.webNavigation.getAllFrames({ tabId: tab.id })) noteOrigin(tab.id, url);
-});
+}
