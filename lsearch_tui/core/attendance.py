@@ -67,6 +67,8 @@ class Attendance(Attendant):
                     self._wait()
             raise self._failure() or error from None
         self._wait()
+        self._outbox.leave(self)  # Or `close` would cancel one that comes after the last wait.
+        self._wait()
         if failure := self._failure():
             raise failure
 
