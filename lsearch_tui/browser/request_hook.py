@@ -38,6 +38,7 @@ class PausedRequest:
     from_shared_worker: bool = False  # Such a worker may be serving the person's tabs too.
     redirected_from: str | None = None  # the address of a released request that led here
     sender: Sender = field(default_factory=Sender)
+    meets_one_tab: bool = False  # though from a shared worker, whose other tabs are not asked
     # What the command that waits for a top document fails with, if that is blocked or refused.
     error: LsearchError | None = None
     decide: Callable[[bool], None] = field(init=False, repr=False)

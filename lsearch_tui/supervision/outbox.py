@@ -278,7 +278,7 @@ class Outbox:
                         other.give_up(error)
             else:
                 self._rules.forget_refusals(sending)
-                if last.from_shared_worker:
+                if last.from_shared_worker and not last.meets_one_tab:
                     until = time.monotonic() + DELIVERY_SECONDS
                     self._passes.append(_Pass(hash(sending.identity), until, {last.sender.tabs[0]}))
                 if last.is_top_document:

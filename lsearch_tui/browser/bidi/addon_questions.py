@@ -29,9 +29,8 @@ def _described(asked: Json) -> PausedRequest:
     if not body and headers.get("content-length", "0") != "0":
         body = None
     kind = _KINDS.get(asked["type"]) or str(asked["type"])
-    return PausedRequest(
-        asked["url"], asked["method"], kind, False, headers, body, asked["isTabless"]
-    )
+    url, method, is_tabless = asked["url"], asked["method"], asked["isTabless"]
+    return PausedRequest(url, method, kind, False, headers, body, is_tabless, meets_one_tab=True)
 
 
 def _after_all(replies: list[Reply], then: Callable[[], object]) -> None:
