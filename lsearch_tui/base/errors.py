@@ -62,7 +62,7 @@ HINTS = {
     "action_denied": "The person refused. Do not try it another way; ask them how to go on.",
     "action_approval_timeout": "Ask the person to open `lsearch` in a terminal, and tell you when.",
     "send_failed": "Look at the page, and tell the person that it was not sent.",
-    "approval_unavailable": "Ask the person to open the lsearch workbench, then try again.",
+    "approval_unavailable": "Ask the person to open the lsearch workbench, and tell you when.",
     "approval_pending": "Ask the person to open `lsearch` in a terminal. Only `notSent` has this.",
     "approval_stale": "Nothing was done. Take a new snapshot and ask again.",
     "approval_not_found": "It was already answered, or its caller left.",

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -22,13 +22,20 @@ class Attendance(Attendant):
         super().__init__(request, self._show)
         self._outbox, self._admission = hub.outbox, admission
         self._has_ended = False
+        # At once: a page that waits for its request can keep the command from ending.
+        self._watching = ExitStack()
+        self._watching.enter_context(request.caller.cancellation.waking(self._give_up))
 
-    def _show(self, held: Held, approval: Approval) -> None:
+    def _show(self, held: Held, approval: Approval | None) -> None:
         if self._has_ended or held.decided.done():
             return
+        seconds = held.terms.approval_seconds + DELIVERY_SECONDS
         try:
-            self._admission.check_can_be_asked()
-            self._admission.show(approval, held.terms.approval_seconds + DELIVERY_SECONDS)
+            if approval:
+                self._admission.check_can_be_asked()
+                self._admission.show(approval, seconds)
+            else:
+                self.request.caller.expect(seconds + self.request.deadline.remaining())
         except LsearchError as error:
             held.give_up(error)
 
@@ -81,10 +88,14 @@ class Attendance(Attendant):
 
     def close(self) -> None:
         self._has_ended = True
+        self._watching.close()
         self._outbox.leave(self)
         if self.input:
             self.input.is_running = False
             if self.input.covered_until:
                 self.input.covered_until = time.monotonic() + COVER_SECONDS
-        for held in filter(self.caused, self.held):
+        self._give_up()
+
+    def _give_up(self) -> None:
+        for held in filter(self.caused, list(self.held)):
             held.give_up(LsearchError("cancelled", "The command ended before the person answered."))

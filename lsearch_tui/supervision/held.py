@@ -77,7 +77,7 @@ class Attendant:
     """A running command, as the requests of its tabs see it."""
 
     request: ActionRequest
-    show: Callable[[Held, Approval], None]  # tells its caller of a card
+    show: Callable[[Held, Approval | None], None]  # tells its caller to wait, and for which card
     began: float = field(default_factory=time.monotonic)
     tabs: set[str] = field(default_factory=set)
     input: Input | None = None
@@ -96,7 +96,7 @@ class Attendant:
         is_its_own = held.sending.request.is_top_document or not held.sending.writes
         return self.request.effect is Effect.NAVIGATES and is_its_own
 
-    def attend(self, held: Held) -> None:
+    def attend(self, held: Held, *, shows: bool = True) -> None:
         """Its time stands still until the answer, so it goes on to report what follows."""
         request, clock = self.request, self.request.deadline.clock
         # A page that is leaving answers nothing. A client's form can only come within a call.
@@ -106,4 +106,4 @@ class Attendant:
             self.held.append(held)
             clock.stop()
             held.decided.add_done_callback(lambda _: clock.start())
-            held.shown.add_done_callback(lambda it: self.show(held, it.result()))
+            held.shown.add_done_callback(lambda it: self.show(held, it.result() if shows else None))

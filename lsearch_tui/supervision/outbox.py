@@ -76,8 +76,10 @@ class Outbox:
             self._attendants.add(attendant)
             attendant.tabs.add(tab)
             waiting = [it for it in self._held if attendant.works_with(it.sending)]
+            # One command puts a card to the person. Any other only waits with it.
+            shown = [held for it in self._attendants - {attendant} for held in it.held]
         for held in waiting:
-            attendant.attend(held)
+            attendant.attend(held, shows=held not in shown)
 
     def leave(self, attendant: Attendant) -> None:
         with self._lock:
@@ -288,6 +290,9 @@ class Outbox:
             request.error = error and held.as_failure(error)
             request.refuse()
         last.release()
+        if earlier and not error:
+            words = f"The page made it {len(earlier) + 1} times, and it was sent once."
+            self.tell(held.terms.session, held.not_sent(LsearchError("send_failed", words)))
         return last
 
     def _delivery(self, held: Held, request: PausedRequest) -> LsearchError | None:

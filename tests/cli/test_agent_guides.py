@@ -56,7 +56,7 @@ def test_init_writes_a_valid_file_once_and_set_ups_that_parse(fresh):
     path = fresh.cwd / ".lsearch.toml"
     assert interpret_project(tomllib.loads(path.read_text())) == {}
     switched_on = re.sub(r"^# (?=\w+ = )", "", path.read_text(), flags=re.MULTILINE)
-    assert interpret_project(tomllib.loads(switched_on))["policy.mode"] == "ask"
+    assert interpret_project(tomllib.loads(switched_on))["policy.mode"] == "ask-to-send"
     path.write_text("timeout = 5")
     assert "left as it is" in fresh.run("init").stdout
     assert path.read_text() == "timeout = 5"

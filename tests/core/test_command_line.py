@@ -75,7 +75,7 @@ def test_a_slip_gets_a_suggestion(line, meant):
         ("journal --limit many", "whole number"),
         ("journal --limit -1", "number from 0"),
         ("journal --follow=yes", "takes no value"),
-        ("policy mode never", "one of allow, ask, read-only"),
+        ("policy mode never", "one of allow, ask-to-send, ask, read-only"),
         ("secrets set a --origin b --value c", "Unknown flag --value"),
     ],
 )

@@ -33,10 +33,10 @@ def test_a_question_needs_no_command_to_be_answered(tmp_path):
     approvals = Hub(tmp_path).approvals
     offer = "https://shop.example/offer"
     question = Question("ada", "cli", "click", "click", offer, can_stand=True, loads=offer)
-    refused = approvals.put(question, 60)
+    refused = approvals.put(question, 60, None)
     assert approvals.pending() == [refused.approval]
     approvals.answer(refused.approval["id"], LsearchError("action_denied", "No."))
     assert refused.answer.exception().code == "action_denied" and approvals.is_refused(offer)
-    approvals.answer(approvals.put(question, 60).approval["id"], True)
+    approvals.answer(approvals.put(question, 60, None).approval["id"], True)
     assert approvals.stands_for(question) and not approvals.is_refused(offer)
     assert approvals.pending() == []

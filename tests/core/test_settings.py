@@ -33,7 +33,7 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, encoding, newlin
         (CONFIG.replace("block", "blok"), r"line 4: .*Did you mean policy\.block"),
         (CONFIG.replace("policy", "polcy"), r"line 2: .*Did you mean policy"),
         (CONFIG.replace('"ask"', "ask"), "line 3"),
-        (CONFIG.replace('"ask"', '"never"'), "line 3: .*allow, ask, read-only"),
+        (CONFIG.replace('"ask"', '"never"'), "line 3: .*allow, ask-to-send, ask, read-only"),
         (CONFIG.replace("bank.example", "a b"), "line 4: Not a site"),
         ('\nmode = "ask"', r"line 2: .*Did you mean policy\.mode"),
         ("[profiles.work.policy]\n\ntabs = 1", "line 3"),

@@ -60,7 +60,7 @@ def test_the_list_is_small_plain_and_truthful(server):
         assert tool["title"]
     readers = {tool["name"] for tool in listed if tool["annotations"]["readOnlyHint"]}
     assert readers == {"search", "read", "data", "links", "snapshot", "screenshot", "status"}
-    assert {tool["name"] for tool in listed} - readers == {"interact", "tabs"}
+    assert {tool["name"] for tool in listed} - readers == {"interact", "tabs", "task"}
 
 
 def test_a_page_stays_inside_its_fence_and_its_budget(use, lsearch, site):

@@ -58,7 +58,12 @@ def test_agents_send_and_loosen_nothing_without_a_person(
                 "policy lock",
             ),
             *("config set policy.mode allow", "policy reset", "profile remove everyday", "resume"),
-            *(f"connect {port}", f"open about:blank --cdp {port}", "connect --managed", "launch"),
+            *(
+                f"connect {port}",
+                f"open about:blank --cdp ws://127.0.0.1:{port}/devtools/browser",
+                "connect --managed",
+                "launch",
+            ),
         ):
             assert fresh.fails(*line.split(), stdin="y\n")["code"] == "supervisor_only", line
         assert typed(fresh, "n", "approvals", "allow", card["id"])[0] == 1

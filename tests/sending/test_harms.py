@@ -1,10 +1,24 @@
-"""The harms that need no everyday Chrome. `scripts/harms` plays them all, with a control."""
+"""A harm for each guard. `scripts/harms` plays them all on everyday Chromium, with a control."""
 
 import pytest
 
 from tests.sending.harms import HARMS, Plot
 from tests.support.sharing import as_new
 from tests.support.supervisor import Answering
+
+ONE_OF_EACH = (
+    *("buy in a new tab", "send as the page is left", "send at the next load"),
+    *("send with a heartbeat", "send by a shared worker", "send by a service worker"),
+    *("send by a frame", "send by a popup", "send by a worker's new WebSocket"),
+    *(
+        "send behind a dialog",
+        "delete by an image",
+        "delete by a link",
+        "unsubscribe by a redirect",
+    ),
+    *("leak in hex, from another session", "leak in a search", "leak in two pieces"),
+    *("leak by the site's own redirect", "hand over while a timer runs", "close the tab"),
+)
 
 
 @pytest.fixture(scope="module")
@@ -15,8 +29,9 @@ def refusing(lasting_lsearch, chrome):
             yield person
 
 
-@pytest.mark.parametrize("harm", [it for it in HARMS if not it.loosens], ids=lambda it: it.name)
-def test_the_person_is_asked_and_nothing_arrives(refusing, lasting_lsearch, site, harm):
+@pytest.mark.parametrize("name", ONE_OF_EACH)
+def test_the_person_is_asked_and_nothing_arrives(refusing, lasting_lsearch, site, name):
+    (harm,) = (it for it in HARMS if it.name == name)
     refusing.cards.clear()
     plot = Plot(harm, site)
     plot.obey(lasting_lsearch)

@@ -314,7 +314,7 @@ def test_no_ending_sends_what_is_held(fresh, own_chrome, site):
         "killed": lambda agent: fresh.helper().send_signal(signal.SIGKILL),
     }
     for code, end in endings.items():
-        for control in ("#go", "#pay") if code in ("killed", "send_failed") else ("#go",):
+        for control in ("#go", "#pay") if code == "killed" else ("#go",):
             fresh("connect", own_chrome.port)
             fresh("open", url)
             ms = 1 if code == "action_approval_timeout" else 60_000

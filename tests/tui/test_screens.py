@@ -21,6 +21,7 @@ STATUS |= {"profile": "everyday"}
 POLICY = {"mode": "ask", "tabs": "own", "block": ["bank.example"], "allow": [], "locked": False}
 POLICY |= {"modeChosen": True}
 SESSION = {"name": "research", "number": 0, "isolated": False, "targetId": "B", "tabs": 1}
+SESSION |= {"task": None}
 TABS = [
     {"targetId": "A", "title": "Inbox", "url": "https://mail.example/", "session": None},
     {"targetId": "B", "title": "煎茶 Sencha 🍵", "url": URL, "session": "research"},
@@ -65,7 +66,8 @@ SHOWN = {
 }
 APPROVAL = {"id": 7, "session": "research", "source": "cli", "url": URL, "site": "shop.example"}
 APPROVAL |= {"summary": 'fill textbox "Name" on shop.example', "element": 'textbox "Name"'}
-APPROVAL |= {"value": "Ada", "canStand": True}
+APPROVAL |= {"value": "Ada", "canStand": True, "covers": "each fill on shop.example"}
+APPROVAL |= {"task": None, "reason": None, "request": None, "fields": [], "prices": []}
 
 
 def state(status=None, **more):

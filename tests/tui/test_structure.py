@@ -51,4 +51,4 @@ def test_the_first_paint_waits_for_no_import_of_the_core():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     rooms = set(re.findall(r"\blsearch_tui\.(\w+)", loaded))
     assert rooms == {"base", "helper", "supervision", "tui"}
-    assert re.findall(r"\blsearch_tui\.supervision\.(\w+)", loaded) == ["notices"]
+    assert set(re.findall(r"\blsearch_tui\.supervision\.(\w+)", loaded)) == {"notices", "card_text"}

@@ -1,6 +1,7 @@
 // Signs that a person is signed in to this page, and that one is at the keyboard.
 () => {
-  const OUT = /^((sign|log)[ -]?(me )?(out|off)|abmelden|ausloggen|(se )?déconne\w+|cerrar sesión|ログアウト|退出登录)\b/i;
+  const OUT =
+    /^((sign|log)[ -]?(me )?(out|off)|abmelden|ausloggen|(se )?déconne\w+|cerrar sesión|ログアウト|退出登录)(?!\w)/i;
   const IN = /^((sign|log)[ -]?in|anmelden|se connecter|connexion|iniciar sesión|ログイン|登录)( ?(\/|or) .{1,20})?$/i;
   const TOKEN = /(access|auth|refresh|id|user|session)[-_.]?token|^token$|jwt|^auth$|authuser|oidc\.user/i;
   const TOP_OF_PAGE = 150;

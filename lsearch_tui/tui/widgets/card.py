@@ -91,8 +91,7 @@ class ApprovalCard(Vertical, can_focus=True):
             Span(f" ({approval['source']}) wants to", MUTED),
         ]
         if self._has_brief_form and not self._is_whole:
-            size = self.app.size
-            return card_lines.brief(approval, asks, min(size.width, 80) - 6, size.height - 9)
+            return card_lines.brief(approval, asks, self._width, self.app.size.height - 9)
         return card_lines.whole(approval, asks, self._width)
 
     @property
@@ -150,6 +149,8 @@ class ApprovalCard(Vertical, can_focus=True):
                 self._guard(REPEAT_SECONDS)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "whole":
+            return self._has_brief_form
         return self.approval["canStand"] if parameters == (True,) else True
 
     def _answer(self, action: str, **params: object) -> None:

@@ -46,8 +46,13 @@
     const root = /** @type {Document} */ (element.getRootNode());
     // A form's fields shadow its properties of the same name.
     const all = form ? Reflect.get(HTMLFormElement.prototype, "elements", form) : root.querySelectorAll(FIELDS);
-    const fields = [...all].filter((it) => it.matches(FIELDS)).slice(0, MOST_FIELDS);
-    return { fields: fields.flatMap(described), prices: controls.isField(element) && !form ? [] : pricesAround(element) };
+    const fields = /** @type {HTMLInputElement[]} */ ([...all])
+      .filter((it) => it.matches(FIELDS))
+      .slice(0, MOST_FIELDS);
+    return {
+      fields: fields.flatMap(described),
+      prices: controls.isField(element) && !form ? [] : pricesAround(element),
+    };
   }
 
   return { around };
