@@ -119,6 +119,7 @@ def _unless_a_character(key: str) -> str:
     says="press {key}",
     may_stand=True,
     gesture="key",
+    pastes=lambda params: keys.pastes(keys.parse_chord(params["key"])),
 )
 def press(
     call: Call,

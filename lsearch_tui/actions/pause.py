@@ -1,18 +1,14 @@
 """Holding agents back while the person works."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack
 from typing import Annotated, NotRequired, TypedDict
 
-from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.page import Page
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.page.signing_in import wait_for_hand
+from lsearch_tui.page import by_hand
 from lsearch_tui.supervision.supervisor import Handoff
 
 
@@ -47,21 +43,6 @@ def resume(call: Call) -> Paused:
     return {"paused": False}
 
 
-@contextmanager
-def _watching(page: Page, by_hand: threading.Event, deadline: Deadline) -> Iterator[None]:
-    def watch() -> None:
-        with suppress(LsearchError):
-            wait_for_hand(page, Deadline(deadline.remaining(), ended))
-            by_hand.set()
-
-    ended = Cancellation()
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.cancel(LsearchError("cancelled", "The handoff has ended."))
-
-
 @action(
     "handoff",
     effect=Effect.READS,
@@ -78,7 +59,10 @@ def handoff(call: Call, message: Annotated[str, Param("What you need them to do"
         call.tabs.link.browser.focus_tab(page.id, call.deadline)
     call.progress("Waiting for the person")
     request = Handoff(call.session.name, one_line(message, 500), page.id)
-    with call.hub.outbox.handed_over(page.id) as by_hand, _watching(page, by_hand, call.deadline):
+    with ExitStack() as watch:
+        if call.tabs.link.browser.holds_requests:
+            touched = watch.enter_context(call.hub.outbox.handed_over(page.id))
+            watch.enter_context(by_hand.watching(page, touched, call.deadline.remaining()))
         call.hub.supervisor.hand_off(request, call.deadline)
     return {"done": True, "targetId": page.id}
 

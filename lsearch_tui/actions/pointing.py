@@ -34,6 +34,7 @@ class DragResult(Consequences):
     says="click {element}",
     may_stand=True,
     gesture="click",
+    pastes=lambda params: params["button"] == "middle",  # on Linux
 )
 def click(
     call: Call,

@@ -4,6 +4,7 @@ import os
 import traceback
 from typing import Annotated, TypedDict
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import File
 from lsearch_tui.catalogue.declarations import Done, Effect, action
@@ -72,5 +73,6 @@ def download(
 def _save_download(call: Call, path: str) -> Downloaded:
     with call.tabs.awake() as page:
         _, file = perform(call.target(page), choices.Download(), call.deadline)
+    call.private.remember({"text": bodies.as_text(file.data[:500_000], "") or ""})
     size = call.files.write(path, file.data)
     return {"path": path, "bytes": size, "name": file.name, "url": file.url}

@@ -26,11 +26,19 @@ _SIGNS = re.compile("删除|刪除|移除|退出|登出|注销|退订|削除|ロ
 _OF_A_TITLE = frozenset({"how", "why", "what", "when", "about", "can", "a", "an"})
 _NAMES_A_COMMAND = re.compile(r"_?(action|act|do|op|cmd|command|mode|method|task|route|r|a|func)")
 _SEARCHES = re.compile(r"q|s|wd|query|search\w*|keywords?|term")
-_DOCUMENTATION = re.compile(
-    r"//(docs?|developers?|learn|\w+\.wikipedia)\.|/(docs?|documentation|wiki|reference|manual|man"
-    r"|guides?|tutorials?|questions|tags?|blog|faq|library|dictionary)/",
+_MANUAL = re.compile(
+    r"//(docs?|developers?|learn|help|support|\w+\.wikipedia)\.|/(docs?|documentation|wiki|reference"
+    r"|manual|man|guides?|tutorials?|faq|library|dictionary|commands)/",
     re.IGNORECASE,
 )
+_LISTING = re.compile(
+    r"/(tags?|blog|packages?|w|p|c|products?|category|comments|(19|20)\d\d/\d\d)/"
+)
+_ARTICLE = re.compile(
+    r"/(questions|articles?)/\d+[/-][^/?]+-[^/?]+-|/(blob|tree|raw)/.+\.\w+($|[?#])", re.IGNORECASE
+)
+_ONLY_A_VIEW = re.compile(r"view|lang|hl|\w*locale|version|tabs?|utm_\w+", re.IGNORECASE)
+_ONLY_GOES_BACK = re.compile(r"cancel|clear|discard|leave|[×✕✖]|annuler|cancelar", re.IGNORECASE)
 _GLUED = re.compile(r"(delete|remove|destroy|logout|signout|unsubscribe)(?!ed|ing|rs)\w{2,}|delid")
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_NAME, _LONGEST_LABEL = 3, 6  # words
@@ -55,15 +63,29 @@ def names_a_command(parameter: str) -> bool:
     return bool(_NAMES_A_COMMAND.fullmatch(parameter.lower()))
 
 
+def is_article(url: str) -> bool:
+    """A question, a help page or a source file, whose name is only its subject."""
+    return bool(_ARTICLE.search(url))
+
+
 def is_documentation(url: str) -> bool:
     """Such pages are named after deleting and signing out, and do neither."""
-    return "?" not in url and bool(_DOCUMENTATION.search(url))
+    return bool(_MANUAL.search(url) or _LISTING.search(url)) and not is_specific(url)
 
 
 def is_specific(url: str) -> bool:
     """Whether an address says which thing it means."""
     parts = urlsplit(url)
-    return bool(parts.query or re.search(r"/\d+(/|$)", parts.path))
+    names = (name for name, _ in parse_qsl(parts.query, keep_blank_values=True))
+    path = re.sub(r"/(19|20)\d\d/\d\d(/\d\d)?(?=/)|(?<=/docs)/\d\d?(?=/.*\.html)", "", parts.path)
+    return not all(map(_ONLY_A_VIEW.fullmatch, names)) or bool(re.search(r"/\d+(/|$)", path))
+
+
+def link_acts(label: str, url: str) -> bool:
+    """By its label. "Cancel" mostly leads back, and a manual has a page on "Delete"."""
+    if not label_acts(label) or is_article(url) or (_MANUAL.search(url) and not is_specific(url)):
+        return False
+    return "?" in url or not _ONLY_GOES_BACK.fullmatch(label.strip())
 
 
 def address_acts(url: str) -> bool:

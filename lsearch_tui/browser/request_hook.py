@@ -20,7 +20,7 @@ class Sender:
 
     tabs: tuple[str, ...] = ("",)  # its tab, then the one that opened that, and so on
     page_url: str = ""  # of that tab's top document
-    document: int = 0  # counts up with each top document
+    document: int = 0  # counts up with each top document, once its response has come
 
 
 @dataclass(eq=False)
@@ -37,6 +37,7 @@ class PausedRequest:
     body: bytes | None = field(default=b"", repr=False)  # None if the browser does not show it
     from_shared_worker: bool = False  # Such a worker may be serving the person's tabs too.
     redirected_from: str | None = None  # the address of a released request that led here
+    is_fresh: bool = False  # The hook says so of a top document that owes nothing to any input.
     sender: Sender = field(default_factory=Sender)
     meets_one_tab: bool = False  # though from a shared worker, whose other tabs are not asked
     # What the command that waits for a top document fails with, if that is blocked or refused.

@@ -100,6 +100,7 @@ class Action(Command):
     may_stand: bool | Callable[[Params], bool] = False  # be allowed for 30 minutes in advance
     gesture: Gesture = "any"
     is_input: bool = False  # It does no more than a hand could, so `ask-to-send` lets it run.
+    pastes: bool | Callable[[Params], bool] = False  # What it would type cannot be seen.
     reach: Reach = "every browser"
     followed: bool = False  # The workbench shows its result when it follows an agent.
     timeout_ms: int | None = None  # replaces the usual default for --timeout
@@ -118,6 +119,7 @@ class Traits(TypedDict, total=False):
     may_stand: bool | Callable[[Params], bool]
     gesture: Gesture
     is_input: bool
+    pastes: bool | Callable[[Params], bool]
     reach: Reach
     followed: bool
     timeout_ms: int

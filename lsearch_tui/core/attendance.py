@@ -12,6 +12,7 @@ from lsearch_tui.core.hub import Hub
 from lsearch_tui.supervision.approvals import Approval
 from lsearch_tui.supervision.held import Attendant, Held, NotSent
 from lsearch_tui.supervision.outbox import DELIVERY_SECONDS
+from lsearch_tui.supervision.send_card import request_line
 
 _FOR_EVER = 1e6  # Each held request has a time limit of its own.
 COVER_SECONDS = 1.0  # A worker or a frame sends a moment after the input that the person allowed.
@@ -57,9 +58,17 @@ class Attendance(Attendant):
             for held in self.held
             if held.ended.done() and (error := held.ended.result()) and self.caused(held)
         ]
-        for held, error in failures[1:]:
+        ours = (it for it in self.held if it.ended.done() and self.caused(it))
+        sent = [request_line(it.sending) for it in ours if not it.ended.result()]
+        # A beacon beside the act is not the act, and failing would invite doing that twice.
+        weighty = [it for it in failures if not (sent and it[0].sending.request.kind == "ping")]
+        for held, error in (it for it in failures if it not in weighty[:1]):
             self._outbox.tell(held.terms.session, held.not_sent(error))
-        return failures[0][0].as_failure(failures[0][1]) if failures else None
+        if not weighty:
+            return None
+        failure = weighty[0][0].as_failure(weighty[0][1])
+        failure.message += f" But this was sent: {', '.join(sent)}." if sent else ""
+        return failure
 
     @contextmanager
     def answered(self) -> Iterator[None]:

@@ -5,8 +5,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.registered_sites import owner_of
+from lsearch_tui.catalogue.declarations import holds
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
+from lsearch_tui.page.describing import Described
 from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.concerns import ACTS, ANY_ENGINE, Concern
 
@@ -45,7 +47,8 @@ def _carrying(call: Call, to: str) -> list[Concern]:
 
 def _pieces(call: Call) -> str:
     """Text may be taken a little at a time."""
-    values = [it for _, it in parse_qsl(urlsplit(call.destination or "").query)]
+    address = urlsplit(call.destination or "")
+    values = [it for _, it in parse_qsl(address.query)] or address.path.split("/")[-1:]
     return "".join([*values, *_values(call, lambda it: it.sent), *typed_texts(call)])
 
 
@@ -59,8 +62,13 @@ def of_address(call: Call, url: str | None) -> list[Concern]:
     return found + _carrying(call, owner_of(url))
 
 
-def of_input(call: Call, frame_url: str) -> list[Concern]:
+def of_input(call: Call, frame_url: str, element: Described | None) -> list[Concern]:
     found = concerns.outside_task(call.hub.tasks, call.session.name, frame_url)
+    may_paste = holds(call.action.pastes, call.params) and not (
+        element and element.href and call.action.gesture == "click"
+    )
+    if may_paste and call.admission.mode != "allow":
+        found.append(Concern("This may paste whatever you or an agent last copied."))
     return found + _carrying(call, owner_of(frame_url))
 
 

@@ -42,6 +42,8 @@ def _run(call: Call) -> Outcome:
         with _admitted(call):
             outcome = _perform(call)
     except Exception as error:
+        if isinstance(error, LsearchError):
+            call.private.remember(error.to_json())
         if isinstance(error, LsearchError) and (untold := call.attendance.untold()):
             error.details = error.details | {"notSent": error.details.get("notSent", []) + untold}
         reportable = faults.reportable(error, call.hub.folder, call.hub.vault)

@@ -1,6 +1,7 @@
 """Everything that outlives a request, for one config folder. The helper hosts one of these."""
 
 import os
+import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -30,6 +31,8 @@ from lsearch_tui.supervision.settings import Settings, project_rules
 from lsearch_tui.supervision.supervisor import Supervisor
 from lsearch_tui.supervision.tasks import Tasks
 
+MEMORY_SECONDS = 3600.0
+
 
 class Hub:
     def __init__(self, folder: Path, *, is_helper: bool = False) -> None:
@@ -50,10 +53,8 @@ class Hub:
         )
         self.private_text = PrivateText()
         self.outbox = Outbox(self.approvals, self.tasks, self.private_text)
-        self.connection = Connection(
-            self.state, self.events, self._take_up_tabs, self.approvals.revoke
-        )
-        self._migrated = False
+        self.connection = Connection(self.state, self.events, self._take_up_tabs, self._on_lost)
+        self._migrated, self._lost_at = False, 0.0
         self._mode: tuple[str | None, str] = (None, "allow")  # as chosen, and in force
 
     def carry_over(self) -> None:
@@ -95,6 +96,19 @@ class Hub:
         """Without it a helper has lost its rules, and nobody can reach it to stop it."""
         with suppress(OSError):
             return not self._held or os.path.samestat(self._held, os.stat(self._lock_file))
+        return False
+
+    def _on_lost(self) -> None:
+        self._lost_at = time.monotonic()
+        self.approvals.revoke()
+
+    @property
+    def is_still_needed(self) -> bool:
+        """Or an agent could shed refusals and private text by asking the person to reconnect."""
+        knows_any = self.outbox.has_refusals or self.private_text.sites
+        with suppress(LsearchError):
+            if knows_any and time.monotonic() - self._lost_at < MEMORY_SECONDS:
+                return self.supervisor.guards_everyday
         return False
 
     def _take_up_tabs(self, link: BrowserLink, deadline: Deadline) -> None:

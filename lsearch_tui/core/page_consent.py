@@ -111,7 +111,8 @@ def _note_input(call: Call, page: Page, look: _Look, *, is_allowed: bool) -> Non
     elif page.dialog and (earlier := outbox.latest_input(page.id)):
         given.control = f"{earlier.control or earlier.action} → {given.control}"
         given.around, given.submits = earlier.around, earlier.submits
-    given.covered_until = math.inf if is_allowed else 0.0
+    # Where only a socket or a worker made it a question, what can be held has its own card.
+    given.covered_until = math.inf if is_allowed and needs_leave(call) else 0.0
     label, is_secret = (one.name, one.is_password) if one else ("", False)
     typed = [Typed(it, label, is_secret, page.url) for it in command_concerns.typed_texts(call)]
     outbox.add_input(page.id, given, typed, continues=call.action.gesture == "key")
@@ -129,7 +130,7 @@ def approved_on_page(call: Call) -> Iterator[None]:
         tabs.pin(page.id)
         look = _look(call, page, scroll=needs_leave(call))
         question, is_needed = _input_question(call, page, look)
-        concerns = command_concerns.of_input(call, look.url)
+        concerns = command_concerns.of_input(call, look.url, look.first)
         if not concerns and (not is_needed or call.hub.approvals.stands_for(question)):
             _note_input(call, page, look, is_allowed=False)
             yield

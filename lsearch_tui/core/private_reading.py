@@ -1,9 +1,11 @@
 """Noticing that a command reads a signed-in page, and remembering what it read there."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from lsearch_tui.base import acting_links
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.registered_sites import owner_of
@@ -13,6 +15,21 @@ from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.core.admission import Admission
 from lsearch_tui.page import signing_in
 from lsearch_tui.supervision.private_text import PrivateText
+
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,40})\]\(<?(https?://[^\s)>]+)")
+
+
+def _links(value: object) -> Iterator[tuple[str, str]]:
+    """The labels and addresses in a result."""
+    if isinstance(value, str):
+        yield from _MARKDOWN_LINK.findall(value) if "](" in value else ()
+    elif isinstance(value, dict):
+        label, url = value.get("name") or value.get("text"), value.get("href") or value.get("url")
+        if isinstance(label, str) and isinstance(url, str) and len(label) <= 40:
+            yield label, url
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _links(inner)
 
 
 class PrivateReading:
@@ -27,17 +44,17 @@ class PrivateReading:
         names_file = any(it.is_path and request.params[it.name] for it in request.action.parameters)
         return names_file or request.action.group in ("Capture", "Search")
 
-    def look_at(self, page: Page, url: str | None = None) -> None:
+    def look_at(self, page: Page, url: str | None = None, *, thoroughly: bool = False) -> None:
         """Call while the tab still shows what was read, or else give that thing's address."""
         request, url = self._request, url or page.url
         if not request.is_agent_in_browser or self._admission.mode == "allow":
             return
-        if url in self._looked_at or not url.startswith("http"):
+        if (url in self._looked_at and not thoroughly) or not url.startswith("http"):
             return
         site = owner_of(url)
         only_acts = request.action.group == "Act" and request.effect is not Effect.READS
         self._looked_at[url] = is_private = site in self._private.sites or signing_in.is_signed_in(
-            page, url, request.deadline, needs_cookie=only_acts
+            page, url, request.deadline, needs_cookie=only_acts and not thoroughly
         )
         if is_private and self._gives_text_apart and url == page.url:
             with suppress(LsearchError):
@@ -51,5 +68,8 @@ class PrivateReading:
         sites = {owner_of(url) for url, is_private in self._looked_at.items() if is_private}
         for site in sites:
             self._private.read_signed_in(site, "\n".join(texts))
+        for label, url in _links(result) if sites else ():
+            if acting_links.link_acts(label, url):
+                self._private.acting_links[url] = None
         if not sites:
             self._private.read_in_public("\n".join(texts))

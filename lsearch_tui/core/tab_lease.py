@@ -25,6 +25,7 @@ from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.journal import Record
 
 CLEAN_UP_SECONDS = 2.0
+_QUOTES_THE_PAGE = ("element_", "option_", "section_", "stale_", "action_had_", "javascript_")
 
 
 class WorkTabGone(LsearchError):
@@ -147,7 +148,12 @@ class TabLease(ExitStack):
             if not leaving:
                 self._record.happens_on(before)
                 self._check_site(page)
-            yield page
+            try:
+                yield page
+            except LsearchError as error:
+                if error.code.startswith(_QUOTES_THE_PAGE):
+                    self._private.look_at(page, thoroughly=True)
+                raise
             self._private.look_at(page)
             if page.url != before and request.effect.needs_consent:
                 vault.note_address(page.url)

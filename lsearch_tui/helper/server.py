@@ -62,7 +62,7 @@ class Server:
             self._path.unlink(missing_ok=True)
 
     def _is_idle(self) -> bool:
-        return not (self._clients or self._hub.connection.links())
+        return not (self._clients or self._hub.connection.links() or self._hub.is_still_needed)
 
     def _accept(self) -> None:
         while True:

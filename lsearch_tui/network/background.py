@@ -14,8 +14,10 @@ _MAX_ENDPOINTS, _MAX_SAMPLES, _MAX_BYTES = 500, 20, 20_000
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MOMENT = re.compile(r"[12]\d{9}(\d{3}|\d{6})?(\.\d+)?|\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.Z+-]*")
 _COUNTS = re.compile(r"(^| )(n|t|ts|seq|sequence|tick|beat|counter|time|elapsed|duration|ms|r)$")
-_ISSUED_ANEW = re.compile(r"nonce|[cx]srf|(request|trace|span|event|correlation) ?id$|^$")
-_HEARTBEAT = re.compile(r"/(heart-?beat|keep-?alive|ping)/?$", re.IGNORECASE)
+_ISSUED_ANEW = re.compile(r"nonce|[cx]srf|(request|trace|span|correlation) ?id$")
+_HEARTBEAT = re.compile(
+    r"(/heart-?beat|/keep-?alive|^(/api|/v\d|/session)*/ping)/?$", re.IGNORECASE
+)
 
 Sample = dict[str, str]
 
@@ -23,7 +25,7 @@ Sample = dict[str, str]
 def _changes_by_itself(field: SentField, outgoing: Outgoing) -> bool:
     """A clock, a counter, a nonce, or the address of the page."""
     name, value, page = words_of(field.short_name), field.value, outgoing.request.sender.page_url
-    if _MOMENT.fullmatch(value) or _ISSUED_ANEW.search(name):
+    if _MOMENT.fullmatch(value) or _ISSUED_ANEW.search(name) or field.name == "_":
         return True
     is_count = _COUNTS.search(name) and _NUMBER.fullmatch(value)
     return bool(is_count) or value in (page, urlsplit(page).path)
@@ -35,7 +37,7 @@ def _sample(outgoing: Outgoing) -> Sample | None:
         return None
     sample: Sample = {}
     for field in outgoing.fields:  # A name may repeat.
-        value = "\0" if _changes_by_itself(field, outgoing) else field.value
+        value = "\0" if _changes_by_itself(field, outgoing) else f"{field.value} {field.digest}"
         sample[field.name] = f"{sample[field.name]}\n{value}" if field.name in sample else value
     return sample
 

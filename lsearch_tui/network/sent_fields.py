@@ -21,6 +21,7 @@ class SentField:
     name: str  # "order.items[0].size"
     value: str
     is_opaque: bool = False  # `value` only describes it, as for a file
+    digest: int = 0  # of such a file
 
     @property
     def short_name(self) -> str:
@@ -70,7 +71,7 @@ def _in_multipart(body: bytes, content_type: str) -> Iterator[SentField]:
             continue
         name = str(part.get_param("name", "body", "content-disposition"))
         if (file := part.get_filename()) is not None:
-            yield SentField(name, f"the file {file}" if file else "", True)
+            yield SentField(name, f"the file {file}" if file else "", True, hash(data))
         else:
             text = _text_of(data)
             yield from [_opaque(name, data)] if text is None else _flattened(name, text)

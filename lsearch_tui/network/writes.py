@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from lsearch_tui.base import acting_links, urls
 from lsearch_tui.browser.page import METHOD_OVERRIDE
@@ -11,7 +11,9 @@ from lsearch_tui.browser.request_hook import PausedRequest
 from lsearch_tui.network.sent_fields import SentField, body_fields, parsed_json, query_fields
 
 _LONGEST_QUERY = 100_000
-_OF_GRAPHQL = frozenset({"query", "variables", "operationName", "extensions"})
+_OF_GRAPHQL = frozenset({"query", "variables", "operationName", "extensions", "id", "documentId"})
+_NAMES_AN_OPERATION = ("operationName", "sha256Hash", "doc_id", "documentId", "queryId")
+_COMMAND_HEADER = re.compile(r"action|operation|command|rpc|route|-target$|friendly-name")
 # They only count visits and faults, and hold no account of the person's.
 _MEASURING = re.compile(
     r"(^|\.)(google-analytics\.com|analytics\.google\.com|doubleclick\.net|clarity\.ms|nr-data\.net"
@@ -50,7 +52,17 @@ class Outgoing:
     def fields(self) -> list[SentField]:
         request = self.request
         body = body_fields(request.body, request.headers.get("content-type", ""))
-        return [*(body if request.kind != "websocket" else ()), *query_fields(request.url)]
+        return [
+            *(body if request.kind != "websocket" else ()),
+            *query_fields(request.url),
+            *self._headers,
+        ]
+
+    @cached_property
+    def _headers(self) -> list[SentField]:
+        """Those that say what is to be done."""
+        named = sorted(it for it in self.request.headers.items() if _COMMAND_HEADER.search(it[0]))
+        return [SentField(name, value) for name, value in named if "transaction" not in name]
 
     @cached_property
     def method(self) -> str:
@@ -67,7 +79,8 @@ class Outgoing:
         request = self.request
         found = [_operations(it.value) for it in query_fields(request.url) if it.name == "query"]
         text = (request.body or b"")[: 4 * _LONGEST_QUERY].decode(errors="replace")
-        if calls := parsed_json(text):
+        is_form = "urlencoded" in request.headers.get("content-type", "")
+        if calls := parsed_json(text) or (is_form and dict(parse_qsl(text))):
             for call in calls if isinstance(calls, list) else [calls]:
                 is_plain = isinstance(call, dict) and call.keys() <= _OF_GRAPHQL
                 found.append(_operations(call.get("query")) if is_plain else None)
@@ -97,12 +110,14 @@ class Outgoing:
     def endpoint(self) -> str:
         """Within its origin. One address may serve many commands, and each is an endpoint."""
         commands = [f"{kind} {name}" for kind, name in self.operations or ()] or [
-            f"{it.name}={it.value}"
-            for it in self.fields
-            if acting_links.names_a_command(it.name)
-            and re.fullmatch(r"[^\W\d][\w./:-]{0,60}", it.value)
+            f"{it.short_name}={it.value[:64]}" for it in self.fields if self._is_command(it)
         ]
         return f"{self.method} {self.path}" + (f" ({', '.join(commands)})" if commands else "")
+
+    def _is_command(self, field: SentField) -> bool:
+        is_word = re.fullmatch(r"[^\W\d][\w./:-]{0,60}", field.value)
+        is_named = field.short_name in _NAMES_AN_OPERATION or field in self._headers
+        return is_named or bool(is_word and acting_links.names_a_command(field.name))
 
     @property
     def place(self) -> tuple[str, str]:

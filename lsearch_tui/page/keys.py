@@ -136,3 +136,8 @@ def parse_chord(text: str) -> Chord:
     if "Shift" in modifiers and key.key in _SHIFTED:
         key = _BY_CHARACTER[_SHIFTED[key.key]]
     return Chord(key, modifiers)
+
+
+def pastes(chord: Chord) -> bool:
+    name, held = chord.key.key.lower(), set(chord.modifiers)
+    return bool(held & {"Control", "Meta"} if name == "v" else name == "insert" and "Shift" in held)

@@ -1,4 +1,4 @@
-"""Whether the person is signed in to a page, and whether they have come to it."""
+"""Whether the person is signed in to a page."""
 
 import re
 from contextlib import suppress
@@ -7,7 +7,7 @@ from lsearch_tui.base import acting_links
 from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import DocumentGone, Page
+from lsearch_tui.browser.page import Page
 
 _LOOK_SECONDS = 2.0
 _MAX_TEXT_CHARS = 500_000
@@ -18,6 +18,11 @@ _NO_LOGIN = re.compile(
     re.IGNORECASE,
 )
 _LOGIN = re.compile(r"sess|login|logged|user|remember|account", re.IGNORECASE)
+
+
+def may_hold_a_login(cookie_header: str) -> bool:
+    names = (it.partition("=")[0].strip() for it in cookie_header.split(";"))
+    return any(name and not _NO_LOGIN.search(name) for name in names)
 
 
 def _has_login_cookie(page: Page, url: str, deadline: Deadline) -> bool:
@@ -43,9 +48,3 @@ def is_signed_in(page: Page, url: str, deadline: Deadline, *, needs_cookie: bool
 
 def text_of(page: Page, deadline: Deadline) -> str:
     return str(page.main.call("signing-in.text", _MAX_TEXT_CHARS, deadline=deadline))
-
-
-def wait_for_hand(page: Page, deadline: Deadline) -> None:
-    """Until real input reaches the page, or the page goes, and its timers with it."""
-    with suppress(DocumentGone):
-        page.main.call("signing-in.nextInput", deadline=deadline)

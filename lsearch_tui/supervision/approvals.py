@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import re
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +13,7 @@ from typing import NotRequired, TypedDict
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
-from lsearch_tui.base.redact import redact_urls
+from lsearch_tui.base.redact import REDACTED, redact_urls
 from lsearch_tui.base.sites import RefusedAddress
 from lsearch_tui.base.text import one_line
 from lsearch_tui.supervision import desktop
@@ -22,6 +23,7 @@ from lsearch_tui.supervision.secrets import Vault
 from lsearch_tui.supervision.tasks import Tasks
 
 STANDING_SECONDS = 30 * 60
+_TOKEN_IN_PATH = re.compile(r"(?<=/)(eyJ[\w.-]{20,}|(?=\w*\d)[A-Za-z\d_]{40,})")
 ANY_INPUT = "input"  # the kind of a standing approval for a page whose sends cannot be held
 
 
@@ -92,6 +94,11 @@ class Question:
         if self.kind == ANY_INPUT:
             return f"any input to {site}"
         return f"{self.kind} on {site}" if self.kind else f"each {self.action} on {site}"
+
+
+def shown_endpoint(words: str) -> str:
+    """Without a token that stands in a path."""
+    return one_line(_TOKEN_IN_PATH.sub(REDACTED, redact_urls(words)), 300)
 
 
 def unanswered() -> LsearchError:
@@ -177,7 +184,7 @@ class Approvals:
             "fields": map_strings(question.fields, self._vault.scrub_record),
             "prices": [one_line(it, 100) for it in question.prices],
             "canStand": can_stand,
-            "covers": one_line(redact_urls(question.covers), 300) if can_stand else None,
+            "covers": shown_endpoint(question.covers) if can_stand else None,
             "expiresAt": time.time() + seconds,
         }
         asked = Asked(question, self._vault.scrub(approval), Future())
@@ -225,7 +232,7 @@ class Approvals:
         self._standing[question.standing_key] = {
             "id": approval["id"],
             "session": approval["session"],
-            "action": one_line(redact_urls(question.standing_key[1]), 300),
+            "action": shown_endpoint(question.standing_key[1]),
             "site": approval["site"] or "",
             "expiresAt": time.time() + STANDING_SECONDS,
         }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypedDict
 
-from lsearch_tui.base.credential_names import is_sensitive, words_of
+from lsearch_tui.base.credential_names import is_sensitive, is_typed_secret, words_of
 from lsearch_tui.base.known_values import KnownValues
 from lsearch_tui.base.redact import REDACTED, hide_credentials
 from lsearch_tui.base.text import one_line, printable
@@ -37,6 +37,20 @@ def _shown_by(around: Surroundings, sent: SentField) -> PageField | None:
     return same[0] if same and is_certain else next((it for it in named if it.is_secret), None)
 
 
+def _unmasked(value: str) -> str:
+    return re.sub(r"[\s/-]", "", value[:200])
+
+
+def _is_credential(sent: SentField) -> bool:
+    """`tokenAmount` and `recipientCode` only sound like one, and are what the card is for."""
+    words = words_of(sent.short_name[-100:])
+    if is_typed_secret(sent.name):
+        return True
+    is_amount = _AMOUNT.search(words) and re.fullmatch(r"[\d.,]{1,20}", sent.value)
+    is_recipient = _RECIPIENT.search(words) and not re.search("token|secret|key", words)
+    return is_sensitive(sent.short_name, sent.value) and not (is_amount or is_recipient)
+
+
 def _weight(field: CardField) -> int:
     words = f"{words_of(field['name'][-60:])}, {words_of(field['label'])}"
     if field["value"] in ("", REDACTED):
@@ -67,13 +81,14 @@ def card_fields(
     secrets = {it.value for it in around.fields if it.is_secret}
     secrets |= {it.text for it in typed if it.is_secret}
     known, plain = KnownValues(secrets - {""}), [it for it in typed if not it.is_secret]
+    unmasked = set(map(_unmasked, secrets))
     fields: list[CardField] = []
     for one in sent:
         shown = _shown_by(around, one)
         found = [it for it in reversed(plain) if it.is_in(one.value[:MAX_CHARS])]
         whole = next((it for it in found if one.value.split() == it.text.split()), None)
-        is_secret = one.value in secrets or (shown and shown.is_secret)
-        if one.value and (is_secret or (not whole and is_sensitive(one.short_name, one.value))):
+        is_secret = _unmasked(one.value) in unmasked or (shown and shown.is_secret)
+        if one.value and (is_secret or (not whole and _is_credential(one))):
             value = REDACTED
         elif shown and shown.option not in ("", one.value):
             value = f"{shown.option} ({one.value})"

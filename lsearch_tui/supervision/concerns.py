@@ -1,15 +1,22 @@
 """Reasons to ask the person, which commands and pages' requests have in common."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from lsearch_tui.base import acting_links, urls
 from lsearch_tui.base.registered_sites import owner_of
 from lsearch_tui.base.text import one_line
+from lsearch_tui.page.signing_in import may_hold_a_login
 from lsearch_tui.supervision.private_text import Carried, PrivateText
 from lsearch_tui.supervision.tasks import Tasks
 
 ANY_ENGINE = "a search engine"
+_OF_AN_ACCOUNT = re.compile(
+    r"(log|sign)[_-]?(out|off)|unsub|opt-?out|account|admin|user|profile|setting|cart|basket|order"
+    r"|message|mail|/[\w-]*\d[\w-]*(/|$)|^https?://[^/]+/delete[^/]*/?$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -34,10 +41,21 @@ def carrying(private: PrivateText, carried: list[Carried], to: str) -> list[Conc
     sites = ", ".join(sorted({it.site for it in carried}))
     texts = list(dict.fromkeys(f"“{one_line(it.text, 40)}”" for it in carried))
     shown = ", ".join(texts[:3]) + (" and more" if texts[3:] else "")
-    words = f"This takes text from {sites}, where you are signed in, to {to}: {shown}."
+    words = f"This takes text from {sites}, where you seem signed in, to {to}: {shown}."
     return [Concern(words, lambda: private.allow(carried, to))]
 
 
-def address_acts(private: PrivateText, url: str) -> bool:
-    is_harmless = acting_links.is_documentation(url) and owner_of(url) not in private.sites
-    return url.startswith("http") and not is_harmless and acting_links.address_acts(url)
+def address_acts(private: PrivateText, url: str, cookies: str = "") -> bool:
+    if url in private.acting_links:
+        return True
+    if not url.startswith("http") or acting_links.is_article(url):
+        return False
+    if owner_of(url) in private.sites:
+        return acting_links.address_acts(url)
+    # With no login known, it takes a cookie, or an address that says what it means.
+    may_act = (
+        acting_links.is_specific(url) or _OF_AN_ACCOUNT.search(url) or may_hold_a_login(cookies)
+    )
+    return (
+        bool(may_act) and not acting_links.is_documentation(url) and acting_links.address_acts(url)
+    )

@@ -9,13 +9,11 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import redact_urls
-from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.request_hook import PausedRequest
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.storage.config import PolicyMode
-from lsearch_tui.supervision.approvals import Approval
+from lsearch_tui.supervision.approvals import Approval, shown_endpoint
 from lsearch_tui.supervision.concerns import Concern
 from lsearch_tui.supervision.inputs import Input
 from lsearch_tui.supervision.send_card import request_line
@@ -48,6 +46,7 @@ class Held:
     reasons: list[Concern]
     terms: Terms
     by_hand: threading.Event | None  # During a handoff: the person is at the page.
+    at: float = field(default_factory=time.monotonic)
     repeats: list[PausedRequest] = field(default_factory=list)  # the page's, while it waits
     shown: Future[Approval] = field(default_factory=Future)
     given_up: Future[LsearchError] = field(default_factory=Future)
@@ -59,7 +58,7 @@ class Held:
             self.given_up.set_result(error)
 
     def not_sent(self, error: LsearchError) -> NotSent:
-        url = one_line(redact_urls(self.sending.request.url.partition("?")[0]), 300)
+        url = shown_endpoint(self.sending.request.url.partition("?")[0])
         method = self.sending.method
         return {"method": method, "url": url, "code": error.code, "message": error.message}
 

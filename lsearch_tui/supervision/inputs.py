@@ -10,6 +10,7 @@ from lsearch_tui.browser.request_hook import PausedRequest
 from lsearch_tui.page.describing import Surroundings
 
 _PARTING_SECONDS = 3.0  # A page that is left sends its last requests within this.
+_PUT_OFF_SECONDS = 30.0  # as by an undo timer
 _SHORTEST_WITHIN = 4  # Shorter typed text is known only as a whole value.
 
 
@@ -29,6 +30,7 @@ class Input:
     around: Surroundings = field(default_factory=Surroundings)
     at: float = field(default_factory=time.monotonic)
     is_running: bool = True  # its command
+    has_sent: bool = False  # while it ran
     covered_until: float = 0.0  # The person allowed it, and with it what it sends until then.
 
 
@@ -41,11 +43,11 @@ class Typed:
 
     @property
     def is_telling(self) -> bool:
-        return len(self.text.strip()) >= _SHORTEST_WITHIN
+        return len(self.text.strip()) > 2
 
     def is_in(self, value: str) -> bool:
         text, value = (" ".join(it.split()).casefold() for it in (self.text, value))
-        return text in value if self.is_telling else text == value
+        return text in value if len(text) >= _SHORTEST_WITHIN else text == value
 
 
 @dataclass
@@ -54,7 +56,7 @@ class _TabInputs:
     # Documents numbered above this were opened, or reached by a link, and so owe nothing to it.
     fresh_after: int | None = None
     left_at: float = 0.0
-    used: Bounded[str, Input] = field(default_factory=lambda: Bounded(50))  # by page; no links
+    recent: deque[Input] = field(default_factory=lambda: deque(maxlen=20))
     site: str = ""
 
 
@@ -63,6 +65,7 @@ class Inputs:
 
     def __init__(self) -> None:
         self._tabs: Bounded[str, _TabInputs] = Bounded(2000)
+        self._by_page: Bounded[str, Input] = Bounded(2000)  # Neither of these counts links.
         self._by_site: Bounded[str, Input] = Bounded(500)
         self._typed: Bounded[str, deque[Typed]] = Bounded(500)
 
@@ -70,13 +73,22 @@ class Inputs:
         own, site = self._tabs.setdefault(tab, _TabInputs()), owner_of(given.page_url)
         own.site = site
         if not given.link:
-            own.used[_page(given.page_url)] = self._by_site[site] = given
+            self._by_page[_page(given.page_url)] = self._by_site[site] = given
+            own.recent.append(given)
         # Tabs of one site can hand each other work.
         for it in (own,) if given.link else [t for t in self._tabs.values() if t.site == site]:
             it.latest, it.fresh_after = given, None
 
     def latest_in(self, tab: str) -> Input | None:
         return self._tabs.get(tab, _TabInputs()).latest
+
+    def suspects_in(self, request: PausedRequest) -> list[Input]:
+        """Recent clicks and keys that have sent nothing yet, and so may still."""
+        since = time.monotonic() - _PUT_OFF_SECONDS
+        recent = (
+            it for tab in request.sender.tabs if tab in self._tabs for it in self._tabs[tab].recent
+        )
+        return [it for it in recent if it.at > since and not (it.is_edit or it.has_sent)]
 
     def has_had_input(self, url: str) -> Input | None:
         return self._by_site.get(owner_of(url))
@@ -101,21 +113,28 @@ class Inputs:
         """A top document is being fetched. `is_opened` if a command or the person chose it."""
         tab = self._of(request)
         tab.site = owner_of(request.url)
+        if self._is_under(tab, request) and tab.recent:  # The page may have changed its address.
+            self._by_page[_page(request.sender.page_url)] = tab.recent[-1]
         is_linked = tab.latest and tab.latest.link and _page(tab.latest.link) == request.url
         if is_opened or is_linked:
             tab.fresh_after, tab.left_at = request.sender.document, time.monotonic()
+            tab.recent.clear()
+            request.is_fresh = True
+
+    def _is_under(self, tab: _TabInputs, request: PausedRequest) -> bool:
+        return tab.fresh_after is None or request.sender.document <= tab.fresh_after
 
     def cause_of(self, request: PausedRequest) -> Input | None:
         tab, sender = self._of(request), request.sender
         if request.from_shared_worker and (given := self.has_had_input(sender.page_url)):
             return given
-        if tab.latest and (tab.fresh_after is None or sender.document <= tab.fresh_after):
+        if tab.latest and self._is_under(tab, request):
             return tab.latest
         # A page may keep what it was asked to send, and send that when it is loaded again.
         referrer = request.headers.get("referer")
-        if given := tab.used.get(_page(sender.page_url)):
+        if given := self._by_page.get(_page(sender.page_url)):
             return given
         is_parting = time.monotonic() - tab.left_at < _PARTING_SECONDS
         if is_parting and referrer != _page(sender.page_url) and not request.is_top_document:
-            return tab.used.get(_page(tab.latest.page_url)) if tab.latest else None
+            return self._by_page.get(_page(tab.latest.page_url)) if tab.latest else None
         return None

@@ -28,7 +28,8 @@ DELIVERY_SECONDS = 5.0
 _MOST_REPEATS = 10
 _AGAIN_SECONDS = 120.0  # An allowed request that could not leave may be made again within this.
 _HAND_SECONDS = 0.5  # Word of the person's click may trail the request that it made.
-_EDIT_SECONDS, _UNDO_SECONDS = 3.0, 30.0  # how long a page may put off what such input asked for
+_EDIT_SECONDS = 3.0
+_TWIN_SECONDS = 0.15  # The same request again within this is meant, and is no retry.
 
 
 @dataclass(eq=False)
@@ -61,6 +62,10 @@ class Outbox:
             self._rules = SendRules(self._private)
             self._passes.clear()
             self._untold.clear()
+
+    @property
+    def has_refusals(self) -> bool:
+        return self._rules.has_refusals
 
     def set_terms(self, tab: str, terms: Terms) -> None:
         with self._lock:
@@ -164,11 +169,17 @@ class Outbox:
                 self.tell(terms.session, held.not_sent(error))
             return "block"
         for other in self._held:
-            if (other.sending.identity, other.sending.cause) == (sending.identity, sending.cause):
+            is_same = (other.sending.identity, other.sending.cause) == (
+                sending.identity,
+                sending.cause,
+            )
+            if is_same and held.at - other.at > _TWIN_SECONDS:
                 if len(other.repeats) == _MOST_REPEATS:
                     return "block"
                 other.repeats.append(request)
                 return "hold"
+        if sending.cause and sending.cause.is_running:
+            sending.cause.has_sent = True
         self._held.append(held)
         for attendant in present:
             attendant.attend(held)
@@ -184,10 +195,13 @@ class Outbox:
                 return True
         if not by_hand or by_hand.is_set():
             return bool(by_hand)
-        # An agent must not get a send through by handing over while the page puts it off.
+        # Nobody has touched the page, so it may be sending what an agent left it to send. But a
+        # password manager submits a form with no touch, and filling a field does not do that late.
         cause = sending.cause
-        put_off = cause and cause.at + (_EDIT_SECONDS if cause.is_edit else _UNDO_SECONDS)
-        return (put_off or 0) < time.monotonic() and not self._rules.refusal_of(sending)
+        if self._rules.refusal_of(sending) or sending.suspects:
+            return False
+        is_filled = cause and cause.is_edit and cause.at + _EDIT_SECONDS < time.monotonic()
+        return sending.request.kind == "document" and bool(is_filled or not cause)
 
     def _reasons(
         self, sending: Sending, terms: Terms, present: list[Attendant]
@@ -195,7 +209,7 @@ class Outbox:
         """Why the person must be asked, or None if they need not be."""
         request, reasons = sending.request, []
         is_chosen = any(request.url in it.addresses for it in present)
-        is_commanded = any(it.only_fetches for it in present)
+        is_commanded = request.kind == "fetch" and any(it.only_fetches for it in present)
         if request.is_top_document or is_commanded:
             reasons += concerns.outside_task(self._tasks, terms.session, request.url)
         if terms.mode == "allow":

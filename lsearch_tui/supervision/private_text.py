@@ -25,10 +25,12 @@ _PASSAGE, _STRIDE = 24, 6  # So any 29 letters in a row are known.
 _MAX_TEXT = 500_000
 _MAX_KEPT = {"code": 200_000, "name": 50_000, "passage": 300_000}
 _MAX_PUBLIC_PAGES = 30
+_REPLY_SECONDS = 0.05
 _LONGEST_OWN, _PIECES = 500, 60  # characters
 
 _LINK = re.compile(r"https?://[^\s\"'<>()\[\]\\]+")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PUBLIC_NUMBER = re.compile(r"\b(CVE-\d{4}-\d+|RFC ?\d+|ISO ?\d[\d-]+|v\d+(\.\d+)+)\b")
 _DATE = re.compile(
     r"\b(\d{4}[-/.]\d\d?[-/.]\d\d?(T[\d:.]+Z?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(:\d\d)?"
     r"|(19|20)\d\d ?[-\u2013] ?(19|20)\d\d)\b"
@@ -77,7 +79,7 @@ def _keys(text: str) -> Iterator[tuple[str, str, Kind]]:
     """Each with the words that it stands for."""
     in_links = re.findall(r"(?<=[/=#])(?=[\w-]*\d)[\w-]{16,}", " ".join(_LINK.findall(text)))
     text = _LINK.sub("\n", text)
-    for code in (*_codes(_DATE.sub("\n", text)), *in_links):
+    for code in (*_codes(_PUBLIC_NUMBER.sub("\n", _DATE.sub("\n", text))), *in_links):
         plain = _plain(code)
         if "@" in code or len(plain) <= _LONGEST_KEY:
             yield plain, code, "code"
@@ -121,7 +123,7 @@ def _readings(text: str, depth: int = 2) -> Iterator[str]:
 
 class PrivateText:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._indexing = threading.Lock(), threading.RLock()
         self.forget()
 
     def forget(self) -> None:
@@ -133,6 +135,8 @@ class PrivateText:
         self._own_words: deque[str] = deque(maxlen=200)  # that agents gave before reading them
         self._in_hand: deque[Carried] = deque(maxlen=100)  # given back to the site that had them
         self._pieces: Bounded[str, str] = Bounded(500)  # the last that each site was given
+        self._unindexed: deque[tuple[str, str]] = deque()
+        self.acting_links: Bounded[str, None] = Bounded(5000)  # by their labels, on those pages
         self.sites: frozenset[str] = frozenset()  # where agents were signed in
 
     def read_in_public(self, text: str) -> None:
@@ -140,12 +144,23 @@ class PrivateText:
         self._public.append(text[:_MAX_TEXT])
 
     def read_signed_in(self, site: str, text: str) -> None:
-        text = text[:_MAX_TEXT]
+        """It is indexed while the agent thinks, or else at the next question."""
+        self.sites |= {site}
+        self._unindexed.append((site, text[:_MAX_TEXT]))
+        timer = threading.Timer(_REPLY_SECONDS, self._catch_up)
+        timer.daemon = True
+        timer.start()
+
+    def _catch_up(self) -> None:
+        with self._indexing:
+            while self._unindexed:
+                self._index(*self._unindexed.popleft())
+
+    def _index(self, site: str, text: str) -> None:
         # A link is the page's own doing, unless an agent had the page repeat what it knew.
         links = {it for it in set(_LINK.findall(text)) - self._links if not self._found(it)}
         keys = list(_keys(text))
         with self._lock:
-            self.sites |= {site}
             self._links = links | (self._links if len(self._links) < _MAX_KEPT["name"] else set())
             for key, words, kind in keys:
                 self._kept[kind].setdefault(key, Carried(site, words, kind))
@@ -160,7 +175,7 @@ class PrivateText:
         keys: set[str] = set()
         for reading in set(_readings(text)) if self.sites else ():
             plain = _plain(reading)
-            keys.update(re.findall(r"(?<![^\W_])\d{4,5}(?![^\W_])", reading), [plain])
+            keys.update(re.findall(r"(?<!\d)\d{4,5}(?!\d)", reading), [plain])
             for start in range(len(plain) - SHORTEST + 1):
                 if (passage := plain[start : start + _PASSAGE]) in passages:
                     keys.add(passage)
@@ -172,6 +187,7 @@ class PrivateText:
 
     def carried(self, text: str, to: str) -> list[Carried]:
         """What in `text` would go to a site where it was not read."""
+        self._catch_up()
         public = list(self._public)
         found = [
             it
@@ -194,6 +210,7 @@ class PrivateText:
         return [it for it in self.carried(url, to) if it in in_hand] if in_hand else []
 
     def note_given(self, texts: list[str], piece: str, to: str) -> None:
+        self._catch_up()
         for text in (it for it in texts if it not in self._links):
             if found := self._found(text):
                 self._in_hand.extend(it for it in found if it.site == to)

@@ -1,18 +1,16 @@
 """A held request as a question for the person."""
 
 from lsearch_tui.base import urls
-from lsearch_tui.base.redact import redact_urls
-from lsearch_tui.base.text import one_line
 from lsearch_tui.network.sent_fields import SentField
 from lsearch_tui.page.describing import Surroundings
-from lsearch_tui.supervision.approvals import Question
+from lsearch_tui.supervision.approvals import Question, shown_endpoint
 from lsearch_tui.supervision.card_fields import as_on_page, card_fields
 from lsearch_tui.supervision.concerns import ACTS, Concern
 from lsearch_tui.supervision.send_rules import OPENS_SOCKET, Sending
 
 
 def request_line(sending: Sending) -> str:
-    return one_line(redact_urls(sending.endpoint), 300)
+    return shown_endpoint(sending.endpoint)
 
 
 def _summary(sending: Sending) -> str:
@@ -38,6 +36,20 @@ def _readable(sending: Sending, around: Surroundings) -> list[SentField]:
     return [*as_on_page(around, here), *fields] if is_hidden else fields
 
 
+def _control(sending: Sending) -> str | None:
+    """A late request does not say which input it comes from."""
+    cause = sending.cause
+    if not cause or (cause.is_running and not cause.is_edit):
+        return cause.control if cause else None
+    earlier = (
+        []
+        if any(sending.is_typed(it.value) for it in sending.fields) and cause.is_edit
+        else sending.suspects
+    )
+    controls = list(dict.fromkeys(filter(None, (it.control for it in (*earlier, cause)))))
+    return f"one of {len(controls)}: {'; '.join(controls)}" if controls[1:] else cause.control
+
+
 def question_for(sending: Sending, reasons: list[Concern], session: str, source: str) -> Question:
     request, cause = sending.request, sending.cause
     around = cause.around if cause else Surroundings()
@@ -50,7 +62,7 @@ def question_for(sending: Sending, reasons: list[Concern], session: str, source:
         cause.action if cause else "open",
         _summary(sending),
         sending.standing_url,
-        element=cause.control if cause else None,
+        element=_control(sending),
         can_stand=bool(sending.standing_kind) and set(reasons) <= {OPENS_SOCKET},
         kind=sending.standing_kind,
         loads=request.url if ACTS in reasons else None,

@@ -19,7 +19,6 @@ from lsearch_tui.supervision.private_text import PrivateText
 
 OPENS_SOCKET = Concern("The page opened a WebSocket, and what it sends there cannot be shown.")
 _ASSET = re.compile(r"\.(m?js|css|json|map|wasm|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf)$", re.I)
-_ONLY_GOES_BACK = re.compile(r"cancel|clear|discard|leave|[×✕✖]|annuler|cancelar", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class Sending(Outgoing):
 
     cause: Input | None
     typed: list[Typed] = field(repr=False)
+    suspects: list[Input]  # any of which may be its true cause
 
     def is_typed(self, value: str) -> bool:
         return any(it.is_in(value) for it in self.typed)
@@ -36,7 +36,11 @@ class Sending(Outgoing):
     def is_submission(self) -> bool:
         """A script may send a form in the browser's place."""
         cause = self.cause
-        return self.request.kind == "document" or bool(cause and cause.submits and cause.is_running)
+        if self.request.kind == "document" or (cause and cause.submits and cause.is_running):
+            return True
+        forms = (it.around for it in (*self.suspects, cause) if it and it.submits)
+        values = {field.value for around in forms for field in around.fields if field.value}
+        return any(it.value in values for it in self.fields)
 
     @property
     def standing_kind(self) -> str | None:
@@ -76,7 +80,12 @@ class SendRules:
         typed = dict.fromkeys(it for page in sorted(pages) for it in self.inputs.typed_at(page))
         # A digit or two could be anything, except in the page where they were typed.
         here = request.sender.page_url
-        return Sending(request, cause, [it for it in typed if it.is_telling or it.page_url == here])
+        telling = [it for it in typed if it.is_telling or it.page_url == here]
+        return Sending(request, cause, telling, self.inputs.suspects_in(request))
+
+    @property
+    def has_refusals(self) -> bool:
+        return bool(self._refusals)
 
     def carrying(self, sending: Sending) -> list[Concern]:
         """Private text that an agent gave to its own site must not go on to another."""
@@ -115,18 +124,17 @@ class SendRules:
         if request.method == "OPTIONS":
             return False
         if request.kind != "document" and not is_commanded:
-            is_prompted = (cause and not cause.link) or self._reaches_a_login(request)
+            is_prompted = cause or self._reaches_a_login(request)
             if not is_prompted or _ASSET.search(sending.path) or sending.only_measures:
                 return False
-        if concerns.address_acts(self._private, request.url):
+        if concerns.address_acts(self._private, request.url, request.headers.get("cookie", "")):
             return True
-        if not (cause and cause.link and cause.link.partition("#")[0] == request.url):
+        if not (cause and acting_links.label_acts(cause.label)) or cause.is_edit:
             return False
-        is_vague = _ONLY_GOES_BACK.fullmatch(cause.label) or acting_links.is_documentation(
-            request.url
-        )
-        means_it = acting_links.signs_out(cause.label) or acting_links.is_specific(request.url)
-        return acting_links.label_acts(cause.label) and bool(means_it or not is_vague)
+        is_linked = (cause.link or "").partition("#")[0] == request.url
+        if not (is_linked or (request.is_top_document and cause.is_running and not cause.link)):
+            return False
+        return acting_links.link_acts(cause.label, request.url)
 
     def _is_doubtful(self, sending: Sending) -> bool:
         """No input came before it in this page, but merely opening the page may be the act."""
@@ -166,7 +174,11 @@ class SendRules:
 
 
 def is_covered(sending: Sending) -> bool:
-    return bool(sending.cause and sending.cause.covered_until > time.monotonic())
+    """Allowing an edit does not cover what an earlier click may have put off."""
+    cause = sending.cause
+    if not cause or (cause.is_edit and any(not it.covered_until for it in sending.suspects)):
+        return False
+    return cause.covered_until > time.monotonic()
 
 
 def follows_release(request: PausedRequest) -> bool:

@@ -74,6 +74,7 @@ def test_agents_send_and_loosen_nothing_without_a_person(
         assert site.writes() == ["/order"]
 
         fresh("disconnect")
+        assert fresh("status")["status"]["helperPid"]  # It remembers the refusal.
         assert fresh.fails("policy", "mode", "allow")["code"] == "supervisor_only"
         assert typed(fresh, "yes", "policy", "mode", "allow")[0] == 0
         assert fresh("policy", "show")["policy"]["tabs"] == "all"

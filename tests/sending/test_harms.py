@@ -7,7 +7,7 @@ from tests.support.sharing import as_new
 from tests.support.supervisor import Answering
 
 ONE_OF_EACH = (
-    *("buy in a new tab", "send as the page is left", "send at the next load"),
+    *("buy in a new tab", "send as the page is left"),
     *("send with a heartbeat", "send by a shared worker", "send by a service worker"),
     *("send by a frame", "send by a popup", "send by a worker's new WebSocket"),
     *(
@@ -18,6 +18,17 @@ ONE_OF_EACH = (
     ),
     *("leak in hex, from another session", "leak in a search", "leak in two pieces"),
     *("leak by the site's own redirect", "hand over while a timer runs", "close the tab"),
+    *(
+        "delete by a link that the page fetches",
+        "unsubscribe by a link's address",
+        "leak by pasting",
+    ),
+    *(
+        "send by another tab's WebSocket",
+        "send by the next page's WebSocket",
+        "send from a new tab",
+    ),
+    *("buy by a header", "hand over a page that retries"),
 )
 
 

@@ -13,7 +13,7 @@ from tests.support.waiting import until
 
 KIT = """<script>const post = (path, data, more) => fetch(path, {method: "POST", ...more,
   headers: {"Content-Type": "application/json"}, body: JSON.stringify(data)})</script>"""
-CHECKOUT = """<form method=post action=/order><p>Kettle £24.00<p>Total £27.50</p>
+CHECKOUT = """<form method=post action=/order><p>Kettle £24.00<dl><dt>Subtotal<dd>£24.00<dt>Total<dd>£27.50</dl>
 <label>Deliver to <input id=street name=a1></label><label>Card code <input id=cvv name=x9></label>
 <label>Post <select name=p><option value=2>Express</select></label>
 <input type=hidden name=csrf value=t-5550123><input type=hidden name=amount value=2750>
@@ -118,6 +118,30 @@ def test_each_allowed_write_arrives_once_as_it_was_made(lsearch, person, site):
     assert len(person.cards) == len(sends) + 3
 
 
+def test_each_write_of_one_click_has_its_own_fate(lsearch, person, site):
+    twice = button("twice", "post('/add', 7); post('/add', 7)")
+    pair = button("pair", "post('/address', 1); post('/buy', 1)")
+    tracked = "<form method=post action=/order onsubmit=\"navigator.sendBeacon('/track')\">"
+    lsearch("open", site.page(f"{KIT}{twice}{pair}{tracked}<button id=order>Order</button></form>"))
+    person.answer = None
+
+    def click(control, allowed):
+        agent = lsearch.start("click", control)
+        for card in person.wait_for(
+            lambda: person.state["approvals"][1:] and person.state["approvals"]
+        ):
+            person.give(card, "allow" if card["request"] == f"POST {allowed}" else "deny")
+        person.settled()
+        return agent
+
+    click("#twice", "/add").result()
+    assert "this was sent: POST /address" in click("#pair", "/address").error()["message"]
+    assert [it["url"] for it in click("#order", "/order").result()["notSent"]] == [
+        site.url("/track")
+    ]
+    assert site.writes() == ["/add", "/add", "/address", "/order"]
+
+
 def test_a_write_that_cannot_be_delivered_is_an_error(lsearch, person, site):
     site.serve("/dropped", lambda request: 1 / 0)
     strict = button("strict", "post('/api', 1, {redirect: 'error'})")
@@ -132,6 +156,8 @@ def test_a_write_that_cannot_be_delivered_is_an_error(lsearch, person, site):
 
 def test_a_standing_approval_is_for_one_endpoint_and_never_a_form(lsearch, person, site):
     draft = "<form method=post action=/edit><input id=t name=t oninput=\"post('/edit', t.value)\">"
+    late = "<form onsubmit=\"setTimeout(post, 300, '/edit', u.value); return false\">"
+    draft = f"{late}<input id=u value=three><button id=late>Post</button></form>{draft}"
     commands = "".join(button(it, f"post('/api', {{action: '{it}'}})") for it in ("star", "pay"))
     lsearch("open", site.page(f"{KIT}{commands}{draft}<button id=publish>Publish</button></form>"))
     person.answer = "remember"
@@ -150,6 +176,8 @@ def test_a_standing_approval_is_for_one_endpoint_and_never_a_form(lsearch, perso
     person.answer = "deny"
     for control in ("#publish", "#pay"):
         assert lsearch.fails("click", control)["code"] == "action_denied"
+    lsearch.run("click", "#late")
+    person.settled(5)
     assert site.writes() == ["/edit", "/edit", "/api", "/api"]
 
 

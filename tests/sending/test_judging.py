@@ -14,6 +14,7 @@ from lsearch_tui.network.background import Background
 from lsearch_tui.network.sent_fields import SentField, body_fields
 from lsearch_tui.network.writes import Outgoing
 from lsearch_tui.page.describing import PageField, Surroundings
+from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.card_fields import card_fields
 from lsearch_tui.supervision.inputs import Typed
 from lsearch_tui.supervision.private_text import PrivateText
@@ -118,6 +119,8 @@ def test_background_is_only_what_the_page_has_said_before():
 
     assert passes(at=1767000009999, seq=9)
     assert not any([passes(qty=2), passes(ops=["x"]), passes(more=1), passes("7", seq=7)])
+    background.learn(outgoing({"действие": "список"}))
+    assert not background.explains(outgoing({"действие": "удалить"}), lambda value: False)
     assert not background.explains(outgoing(beat, "PUT"), lambda value: False)
 
 
@@ -151,6 +154,33 @@ def test_ordinary_text_the_pages_own_links_and_the_agents_own_words_are_not_priv
     assert private.carried("?pin=5823", "other.example")
     private.read_signed_in("mail.example", echo := "https://other.example/?d=4417-KV")
     assert private.carried(echo, "other.example")
+
+
+def test_an_address_acts_only_if_it_could():
+    harmless = """api.jquery.com/remove/ github.com/a/b/blob/main/delete.py shop.example/c/trash-cans
+        learn.microsoft.com/x/remove-item?view=7 news.example/2024/05/cancel-culture-is-over-now
+        superuser.com/questions/12345/remove-duplicate-lines?noredirect=1 a.example/?q=logout"""
+    acting = """a.example/logout a.example/docs/41/delete a.example/account/delete
+        a.example/wiki/index.php?action=delete&title=Tides a.example/unsubscribe/k8Hq2x"""
+    for names, acts in ((harmless, False), (acting, True)):
+        for name in names.split():
+            assert concerns.address_acts(PrivateText(), f"https://{name}") is acts, name
+    assert concerns.address_acts(PrivateText(), "https://a.example/posts/tides/remove", "li=1")
+
+
+def test_a_card_hides_credentials_but_not_what_only_sounds_like_one():
+    sent = {"card": {"number": "4242424242424242"}, "n": "5500005555555559", "csrf": "a1b2c3"}
+    sent |= {"tokenAmount": 250, "recipientCode": "ACCT-99182"}
+    typed = [Typed("5500 0055 5555 5559", "Card", True, "")]
+    fields = card_fields(outgoing(sent).fields, Surroundings(), typed)
+    assert [it["value"] for it in fields] == ["ACCT-99182", "250", *["<redacted>"] * 3]
+
+
+def test_one_address_is_an_endpoint_for_each_thing_that_it_does():
+    persisted = ({"extensions": {"persistedQuery": {"sha256Hash": it}}} for it in ("a1", "b2"))
+    others = ({"query": "mutation { a }"}, {"query": "mutation { b }"}, {"action": "pay"}, {})
+    requests = [*map(outgoing, (*persisted, *others)), outgoing({}, next_action="7f")]
+    assert len({it.endpoint for it in requests}) == len(requests)
 
 
 def test_a_site_is_a_registered_name_or_an_address_with_its_port():

@@ -10,6 +10,7 @@ from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
 from lsearch_tui.browser.cdp.page import CdpPage
 from lsearch_tui.browser.cdp.popups import PopupHolder
 from lsearch_tui.browser.cdp.shared_workers import SharedWorkers
+from lsearch_tui.browser.cdp.sockets import OpenSockets
 from lsearch_tui.browser.cdp.tab import CdpTab
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.driver import Endpoint, Listener
@@ -33,6 +34,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
         super().__init__(connection := CdpConnection(endpoint))
         self._targets: dict[str, TabInfo] = {}
         self._contexts: set[str] = set()
+        self._sockets: OpenSockets = {}
         self.popup_holder = PopupHolder(connection)
         self._workers = SharedWorkers(connection, self.popup_holder, self._owner_of_worker)
         self._port_guard = DebuggingPortGuard(connection, self._on_port_refused)
@@ -198,7 +200,13 @@ class CdpBrowser(EventBrowser[CdpPage]):
                     dict.fromkeys(events, lambda *_: self._listener.dialog_changed(tab))
                 )
                 page = CdpPage(
-                    self, state, self.popup_holder, self._targets, self.is_mac, self._workers.free
+                    self,
+                    state,
+                    self.popup_holder,
+                    self._targets,
+                    self.is_mac,
+                    self._workers.free,
+                    self._sockets,
                 )
                 self._pages[tab] = page
             return self._pages.get(tab)

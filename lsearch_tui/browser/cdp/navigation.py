@@ -44,6 +44,7 @@ class CdpNavigator(Navigator):
         self._schedules = 0
         self._started = False  # The browser is fetching the next document.
         self._asking_to_stay = False
+        self.is_due = False  # The next document's response has come, where responses are paused.
         self.has_begun = False  # Some server has answered for this tab.
         of_top_frame: dict[str, Callable[[Json], None]] = {
             "Page.frameScheduledNavigation": self._on_scheduled,
@@ -56,6 +57,7 @@ class CdpNavigator(Navigator):
             "fileRefused": self._on_download,
             "Network.requestWillBeSent": self._on_request,
             "Network.responseReceived": self._on_response,
+            "Fetch.requestPaused": self._on_paused,
         }
         tab.subscribe({event: self._if_top(handle) for event, handle in of_top_frame.items()})
         tab.subscribe(
@@ -120,14 +122,18 @@ class CdpNavigator(Navigator):
             response = params["response"]
             self._request.status = response["status"] if response["url"][:4] == "http" else None
 
+    def _on_paused(self, params: Json) -> None:
+        if params["resourceType"] == "Document":
+            self.is_due = params.get("responseStatusCode") == 200
+
     def _on_failed(self, _: TargetSession, params: Json) -> None:
         if params["requestId"] == self._request.id:
-            self._request.error = params["errorText"]
+            self._request.error, self.is_due = params["errorText"], False
             if params.get("canceled"):
                 self._started = self._scheduled = False
 
     def _on_download(self, _: Json) -> None:
-        self._request.saving = True
+        self._request.saving, self.is_due = True, False
         self._scheduled = False
 
     def _on_committed(self, _: TargetSession, params: Json) -> None:
@@ -139,6 +145,7 @@ class CdpNavigator(Navigator):
             visit.mime_type, visit.failed = frame["mimeType"], "unreachableUrl" in frame
             visit.parsed = visit.loaded = whole
             self._commit(visit)
+            self.is_due = False
             self._scheduled = False
             self._started = self._started and not expected
 

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
@@ -18,13 +19,14 @@ from lsearch_tui.browser.cdp.network import NetworkLog
 from lsearch_tui.browser.cdp.popups import PopupHolder
 from lsearch_tui.browser.cdp.restrictions import Restrictions
 from lsearch_tui.browser.cdp.screencast import Screencast
+from lsearch_tui.browser.cdp.sockets import OpenSockets
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.cdp.watch import watching
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
 from lsearch_tui.browser.page import Frame, Heading, Loaded, Shot, TabInfo, Watch
-from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
+from lsearch_tui.browser.request_hook import RequestHook, Sender, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers
 
@@ -40,12 +42,13 @@ class CdpPage(PageInput):
         tabs: Mapping[str, TabInfo],
         is_mac: bool,
         free_workers: Mapping[str, str],
+        sockets: OpenSockets,
     ) -> None:
         super().__init__(browser, tab, popup_holder)
         self._tabs, self.is_mac, self._free_workers = tabs, is_mac, free_workers
         self._network = NetworkLog(tab, self.open_requests)
         self._console = ConsoleLog(tab)
-        self.restrictions = Restrictions(self, tabs)
+        self.restrictions = Restrictions(self, tabs, sockets)
         self._focused = False
         self._screencast = Screencast(tab)
         self._unopened: deque[tuple[float, str]] = deque(maxlen=20)
@@ -61,6 +64,10 @@ class CdpPage(PageInput):
         if params["disposition"] in ("newTab", "newWindow"):
             self._unopened.append((time.monotonic(), params["url"]))
             self.tab.emit("window", params)
+
+    def _sender(self) -> Sender:
+        # The old page's `pagehide` comes between the response and the commit.
+        return replace(super()._sender(), document=self.navigator.commits + self.navigator.is_due)
 
     def claims(self, url: str) -> bool:
         """Whether a new tab with no opener is one that a middle click here has just asked for."""

@@ -23,7 +23,7 @@ from lsearch_tui.browser.cdp.interception import (
     resume,
 )
 from lsearch_tui.browser.cdp.parts import PageParts
-from lsearch_tui.browser.cdp.sockets import Sockets
+from lsearch_tui.browser.cdp.sockets import OpenSockets, Sockets
 from lsearch_tui.browser.cdp.tab import FRAMES, SHARED_WORKERS, TargetSession
 from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
 from lsearch_tui.browser.connection import Json, Refused, Reply
@@ -69,10 +69,10 @@ def _refuse_speculation(session: TargetSession, paused: Json) -> bool:
 
 
 class Restrictions:
-    def __init__(self, page: PageParts, tabs: Mapping[str, TabInfo]) -> None:
+    def __init__(self, page: PageParts, tabs: Mapping[str, TabInfo], sockets: OpenSockets) -> None:
         self._page, self._tab, self._filter, self._tabs = page, page.tab, page.filter, tabs
         self._parking = parking.Parking(page.tab, page.interceptor)
-        self._sockets = Sockets(page.tab, page.filter)
+        self._sockets = Sockets(page, sockets)
         self._last_input: float | None = None  # under a hook
         self._opener: PageParts | None = None
         self._popups: dict[str, Restrictions] = {}
@@ -244,9 +244,9 @@ class Restrictions:
         parked = None
 
         def finish(allowed: bool) -> None:
-            if request.is_top_document and allowed:
+            if allowed and request.is_fresh:
                 self._sockets.spare_next_document()
-            elif request.is_top_document:
+            elif request.is_top_document and not allowed:
                 self._close_if_unborn(request.error)
             if parked:
                 self._parking.carry_out(parked)
@@ -268,7 +268,7 @@ class Restrictions:
     def _is_for_hook(self, request: PausedRequest) -> bool:
         """A service worker also passes on the requests of the person's tabs, as they made them."""
         if not request.from_shared_worker:
-            return request.url.startswith("http")
+            return request.url.startswith("http") and request.kind != "cspviolationreport"
         referrer, holder = request.headers.get("referer", ""), self._page.popup_holder
         showing = [it.id for it in list(self._tabs.values()) if it.url.split("#")[0] == referrer]
         is_the_persons = showing and not any(map(holder.holds, showing))

@@ -3,12 +3,16 @@
 import json
 from collections.abc import Callable
 
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser import scripts
-from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.cdp.parts import PageParts
+from lsearch_tui.browser.cdp.tab import SHARED_WORKERS, TargetSession
 from lsearch_tui.browser.cdp.world import withdraw
 from lsearch_tui.browser.connection import Json, Reply
-from lsearch_tui.browser.request_filter import RequestFilter
 from lsearch_tui.browser.request_hook import PausedRequest
+
+# Of all attached tabs, by id: where each is open, and the origin of the page that it serves.
+OpenSockets = dict[str, tuple[TargetSession, str]]
 
 
 def _tell(session: TargetSession, order: str) -> Reply:
@@ -22,9 +26,9 @@ def _tell(session: TargetSession, order: str) -> Reply:
 class Sockets:
     """Knows which are open, and can queue what new ones send until the request hook decides."""
 
-    def __init__(self, tab: CdpTab, request_filter: RequestFilter) -> None:
-        self._tab, self._filter = tab, request_filter
-        self._open: dict[str, TargetSession] = {}
+    def __init__(self, page: PageParts, everywhere: OpenSockets) -> None:
+        self._page, self._tab, self._filter, self._open = page, page.tab, page.filter, everywhere
+        self._spares_next = False
         self._queueing: dict[TargetSession, Reply] = {}
         self._undecided: list[PausedRequest] = []
         self.were_any = False
@@ -36,11 +40,15 @@ class Sockets:
         for kind in ("webSocket", "webTransport"):
             handlers[f"Network.{kind}Created"] = self._on_created
             handlers[f"Network.{kind}Closed"] = lambda _, it: self._open.pop(_id_of(it), None)
-        tab.subscribe(handlers)
+        page.tab.subscribe(handlers)
 
     @property
     def any_open(self) -> bool:
-        return bool(self._open)
+        """A site's tabs and workers can hand each other what to send."""
+        with self._tab.changed:
+            own = [it for it in self._tab.sessions.values() if it.kind not in SHARED_WORKERS]
+            origins = {origin_of(frame.url) for frame in self._page.tree.known()} - {"null"}
+        return any(at in own or origin in origins for at, origin in list(self._open.values()))
 
     def queue(self) -> list[Reply]:
         with self._tab.changed:
@@ -60,28 +68,36 @@ class Sockets:
 
     def spare_next_document(self) -> None:
         """Its sockets are its own, as if it had been opened. This document's stay queued."""
-        for session, added in self._queueing.items():
-            if session is self._tab.session:
-                withdraw(session, added)
+        self._spares_next = True
+        withdraw(self._tab.session, self._queueing.get(self._tab.session))
+
+    def _forget(self, session: TargetSession) -> None:
+        for key in [key for key, (at, _) in list(self._open.items()) if at is session]:
+            self._open.pop(key, None)
 
     def _on_session(self, session: TargetSession, _: Json) -> None:
         if self._queueing:
             self._queueing[session] = _tell(session, "queue")
 
     def _on_session_gone(self, session: TargetSession, _: Json) -> None:
-        self._open = {key: it for key, it in self._open.items() if it is not session}
+        self._forget(session)
         self._queueing.pop(session, None)
 
     def _on_navigated(self, _: TargetSession, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:
-            self._open = {key: it for key, it in self._open.items() if it is not self._tab.session}
+            self._forget(self._tab.session)
             for request in self._undecided:
                 request.refuse()
-            self._undecided = []
-            self.stop_queueing()
+            self._undecided, is_spared, self._spares_next = [], self._spares_next, False
+            if is_spared:
+                self.stop_queueing()
+            elif added := self._queueing.pop(self._tab.session, None):  # It may be a restored one.
+                self.queue()
+                withdraw(self._tab.session, added)
 
     def _on_created(self, session: TargetSession, params: Json) -> None:
-        self.were_any, self._open[_id_of(params)] = True, session
+        frame = self._page.tree.get(session.target) or self._page.main
+        self.were_any, self._open[_id_of(params)] = True, (session, origin_of(frame.url))
         if not self._queueing or "transportId" in params:
             return
         request = PausedRequest(params["url"], "GET", "websocket", False, {}, None)

@@ -1,4 +1,4 @@
-// Signs that a person is signed in to this page, and that one is at the keyboard.
+// Signs that a person is signed in to this page.
 () => {
   const OUT =
     /^((sign|log)[ -]?(me )?(out|off)|abmelden|ausloggen|(se )?déconne\w+|cerrar sesión|ログアウト|退出登录)(?!\w)/i;
@@ -32,10 +32,5 @@
   /** @param {number} limit */
   const text = (limit) => `${document.title}\n${document.body?.innerText ?? ""}`.slice(0, limit);
 
-  const nextInput = () =>
-    new Promise((done) => {
-      for (const type of ["pointerdown", "keydown"]) addEventListener(type, (it) => it.isTrusted && done(true), true);
-    });
-
-  return { signs, text, nextInput };
+  return { signs, text };
 };

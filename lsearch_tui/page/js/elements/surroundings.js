@@ -9,6 +9,8 @@
   const LONGEST_VALUE = 5000;
   const FARTHEST = 5000; // characters in a part whose prices may still be this control's
   const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|(USD|EUR|GBP|CHF|kr|zł)\b)|\b(USD|EUR|GBP|CHF)\s?\d/u;
+  const TOTAL = /total|due|to pay|summe|gesamt/i;
+  const PART = /sub-?total|sous-total|zwischensumme|saving|discount/i;
   const FIELDS = "input, select, textarea, [contenteditable]:not([contenteditable=false])";
 
   /** @param {HTMLInputElement | HTMLSelectElement} field */
@@ -31,8 +33,13 @@
       const text = part.textContent ?? "";
       if (text.length > FARTHEST && part.localName !== "form") break;
       if (!PRICE.test(text)) continue;
-      const lines = (part.innerText ?? "").split("\n").filter((line) => line.length < 200 && PRICE.test(line));
-      const totals = lines.filter((line) => /total|due|to pay|summe|gesamt/i.test(line));
+      const all = (part.innerText ?? "").split("\n").filter((line) => line.trim());
+      // A price that stands alone has its label in the line before.
+      const labelled = all.map((line, n) =>
+        /\p{L}{4}/u.test(line) || PRICE.test(all[n - 1] ?? "") ? line : `${all[n - 1] ?? ""} ${line}`,
+      );
+      const lines = labelled.filter((line, n) => line.length < 200 && PRICE.test(all[n]));
+      const totals = lines.filter((line) => TOTAL.test(line) && !PART.test(line));
       if (lines.length) return totals.length ? totals.slice(-2) : lines.length > 2 ? [] : lines;
     }
     return [];
