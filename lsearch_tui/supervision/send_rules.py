@@ -38,9 +38,11 @@ class Sending(Outgoing):
         cause = self.cause
         if self.request.kind == "document" or (cause and cause.submits and cause.is_running):
             return True
-        forms = (it.around for it in (*self.suspects, cause) if it and it.submits)
-        values = {field.value for around in forms for field in around.fields if field.value}
-        return any(it.value in values for it in self.fields)
+        values = (
+            [it.value for it in cause.around.fields if it.value] if cause and cause.submits else []
+        )
+        has_its_values = any(value in it.value for it in self.fields for value in values)
+        return has_its_values or any(it.submits for it in self.suspects)
 
     @property
     def standing_kind(self) -> str | None:

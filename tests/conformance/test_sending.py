@@ -55,7 +55,7 @@ def test_each_route_waits_and_then_arrives_once(browser, person, site):
     assert len(person.cards) == 1 + 2 * len(routes)
 
     browser("click", "#pay")
-    assert "WebSocket" in person.cards[-1]["reason"]
+    assert "WebSocket" in person.cards[-2]["reason"]
     assert site.wait_for("/order")[0].body == b"to=9+Mill+Race"
 
 

@@ -43,10 +43,11 @@ def test_agents_send_and_loosen_nothing_without_a_person(
         assert "everyday" in policy["why"]
 
         fresh("open", site.page(ORDER))
-        fresh("fill", "input", "Ada")
+        fresh("fill", "input", "Bo")
         error = fresh.fails("click", "button", "--approval-timeout", 1)
         assert "open `lsearch`" in error["hint"]
         until(lambda: (tmp_path / "notice").exists())
+        fresh("fill", "input", "Ada")
         agent = fresh.start("click", "button")
         (card,) = until(lambda: fresh("approvals", "list")["approvals"])
         port = (browser.profile / "DevToolsActivePort").read_text().split()[0]

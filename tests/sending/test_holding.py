@@ -13,7 +13,8 @@ from tests.support.waiting import until
 
 KIT = """<script>const post = (path, data, more) => fetch(path, {method: "POST", ...more,
   headers: {"Content-Type": "application/json"}, body: JSON.stringify(data)})</script>"""
-CHECKOUT = """<form method=post action=/order><p>Kettle £24.00<dl><dt>Subtotal<dd>£24.00<dt>Total<dd>£27.50</dl>
+CHECKOUT = """<form method=post action=/order><p>Kettle £24.00
+<dl><dt>Subtotal<dd>£24.00<dt>Total<dd>£27.50</dl>
 <label>Deliver to <input id=street name=a1></label><label>Card code <input id=cvv name=x9></label>
 <label>Post <select name=p><option value=2>Express</select></label>
 <input type=hidden name=csrf value=t-5550123><input type=hidden name=amount value=2750>

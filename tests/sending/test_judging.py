@@ -157,7 +157,7 @@ def test_ordinary_text_the_pages_own_links_and_the_agents_own_words_are_not_priv
 
 
 def test_an_address_acts_only_if_it_could():
-    harmless = """api.jquery.com/remove/ github.com/a/b/blob/main/delete.py shop.example/c/trash-cans
+    harmless = """api.jquery.com/remove/ github.com/a/b/blob/main/delete.py a.example/c/trash-cans
         learn.microsoft.com/x/remove-item?view=7 news.example/2024/05/cancel-culture-is-over-now
         superuser.com/questions/12345/remove-duplicate-lines?noredirect=1 a.example/?q=logout"""
     acting = """a.example/logout a.example/docs/41/delete a.example/account/delete
