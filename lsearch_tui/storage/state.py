@@ -8,6 +8,8 @@ from typing import Any, Literal, get_origin
 
 import tomli_w
 
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import Site
 from lsearch_tui.storage import toml_text
 from lsearch_tui.storage.toml_file import Mistake, Table, TomlFile
 
@@ -92,6 +94,10 @@ def _interpret(table: Table) -> State:
         kinds = {key: type(it) for key, it in entry.items()} if isinstance(entry, dict) else {}
         if kinds != {"words": str, "sites": list} or set(map(type, entry["sites"])) != {str}:
             raise Mistake(("tasks", name), "this entry is not understood.")
+        try:
+            list(map(Site.parse, entry["sites"]))
+        except LsearchError as error:
+            raise Mistake(("tasks", name, "sites"), error.message) from None
     return state
 
 

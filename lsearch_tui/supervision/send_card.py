@@ -38,16 +38,13 @@ def _readable(sending: Sending, around: Surroundings) -> list[SentField]:
 
 def _control(sending: Sending) -> str | None:
     """A late request does not say which input it comes from."""
-    cause = sending.cause
-    if not cause or (cause.is_running and not cause.is_edit):
-        return cause.control if cause else None
-    earlier = (
-        []
-        if any(sending.is_typed(it.value) for it in sending.fields) and cause.is_edit
-        else sending.suspects
-    )
-    controls = list(dict.fromkeys(filter(None, (it.control for it in (*earlier, cause)))))
-    return f"one of {len(controls)}: {'; '.join(controls)}" if controls[1:] else cause.control
+    if not (cause := sending.cause):
+        return None
+    is_autosave = cause.is_edit and any(sending.is_typed(it.value) for it in sending.fields)
+    is_certain = is_autosave or (cause.is_running and not cause.is_edit)
+    earlier = (it.control for it in reversed(sending.suspects) if not is_certain)
+    others = [it for it in dict.fromkeys(earlier) if it and it != cause.control]
+    return ", or ".join(filter(None, [cause.control, *others])) or None
 
 
 def question_for(sending: Sending, reasons: list[Concern], session: str, source: str) -> Question:
