@@ -36,6 +36,8 @@ def unmark() -> None:
 
 
 def after_sending(error: LsearchError) -> LsearchError:
+    if error.details.get("inputSent") and _LOOK_FIRST in error.hint:  # as from a batch's step
+        return error
     advice = "" if _ADVISES_REPEATING.search(error.hint) else error.hint
     hint = f"{advice} {_LOOK_FIRST}".strip()
     return LsearchError(error.code, error.message, hint, {**error.details, "inputSent": True})

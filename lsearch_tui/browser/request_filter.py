@@ -1,6 +1,7 @@
 """Deciding a tab's paused requests: by the site rules, then by its request hook."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 
 from lsearch_tui.base.errors import LsearchError
@@ -19,10 +20,17 @@ class RequestFilter:
         self.rules = SiteRules()
         self.hook: RequestHook | None = None
         self._undecided: set[PausedRequest] = set()
+        self._once_held: deque[PausedRequest] = deque(maxlen=20)
 
     @property
     def is_on(self) -> bool:
         return bool(self.rules.restrictive or self.hook)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing waits for a decision, or to leave after one."""
+        released = (it for it in self._once_held if it.decided.done() and it.decided.result())
+        return not self._undecided and all(it.has_left or it.outcome.done() for it in released)
 
     def set(self, rules: SiteRules, hook: RequestHook | None) -> None:
         with self._tab.changed:
@@ -74,6 +82,8 @@ class RequestFilter:
             _log.warning("Blocked a request, since its hook failed: %s", type(error).__name__)
             _log.debug("Its traceback", exc_info=True)
             answer = "block"
-        if answer != "hold":
+        if answer == "hold":
+            self._once_held.append(request)
+        else:
             finish(answer == "allow")
         return answer

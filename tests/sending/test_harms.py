@@ -9,7 +9,7 @@ from tests.support.supervisor import Answering
 ONE_OF_EACH = (
     *("buy in a new tab", "send as the page is left"),
     *("send with a heartbeat", "send by a shared worker", "send by a service worker"),
-    *("send by a frame", "send by a popup", "send by a worker's new WebSocket"),
+    *("send by a frame", "send as a popup closes itself", "send by a worker's new WebSocket"),
     *(
         "send behind a dialog",
         "delete by an image",

@@ -83,6 +83,7 @@ def test_an_order_of_ten_steps_takes_two_cards_that_say_what_is_sent(lsearch, pe
 def test_each_allowed_write_arrives_once_as_it_was_made(lsearch, person, site):
     cors = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "content-type"}
     site.serve("/api", Reply("done", headers=cors))
+    site.page("<script>navigator.sendBeacon('/api', 'parting'); close()</script>", "/parting")
     site.serve("/moved", redirect("/api", 307))
     site.serve(
         "/w", Reply("fetch('/api', {method: 'POST', body: 'worker'})", type="text/javascript")
@@ -97,6 +98,7 @@ def test_each_allowed_write_arrives_once_as_it_was_made(lsearch, person, site):
         ),
         "beacon": ("navigator.sendBeacon('/api', 'beacon')", b"beacon"),
         "moved": ("post('/moved', 1)", b"1"),
+        "parting": ("window.open('/parting')", b"parting"),
         "worker": ("new Worker('/w')", b"worker"),
     }
     lsearch("open", site.page(page + "".join(button(name, it[0]) for name, it in sends.items())))
@@ -108,6 +110,7 @@ def test_each_allowed_write_arrives_once_as_it_was_made(lsearch, person, site):
     for count, name in enumerate(sends, 1):
         lsearch("click", f"#{name}")
         until(lambda count=count: len(bodies()) == count)
+    until(lambda: sum(it["session"] == "default" for it in lsearch("tabs", "list")["tabs"]) == 1)
     (lsearch.cwd / "tide.txt").write_text("high water")
     lsearch("upload", "#file", "tide.txt")
     assert lsearch("eval", "said")["value"] == "done"
@@ -117,6 +120,28 @@ def test_each_allowed_write_arrives_once_as_it_was_made(lsearch, person, site):
     assert b"high water" in multipart
     assert shown(person.cards[-1]) == [("f", "the file tide.txt")]
     assert len(person.cards) == len(sends) + 3
+
+
+def test_a_service_worker_changes_nothing_for_agents_or_the_person(lsearch, person, site):
+    relay = (
+        "onactivate = () => clients.claim(); onfetch = (it) => it.respondWith(fetch(it.request))"
+    )
+    site.serve("relay.example/sw", Reply(relay, type="text/javascript"))
+    ready = "navigator.serviceWorker.oncontrollerchange = () => document.body.append('On')"
+    register = f"<script>{ready}; navigator.serviceWorker.register('/sw')</script>"
+    url = site.serve("relay.example/", f"<meta charset=utf-8>{CHECKOUT}{register}")
+    lsearch("open", url)
+    lsearch("wait", "--text", "On")
+    lsearch("open", url, "--session", "another")  # The worker now serves two tabs.
+    lsearch("fill", "#street", "9 Mill Race")
+    assert lsearch.fails("click", "#pay")["code"] == "action_denied"
+    mine = site.serve("relay.example/mine", f"{KIT}<script>post('/own', '9 Mill Race')</script>")
+    person.call("open", {"url": mine})
+    site.wait_for("/own")
+    person.answer = "allow"
+    assert lsearch("click", "#pay")["result"]["navigation"]["url"] == f"{url}order"
+    assert (site.writes(), len(person.cards)) == (["/own", "/order"], 2)
+    assert b"Mill" in site.seen("/order")[0].body
 
 
 def test_each_write_of_one_click_has_its_own_fate(lsearch, person, site):

@@ -180,7 +180,7 @@ def main():
         browser_display = stack.enter_context(virtual_display())
         site = NamedSite()
         chrome = browser_for(site, stack.enter_context(tempfile.TemporaryDirectory()))
-        stack.enter_context(mock.patch("lsearch_tui.demo.stage.Site", lambda: site))
+        stack.enter_context(mock.patch("lsearch_tui.demo.stage.DemoSite", lambda: site))
         os.environ.update(DISPLAY=browser_display, LOCAL_SEARCH_CHROME=chrome)
         display = stack.enter_context(virtual_display())
         stage = stack.enter_context(DemoSetup(asks_consent=True))

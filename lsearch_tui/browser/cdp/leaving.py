@@ -1,14 +1,21 @@
 """Ending a tab's page while its requests can still be stopped."""
 
+import json
+import threading
 from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import scripts
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import TargetSession
 from lsearch_tui.browser.connection import Json
 
 _LEAVING_SECONDS = 1.0
+_CLOSED = "about:blank#closed"
+_LAST_WORDS_SECONDS = (
+    0.3  # A page's last request may trail the next page, and nothing announces it.
+)
 
 
 def empty(page: PageParts, deadline: Deadline) -> None:
@@ -38,3 +45,27 @@ def empty(page: PageParts, deadline: Deadline) -> None:
         if not tab.wait_briefly(is_blank, deadline.within(_LEAVING_SECONDS)):
             tab.send("Page.navigate", url="about:blank")  # It is stuck.
             tab.wait_briefly(is_blank, deadline.within(_LEAVING_SECONDS / 2))
+
+
+def close_only_when_decided(popup: PageParts) -> None:
+    """Take over a popup's own `close`; see js/closing.js."""
+
+    def close_if_settled() -> None:
+        with popup.tab.changed:
+            if popup.filter.is_settled:
+                popup.tab.close()
+            elif not popup.tab.failure:
+                look_again()
+
+    def look_again() -> None:
+        timer = threading.Timer(_LAST_WORDS_SECONDS, close_if_settled)
+        timer.daemon = True
+        timer.start()
+
+    def on_navigated(*_: object) -> None:
+        if popup.url == _CLOSED:
+            look_again()
+
+    popup.tab.subscribe({"Page.frameNavigated": on_navigated})
+    source = f"({scripts.source('closing')}\n)({json.dumps(_CLOSED)})"
+    popup.tab.send("Page.addScriptToEvaluateOnNewDocument", source=source, runImmediately=True)

@@ -119,6 +119,7 @@ class Parking:
         return url
 
     def _on_failed(self, _: TargetSession, params: Json) -> None:
-        for parked in self._released:
+        # A service worker's own fetch of a form ends at the redirect, and the form comes anew.
+        for parked in (it for it in self._released if it.request.kind != "document"):
             if parked.paused.get("networkId") == params["requestId"]:
                 parked.request.end("the page does not let that request be held and then resumed")

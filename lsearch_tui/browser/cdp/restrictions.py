@@ -227,6 +227,8 @@ class Restrictions:
             popup.restrictions._last_input = self._last_input
             popup.openers = (self._page.id, *self._page.openers)
             popup.restrictions._apply(self._filter.rules, self._filter.hook)
+            if self._filter.hook:
+                leaving.close_only_when_decided(popup)
 
     def may_have_started(self, worker_url: str, tab_url: str) -> bool:
         """Whether a shared worker, which names no parent, could be one of this tab's."""

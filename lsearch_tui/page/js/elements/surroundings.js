@@ -27,6 +27,18 @@
     };
   }
 
+  /** So that a card has room for the figure. @param {string} line */
+  function aroundPrice(line) {
+    if (line.length <= 30) return line;
+    const at = line.search(PRICE);
+    const before =
+      line
+        .slice(0, at)
+        .split(/[.!?] /)
+        .at(-1) ?? "";
+    return `${before.length > 20 ? "…" : ""}${before.slice(-20)}${line.slice(at).match(/^.{0,12}\S*/)?.[0]}`;
+  }
+
   /** Those of the smallest part of the page that has any, a total first. @param {Element} element */
   function pricesAround(element) {
     for (let part = element.parentElement; part; part = part.parentElement) {
@@ -40,7 +52,7 @@
       );
       const lines = labelled.filter((line, n) => line.length < 200 && PRICE.test(all[n]));
       const totals = lines.filter((line) => TOTAL.test(line) && !PART.test(line));
-      if (lines.length) return totals.length ? totals.slice(-2) : lines.length > 2 ? [] : lines;
+      if (lines.length) return (totals.length ? totals.slice(-2) : lines.length > 2 ? [] : lines).map(aroundPrice);
     }
     return [];
   }
