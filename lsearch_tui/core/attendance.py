@@ -11,7 +11,7 @@ from lsearch_tui.core.admission import Admission
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.supervision.approvals import Approval
 from lsearch_tui.supervision.held import Attendant, Held, NotSent
-from lsearch_tui.supervision.outbox import DELIVERY_SECONDS
+from lsearch_tui.supervision.held_requests import DELIVERY_SECONDS
 from lsearch_tui.supervision.send_card import request_line
 
 _FOR_EVER = 1e6  # Each held request has a time limit of its own.
@@ -21,7 +21,7 @@ COVER_SECONDS = 1.0  # A worker or a frame sends a moment after the input that t
 class Attendance(Attendant):
     def __init__(self, hub: Hub, request: ActionRequest, admission: Admission) -> None:
         super().__init__(request, self._show)
-        self._outbox, self._admission = hub.outbox, admission
+        self._requests, self._admission = hub.outbox.held, admission
         self._has_ended = False
         # At once: a page that waits for its request can keep the command from ending.
         self._watching = ExitStack()
@@ -42,7 +42,7 @@ class Attendance(Attendant):
 
     def enter(self, tab: str) -> None:
         """Before using a tab. What it had waiting is answered first, if this command minds that."""
-        self._outbox.enter(self, tab)
+        self._requests.enter(self, tab)
         self._wait(tab)
 
     def _wait(self, tab: str | None = None) -> None:
@@ -63,7 +63,7 @@ class Attendance(Attendant):
         # A beacon beside the act is not the act, and failing would invite doing that twice.
         weighty = [it for it in failures if not (sent and it[0].sending.request.kind == "ping")]
         for held, error in (it for it in failures if it not in weighty[:1]):
-            self._outbox.tell(held.terms.session, held.not_sent(error))
+            self._requests.tell(held.terms.session, held.not_sent(error))
         if not weighty:
             return None
         failure = weighty[0][0].as_failure(weighty[0][1])
@@ -83,7 +83,7 @@ class Attendance(Attendant):
                     self._wait()
             raise self._failure() or error from None
         self._wait()
-        self._outbox.leave(self)  # Or `close` would cancel one that comes after the last wait.
+        self._requests.leave(self)  # Or `close` would cancel one that comes after the last wait.
         self._wait()
         if failure := self._failure():
             raise failure
@@ -93,12 +93,12 @@ class Attendance(Attendant):
         if not self.request.is_agent_in_browser:
             return []
         session = self.request.options.session or self.request.caller.usual_session
-        return self._outbox.take_untold(session) + self._outbox.waiting(session)
+        return self._requests.take_untold(session) + self._requests.waiting(session)
 
     def close(self) -> None:
         self._has_ended = True
         self._watching.close()
-        self._outbox.leave(self)
+        self._requests.leave(self)
         if self.input:
             self.input.is_running = False
             if self.input.covered_until:

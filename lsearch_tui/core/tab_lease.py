@@ -138,7 +138,7 @@ class TabLease(ExitStack):
         self._attendance.enter(page.id)
         # A command that waits for the person's answer keeps nobody from looking at its page.
         may_share = self._is_person or request.effect is Effect.READS
-        exclusive = exclusive and not (may_share and self._hub.outbox.is_waited_on(page.id))
+        exclusive = exclusive and not (may_share and self._hub.outbox.held.is_waited_on(page.id))
         if not leaving:
             self._check_task(page)
         with self._turn(page.id) if exclusive else nullcontext():

@@ -72,7 +72,11 @@ class SendRules:
     """Its owner's lock guards it."""
 
     def __init__(self, private: PrivateText) -> None:
-        self.inputs, self._private = Inputs(), private
+        self._private = private
+        self.forget()
+
+    def forget(self) -> None:
+        self.inputs = Inputs()
         self._background = Background()
         self._refusals: deque[Refusal] = deque(maxlen=200)
 
@@ -125,8 +129,10 @@ class SendRules:
         request, cause = sending.request, sending.cause
         if request.method == "OPTIONS":
             return False
-        if request.kind != "document" and not is_commanded:
-            is_prompted = cause or self._reaches_a_login(request)
+        if not (request.is_top_document or is_commanded):
+            is_own = owner_of(request.url) == owner_of(request.sender.page_url)
+            is_page = request.kind == "document" and (is_own or request.from_shared_worker)
+            is_prompted = cause or is_page or self._reaches_a_login(request)
             if not is_prompted or _ASSET.search(sending.path) or sending.only_measures:
                 return False
         if concerns.address_acts(self._private, request.url, request.headers.get("cookie", "")):

@@ -248,6 +248,7 @@ def test_what_a_page_does_by_itself_and_research_ask_nothing(lsearch, person, si
     link = "https://carrier.example/track/ZX48213377"
     mail = f"<a href=/logout>Log out</a><p>Visual Studio fails. <a href={link}>Track it</a>"
     public = "<header><a href=/login>Sign in</a></header><p>Visual Studio: error E-77120"
+    public += "<iframe src=https://ads.example/optout?from=forum></iframe>"
     site.serve("post.example/", Reply(mail, headers={"Set-Cookie": "sid=1; HttpOnly"}))
     site.serve("forum.example/", Reply(public, headers={"Set-Cookie": "PHPSESSID=1; HttpOnly"}))
     for url in ("post.example", "forum.example", link, "docs.example/api/delete"):
