@@ -72,7 +72,7 @@ class Peer:
         if "\0" in argument:
             raise LsearchError("invalid_argument", "A path cannot contain a NUL character.")
         # A frozen caller must not keep a tab locked, but a person may take their time typing.
-        typed = name in ("prompt", "read-steps")
+        typed = name in ("prompt", "confirm", "read-steps")
         seconds = TYPING_SECONDS if typed else self._ends - time.monotonic() + TASK_GRACE_SECONDS
         deadline, what = Deadline(seconds, self.cancellation), "waiting for the caller"
         order = b"\0".join([name.encode(), os.fsencode(argument), data])

@@ -79,6 +79,7 @@ class Lsearch:
             "env": {**self.env, **(env or {})},
             "cwd": self.cwd,
             "encoding": "utf-8",
+            "start_new_session": True,  # Or it would ask for a yes on the developer's terminal.
         }
 
     def run(self, *args, stdin="", env=None):

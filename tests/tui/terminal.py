@@ -28,13 +28,14 @@ class Terminal:
         self.started = time.perf_counter()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._theirs)
         self.process = subprocess.Popen(command, env=env, cwd=env["HOME"], **streams)
-        threading.Thread(target=self._drain, daemon=True).start()
+        # With a descriptor of its own, or it could read a later terminal with this one's number.
+        threading.Thread(target=self._drain, args=(os.dup(self._ours),), daemon=True).start()
 
-    def _drain(self):
-        with contextlib.suppress(OSError):
-            while chunk := os.read(self._ours, 1 << 20):
+    def _drain(self, ours):
+        with contextlib.suppress(OSError), open(ours, "rb", buffering=0):
+            while chunk := os.read(ours, 1 << 20):
                 if b"\x1b[c" in chunk:  # Every terminal answers this. Ours has no graphics.
-                    os.write(self._ours, b"\x1b[?62;22c")
+                    os.write(ours, b"\x1b[?62;22c")
                 with self._arrived:
                     self.arrivals.append(time.perf_counter())
                     self._output += chunk
