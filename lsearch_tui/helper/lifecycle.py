@@ -106,6 +106,8 @@ def stop(folder: str) -> None:
                     wait_until_gone([process], Deadline(ORDERLY_EXIT_SECONDS))
                 except LsearchError:
                     process.kill()
+                    with suppress(LsearchError):
+                        wait_until_gone([process], Deadline(ORDERLY_EXIT_SECONDS))
 
 
 def remedy(action: str) -> "StuckHelper":

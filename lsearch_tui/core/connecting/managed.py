@@ -129,7 +129,10 @@ def wait_until_gone(browsers: list["psutil.Process"], deadline: Deadline) -> Non
     for process in browsers:
         with suppress(psutil.NoSuchProcess):
             # There is no portable event for the end of a process that is not our child.
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            # A zombie keeps its sockets open until its other threads have ended too.
+            while process.is_running() and (
+                process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+            ):
                 deadline.pause(0.02, "waiting for the browser to close")
 
 
