@@ -6,8 +6,9 @@ from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core.acting import acting
 from lsearch_tui.core.call import Call
-from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.gestures import settle
 
 
@@ -18,7 +19,8 @@ class Answer(Consequences):
 
 
 def _answer(call: Call, accept: bool, text: str | None = None) -> Done[Answer]:
-    with call.tabs.work() as page:
+    with acting(call) as act:
+        page = act.page
         if not (dialog := page.dialog):
             raise LsearchError("no_dialog", "No dialog is open.")
         if text is not None and dialog.type not in ("prompt", "unknown"):
@@ -27,11 +29,11 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Done[Answer]:
             )
         if text is None and dialog.type == "prompt":
             text = dialog.default
-        with page.awake(call.deadline), page.watch() as watch:
+        with page.watch() as watch:
             sending.mark()
             page.answer_dialog(accept, text, call.deadline)
-            told = consequences(page, settle(watch, call.deadline))
-    return {"result": {"accepted": accept, "type": dialog.type, "message": dialog.message, **told}}
+            act.followed = settle(watch, call.deadline)
+        return act.done(Answer(accepted=accept, type=dialog.type, message=dialog.message))
 
 
 @action("dialog accept", effect=Effect.CHANGES, is_input=True, says="accept the dialog")

@@ -1,17 +1,17 @@
 """The keyboard and form controls: fill, type, press, select, check and uncheck."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
-from lsearch_tui.browser.page import Page, unsupported
+from lsearch_tui.browser.page import unsupported
 from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import El, Param
+from lsearch_tui.core.acting import Act, acting
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import choices, keyboard, keys
-from lsearch_tui.page.consequences import Consequences, consequences
-from lsearch_tui.page.gestures import perform
+from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.supervision.secrets import fetch_secret
 
 
@@ -30,11 +30,11 @@ class ToggleResult(Consequences):
     changed: bool | None
 
 
-def _enter(call: Call, page: Page, gesture: keyboard.EnterText) -> Done[TextResult]:
-    followed, held = perform(call.target(page), gesture, call.deadline)
+def _enter(act: Act, gesture: keyboard.EnterText) -> Done[TextResult]:
+    held = act.perform(gesture)
     if gesture.origin:
         held["value"] = REDACTED
-    return {"result": {**held, **consequences(page, followed)}}
+    return act.done(cast(TextResult, held))
 
 
 def _record_value(call: Call, values: list[str], is_secret: bool) -> None:
@@ -74,18 +74,18 @@ def fill(
     """
     if (value is None) == (secret is None):
         raise LsearchError("usage_error", "Give either a value or a `secret`.")
-    with call.tabs.awake() as page:
+    with acting(call) as act:
         if secret is None:
-            return _enter(call, page, _plain(call, value or "", append=False))
-        if not page.isolates_scripts:  # The page could lie about its origin.
+            return _enter(act, _plain(call, value or "", append=False))
+        if not act.page.isolates_scripts:  # The page could lie about its origin.
             raise unsupported("keep a stored secret from other origins", "Chrome and Firefox")
         stored = fetch_secret(call.keyring, secret)
         gesture = keyboard.EnterText(
             stored.typed,
             origin=stored.origin,
-            before_typing=lambda: call.hub.vault.mark_entered(page, stored, call.deadline),
+            before_typing=lambda: call.hub.vault.mark_entered(act.page, stored, call.deadline),
         )
-        return _enter(call, page, gesture)
+        return _enter(act, gesture)
 
 
 @action(
@@ -103,8 +103,8 @@ def type_text(
     value: Annotated[str, Param("The text to add", private=True, typed=True)],
 ) -> Done[TextResult]:
     """Add text to a field key by key, for pages that listen to each key."""
-    with call.tabs.awake() as page:
-        return _enter(call, page, _plain(call, value, append=True))
+    with acting(call) as act:
+        return _enter(act, _plain(call, value, append=True))
 
 
 def _unless_a_character(key: str) -> str:
@@ -139,12 +139,11 @@ def press(
     chord = keys.parse_chord(key)
     if len(chord.key.key) > 1:
         call.record.disclose("key")
-    with call.tabs.awake() as page:
+    with acting(call) as act:
         gesture = keyboard.PressKey(chord, is_aimed=element is not None)
-        followed, is_secret = perform(call.target(page), gesture, call.deadline)
-        if not is_secret:
+        if not act.perform(gesture):
             call.record.disclose("key")
-        return {"result": consequences(page, followed)}
+        return act.done(Consequences())
 
 
 @action(
@@ -167,19 +166,18 @@ def select(
     ],
 ) -> Done[SelectResult]:
     """Choose the options of a <select>."""
-    with call.tabs.awake() as page:
+    with acting(call) as act:
         gesture = choices.SelectOptions(value, partial(_record_value, call, value))
-        followed, chosen = perform(call.target(page), gesture, call.deadline)
+        chosen = act.perform(gesture)
         values, labels = [it["value"] for it in chosen], [it["label"] for it in chosen]
-        told = consequences(page, followed)
-        return {"result": {"value": values[0], "values": values, "labels": labels, **told}}
+        return act.done(SelectResult(value=values[0], values=values, labels=labels))
 
 
 def _set_checked(call: Call, wanted: bool) -> Done[ToggleResult]:
-    with call.tabs.awake() as page:
-        followed, changed = perform(call.target(page), choices.SetChecked(wanted), call.deadline)
+    with acting(call) as act:
+        changed = act.perform(choices.SetChecked(wanted))
         checked = None if changed is None else wanted
-        return {"result": {"checked": checked, "changed": changed, **consequences(page, followed)}}
+        return act.done(ToggleResult(checked=checked, changed=changed))
 
 
 @action(

@@ -1,15 +1,15 @@
 """The pointer and the wheel: click, hover, drag and scroll."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import El, Param
+from lsearch_tui.core.acting import acting
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import keys, pointer
-from lsearch_tui.page.consequences import Consequences, consequences
-from lsearch_tui.page.gestures import perform
+from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.targets import WholePage
 
 
@@ -24,6 +24,10 @@ class HoverResult(Consequences):
 
 class DragResult(Consequences):
     dragged: bool
+
+
+class ScrollResult(pointer.ScrollPosition, Consequences):
+    pass
 
 
 @action(
@@ -56,9 +60,9 @@ def click(
         raise LsearchError("invalid_argument", "--right and --button middle exclude each other.")
     held = keys.parse_modifiers([n for given in modifiers or () for n in re.split("[+,]", given)])
     gesture = pointer.Click("right" if right else button, 2 if double else 1, held)
-    with call.tabs.awake() as page:
-        followed, _ = perform(call.target(page), gesture, call.deadline)
-        return {"result": {"clicked": True, "target": element, **consequences(page, followed)}}
+    with acting(call) as act:
+        act.perform(gesture)
+        return act.done(ClickResult(clicked=True, target=element))
 
 
 @action(
@@ -72,9 +76,9 @@ def click(
 )
 def hover(call: Call, element: El) -> Done[HoverResult]:
     """Move the pointer onto an element, and leave it there."""
-    with call.tabs.awake() as page:
-        followed, _ = perform(call.target(page), pointer.Hover(), call.deadline)
-        return {"result": {"hovered": True, **consequences(page, followed)}}
+    with acting(call) as act:
+        act.perform(pointer.Hover())
+        return act.done(HoverResult(hovered=True))
 
 
 @action(
@@ -91,10 +95,9 @@ def drag(
     destination: Annotated[str, Param("Where to drop it", "TO", element=True)],
 ) -> Done[DragResult]:
     """Drag one element onto another. A drop that the page refuses is an error."""
-    with call.tabs.awake() as page:
-        gesture = pointer.Drag(call.target(page, "destination"))
-        followed, _ = perform(call.target(page), gesture, call.deadline)
-        return {"result": {"dragged": True, **consequences(page, followed)}}
+    with acting(call) as act:
+        act.perform(pointer.Drag(call.target(act.page, "destination")))
+        return act.done(DragResult(dragged=True))
 
 
 @action(
@@ -111,13 +114,13 @@ def scroll(
     element: Annotated[
         str | None, Param("Scroll this element, or the pane that it is in", "EL", element=True)
     ] = None,
-) -> Done[pointer.ScrollPosition]:
+) -> Done[ScrollResult]:
     """Scroll the page, or one of its panes.
 
     `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far it went.
     """
     distance = -amount if direction in ("up", "left") else amount
     gesture = pointer.Scroll(distance, vertical=direction in ("up", "down"))
-    with call.tabs.awake() as page:
-        target = WholePage(page, call.session.refs, None) if element is None else call.target(page)
-        return {"result": perform(target, gesture, call.deadline)[1]}
+    with acting(call) as act:
+        whole = WholePage(act.page, call.session.refs, None) if element is None else None
+        return act.done(cast(ScrollResult, act.perform(gesture, whole)))

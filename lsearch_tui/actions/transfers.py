@@ -9,9 +9,10 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import File
 from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import El, Param
+from lsearch_tui.core.acting import acting
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import choices
-from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.gestures import perform
 
 
@@ -42,9 +43,9 @@ def upload(
     """Give files to a file input, or to the button that asks for them."""
     read = [File(os.path.basename(path), call.files.read(path)) for path in files]
     given: list[GivenFile] = [{"name": file.name, "bytes": len(file.data)} for file in read]
-    with call.tabs.awake() as page:
-        followed, _ = perform(call.target(page), choices.Upload(read), call.deadline)
-        return {"result": {"files": given, **consequences(page, followed)}}
+    with acting(call) as act:
+        act.perform(choices.Upload(read))
+        return act.done(UploadResult(files=given))
 
 
 @action(

@@ -44,7 +44,6 @@ import lsearch_tui.actions.update_check as _update_check
 import lsearch_tui.actions.wait as _wait
 import lsearch_tui.catalogue.declarations as _declarations
 import lsearch_tui.page.consequences as _consequences
-import lsearch_tui.page.pointer as _pointer
 from lsearch_tui.api.options import CallOptions, StrPath
 
 
@@ -465,7 +464,7 @@ class Methods(ABC):
 
     def scroll(self, direction: Literal["up", "down", "left", "right"] = 'down', amount: int = 600,
             *, element: str | None = None,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_pointer.ScrollPosition]:
+            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.ScrollResult]:
         """Scroll the page, or one of its panes.
 
         `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far
