@@ -1,10 +1,9 @@
-// Roles and accessible names, after WAI-ARIA, HTML-AAM and the name computation.
+// Roles, after WAI-ARIA and HTML-AAM, and which of them take their name from their content.
 (use) => {
   const tree = use("tree");
   const controls = use("controls");
-  const { shadowOf } = use("revealed");
-  const { Node, SVGElement } = window;
-  const MAX_NAME = 240;
+  const names = use("names");
+  const { givenName } = names;
   const set = (words) => new Set(words.split(/\s+/));
 
   const WIDGETS = set(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio
@@ -71,12 +70,6 @@
       ul: "list",
     }),
   );
-  const CAPTIONS = new Map([
-    ["fieldset", "legend"],
-    ["figure", "figcaption"],
-    ["table", "caption"],
-    ["details", "summary"],
-  ]);
 
   function implicitRole(element) {
     const tag = element.localName;
@@ -106,94 +99,8 @@
     return implicitRole(element);
   }
 
-  const attribute = (element, name) => element.getAttribute(name)?.trim() ?? "";
-  const childText = (element, tag) =>
-    tree.squash([...element.childNodes].find((node) => node.localName === tag)?.textContent ?? "");
-
-  // The text that `container` lends to the name of `named`.
-  function contentOf(container, named) {
-    const only = container === named && container.firstChild;
-    // A label and nothing else, as most buttons and links are.
-    if (only?.nodeType === Node.TEXT_NODE && !only.nextSibling && !shadowOf(container))
-      return only.data.trim();
-    return tree.textOf(container, MAX_NAME, (part) => {
-      if (part === container) return null;
-      if (part === named || part.getAttribute("aria-hidden") === "true") return "";
-      if (controls.isMarkedSecret(part)) return "";
-      if (part.localName === "select") return part.selectedOptions[0]?.label ?? "";
-      if (controls.isField(part)) return controls.isSecret(part) ? "" : part.value;
-      if (part.localName === "img") return attribute(part, "aria-label") || attribute(part, "alt");
-      if (part.localName === "svg")
-        return attribute(part, "aria-label") || childText(part, "title") || null;
-      // A tree item is not named after the branch that it holds.
-      if (/^(group|menu)$/.test(part.getAttribute("role")) && named.hasAttribute("role")) return "";
-      return attribute(part, "aria-label") || null;
-    });
-  }
-
-  function lentBy(source, named) {
-    if (controls.isField(source))
-      return source === named || controls.isSecret(source) ? "" : source.value;
-    const label = attribute(source, "aria-label") || attribute(source, "alt");
-    return label || (tree.isRendered(source) ? contentOf(source, named) : source.textContent);
-  }
-
-  // The name that the author gave on purpose.
-  function givenName(element) {
-    const ids = attribute(element, "aria-labelledby");
-    const root = ids && element.getRootNode();
-    const sources = ids
-      ? ids
-          .split(/\s+/)
-          .map((id) => root.getElementById?.(id))
-          .filter(Boolean)
-      : [];
-    const lent = sources
-      .map((source) => lentBy(source, element))
-      .join(" ")
-      .trim();
-    return lent || attribute(element, "aria-label");
-  }
-
-  function nativeName(element) {
-    const tag = element.localName;
-    const labelled = controls
-      .labelsOf(element)
-      .map((label) => lentBy(label, element))
-      .join(" ")
-      .trim();
-    if (labelled) return labelled;
-    if (controls.isInput(element, "button", "submit", "reset")) {
-      return element.value || { submit: "Submit", reset: "Reset" }[element.type];
-    }
-    if (tag === "img" || tag === "area" || controls.isInput(element, "image"))
-      return attribute(element, "alt");
-    if (tag === "option") return element.label;
-    if (element instanceof SVGElement) return childText(element, "title");
-    return CAPTIONS.has(tag) ? childText(element, CAPTIONS.get(tag)) : "";
-  }
-
-  // An icon's own tooltip, or text that only CSS draws.
-  function lastResort(element) {
-    const drawn = ["::before", "::after"].map(
-      (pseudo) => /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? "",
-    );
-    const text = drawn.join("").replace(/\p{Co}/gu, "");
-    return text || element.querySelector("[title]")?.getAttribute("title") || "";
-  }
-
-  function nameOf(element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)) {
-    const name =
-      givenName(element) ||
-      nativeName(element) ||
-      (byContent && !controls.isMarkedSecret(element) && contentOf(element, element)) ||
-      attribute(element, "title") ||
-      attribute(element, "placeholder") ||
-      attribute(element, "aria-placeholder") ||
-      attribute(element, "data-placeholder") ||
-      (byContent ? lastResort(element) : "");
-    return tree.cut(tree.squash(name), MAX_NAME);
-  }
+  const nameOf = (element, role = roleOf(element), byContent = NAMED_BY_CONTENT.has(role)) =>
+    names.nameOf(element, byContent, byContent && !NAMED_BY_CONTENT.has(role));
 
   const isWidget = (element) => WIDGETS.has(roleOf(element));
 
@@ -204,7 +111,7 @@
       nameOf(element, role, !WIDGETS.has(role) || NAMED_BY_CONTENT.has(role)),
       80,
     );
-    const id = attribute(element, "id");
+    const id = element.getAttribute("id")?.trim();
     const mark = id ? `#${id}` : element.classList.length ? `.${element.classList[0]}` : "";
     const kind = role === "generic" || !name ? tree.cut(element.localName + mark, 60) : role;
     return name ? `${kind} ${JSON.stringify(name)}` : kind;

@@ -6,6 +6,7 @@
   const tree = use("tree");
   const rows = use("rows");
   const controls = use("controls");
+  const names = use("names");
 
   const UNIT =
     "(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|years?)";
@@ -110,6 +111,7 @@
   const note = ({ element, role, name, rows: around, numbered }) => ({
     role,
     name,
+    sources: names.sourcesOf(element, name),
     numbered,
     anchor: anchorOf(element),
     rows: around.map(noteRow),
@@ -172,15 +174,22 @@
 
   const amounts = (name) => String(name.match(MONEY));
 
+  // CSS adds tooltips, ticks and arrows as the pointer passes, but other words are another label.
+  function isRedrawn(before, now) {
+    const [one, other] = [before, now].map((text) => tree.squash(wordsOf(text).replace(/[^\p{L}\d]/gu, " ")));
+    return !` ${one} `.includes(` ${other} `) && !` ${other} `.includes(` ${one} `) && !!one && !!other;
+  }
+
   // "name" or "row" if that is now another's, otherwise null.
-  function change(noted, { element, role, name }) {
-    if (role !== noted.role) return "name";
+  function change(noted, { element, role, name: whole }) {
+    const { written: name, drawn } = names.sourcesOf(element, whole);
+    const earlier = noted.sources.written;
+    if (role !== noted.role || (drawn && isRedrawn(noted.sources.drawn, drawn))) return "name";
     let recounted = false;
-    if (name !== noted.name && !(noted.anchor && noted.anchor === anchorOf(element))) {
-      if (wordsOf(name) !== wordsOf(noted.name) || amounts(name) !== amounts(noted.name))
-        return "name";
+    if (name !== earlier && !(noted.anchor && noted.anchor === anchorOf(element))) {
+      if (wordsOf(name) !== wordsOf(earlier) || amounts(name) !== amounts(earlier)) return "name";
       // "Like 4" among other "Like"s is a counter if its row says so; "Story 4" is another story.
-      recounted = noted.numbered && !(wordsOf(name) && toldApartByWords(name, noted.name));
+      recounted = noted.numbered && !(wordsOf(name) && toldApartByWords(name, earlier));
       if (recounted && !isSameRow(noted.rows[0], element, true)) return "name";
     }
     return noted.rows.every((row) => isSameRow(row, element, false)) ? null : "row";
