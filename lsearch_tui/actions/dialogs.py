@@ -4,10 +4,11 @@ from typing import Annotated
 
 from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.catalogue.declarations import Done, Effect, action
+from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
-from lsearch_tui.core.acting import acting
+from lsearch_tui.core.acting import Acted, acting
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook
 from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.gestures import settle
 
@@ -18,7 +19,7 @@ class Answer(Consequences):
     message: str
 
 
-def _answer(call: Call, accept: bool, text: str | None = None) -> Done[Answer]:
+def _answer(call: Call, accept: bool, text: str | None = None) -> Acted[Answer]:
     with acting(call) as act:
         page = act.page
         if not (dialog := page.dialog):
@@ -43,12 +44,14 @@ def accept(
         str | None,
         Param("The answer to a prompt; else its default", private=True, on_card=str, typed=True),
     ] = None,
-) -> Done[Answer]:
+    *,
+    look: AndLook = False,
+) -> Acted[Answer]:
     """Answer the open dialog with OK."""
     return _answer(call, True, text)
 
 
 @action("dialog dismiss", effect=Effect.NAVIGATES, says="dismiss the dialog")
-def dismiss(call: Call) -> Done[Answer]:
+def dismiss(call: Call, *, look: AndLook = False) -> Acted[Answer]:
     """Answer the open dialog with Cancel."""
     return _answer(call, False)

@@ -6,10 +6,11 @@ from typing import Annotated, cast
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.browser.page import unsupported
-from lsearch_tui.catalogue.declarations import Done, Effect, action
+from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import El, Param
-from lsearch_tui.core.acting import Act, acting
+from lsearch_tui.core.acting import Act, Acted, acting
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook
 from lsearch_tui.page import choices, keyboard, keys
 from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.supervision.secrets import fetch_secret
@@ -30,7 +31,7 @@ class ToggleResult(Consequences):
     changed: bool | None
 
 
-def _enter(act: Act, gesture: keyboard.EnterText) -> Done[TextResult]:
+def _enter(act: Act, gesture: keyboard.EnterText) -> Acted[TextResult]:
     held = act.perform(gesture)
     if gesture.origin:
         held["value"] = REDACTED
@@ -67,7 +68,8 @@ def fill(
     ] = None,
     *,
     secret: Annotated[str | None, Param("Enter this stored secret instead", "NAME")] = None,
-) -> Done[TextResult]:
+    look: AndLook = False,
+) -> Acted[TextResult]:
     """Replace the text of a field or an editable region, and read it back.
 
     Text that the page drops or cuts is an error. A password is never given back.
@@ -101,7 +103,9 @@ def type_text(
     call: Call,
     element: El,
     value: Annotated[str, Param("The text to add", private=True, typed=True)],
-) -> Done[TextResult]:
+    *,
+    look: AndLook = False,
+) -> Acted[TextResult]:
     """Add text to a field key by key, for pages that listen to each key."""
     with acting(call) as act:
         return _enter(act, _plain(call, value, append=True))
@@ -134,7 +138,8 @@ def press(
     ],
     *,
     element: Annotated[str | None, Param("Focus this element first", "EL", element=True)] = None,
-) -> Done[Consequences]:
+    look: AndLook = False,
+) -> Acted[Consequences]:
     """Press a key, in the focused element or the one given."""
     chord = keys.parse_chord(key)
     if len(chord.key.key) > 1:
@@ -164,7 +169,9 @@ def select(
             "An option's value or label; several for a multiple select", private=True, typed=True
         ),
     ],
-) -> Done[SelectResult]:
+    *,
+    look: AndLook = False,
+) -> Acted[SelectResult]:
     """Choose the options of a <select>."""
     with acting(call) as act:
         gesture = choices.SelectOptions(value, partial(_record_value, call, value))
@@ -173,7 +180,7 @@ def select(
         return act.done(SelectResult(value=values[0], values=values, labels=labels))
 
 
-def _set_checked(call: Call, wanted: bool) -> Done[ToggleResult]:
+def _set_checked(call: Call, wanted: bool) -> Acted[ToggleResult]:
     with acting(call) as act:
         changed = act.perform(choices.SetChecked(wanted))
         checked = None if changed is None else wanted
@@ -189,7 +196,7 @@ def _set_checked(call: Call, wanted: bool) -> Done[ToggleResult]:
     may_stand=True,
     gesture="edit",
 )
-def check(call: Call, element: El) -> Done[ToggleResult]:
+def check(call: Call, element: El, *, look: AndLook = False) -> Acted[ToggleResult]:
     """Turn on a checkbox, radio button or switch, unless it is on already."""
     return _set_checked(call, True)
 
@@ -203,6 +210,6 @@ def check(call: Call, element: El) -> Done[ToggleResult]:
     may_stand=True,
     gesture="edit",
 )
-def uncheck(call: Call, element: El) -> Done[ToggleResult]:
+def uncheck(call: Call, element: El, *, look: AndLook = False) -> Acted[ToggleResult]:
     """Turn off a checkbox or switch, unless it is off already."""
     return _set_checked(call, False)

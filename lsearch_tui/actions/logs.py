@@ -151,11 +151,12 @@ def network(
     call: Call,
     *,
     match: Annotated[str, Param("Only those with this in the URL or type", metavar="TEXT")] = "",
+    method: Annotated[str, Param("Only those of this method, such as POST", "METHOD")] = "",
     body: Annotated[int | None, Param("One request's headers and bodies", metavar="ID")] = None,
     limit: Limit = 100,
     show_values: ShowValues = False,
 ) -> Network:
-    """Show what the work tab has requested, to debug a page or find its data."""
+    """Show what the work tab has requested, WebSockets too, to debug a page or find its data."""
     with call.tabs.work() as page:
         redactor = redactor_for(call, page, show_values=show_values)
         if body is not None:
@@ -165,6 +166,7 @@ def network(
         it
         for it in redactor.hide([_summary(exchange, redactor) for exchange in log.entries])
         if match.casefold() in f"{it['url']}\n{it['type']}\n{it['mimeType']}".casefold()
+        and method.strip().upper() in ("", it["method"])
     ]
     return {"requests": requests[-limit:], "total": len(requests), "dropped": log.dropped}
 

@@ -10,13 +10,21 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Heading, Page
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import looking
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook
+from lsearch_tui.page.changes import unless_unseen
 from lsearch_tui.page.consequences import ShownDialog
+from lsearch_tui.page.look import Look
+
+_ASKING_SECONDS = 1.0
 
 
 class Arrived(TypedDict):
     page: Heading
     dialog: NotRequired[ShownDialog]
+    busy: NotRequired[bool]
+    look: NotRequired[Look]
 
 
 class Opened(Arrived):
@@ -37,9 +45,22 @@ def page_info(page: Page, deadline: Deadline) -> Heading:
             return {"url": page.url, "title": "", "readyState": "loading"}
 
 
-def _arrived(page: Page, deadline: Deadline) -> Arrived:
-    info = page_info(page, deadline)
+def _is_busy(call: Call, page: Page) -> bool:
+    with unless_unseen():
+        patience = call.deadline.within(_ASKING_SECONDS)
+        return page.is_requesting() or page.main.call("work.isWorking", deadline=patience)
+    return not page.dialog
+
+
+def _arrived(call: Call, page: Page) -> Arrived:
+    if call.params["look"]:
+        looking.let_page_load(call, page)
+    info = page_info(page, call.deadline)
     arrived: Arrived = {"page": info | {"url": shown_address(info["url"])}}
+    if call.params["look"] and (look := looking.look_afterwards(call, page)):
+        arrived["look"] = look
+    if arrived["look"].get("busy") if "look" in arrived else _is_busy(call, page):
+        arrived["busy"] = True
     if dialog := page.dialog:
         arrived["dialog"] = {"type": dialog.type, "message": dialog.message}
     return arrived
@@ -64,6 +85,7 @@ def open_page(
     url: Annotated[str, Param("The page to load", url=True)],
     *,
     new_tab: Annotated[bool, Param("Use a new background tab; the work tab stays")] = False,
+    look: AndLook = False,
 ) -> Opened:
     """Load a page in the work tab.
 
@@ -72,31 +94,31 @@ def open_page(
     """
     with call.tabs.kept_on_success() if new_tab else call.tabs.work() as page:
         status = load(page, url, call.deadline)
-        return {**_arrived(page, call.deadline), "targetId": page.id, "status": status}
+        return {**_arrived(call, page), "targetId": page.id, "status": status}
 
 
 def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:
     call.tabs.choose()  # A new tab would not have the history of one that was lost.
     with call.tabs.work(leaving=leaving) as page:
         how(page)
-        arrived = _arrived(page, call.deadline)
+        arrived = _arrived(call, page)
         call.rules.check(page.url)  # At the end of history it may not have left a blocked site.
         return arrived
 
 
 @action("back", effect=Effect.NAVIGATES, says="go back")
-def back(call: Call) -> Arrived:
+def back(call: Call, *, look: AndLook = False) -> Arrived:
     """Go back one page, if there is one."""
     return _move(call, lambda page: page.traverse(-1, call.deadline), leaving=True)
 
 
 @action("forward", effect=Effect.NAVIGATES, says="go forward")
-def forward(call: Call) -> Arrived:
+def forward(call: Call, *, look: AndLook = False) -> Arrived:
     """Go forward one page, if there is one."""
     return _move(call, lambda page: page.traverse(1, call.deadline), leaving=True)
 
 
 @action("reload", effect=Effect.NAVIGATES, says="reload the page")
-def reload(call: Call) -> Arrived:
+def reload(call: Call, *, look: AndLook = False) -> Arrived:
     """Load the page again. A form that led to it is never sent again."""
     return _move(call, lambda page: page.reload(call.deadline), leaving=False)

@@ -4,10 +4,11 @@ import re
 from typing import Annotated, Literal, cast
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.catalogue.declarations import Done, Effect, action
+from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import El, Param
-from lsearch_tui.core.acting import acting
+from lsearch_tui.core.acting import Acted, acting
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook
 from lsearch_tui.page import keys, pointer
 from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.targets import WholePage
@@ -51,7 +52,8 @@ def click(
         list[str] | None,
         Param("Keys to hold, such as Shift or Control+Alt", "KEYS", aliases=("--modifier",)),
     ] = None,
-) -> Done[ClickResult]:
+    look: AndLook = False,
+) -> Acted[ClickResult]:
     """Click an element, once it is visible, enabled, still and not covered.
 
     The result tells of a navigation, new tab, dialog or download that followed.
@@ -74,7 +76,7 @@ def click(
     may_stand=True,
     gesture="edit",
 )
-def hover(call: Call, element: El) -> Done[HoverResult]:
+def hover(call: Call, element: El, *, look: AndLook = False) -> Acted[HoverResult]:
     """Move the pointer onto an element, and leave it there."""
     with acting(call) as act:
         act.perform(pointer.Hover())
@@ -93,7 +95,9 @@ def drag(
     call: Call,
     element: El,
     destination: Annotated[str, Param("Where to drop it", "TO", element=True)],
-) -> Done[DragResult]:
+    *,
+    look: AndLook = False,
+) -> Acted[DragResult]:
     """Drag one element onto another. A drop that the page refuses is an error."""
     with acting(call) as act:
         act.perform(pointer.Drag(call.target(act.page, "destination")))
@@ -114,7 +118,8 @@ def scroll(
     element: Annotated[
         str | None, Param("Scroll this element, or the pane that it is in", "EL", element=True)
     ] = None,
-) -> Done[ScrollResult]:
+    look: AndLook = False,
+) -> Acted[ScrollResult]:
     """Scroll the page, or one of its panes.
 
     `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far it went.

@@ -7,10 +7,11 @@ from typing import Annotated, TypedDict
 from lsearch_tui.base import bodies
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import File
-from lsearch_tui.catalogue.declarations import Done, Effect, action
+from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import El, Param
-from lsearch_tui.core.acting import acting
+from lsearch_tui.core.acting import Acted, acting
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook
 from lsearch_tui.page import choices
 from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.gestures import perform
@@ -39,7 +40,9 @@ def upload(
     call: Call,
     element: El,
     files: Annotated[list[str], Param("The files to give", "FILE", upload=True)],
-) -> Done[UploadResult]:
+    *,
+    look: AndLook = False,
+) -> Acted[UploadResult]:
     """Give files to a file input, or to the button that asks for them."""
     read = [File(os.path.basename(path), call.files.read(path)) for path in files]
     given: list[GivenFile] = [{"name": file.name, "bytes": len(file.data)} for file in read]

@@ -1,27 +1,35 @@
 """Waiting for a page to reach some state."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, TypedDict, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.catalogue.declarations import Effect, Params, action
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core.acting import acting
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook, look_afterwards
 from lsearch_tui.page import extraction
+from lsearch_tui.page.consequences import Consequences
+from lsearch_tui.page.look import Look
+from lsearch_tui.page.quiet import wait_for_quiet
 
-CONDITIONS = ("selector", "text", "url", "ms")
+CONDITIONS = ("selector", "text", "url", "ms", "quiet")
 
 
-class Reached(TypedDict):
+class Reached(Consequences):
     ok: bool
 
 
 class Waited(TypedDict, total=False):
     result: Reached
     waitedMs: int
+    look: Look
 
 
 def _says(params: Params) -> str:
+    if params["quiet"]:
+        return "wait for the page to finish its work"
     if params["ms"] is not None:
         return "wait {ms} ms"
     return "wait for {selector}{text}{url}" + (" to go" if params["gone"] else "")
@@ -37,22 +45,38 @@ def wait(
     ms: Annotated[int | None, Param("For this many milliseconds")] = None,
     visible: Annotated[bool, Param("With --selector: it must also be visible")] = False,
     gone: Annotated[bool, Param("Until the condition no longer holds")] = False,
+    quiet: Annotated[
+        bool, Param("Until the page has finished its work; gives the changes")
+    ] = False,
+    look: AndLook = False,
 ) -> Waited:
-    """Wait for an element, some text, an address or a time. Give exactly one of them.
+    """Wait for an element, some text, an address, a time or quiet. Give exactly one of them.
 
     Frames and shadow roots are searched too. Actions wait for their own element without this.
     """
     given = [call.params[name] for name in CONDITIONS if call.params[name] is not None]
+    given = [it for it in given if it is not False]
     if len(given) != 1 or not str(given[0]).strip():
-        raise LsearchError("invalid_argument", "Give one of `selector`, `text`, `url` or `ms`.")
-    if (visible and selector is None) or (gone and ms is not None):
-        raise LsearchError("invalid_argument", "--visible needs --selector; --ms takes no --gone.")
+        raise LsearchError(
+            "invalid_argument", "Give one of `selector`, `text`, `url`, `ms` or `quiet`."
+        )
+    if (visible and selector is None) or (gone and (ms is not None or quiet)):
+        raise LsearchError(
+            "invalid_argument", "--visible needs --selector; --ms and --quiet take no --gone."
+        )
     deadline = call.deadline
     if ms is not None:
         if not call.options.timeout:
             call.allow(ms / 1000)
         deadline.pause(ms / 1000, f"waiting {ms} ms")
-        return {"waitedMs": ms}
+        return {"waitedMs": ms, **_look(call)}
+    if quiet:
+        with call.tabs.work(exclusive=False) as page, page.awake(deadline):
+            url_before = page.url
+            wait_for_quiet(page, call.rules, deadline, lately=True)
+        with acting(call) as act:
+            act.followed.navigated_to = act.page.url if act.page.url != url_before else None
+            return cast(Waited, act.done(Reached(ok=True)))
 
     with call.tabs.work(exclusive=False) as page, page.awake(deadline):
 
@@ -67,4 +91,12 @@ def wait(
 
         what = repr(one_line(given[0], 200)) + (" to go" if gone else "")
         extraction.wait_until(page, deadline, lambda: holds() != gone, what)
-    return {"result": {"ok": True}}
+    return {"result": {"ok": True}, **_look(call)}
+
+
+def _look(call: Call) -> Waited:
+    if not call.params["look"]:
+        return {}
+    with call.tabs.work() as page:
+        look = look_afterwards(call, page)
+    return {"look": look} if look else {}

@@ -22,6 +22,7 @@ import lsearch_tui.actions.evaluate as _evaluate
 import lsearch_tui.actions.forms as _forms
 import lsearch_tui.actions.login as _login
 import lsearch_tui.actions.logs as _logs
+import lsearch_tui.actions.look as _look
 import lsearch_tui.actions.map as _map
 import lsearch_tui.actions.navigate as _navigate
 import lsearch_tui.actions.page_data as _page_data
@@ -43,6 +44,7 @@ import lsearch_tui.actions.transfers as _transfers
 import lsearch_tui.actions.update_check as _update_check
 import lsearch_tui.actions.wait as _wait
 import lsearch_tui.catalogue.declarations as _declarations
+import lsearch_tui.core.acting as _acting
 import lsearch_tui.page.consequences as _consequences
 from lsearch_tui.api.options import CallOptions, StrPath
 
@@ -339,15 +341,19 @@ class Methods(ABC):
         steps: The steps themselves"""
         return self._run("batch", locals())
 
-    def dialog_accept(self, text: str | None = None,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_dialogs.Answer]:
+    def dialog_accept(self, text: str | None = None, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_dialogs.Answer]:
         """Answer the open dialog with OK.
 
-        text: The answer to a prompt; else its default"""
+        text: The answer to a prompt; else its default
+        look: Add a `look` at the page that results"""
         return self._run("dialog accept", locals())
 
-    def dialog_dismiss(self, **options: Unpack[CallOptions]) -> _declarations.Done[_dialogs.Answer]:
-        """Answer the open dialog with Cancel."""
+    def dialog_dismiss(self, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_dialogs.Answer]:
+        """Answer the open dialog with Cancel.
+
+        look: Add a `look` at the page that results"""
         return self._run("dialog dismiss", locals())
 
     def eval(self, expression: str, **options: Unpack[CallOptions]) -> _evaluate.Evaluated:
@@ -361,55 +367,77 @@ class Methods(ABC):
         return self._run("eval", locals())
 
     def fill(self, element: str, value: str | None = None, *, secret: str | None = None,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.TextResult]:
+            look: bool = False, **options: Unpack[CallOptions]) -> _acting.Acted[_forms.TextResult]:
         """Replace the text of a field or an editable region, and read it back.
 
         Text that the page drops or cuts is an error. A password is never given back.
 
         element: A ref from `snapshot`, or a CSS selector
         value: The text; '' empties the field
-        secret: Enter this stored secret instead"""
+        secret: Enter this stored secret instead
+        look: Add a `look` at the page that results"""
         return self._run("fill", locals())
 
-    def type(self, element: str, value: str,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.TextResult]:
+    def type(self, element: str, value: str, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_forms.TextResult]:
         """Add text to a field key by key, for pages that listen to each key.
 
         element: A ref from `snapshot`, or a CSS selector
-        value: The text to add"""
+        value: The text to add
+        look: Add a `look` at the page that results"""
         return self._run("type", locals())
 
-    def press(self, key: str, *, element: str | None = None,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_consequences.Consequences]:
+    def press(self, key: str, *, element: str | None = None, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_consequences.Consequences]:
         """Press a key, in the focused element or the one given.
 
         key: A key or a chord: Enter, ArrowDown, Control+a
-        element: Focus this element first"""
+        element: Focus this element first
+        look: Add a `look` at the page that results"""
         return self._run("press", locals())
 
-    def select(self, element: str, value: str | Sequence[str],
-            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.SelectResult]:
+    def select(self, element: str, value: str | Sequence[str], *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_forms.SelectResult]:
         """Choose the options of a <select>.
 
         element: A ref from `snapshot`, or a CSS selector
-        value: An option's value or label; several for a multiple select"""
+        value: An option's value or label; several for a multiple select
+        look: Add a `look` at the page that results"""
         return self._run("select", locals())
 
-    def check(self, element: str,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.ToggleResult]:
+    def check(self, element: str, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_forms.ToggleResult]:
         """Turn on a checkbox, radio button or switch, unless it is on already.
 
-        element: A ref from `snapshot`, or a CSS selector"""
+        element: A ref from `snapshot`, or a CSS selector
+        look: Add a `look` at the page that results"""
         return self._run("check", locals())
 
-    def uncheck(self, element: str,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_forms.ToggleResult]:
+    def uncheck(self, element: str, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_forms.ToggleResult]:
         """Turn off a checkbox or switch, unless it is off already.
 
-        element: A ref from `snapshot`, or a CSS selector"""
+        element: A ref from `snapshot`, or a CSS selector
+        look: Add a `look` at the page that results"""
         return self._run("uncheck", locals())
 
-    def open(self, url: str, *, new_tab: bool = False,
+    def look(self, *, max_tokens: int | None = None, within: str | None = None,
+            match: str | None = None, offset: int | None = None, elements: bool = False,
+            **options: Unpack[CallOptions]) -> _look.Looked:
+        """Show the page's text and controls in reading order, each control with a ref such as
+        @e3.
+
+        What is on screen comes first, and alerts are never cut. It prints text unless --json
+        is given.
+
+        max_tokens: Tokens of 4 characters; else 2,000, or a fuller screen
+        within: Only what is inside this element
+        match: Only the lines around this text
+        offset: From this character on, not from the screen
+        elements: Add each control as `snapshot` gives it"""
+        return self._run("look", locals())
+
+    def open(self, url: str, *, new_tab: bool = False, look: bool = False,
             **options: Unpack[CallOptions]) -> _navigate.Opened:
         """Load a page in the work tab.
 
@@ -417,25 +445,32 @@ class Methods(ABC):
         has crashed or is stuck, and dismisses the dialog of the page that it leaves.
 
         url: The page to load
-        new_tab: Use a new background tab; the work tab stays"""
+        new_tab: Use a new background tab; the work tab stays
+        look: Add a `look` at the page that results"""
         return self._run("open", locals())
 
-    def back(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
-        """Go back one page, if there is one."""
+    def back(self, *, look: bool = False, **options: Unpack[CallOptions]) -> _navigate.Arrived:
+        """Go back one page, if there is one.
+
+        look: Add a `look` at the page that results"""
         return self._run("back", locals())
 
-    def forward(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
-        """Go forward one page, if there is one."""
+    def forward(self, *, look: bool = False, **options: Unpack[CallOptions]) -> _navigate.Arrived:
+        """Go forward one page, if there is one.
+
+        look: Add a `look` at the page that results"""
         return self._run("forward", locals())
 
-    def reload(self, **options: Unpack[CallOptions]) -> _navigate.Arrived:
-        """Load the page again. A form that led to it is never sent again."""
+    def reload(self, *, look: bool = False, **options: Unpack[CallOptions]) -> _navigate.Arrived:
+        """Load the page again. A form that led to it is never sent again.
+
+        look: Add a `look` at the page that results"""
         return self._run("reload", locals())
 
     def click(self, element: str, *, double: bool = False, right: bool = False,
             button: Literal["left", "middle", "right"] = 'left',
-            modifiers: str | Sequence[str] | None = None,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.ClickResult]:
+            modifiers: str | Sequence[str] | None = None, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.ClickResult]:
         """Click an element, once it is visible, enabled, still and not covered.
 
         The result tells of a navigation, new tab, dialog or download that followed.
@@ -444,27 +479,30 @@ class Methods(ABC):
         double: Click twice
         right: The same as --button right
         button: The mouse button
-        modifiers: Keys to hold, such as Shift or Control+Alt"""
+        modifiers: Keys to hold, such as Shift or Control+Alt
+        look: Add a `look` at the page that results"""
         return self._run("click", locals())
 
-    def hover(self, element: str,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.HoverResult]:
+    def hover(self, element: str, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.HoverResult]:
         """Move the pointer onto an element, and leave it there.
 
-        element: A ref from `snapshot`, or a CSS selector"""
+        element: A ref from `snapshot`, or a CSS selector
+        look: Add a `look` at the page that results"""
         return self._run("hover", locals())
 
-    def drag(self, element: str, destination: str,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.DragResult]:
+    def drag(self, element: str, destination: str, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.DragResult]:
         """Drag one element onto another. A drop that the page refuses is an error.
 
         element: A ref from `snapshot`, or a CSS selector
-        destination: Where to drop it"""
+        destination: Where to drop it
+        look: Add a `look` at the page that results"""
         return self._run("drag", locals())
 
     def scroll(self, direction: Literal["up", "down", "left", "right"] = 'down', amount: int = 600,
-            *, element: str | None = None,
-            **options: Unpack[CallOptions]) -> _declarations.Done[_pointing.ScrollResult]:
+            *, element: str | None = None, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.ScrollResult]:
         """Scroll the page, or one of its panes.
 
         `x` and `y` are the window's offset, `element` is the pane's, and `moved` is how far
@@ -472,7 +510,8 @@ class Methods(ABC):
 
         direction: Which way
         amount: How far, in pixels
-        element: Scroll this element, or the pane that it is in"""
+        element: Scroll this element, or the pane that it is in
+        look: Add a `look` at the page that results"""
         return self._run("scroll", locals())
 
     def snapshot(self, *, all: bool = False, limit: int = 250, within: str | None = None,
@@ -492,12 +531,13 @@ class Methods(ABC):
         format: text is a short line for each"""
         return self._run("snapshot", locals())
 
-    def upload(self, element: str, files: StrPath | Sequence[StrPath],
-            **options: Unpack[CallOptions]) -> _declarations.Done[_transfers.UploadResult]:
+    def upload(self, element: str, files: StrPath | Sequence[StrPath], *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_transfers.UploadResult]:
         """Give files to a file input, or to the button that asks for them.
 
         element: A ref from `snapshot`, or a CSS selector
-        files: The files to give"""
+        files: The files to give
+        look: Add a `look` at the page that results"""
         return self._run("upload", locals())
 
     def download(self, element: str, path: StrPath,
@@ -509,9 +549,9 @@ class Methods(ABC):
         return self._run("download", locals())
 
     def wait(self, *, selector: str | None = None, text: str | None = None, url: str | None = None,
-            ms: int | None = None, visible: bool = False, gone: bool = False,
-            **options: Unpack[CallOptions]) -> _wait.Waited:
-        """Wait for an element, some text, an address or a time. Give exactly one of them.
+            ms: int | None = None, visible: bool = False, gone: bool = False, quiet: bool = False,
+            look: bool = False, **options: Unpack[CallOptions]) -> _wait.Waited:
+        """Wait for an element, some text, an address, a time or quiet. Give exactly one of them.
 
         Frames and shadow roots are searched too. Actions wait for their own element without
         this.
@@ -521,7 +561,9 @@ class Methods(ABC):
         url: Until the address contains this
         ms: For this many milliseconds
         visible: With --selector: it must also be visible
-        gone: Until the condition no longer holds"""
+        gone: Until the condition no longer holds
+        quiet: Until the page has finished its work; gives the changes
+        look: Add a `look` at the page that results"""
         return self._run("wait", locals())
 
     def cookies_list(self, *, url: str | None = None, show_values: bool = False,
@@ -652,11 +694,14 @@ class Methods(ABC):
         show_values: Leave cookies, tokens and passwords in"""
         return self._run("console", locals())
 
-    def network(self, *, match: str = '', body: int | None = None, limit: int = 100,
-            show_values: bool = False, **options: Unpack[CallOptions]) -> _logs.Network:
-        """Show what the work tab has requested, to debug a page or find its data.
+    def network(self, *, match: str = '', method: str = '', body: int | None = None,
+            limit: int = 100, show_values: bool = False,
+            **options: Unpack[CallOptions]) -> _logs.Network:
+        """Show what the work tab has requested, WebSockets too, to debug a page or find its
+        data.
 
         match: Only those with this in the URL or type
+        method: Only those of this method, such as POST
         body: One request's headers and bodies
         limit: Give at most this many, the newest
         show_values: Leave cookies, tokens and passwords in"""

@@ -15,6 +15,7 @@ from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser import requests
 from lsearch_tui.browser.connection import Refused, Reply
 from lsearch_tui.browser.driver import Browser
+from lsearch_tui.browser.logs import Exchange
 from lsearch_tui.browser.navigation import Navigator
 from lsearch_tui.browser.open_requests import OpenRequests
 from lsearch_tui.browser.page import Dialog, Page, Request, Response, Watch
@@ -75,6 +76,15 @@ class EventPage(Page):
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self.open_requests.wait(deadline)
 
+    def is_requesting(self, *, lately: bool = False) -> bool:
+        return self.open_requests.is_working(lately=lately)
+
+    def wait_for_work(self, deadline: Deadline) -> None:
+        self.tab.wait_briefly(lambda: not self.is_requesting() or self.dialog, deadline)
+
+    def writes(self) -> list[Exchange]:
+        return self.open_requests.writes()
+
     @contextmanager
     def awake(self, deadline: Deadline) -> Iterator[None]:
         token = _awake_until.set(deadline)
@@ -86,6 +96,7 @@ class EventPage(Page):
 
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         self.tab.refusal = None
+        self.open_requests.note_input()
         return self._watch(keep_download, _awake_until.get() or Deadline(_PREPARING_SECONDS))
 
     def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:

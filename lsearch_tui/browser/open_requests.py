@@ -2,40 +2,73 @@
 
 import time
 from collections.abc import Hashable
+from dataclasses import replace
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.logs import MAX_EXCHANGES
+from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange
+from lsearch_tui.browser.request_work import Pending, Purposes
 from lsearch_tui.browser.tab import Tab
 
 FETCHES = ("fetch", "xhr")
 _LONG_POLL_SECONDS = 5.0
+_MOST_WRITES = 200
 
 
 class OpenRequests:
-    """Only event handlers change this. Kinds are those of `Exchange`; times are monotonic."""
+    """Event handlers change this, holding the tab's lock. Kinds are those of `Exchange`."""
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._open: dict[Hashable, tuple[float, str, bool]] = {}
-        self.last_begun: dict[str, float] = {}  # by kind
+        self._open: dict[Hashable, Pending] = {}
+        self._purposes = Purposes()
+        self._writes: list[Exchange] = []
+        self.last_begun: dict[str, float] = {}  # by kind, on the monotonic clock
 
-    def begin(self, request: Hashable, kind: str, *, in_top_frame: bool) -> None:
-        self._open[request] = time.monotonic(), kind, in_top_frame
-        self.last_begun[kind] = time.monotonic()
+    def begin(
+        self, request: Hashable, kind: str, exchange: Exchange, *, in_top_frame: bool
+    ) -> None:
+        """The driver goes on filling in `exchange`."""
+        self._open[request] = pending = self._purposes.begun(kind, exchange, in_top_frame)
+        self.last_begun[kind] = pending.began
+        may_write = exchange.method not in ("GET", "HEAD", "OPTIONS") and kind != "message"
+        if may_write and pending.is_prompted and len(self._writes) < _MOST_WRITES:
+            self._writes.append(exchange)
         if len(self._open) > MAX_EXCHANGES:
             del self._open[next(iter(self._open))]
 
+    def hear(self, request: Hashable) -> None:
+        """Some of its response has come."""
+        if pending := self._open.get(request):
+            pending.heard = time.monotonic()
+
     def end(self, request: Hashable) -> None:
-        self._open.pop(request, None)
+        if pending := self._open.pop(request, None):
+            self._purposes.ended(pending)
 
     def clear(self) -> None:
         self._open.clear()
+        self._purposes.note_new_document()
+
+    def note_input(self) -> None:
+        with self._tab.changed:
+            self._purposes.note_input(self._open.values())
+            self._writes = []
+
+    def writes(self) -> list[Exchange]:
+        with self._tab.changed:
+            return [replace(it) for it in self._writes]
+
+    def is_working(self, *, lately: bool = False) -> bool:
+        with self._tab.changed:
+            is_working = any(it.is_work() for it in self._open.values())
+            return is_working or (lately and self._purposes.may_go_on())
 
     def any_since(self, since: float, kinds: tuple[str, ...], *, top_only: bool = False) -> bool:
         with self._tab.changed:
             return any(
-                began >= since and kind in kinds and (in_top_frame or not top_only)
-                for began, kind, in_top_frame in self._open.values()
+                it.began >= since and it.kind in kinds and (it.in_top_frame or not top_only)
+                for it in self._open.values()
+                if not it.is_standing and not it.is_answered()
             )
 
     def wait(self, deadline: Deadline) -> bool:

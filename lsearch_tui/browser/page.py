@@ -271,6 +271,20 @@ class Page(ABC):
         """
         return False
 
+    def is_requesting(self, *, lately: bool = False) -> bool:
+        """Whether the page awaits an answer. A poll, a standing stream or a heartbeat is none.
+
+        `lately` counts the moment after input or an answer, in which it may ask for more.
+        """
+        return False
+
+    def wait_for_work(self, deadline: Deadline) -> None:  # noqa: B027
+        """Wait while `is_requesting`. The deadline ends the wait quietly."""
+
+    def writes(self) -> list[Exchange]:
+        """The requests, other than reads, that the input of the latest `watch` has set off."""
+        return []
+
     def awake(self, deadline: Deadline) -> AbstractContextManager[None]:
         """Within this, a background tab paints, animates and takes input like the front one."""
         return nullcontext()

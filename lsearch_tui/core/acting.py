@@ -2,33 +2,119 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar, cast
+from typing import Generic, NotRequired, TypedDict, TypeVar, cast
 
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Followed, Page
-from lsearch_tui.catalogue.declarations import Done
+from lsearch_tui.core import looking
 from lsearch_tui.core.call import Call
-from lsearch_tui.page import gestures
+from lsearch_tui.network.sent import as_sent
+from lsearch_tui.page import changes_text, gestures
+from lsearch_tui.page.changes import UNSEEN, Observer
 from lsearch_tui.page.consequences import Consequences, consequences
-from lsearch_tui.page.targets import ElementTarget
+from lsearch_tui.page.look import Look
+from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Consequences)
+_ANSWER_SECONDS = 0.4  # for a quick answer to what the input asked; a slower one is `busy`
+_SEEING_SECONDS = 5.0
+
+
+class Acted(TypedDict, Generic[T]):
+    result: T
+    look: NotRequired[Look]
 
 
 class Act:
     def __init__(self, call: Call, page: Page) -> None:
-        self._call, self.page = call, page
+        self._call, self.page, self._url = call, page, page.url
+        self._observer = Observer(page, call.session.refs, call.rules)
+        self._has_begun = False
         self.followed = Followed()
+
+    def _for_seeing(self) -> Deadline:
+        deadline = self._call.deadline
+        return deadline.within(min(_SEEING_SECONDS, deadline.remaining() / 2))
 
     def perform(self, gesture: gestures.Gesture[T], target: ElementTarget | None = None) -> T:
         """On the call's `element`, unless another target is given."""
-        target = target or self._call.target(self.page)
-        self.followed, result = gestures.perform(target, gesture, self._call.deadline)
+        call, target = self._call, target or self._call.target(self.page)
+        on_found = target.on_found
+
+        def found(element: HeldElement) -> None:
+            on_found(element)
+            self._observer.aim_at(
+                element, self._for_seeing(), is_edit=call.action.gesture == "edit"
+            )
+
+        if not self._has_begun:
+            self._has_begun = True
+            self._observer.begin(self._for_seeing())
+        target.on_found = found
+        try:
+            self.followed, result = gestures.perform(target, gesture, call.deadline)
+        finally:
+            target.on_found = on_found
         return result
 
-    def done(self, result: R) -> Done[R]:
+    def done(self, result: R) -> Acted[R]:
         """The action's own result, with all that followed."""
-        return {"result": cast(R, {**result, **consequences(self.page, self.followed)})}
+        call, page = self._call, self.page
+        told = consequences(page, self.followed)
+        wants_look, seen = call.params.get("look"), Consequences()
+        if not (page.dialog or self.followed.navigation_error):
+            self._let_page_answer(is_patient=bool(wants_look))
+            seen = self._changes()
+            if page.url != self._url:  # An app may change its route once it has drawn.
+                self.followed.navigated_to = page.url
+            told = consequences(page, self.followed) | seen
+        if sent := as_sent(page.writes()):
+            told["sent"] = sent
+        acted: Acted[R] = {"result": cast(R, {**result, **told})}
+        if wants_look and (look := looking.look_afterwards(call, page)):
+            acted["look"] = look
+        return acted
+
+    def _let_page_answer(self, *, is_patient: bool) -> None:
+        call, page = self._call, self.page
+        call.attendance.wait()
+        page.wait_for_work(
+            call.deadline.within(min(_ANSWER_SECONDS, call.deadline.remaining() / 4))
+        )
+        call.attendance.wait()
+        if is_patient:
+            is_loading = self.followed.navigated_to or page.url != self._url
+            looking.let_work_finish(
+                call, page, looking.LOADING_SECONDS if is_loading else looking.WORKING_SECONDS
+            )
+
+    def _changes(self) -> Consequences:
+        call, page, told = self._call, self.page, Consequences()
+        if not looking.may_read(call, page.url):
+            return told
+        try:
+            changes = self._observer.report(self._for_seeing())
+        except LsearchError as error:
+            if error.code not in UNSEEN:
+                raise
+            if error.code in ("dialog_open", "target_not_found"):
+                return told
+            return {"changes": [f"(not seen: {error.message})"]}
+        if changes.has_moved or (changes.is_new and self._has_begun):
+            self.followed.navigated_to = page.url
+        is_in_look = call.params.get("look") and (changes.is_new or self.followed.navigated_to)
+        if (changes.differences or changes.untold) and looking.may_read(call, changes.url):
+            call.private.look_at(page, thoroughly=True)
+            kept = [it for it in changes.differences if it.sign == "passed" or not is_in_look]
+            if lines := changes_text.as_lines(
+                kept, 0 if is_in_look else changes.untold, call.hub.vault.hide
+            ):
+                told["changes"] = lines
+        if changes.is_busy or page.is_requesting():
+            told["busy"] = True
+        return told
 
 
 @contextmanager

@@ -43,9 +43,10 @@ class Attendance(Attendant):
     def enter(self, tab: str) -> None:
         """Before using a tab. What it had waiting is answered first, if this command minds that."""
         self._requests.enter(self, tab)
-        self._wait(tab)
+        self.wait(tab)
 
-    def _wait(self, tab: str | None = None) -> None:
+    def wait(self, tab: str | None = None) -> None:
+        """Until the person has answered for all that is held."""
         patience = Deadline(_FOR_EVER, self.request.caller.cancellation)
         for held in self.held:  # More may come meanwhile.
             if not held.ended.done() and tab in (None, *held.sending.request.sender.tabs):
@@ -80,11 +81,11 @@ class Attendance(Attendant):
                 raise
             with suppress(LsearchError):
                 if all(it.decided.done() or it.given_up.done() for it in self.held):
-                    self._wait()
+                    self.wait()
             raise self._failure() or error from None
-        self._wait()
+        self.wait()
         self._requests.leave(self)  # Or `close` would cancel one that comes after the last wait.
-        self._wait()
+        self.wait()
         if failure := self._failure():
             raise failure
 

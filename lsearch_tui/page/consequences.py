@@ -4,6 +4,7 @@ from typing import NotRequired, TypedDict
 
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.browser.page import Followed, Page
+from lsearch_tui.network.sent import Sent
 
 
 class Navigation(TypedDict):
@@ -35,6 +36,9 @@ class Consequences(TypedDict, total=False):
     dialog: ShownDialog
     download: StartedDownload
     fileChooser: bool
+    changes: list[str]
+    sent: list[Sent]
+    busy: bool
 
 
 def consequences(page: Page, followed: Followed) -> Consequences:

@@ -1,5 +1,6 @@
 """Choosing what a snapshot shows: by scope, by text, by change and by number."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
@@ -44,6 +45,23 @@ def _mentions(element: Element, wanted: str) -> bool:
     return any(part and wanted in part.casefold() for part in parts) or wanted == element["role"]
 
 
+def _moved(before: list[str], after: list[str]) -> set[str]:
+    """The fewest refs whose moving explains the new order."""
+    places = {ref: place for place, ref in enumerate(before)}
+    kept = [ref for ref in after if ref in places]
+    ends: list[str] = []  # of the runs that kept their order, by length
+    previous: dict[str, str | None] = {}
+    for ref in kept:
+        length = bisect_left(ends, places[ref], key=places.__getitem__)
+        previous[ref] = ends[length - 1] if length else None
+        ends[length : length + 1] = [ref]
+    moved, still = set(kept), ends[-1] if ends else None
+    while still:
+        moved.remove(still)
+        still = previous[still]
+    return moved
+
+
 def select(
     snapshot: PageElements, match: str | None, limit: int, since: Baseline | None, everything: bool
 ) -> ShownElements:
@@ -58,14 +76,17 @@ def select(
     if since is None:
         return ShownElements(chosen[:limit], [], len(chosen), now)
 
-    changed = [each for each in chosen if since.get(each["ref"]) != now[each["ref"]]]
+    moved = _moved(list(since), list(now))
+    changed = [it for it in chosen if it["ref"] in moved or since.get(it["ref"]) != now[it["ref"]]]
     removed: list[Removed] = [
         {"ref": ref, "role": seen.role, "name": seen.name}
         for ref, seen in since.items()
         if ref not in now and (everything or not seen.is_extra) and wanted in seen.name.casefold()
     ]
     for element in changed:
-        element["change"] = "changed" if element["ref"] in since else "added"
+        earlier = since.get(element["ref"])
+        is_same = earlier == now[element["ref"]]
+        element["change"] = "moved" if is_same else "changed" if earlier else "added"
     for element in changed[limit:]:
         if earlier := since.get(element["ref"]):
             now[element["ref"]] = earlier

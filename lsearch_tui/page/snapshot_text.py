@@ -8,7 +8,7 @@ from lsearch_tui.base.text import one_line
 
 MAX_OPTIONS = 12
 _FLAGS = (
-    *("disabled", "readonly", "required", "focused", "inert", "multiple"),
+    *("disabled", "readonly", "required", "invalid", "busy", "focused", "inert", "multiple"),
     *("clickable", "hoverable", "draggable", "dropZone", "scrollable"),
 )
 # The word for a state that is on, and for one that is off.
@@ -18,7 +18,9 @@ _STATES = {
     "selected": ("selected", ""),
     "expanded": ("expanded", "collapsed"),
 }
-_SIGNS = {"added": "+ ", "changed": "~ ", None: ""}
+_VALUED = ("popup", "current", "sort", "level", "min", "max")
+_REMARKS = {"placeholder": 120, "description": 200, "error": 1000}  # with their most characters
+_SIGNS = {"added": "+ ", "changed": "~ ", "moved": "↕ ", None: ""}
 
 
 def _quoted(text: str, limit: int = 120) -> str:
@@ -29,6 +31,8 @@ def line(element: Mapping[str, Any]) -> str:
     words = [_SIGNS[element.get("change")] + element["ref"], element["role"]]
     if element["name"]:
         words.append(_quoted(element["name"]))
+    if "guessedName" in element:
+        words.append("~" + _quoted(element["guessedName"]))
     if "type" in element and element["type"] not in ("submit", "button"):
         words.append(f"type={element['type']}")
     value = element["text"] if "options" in element else element.get("value")
@@ -38,6 +42,10 @@ def line(element: Mapping[str, Any]) -> str:
         if key in element:
             words.append("mixed" if element[key] == "mixed" else on if element[key] else off)
     words += filter(element.__contains__, _FLAGS)
+    for key in filter(element.__contains__, _VALUED):
+        words.append(key if element[key] is True else f"{key}={element[key]}")
+    for key in filter(element.__contains__, _REMARKS):
+        words.append(f"{key}={_quoted(element[key], _REMARKS[key])}")
     if options := element.get("options"):
         more = element.get("optionCount", len(options)) - MAX_OPTIONS
         listed = [_quoted(option, 40) for option in options[:MAX_OPTIONS]]

@@ -63,15 +63,21 @@ class TabLogs:
             _KINDS.get(kind, kind),
             _headers(request),
         )
+        if any(name.lower() == "sec-websocket-key" for name, _ in exchange.request_headers):
+            exchange.kind, exchange.url = (
+                "websocket",
+                "ws" + exchange.url.removeprefix("http").removeprefix("ws"),
+            )
         self._exchanges.append(exchange)
         is_top = event["context"] == self._tab.id
         kind = "ping" if is_beacon(request) else exchange.kind
-        self._open_requests.begin(_key(event), kind, in_top_frame=is_top)
+        self._open_requests.begin(_key(event), kind, exchange, in_top_frame=is_top)
         self._open[_key(event)] = exchange
         if len(self._open) > logs.MAX_EXCHANGES:
             del self._open[next(iter(self._open))]
 
     def _on_response(self, event: Json) -> None:
+        self._open_requests.hear(_key(event))
         if (exchange := self._open.get(_key(event))) and (response := event.get("response")):
             exchange.status, exchange.status_text = response["status"], response["statusText"]
             exchange.protocol = response["protocol"]

@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import time
 from collections import deque
 from dataclasses import dataclass, field, replace
 
@@ -76,6 +77,13 @@ class NetworkLog:
                         "Network.dataReceived": self._on_data,
                         "Network.requestWillBeSentExtraInfo": self._on_sent,
                         "Network.responseReceivedExtraInfo": self._on_received,
+                        "Network.webSocketCreated": self._on_socket,
+                        "Network.webSocketWillSendHandshakeRequest": self._on_socket_asked,
+                        "Network.webSocketHandshakeResponseReceived": self._on_socket_answered,
+                        "Network.webSocketFrameSent": self._on_message_sent,
+                        "Network.webSocketFrameReceived": self._on_message,
+                        "Network.webSocketFrameError": self._on_socket_failed,
+                        "Network.webSocketClosed": self._on_socket_closed,
                     }
                 )
 
@@ -119,17 +127,9 @@ class NetworkLog:
 
     def _on_request(self, session: TargetSession, params: Json) -> None:
         request, kind = params["request"], params.get("type", "Other")
-        is_top = params.get("frameId") == self._tab.id
-        self._open.begin(params["requestId"], kind.lower(), in_top_frame=is_top)
-        if not self._kept or not request["url"].startswith(("http", "file:")):
-            return
-        chain = self._chain(session, params["requestId"])
-        if chain.steps and (redirect := params.get("redirectResponse")):
-            self._fill(chain, redirect, on_the_wire=params.get("redirectHasExtraInfo", True))
-            chain.steps[-1].ms = (params["timestamp"] - chain.began) * 1000
-        chain.began = params["timestamp"]
+        is_kept = self._kept and request["url"].startswith(("http", "file:"))
         step = Exchange(
-            next(self._numbers),
+            next(self._numbers) if is_kept else 0,
             params["wallTime"],
             request["method"],
             clipped(request["url"]),
@@ -137,7 +137,47 @@ class NetworkLog:
             _headers(request["headers"]),
             clipped(request["postData"]) if "postData" in request else None,
         )
+        is_top = params.get("frameId") == self._tab.id
+        self._open.begin(params["requestId"], step.kind, step, in_top_frame=is_top)
+        if not is_kept:
+            return
+        chain = self._chain(session, params["requestId"])
+        if chain.steps and (redirect := params.get("redirectResponse")):
+            self._fill(chain, redirect, on_the_wire=params.get("redirectHasExtraInfo", True))
+            chain.steps[-1].ms = (params["timestamp"] - chain.began) * 1000
+        chain.began = params["timestamp"]
         chain.steps.append(step)
+
+    def _on_socket(self, session: TargetSession, params: Json) -> None:
+        chain = self._chain(session, params["requestId"])
+        url = clipped(params["url"])
+        chain.steps.append(Exchange(next(self._numbers), time.time(), "GET", url, "websocket"))
+
+    def _on_socket_asked(self, _: TargetSession, params: Json) -> None:
+        if chain := self._under_way(params):
+            chain.steps[-1].request_headers = _headers(params["request"]["headers"])
+
+    def _on_socket_answered(self, _: TargetSession, params: Json) -> None:
+        if chain := self._under_way(params):
+            self._fill(chain, {"mimeType": "", **params["response"]}, on_the_wire=False)
+
+    def _on_message_sent(self, _: TargetSession, params: Json) -> None:
+        if chain := self._under_way(params):
+            self._open.begin(params["requestId"], "message", chain.steps[-1], in_top_frame=True)
+
+    def _on_message(self, _: TargetSession, params: Json) -> None:
+        self._open.end(params["requestId"])
+        if chain := self._under_way(params):
+            chain.steps[-1].size += len(params["response"]["payloadData"])
+
+    def _on_socket_failed(self, _: TargetSession, params: Json) -> None:
+        if chain := self._under_way(params):
+            chain.steps[-1].error = clipped(params["errorMessage"])
+
+    def _on_socket_closed(self, _: TargetSession, params: Json) -> None:
+        self._open.end(params["requestId"])
+        if chain := self._under_way(params):
+            chain.steps[-1].ms = max(0.0, (time.time() - chain.steps[-1].time) * 1000)
 
     def _fill(self, chain: _Chain, response: Json, *, on_the_wire: bool) -> None:
         step, timing = chain.steps[-1], response.get("timing", {})
@@ -158,10 +198,12 @@ class NetworkLog:
         return chain if chain and chain.steps else None
 
     def _on_response(self, _: TargetSession, params: Json) -> None:
+        self._open.hear(params["requestId"])
         if chain := self._under_way(params):
             self._fill(chain, params["response"], on_the_wire=params.get("hasExtraInfo", True))
 
     def _on_data(self, _: TargetSession, params: Json) -> None:
+        self._open.hear(params["requestId"])
         if chain := self._under_way(params):
             chain.steps[-1].size += params["dataLength"]
 

@@ -133,6 +133,7 @@ class CdpPage(PageInput):
         return self._screencast.running()
 
     def _watch(self, keep_download: bool, deadline: Deadline) -> AbstractContextManager[Watch]:
+        self._network.keep()
         return watching(self, self._tabs, keep_download, deadline)
 
     def _send_dialog_answer(self, accept: bool, text: str) -> Reply:

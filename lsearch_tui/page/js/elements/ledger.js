@@ -5,6 +5,7 @@
   const meaning = use("meaning");
   const MAX_LEDGERS = 64;
   const MAX_ENTRIES = 50_000;
+  const MAX_MEANINGS = 3;
   const ledgers = new Map();
 
   const newToken = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -22,14 +23,16 @@
     return ledger;
   }
 
-  // The id of an item: the one it had, unless it has come to mean something else.
+  // The id of an item: the one it had when it meant this, as "Save" does again after "Saving…".
   function enter(ledger, item) {
-    let id = ledger.ids.get(item.element);
+    const earlier = ledger.ids.get(item.element) ?? [];
+    const fits = (id) => ledger.entries.has(id) && !meaning.change(ledger.entries.get(id).meaning, item);
+    const id = earlier.find(fits) ?? ++ledger.last;
     const known = ledger.entries.get(id);
-    if (!known || meaning.change(known.meaning, item)) {
-      ledger.entries.delete(id);
-      id = ++ledger.last;
-      ledger.ids.set(item.element, id);
+    if (id !== earlier[0]) {
+      const ids = [id, ...earlier.filter((other) => other !== id)];
+      for (const old of ids.splice(MAX_MEANINGS)) ledger.entries.delete(old);
+      ledger.ids.set(item.element, ids);
     }
     ledger.entries.set(id, {
       element: known?.element ?? new WeakRef(item.element),
@@ -39,6 +42,8 @@
     });
     return id;
   }
+
+  const idOf = (ledger, element) => ledger.ids.get(element)?.[0];
 
   function prune({ entries }) {
     for (const [id, entry] of entries) {
@@ -52,5 +57,5 @@
     return ledger?.token === token ? ledger.entries.get(id) : undefined;
   }
 
-  return { enter, find, newToken, open, prune };
+  return { enter, find, idOf, newToken, open, prune };
 };

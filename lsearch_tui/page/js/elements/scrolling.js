@@ -136,5 +136,5 @@
 
   const offset = () => [scrollX, scrollY];
 
-  return { checkScrollable, isAnimated, offset, place, remember, scroll, tryPlacings };
+  return { checkScrollable, isAnimated, mainScroller, offset, place, remember, scroll, tryPlacings };
 };

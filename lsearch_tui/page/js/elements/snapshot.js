@@ -3,6 +3,7 @@
   const tree = use("tree");
   const aria = use("aria");
   const controls = use("controls");
+  const states = use("states");
   const rows = use("rows");
   const ledgers = use("ledger");
   const owners = use("owners");
@@ -10,32 +11,6 @@
   const { survey } = use("survey");
   const MAX_TEXT = 240;
   const MAX_VALUE = 1000;
-  const MAX_OPTIONS = 50;
-
-  const focusIn = tree.perRun(() => (tree.focused() === document.body ? null : tree.focused()));
-
-  function addState(entry, element) {
-    const checked = controls.checkedState(element);
-    if (checked !== undefined) entry.checked = checked;
-    if (controls.isDisabled(element)) entry.disabled = true;
-    if (controls.isReadOnly(element)) entry.readonly = true;
-    if (element.required === true) entry.required = true;
-    if (element === focusIn(document)) entry.focused = true;
-    for (const name of ["expanded", "selected", "pressed"]) {
-      const state = controls.ariaState(element, name);
-      if (state !== undefined) entry[name] = state;
-    }
-    const tag = element.localName;
-    if (tag === "summary") entry.expanded = element.parentElement?.open === true;
-    if (tag === "input" && element.type !== "text" && !controls.isToggleInput(element))
-      entry.type = element.type;
-    if (tag === "select") {
-      const options = [...element.options].filter((option) => !option.hidden || option.selected);
-      entry.options = options.slice(0, MAX_OPTIONS).map((option) => tree.cut(option.label, 100));
-      if (options.length > MAX_OPTIONS) entry.optionCount = options.length;
-      if (element.multiple) entry.multiple = true;
-    }
-  }
 
   function textOf({ element, name, naming, role }, value) {
     if (element.localName === "select")
@@ -50,13 +25,12 @@
     );
   }
 
-  function entryOf(item, id) {
-    const { element, role, name, box, traits, context } = item;
+  function entryOf(item) {
+    const { element, role, name, box, traits } = item;
     let value = controls.valueOf(element);
     const text = tree.cut(tree.squash(textOf(item, value)), MAX_TEXT);
     if (role === "combobox") value ??= text;
     const entry = {
-      id,
       role,
       name,
       text,
@@ -74,9 +48,8 @@
       },
       ...traits,
     };
-    if (context) entry.context = context;
     if (item.isExtra) entry.isExtra = true;
-    addState(entry, element);
+    states.add(entry, element);
     return entry;
   }
 
@@ -100,18 +73,23 @@
     return `${selectorOf(parent)} > ${CSS.escape(element.localName)}:nth-child(${positionsIn(parent).get(element)})`;
   });
 
-  // The elements in order, with a marker where each frame's own belong.
-  function take(book, { all, within, selectors }) {
-    const ledger = ledgers.open(book);
-    const scope = within && targets.element(within);
-    const { found, cut } = survey({ all });
+  function place(found) {
     const items = found.filter((item) => !item.isFrame);
     for (const item of items) item.rows = [];
     rows.place(items.filter((item) => !item.isExtra && item.naming !== "scroller"));
+  }
+
+  const take = (book, options) => numbered(book, survey(options), options);
+
+  // The elements in order, with a marker where each frame's own belong.
+  function numbered(book, { found, cut }, { within, selectors }) {
+    const ledger = ledgers.open(book);
+    const scope = within && targets.element(within);
+    place(found);
     const entries = found.map((item) => {
-      const entry = item.isFrame
-        ? owners.marker(item.element)
-        : entryOf(item, ledgers.enter(ledger, item));
+      const entry = item.isFrame ? owners.marker(item.element) : item.entry ? { ...item.entry } : entryOf(item);
+      if (!item.isFrame) entry.id = ledgers.enter(ledger, item);
+      if (item.context) entry.context = item.context;
       if (scope && !tree.contains(scope, item.element)) entry.isOutside = true;
       if (selectors && !item.isFrame) entry.selector = selectorOf(item.element);
       return entry;
@@ -147,5 +125,5 @@
     return { token: ledger.token, last: ledger.last, entries };
   }
 
-  return { candidates, take };
+  return { candidates, entryOf, numbered, place, take };
 };

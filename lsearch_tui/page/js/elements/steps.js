@@ -9,6 +9,7 @@
     dragging: use("dragging"),
     fields: use("fields"),
     guard: use("guard"),
+    look: use("look"),
     owners: use("owners"),
     pointer: use("pointer"),
     scrolling: use("scrolling"),

@@ -151,7 +151,8 @@
   const namingOf = (element) =>
     aria.isWidget(element) || controls.isEditor(element) ? "role" : "content";
 
-  function survey({ all }) {
+  // `withText` also gives the `root` of what was walked, and lists inert controls.
+  function survey({ all, withText }) {
     const slots = [];
     const delegated = new Set();
     const modal = controls.topModal(document);
@@ -170,7 +171,7 @@
         if (!surface) return false;
         if (surface !== element) box = tree.boxOf(surface);
       } else if (state.folded || !tree.isDrawn(element, box)) return false;
-      if (state.inert && !all) return false;
+      if (state.inert && !all && !withText) return false;
       if (state.inert) traits.inert = true;
       slots[slot] = { ...identify(element, naming, role), traits, box };
       listed++;
@@ -195,6 +196,8 @@
       const inert = element === modal ? false : outer.inert || element.hasAttribute("inert");
       const { cursor } = style.computed;
       const state = { cursor, folded, inert, inControl: outer.inControl };
+      const walked = withText && { element, children: [], isFolded: !!folded };
+      if (walked) outer.walked.children.push(walked);
       if (tag === "iframe" || tag === "frame") {
         if (!folded && (all || !inert) && tree.isDrawn(element))
           slots.push({ element, isFrame: true });
@@ -223,9 +226,11 @@
       for (const delegate of delegates) delegated.add(delegate);
       let inside = 0;
       const shadow = revealed.shadowOf(element);
-      if (!LEAVES.has(tag) && (element.firstElementChild || tag === "slot" || shadow)) {
+      const isLeaf = LEAVES.has(tag);
+      if (!isLeaf && (element.firstElementChild || tag === "slot" || shadow)) {
         const inner = {
           ...state,
+          walked,
           triggers: shadow ? hoverTriggers(shadow) : outer.triggers,
           folded: folded ?? (tree.isCollapsed(element) ? element : null),
           inControl:
@@ -233,7 +238,11 @@
         };
         tree.eachChild(element, (child) => {
           if (child.nodeType === Node.ELEMENT_NODE) inside += visit(child, inner, depth + 1);
+          else if (walked && child.nodeType === Node.TEXT_NODE) walked.children.push(child);
         });
+      } else if (walked && !isLeaf) {
+        for (let child = element.firstChild; child; child = child.nextSibling)
+          if (child.nodeType === Node.TEXT_NODE) walked.children.push(child);
       }
       if (isControl) return inside + 1;
       if (slots.length === slot || slots[slot] !== null) return inside;
@@ -262,12 +271,13 @@
       return inside;
     }
 
+    const walked = { children: [] };
     if (document.documentElement)
-      visit(document.documentElement, { inert: !!modal, triggers: pageTriggers }, 0);
+      visit(document.documentElement, { inert: !!modal, triggers: pageTriggers, walked }, 0);
     // Where something can be dragged, any named region may be where it goes.
     if (slots.some((slot) => slot?.traits?.draggable))
       for (const listRegion of regions) listRegion();
-    return { found: slots.filter(Boolean), cut };
+    return { found: slots.filter(Boolean), cut, root: walked.children[0] };
   }
 
   return { identify, listensFor, namingOf, survey };
