@@ -16,9 +16,13 @@ from tests.support.site import Site
 
 PAGES, ROUNDS = 40, 9
 WHOLE = ("look", "--max-tokens", 10_000_000)
-# The browser's own idea of what shows. A closed list shows only its chosen option.
-VISIBLE_TEXT = """[...document.querySelectorAll("select:not([multiple], [size])")].reduce(
-  (text, list) => text.replace(list.innerText, " "), document.body.innerText)"""
+# The browser's own idea of what shows, less closed lists' options and boxes of no height that clip.
+VISIBLE_TEXT = """[...document.querySelectorAll("body *")].filter((it) => {
+  const { overflow, display } = getComputedStyle(it);
+  const isShut = overflow !== "visible" && !it.clientHeight && !/^(inline|contents)$/.test(display);
+  return isShut || it.matches("select:not([multiple], [size])");
+}).forEach((it) => it.style.setProperty("display", "none", "important"))
+?? document.body.innerText"""
 
 
 def words(text):
@@ -75,7 +79,7 @@ def main():
                 )
         shares, missing, ratios = zip(*rows, strict=True)
         print(
-            f"Words: least {min(shares):.1%}, median {median(shares):.1%}. Refs missing: {sum(missing)}."
+            f"Words: at least {min(shares):.1%}. Refs missing: {sum(missing)}."
         )
         print(f"Characters: median {median(ratios):.2f}× agent-browser's snapshot")
         own = {"article": article_page(), "heavy": heavy_page()}
@@ -83,7 +87,7 @@ def main():
         for name, url in [*timed, *((page.id, url) for page, url in first[::8])]:
             look, snapshot = time_ratio(ours, url)
             print(
-                f"Time on {name}: {look:.0f} ms, {look / snapshot:.2f}× snapshot ({snapshot:.0f} ms)"
+                f"{name}: {look:.0f} ms, {look / snapshot:.2f}× snapshot ({snapshot:.0f} ms)"
             )
 
 

@@ -81,11 +81,14 @@
 
   const contains = (outer, inner) => !!closest(inner, (node) => node === outer);
 
-  function roots(root = document, found = []) {
+  const rootsFrom = perRun((root) => gatherRoots(root, []));
+  const roots = (root = document) => rootsFrom(root);
+
+  function gatherRoots(root, found) {
     found.push(root);
     for (const element of root.querySelectorAll("*")) {
       const inner = shadowOf(element);
-      if (inner) roots(inner, found);
+      if (inner) gatherRoots(inner, found);
     }
     return found;
   }

@@ -6,14 +6,13 @@
   const VALUE = ["value", "text", "placeholder", "checked", "pressed", "hasLines"];
 
   /**
-   * @typedef {{line: Line, key: string, anchor: Element}} Said `anchor` is the element that the line is of.
    * @typedef {{sign: "+" | "-" | "~" | "moved" | "redrawn", now?: Said, was?: Said}} Difference
    */
 
   /** Where a control is, and whether it has the focus, change without the control doing so. @param {string | Item} part @param {Element | null} edited whose value does not count */
   function keyOf(part, edited) {
     if (typeof part === "string") return part;
-    if (part.isFrame) return `\0${part.element.getAttribute("src")}\0`;
+    if (part.isFrame) return "\0frame\0";
     const { bounds, focused, inert, ...kept } = part.entry;
     if (edited && tree.contains(edited, part.element)) for (const key of VALUE) delete kept[key];
     return `\0${Object.entries(kept).join()}\0`;
@@ -25,9 +24,26 @@
   /** @param {Line} line @param {Element | null} edited */
   const lineKey = ({ parts }, edited) => parts.map((part) => keyOf(part, edited)).join("");
 
-  /** @param {Line[]} lines @returns {Said[]} */
-  const keyed = (lines) =>
-    lines.map((line) => ({ line, key: lineKey(line, null), anchor: elementsOf(line)[0] ?? line.view.element }));
+  /** Most looks are never compared, so a line's key waits until it is asked for. */
+  class Said {
+    /** @type {string | undefined} */
+    #key;
+
+    /** @param {Line} line */
+    constructor(line) {
+      this.line = line;
+      /** The element that the line is of. */
+      this.anchor = elementsOf(line)[0] ?? line.view.element;
+    }
+
+    get key() {
+      this.#key ??= lineKey(this.line, null);
+      return this.#key;
+    }
+  }
+
+  /** @param {Line[]} lines */
+  const keyed = (lines) => lines.map((line) => new Said(line));
 
   /** The places, among `numbers`, of a longest run that only rises. @param {number[]} numbers */
   function longestRise(numbers) {

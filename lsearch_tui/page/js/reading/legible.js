@@ -61,6 +61,9 @@
     function fadesIn(element, style) {
       if (element.getAnimations?.().some((run) => run.effect?.getKeyframes().some((key) => +key.opacity > 0))) return true;
       if (style.position === "absolute" || style.position === "fixed") return false;
+      // Some fade the whole page in. No comment or advertisement can wrap that much.
+      const holdsMost = element.textContent.length > 1000 && element.innerText?.length > document.body.innerText.length / 2;
+      if (holdsMost && element.querySelector("h1")) return true;
       const eases = /opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
       const slides = style.transform.startsWith("matrix");
       return (eases || slides) && element.getBoundingClientRect().top > innerHeight * 0.8;
