@@ -82,8 +82,8 @@ class EventPage(Page):
     def wait_for_work(self, deadline: Deadline) -> None:
         self.tab.wait_briefly(lambda: not self.is_requesting() or self.dialog, deadline)
 
-    def writes(self) -> list[Exchange]:
-        return self.open_requests.writes()
+    def take_writes(self) -> list[Exchange]:
+        return self.open_requests.take_writes()
 
     @contextmanager
     def awake(self, deadline: Deadline) -> Iterator[None]:

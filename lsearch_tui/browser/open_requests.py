@@ -54,9 +54,11 @@ class OpenRequests:
             self._purposes.note_input(self._open.values())
             self._writes = []
 
-    def writes(self) -> list[Exchange]:
+    def take_writes(self) -> list[Exchange]:
         with self._tab.changed:
-            return [replace(it) for it in self._writes]
+            writes = [replace(it) for it in self._writes]
+            self._writes = [it for it in self._writes if not (it.status or it.error)]
+        return writes
 
     def is_working(self, *, lately: bool = False) -> bool:
         with self._tab.changed:

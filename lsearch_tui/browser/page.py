@@ -281,8 +281,11 @@ class Page(ABC):
     def wait_for_work(self, deadline: Deadline) -> None:  # noqa: B027
         """Wait while `is_requesting`. The deadline ends the wait quietly."""
 
-    def writes(self) -> list[Exchange]:
-        """The requests, other than reads, that the input of the latest `watch` has set off."""
+    def take_writes(self) -> list[Exchange]:
+        """The requests, other than reads, that the input of the latest `watch` has set off.
+
+        One that has its answer is given once.
+        """
         return []
 
     def awake(self, deadline: Deadline) -> AbstractContextManager[None]:

@@ -70,7 +70,7 @@ class Act:
             if page.url != self._url:  # An app may change its route once it has drawn.
                 self.followed.navigated_to = page.url
             told = consequences(page, self.followed) | seen
-        if sent := as_sent(page.writes()):
+        if sent := as_sent(page.take_writes()):
             told["sent"] = sent
         acted: Acted[R] = {"result": cast(R, {**result, **told})}
         if wants_look and (look := looking.look_afterwards(call, page)):

@@ -41,7 +41,9 @@ def _replaced(was: str, now: str) -> tuple[int, str]:
     old, new = _REF.sub("", was).split(" "), _REF.sub("", now).split(" ")
     start = _alike(old, new)
     end = _alike(old[start:][::-1], new[start:][::-1])
-    return len(" ".join(new[:start])), " ".join(old[start : len(old) - end])
+    lost = old[start : len(old) - end]
+    is_kept = " ".join(lost) in " ".join(new[start : len(new) - end]) and set(lost) <= set(new)
+    return len(" ".join(new[:start])), "" if is_kept else " ".join(lost)
 
 
 def _line(difference: Difference, hide: Callable[[str], str]) -> str:

@@ -8,9 +8,10 @@ from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.page import snapshot_text
 from lsearch_tui.page.look_budget import Choice, TextLine, choose
-from lsearch_tui.page.snapshot import Element, PageElements, Part
+from lsearch_tui.page.snapshot import FOR_A_LOOK, Element, PageElements, Part
 
 _LIKE_A_REF = re.compile(r"(?<!\w)@(?=e\d)")
+_SAID_ELSEWHERE = frozenset(("focused", *FOR_A_LOOK))
 _MOST_PASSED = 5
 
 
@@ -26,23 +27,28 @@ class Look(TypedDict):
 
 def _control(element: Mapping[str, Any]) -> str:
     """Without what its line or the heading says already."""
-    unsaid = ["context", "focused"]
-    unsaid += ["description"] * ("isDescribedInSight" in element)
-    shown = {**element, "name": ""} if "isUnnamed" in element else dict(element)
-    for key in unsaid:
-        shown.pop(key, None)
+    if _SAID_ELSEWHERE.isdisjoint(element):
+        return snapshot_text.line(element, with_context=False)
+    shown = {key: value for key, value in element.items() if key != "focused"}
+    if "isDescribedInSight" in element:
+        del shown["description"]
+    if "isUnnamed" in element:
+        shown["name"] = ""
     if "hasLines" in element:
-        return snapshot_text.line(shown | {"value": None}) + " value:"
-    return snapshot_text.line(shown)
+        shown["value"] = None
+    return snapshot_text.line(shown, with_context=False) + " value:" * ("hasLines" in element)
+
+
+def _text(text: str) -> str:
+    text = text if text.isprintable() else printable(text)
+    return _LIKE_A_REF.sub(r"\\@", text) if "@e" in text else text
 
 
 def words_of(parts: Sequence[Part], hide: Callable[[str], str]) -> list[str]:
     """A control that shares its line is in brackets, and no page's text passes for one."""
     around = "{}" if len(parts) == 1 else "[{}]"
     return [
-        _LIKE_A_REF.sub(r"\\@", printable(hide(part)))
-        if isinstance(part, str)
-        else around.format(hide(_control(part)))
+        _text(hide(part)) if isinstance(part, str) else around.format(hide(_control(part)))
         for part in parts
     ]
 

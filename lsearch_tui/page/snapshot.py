@@ -77,7 +77,7 @@ class UnreadFrame(TypedDict):
 
 
 Part = str | Mapping[str, Any]  # text, or an element
-_FOR_A_LOOK = ("hasLines", "isUnnamed", "isDescribedInSight")
+FOR_A_LOOK = ("hasLines", "isUnnamed", "isDescribedInSight")
 
 
 class Line(NamedTuple):
@@ -94,7 +94,7 @@ class Place(TypedDict):
 
 def as_listed(element: Element) -> Element:
     """Without what only says how a look prints it."""
-    for key in _FOR_A_LOOK:
+    for key in FOR_A_LOOK:
         cast(dict[str, object], element).pop(key, None)
     return element
 

@@ -41,7 +41,8 @@ def _seen(element: Element, is_extra: bool) -> Seen:
 
 
 def _mentions(element: Element, wanted: str) -> bool:
-    parts = (element["name"], element["text"], element.get("context"), element["value"])
+    parts: tuple[str | None, ...] = (element["name"], element["text"], element["value"])
+    parts += (element.get("context"), element.get("guessedName"))
     return any(part and wanted in part.casefold() for part in parts) or wanted == element["role"]
 
 

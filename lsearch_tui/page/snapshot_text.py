@@ -20,6 +20,7 @@ _STATES = {
 }
 _VALUED = ("popup", "current", "sort", "level", "min", "max")
 _REMARKS = {"placeholder": 120, "description": 200, "error": 1000}  # with their most characters
+_STATE_KEYS = frozenset((*_FLAGS, *_STATES, *_VALUED, *_REMARKS, "options"))
 _SIGNS = {"added": "+ ", "changed": "~ ", "moved": "↕ ", None: ""}
 
 
@@ -27,17 +28,8 @@ def _quoted(text: str, limit: int = 120) -> str:
     return encode_basestring(one_line(text, limit))
 
 
-def line(element: Mapping[str, Any]) -> str:
-    words = [_SIGNS[element.get("change")] + element["ref"], element["role"]]
-    if element["name"]:
-        words.append(_quoted(element["name"]))
-    if "guessedName" in element:
-        words.append("~" + _quoted(element["guessedName"]))
-    if "type" in element and element["type"] not in ("submit", "button"):
-        words.append(f"type={element['type']}")
-    value = element["text"] if "options" in element else element.get("value")
-    if value and value != element["name"] and "checked" not in element:
-        words.append(f"value={_quoted(value)}")
+def _states(element: Mapping[str, Any]) -> list[str]:
+    words: list[str] = []
     for key, (on, off) in _STATES.items():
         if key in element:
             words.append("mixed" if element[key] == "mixed" else on if element[key] else off)
@@ -50,7 +42,23 @@ def line(element: Mapping[str, Any]) -> str:
         more = element.get("optionCount", len(options)) - MAX_OPTIONS
         listed = [_quoted(option, 40) for option in options[:MAX_OPTIONS]]
         words.append(f"options=[{', '.join([*listed, f'+{more}'] if more > 0 else listed)}]")
-    if "context" in element:
+    return words
+
+
+def line(element: Mapping[str, Any], *, with_context: bool = True) -> str:
+    words = [_SIGNS[element.get("change")] + element["ref"], element["role"]]
+    if element["name"]:
+        words.append(_quoted(element["name"]))
+    if "guessedName" in element:
+        words.append("~" + _quoted(element["guessedName"]))
+    if "type" in element and element["type"] not in ("submit", "button"):
+        words.append(f"type={element['type']}")
+    value = element["text"] if "options" in element else element.get("value")
+    if value and value != element["name"] and "checked" not in element:
+        words.append(f"value={_quoted(value)}")
+    if not _STATE_KEYS.isdisjoint(element):
+        words += _states(element)
+    if with_context and "context" in element:
         words.append(f"in {_quoted(element['context'])}")
     return " ".join(filter(None, words))
 

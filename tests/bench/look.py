@@ -78,17 +78,13 @@ def main():
                     flush=True,
                 )
         shares, missing, ratios = zip(*rows, strict=True)
-        print(
-            f"Words: at least {min(shares):.1%}. Refs missing: {sum(missing)}."
-        )
+        print(f"Words: at least {min(shares):.1%}. Refs missing: {sum(missing)}.")
         print(f"Characters: median {median(ratios):.2f}× agent-browser's snapshot")
         own = {"article": article_page(), "heavy": heavy_page()}
         timed = [(name, site.serve(f"/{name}", html)) for name, html in own.items()]
         for name, url in [*timed, *((page.id, url) for page, url in first[::8])]:
             look, snapshot = time_ratio(ours, url)
-            print(
-                f"{name}: {look:.0f} ms, {look / snapshot:.2f}× snapshot ({snapshot:.0f} ms)"
-            )
+            print(f"{name}: {look:.0f} ms, {look / snapshot:.2f}× snapshot ({snapshot:.0f} ms)")
 
 
 if __name__ == "__main__":

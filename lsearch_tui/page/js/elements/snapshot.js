@@ -4,6 +4,7 @@
   const aria = use("aria");
   const controls = use("controls");
   const states = use("states");
+  const guessing = use("guessing");
   const rows = use("rows");
   const ledgers = use("ledger");
   const owners = use("owners");
@@ -48,6 +49,9 @@
       },
       ...traits,
     };
+    const isUnsaid = item.naming !== "scroller" && !item.isExtra && !/[\p{L}\p{N}]/u.test(name);
+    const guessed = isUnsaid && guessing.guess(element);
+    if (guessed) entry.guessedName = guessed;
     if (item.isExtra) entry.isExtra = true;
     states.add(entry, element);
     return entry;

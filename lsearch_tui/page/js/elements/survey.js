@@ -199,8 +199,8 @@
       const walked = withText && { element, children: [], isFolded: !!folded };
       if (walked) outer.walked.children.push(walked);
       if (tag === "iframe" || tag === "frame") {
-        if (!folded && (all || !inert) && tree.isDrawn(element))
-          slots.push({ element, isFrame: true });
+        if (!folded && (all || withText || !inert) && tree.isDrawn(element))
+          slots.push({ element, isFrame: true, traits: { inert } });
         return 1;
       }
 

@@ -131,7 +131,7 @@
     const kept = new Set([...bySign.values()].flatMap((some) => some.slice(0, MOST_TOLD)));
     const chosen = differences.filter((it) => kept.has(it));
     if (chosen.some(({ now }) => now?.line.parts.some((part) => typeof part !== "string")))
-      snapshot.place(latest(book).found.filter((item) => !item.traits?.inert));
+      snapshot.place(latest(book).found.filter((item) => !item.traits.inert));
     /** @param {Said | undefined} said @param {(item: Item) => number | undefined} idOf */
     const partsOf = (said, idOf) =>
       said?.line.parts.map((part) => {

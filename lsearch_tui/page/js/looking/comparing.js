@@ -43,7 +43,7 @@
   }
 
   /** @param {Line[]} lines */
-  const keyed = (lines) => lines.map((line) => new Said(line));
+  const keyed = (lines) => lines.filter(({ parts }) => parts[0]).map((line) => new Said(line));
 
   /** The places, among `numbers`, of a longest run that only rises. @param {number[]} numbers */
   function longestRise(numbers) {

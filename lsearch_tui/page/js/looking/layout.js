@@ -2,14 +2,13 @@
 /** @param {Use} use */
 (use) => {
   const tree = use("tree");
-  const { Text } = window;
   const LONGEST = { row: 1500, item: 400, beside: 300 }; // characters
   const TALLEST_ROW_PX = 110;
   const HOLDS_LINES = /^(table|ul|ol|pre|textarea|iframe|form|dialog)$/;
 
   /** How much text it holds; endless if that has lines of its own. @type {(node: Walked | Text) => number} */
   const sizeOf = tree.perRun((/** @type {Walked | Text} */ node) => {
-    if (node instanceof Text) return node.data.trim().length;
+    if ("data" in node) return node.data.trim().length;
     const { element } = node;
     if (HOLDS_LINES.test(element.localName) || /^(dialog|alert|group|grid|table|row)$/.test(element.role ?? ""))
       return Infinity;
@@ -32,7 +31,7 @@
     const [first, second] = children;
     /** @param {Walked | Text | undefined} child */
     const isPlaced = (child) =>
-      !!child && !(child instanceof Text) && tree.styleOf(child.element).computed.position === "absolute";
+      !!child && !("data" in child) && tree.styleOf(child.element).computed.position === "absolute";
     if (!second || !isPlaced(first) || !children.every(isPlaced)) return children;
     const tops = new Map(
       children.map((child) => [child, Math.round(/** @type {Walked} */ (child).element.getBoundingClientRect().top)]),
@@ -49,7 +48,7 @@
     const groups = [];
     let before = null;
     for (const child of children) {
-      const isText = child instanceof Text;
+      const isText = "data" in child;
       if (isText && !child.data.trim()) continue;
       const isSmall = sizeOf(child) <= LONGEST.beside;
       /** @type {DOMRect | null} */

@@ -51,15 +51,15 @@
       let from = 0;
       for (const line of text.split("\n")) {
         const place = { node, from, to: from + line.length };
-        if (from) this.breakLine(view, place);
+        if (from) this.breakLine(view, place, text[from - 2] === "\n");
         if (line) this.add(line, view, place);
         from += line.length + 1;
       }
     }
 
     /** Ends a line, which may be an empty one. @param {View} view @param {Place} place */
-    breakLine(view, place) {
-      if (this.pieces.length || !view.lead) return this.endLine(true);
+    breakLine(view, place, isBlank = false) {
+      if (this.pieces.length || !(view.lead || isBlank)) return this.endLine(true);
       this.lines.push({ parts: [view.lead.trimEnd()], view, first: place, last: place, rank: 0 });
     }
 
@@ -133,7 +133,7 @@
       !use("aria").NAMED_BY_CONTENT.has(line.parts[0].role) &&
       line.parts[0].name === tree.squash(text);
     return lines.filter(({ parts: [text, more] }, index) => {
-      return more || typeof text !== "string" || !(isNamed(lines[index + 1], text) || isNamed(lines[index - 1], text));
+      return more || !text || typeof text !== "string" || !(isNamed(lines[index + 1], text) || isNamed(lines[index - 1], text));
     });
   }
 

@@ -35,7 +35,7 @@
   function take(book, { within, band }) {
     const walked = changes.walk(book);
     /** @type {Item[]} */
-    const listed = walked.found.filter((/** @type {Item} */ item) => !item.traits?.inert);
+    const listed = walked.found.filter((/** @type {Item} */ item) => !item.traits.inert);
     const part = snapshot.numbered(book, { ...walked, found: listed }, { within });
     const places = new Map(listed.map((item, index) => [item, index]));
     const scope = within && targets.element(within);

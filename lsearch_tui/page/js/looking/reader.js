@@ -40,7 +40,7 @@
 
   /** @param {Place} place @returns {DOMRect} */
   function boxAt({ node, from, to }) {
-    if (node instanceof Element) return tree.boxOf(node);
+    if ("localName" in node) return tree.boxOf(node);
     range.setStart(node, Math.min(from ?? 0, node.length));
     range.setEnd(node, Math.min(to ?? node.length, node.length));
     return range.getBoundingClientRect();

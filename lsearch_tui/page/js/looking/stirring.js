@@ -3,7 +3,6 @@
 (use) => {
   const tree = use("tree");
   const controls = use("controls");
-  const { Element } = window;
   const LIVE = "[role=alert], [role=status], [aria-live]:not([aria-live=off]), [class*=toast i], [class*=snackbar i]";
   const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
   const MOST_LOOKED_AT = 30; // elements, for one batch of changes
@@ -20,15 +19,18 @@
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let idling;
 
+  /** @param {Node} node @returns {node is Element} */
+  const isElement = (node) => node.nodeType === 1;
+
   /** @param {MutationRecord[]} records */
   function note(records) {
     const touched = new Set();
     for (const { type, target, addedNodes, attributeName } of records) {
       counts.changes++;
       if (attributeName !== "style") counts.redraws++;
-      const added = type === "childList" ? [...addedNodes].filter((node) => node instanceof Element) : [];
+      const added = type === "childList" ? [...addedNodes].filter(isElement) : [];
       counts.additions += added.length;
-      const holder = target instanceof Element ? target : target.parentElement;
+      const holder = isElement(target) ? target : target.parentElement;
       if (!holder) continue;
       const live = holder.closest(LIVE);
       for (const element of added.length ? added : live ? [live] : []) {

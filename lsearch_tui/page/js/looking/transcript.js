@@ -9,7 +9,6 @@
   const reader = use("reader");
   const layout = use("layout");
   const { Writer, withoutEchoes } = use("lines");
-  const { Text } = window;
   const MAX_CHARS = 5_000_000;
   const LONGEST_IN_LINE = 120; // of a value; a longer one is spelled out below its field
   const LONGEST_MESSAGE = 300;
@@ -131,7 +130,7 @@
     /** @param {Walked} node @param {string} name @returns {boolean} */
     const holdsNamed = (node, name) =>
       node.children.some((child) => {
-        if (child instanceof Text) return false;
+        if ("data" in child) return false;
         const inner = items.get(child.element)?.name;
         return inner ? name.includes(inner.toLowerCase()) : holdsNamed(child, name);
       });
@@ -142,8 +141,7 @@
       const children = layout.inOrder(node);
       const inner = node.element.localName === "canvas" ? { ...view, outer: view, isFallback: true } : view;
       /** @param {Walked | Text} child @param {View} around */
-      const writeChild = (child, around) =>
-        child instanceof Text ? writeText(child, around) : writeElement(child, around);
+      const writeChild = (child, around) => ("data" in child ? writeText(child, around) : writeElement(child, around));
       if (view.inRow || view.said || view.lead || children.length < 2 || !/flex|grid/.test(display)) {
         for (const child of children) writeChild(child, inner);
         return;
@@ -162,7 +160,7 @@
     function writeCells(node, view) {
       let owed = 0;
       for (const cell of node.children) {
-        if (cell instanceof Text) {
+        if ("data" in cell) {
           writeText(cell, view);
           continue;
         }
