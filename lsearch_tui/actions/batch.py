@@ -42,7 +42,8 @@ def batch(
 
     Give one command a line (# begins a comment), or a JSON list of lines or of lists of words.
     Quote as in a shell; a word with backslashes needs single quotes.
-    Each step has its own --timeout. On a failure, `error.steps` reports the steps so far.
+    Each step has its own --timeout and --format.
+    On a failure, `error.steps` reports the steps so far.
     """
     with call.clock_stopped():
         text = call.caller.do_task("read-steps", file, b"") if steps is None else steps.encode()
@@ -52,7 +53,10 @@ def batch(
     def perform(number: int, step: Step) -> dict[str, Any]:
         call.progress(step.action.name, number, len(planned))
         options = options_from(asdict(call.options) | step.options)
-        return gate.run(call.hub, call.caller, step.action.name, step.params, options).result
+        result = gate.run(call.hub, call.caller, step.action.name, step.params, options).result
+        text = call.caller.as_text(step.action.name, result, step.params)
+        untold = {"notSent": result["notSent"]} if "notSent" in result else {}
+        return result if text is None else {"text": text, **untold}
 
     reports, error = run(planned, perform)
     if error:

@@ -335,7 +335,7 @@ class Methods(ABC):
 
         Give one command a line (# begins a comment), or a JSON list of lines or of lists of
         words. Quote as in a shell; a word with backslashes needs single quotes. Each step has
-        its own --timeout. On a failure, `error.steps` reports the steps so far.
+        its own --timeout and --format. On a failure, `error.steps` reports the steps so far.
 
         file: The steps; - is stdin
         steps: The steps themselves"""

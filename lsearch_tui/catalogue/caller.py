@@ -31,6 +31,8 @@ class Caller:
     can_ask: bool = False
     # Its --cdp browser is a throwaway that it started, which holds no logins.
     throwaway: bool = False
+    # An action's result as its `format` parameter asks, in a face that has formats of its own.
+    as_text: Callable[[str, Any, Any], str | None] = lambda action, result, params: None
     cancellation: Cancellation = field(default_factory=Cancellation)
 
     @property

@@ -14,7 +14,7 @@ from lsearch_tui.catalogue.command_line import Parsed
 from lsearch_tui.cli import help_text
 from lsearch_tui.cli.invocation import Invocation
 from lsearch_tui.cli.program import commands
-from lsearch_tui.cli.view import views
+from lsearch_tui.cli.view import step_as_text, views
 from lsearch_tui.core import faults, gate
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.supervision.journal import Outcome
@@ -122,6 +122,13 @@ class _Printer:
         if self._view and not invocation.terminal.json:
             params = self._command.check(self._parsed.params)
             text = self._view.render(outcome.result, params, invocation.terminal)
+        elif (
+            "look" in outcome.result
+            and invocation.terminal.is_terminal
+            and not invocation.terminal.json
+        ):
+            rest = {key: value for key, value in outcome.result.items() if key != "look"}
+            text = f"{to_json(rest)}\n\n{outcome.result['look']['text']}"
         for it in outcome.result.get("notSent", ()) if text is not None else ():
             invocation.err(
                 one_line(f"Not sent: {it['method']} {it['url']}. {it['message']}") + "\n"
@@ -151,6 +158,7 @@ def run_action(invocation: Invocation, parsed: Parsed, hub: Hub) -> int:
         expect=invocation.expect,
         sending=invocation.sending,
         passphrase=lambda: _passphrase(invocation),
+        as_text=step_as_text,
         cancellation=invocation.cancellation,
     )
     try:

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from lsearch_tui.catalogue.declarations import import_modules
 
+_BATCH_WIDTH = 100
+
 
 @dataclass(frozen=True)
 class Terminal:
@@ -28,14 +30,17 @@ R = TypeVar("R", bound=Render)
 class View:
     render: Render
     prepare: Prepare | None
+    is_format: bool  # The result alone shows nothing of --format, so a batch needs this view.
 
 
 _declared: dict[str, View] = {}
 
 
-def view(action: str, *, prepare: Prepare | None = None) -> Callable[[R], R]:
+def view(
+    action: str, *, prepare: Prepare | None = None, is_format: bool = False
+) -> Callable[[R], R]:
     def declare(render: R) -> R:
-        _declared[action] = View(render, prepare)
+        _declared[action] = View(render, prepare, is_format)
         return render
 
     return declare
@@ -45,3 +50,10 @@ def view(action: str, *, prepare: Prepare | None = None) -> Callable[[R], R]:
 def views() -> Mapping[str, View]:
     import_modules("lsearch_tui.cli.views")
     return _declared
+
+
+def step_as_text(action: str, result: Any, params: Any) -> str | None:
+    """For a step of a batch, whose text goes into JSON."""
+    if not ((found := views().get(action)) and found.is_format):
+        return None
+    return found.render(result, params, Terminal(False, False, False, False, _BATCH_WIDTH))

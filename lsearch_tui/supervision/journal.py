@@ -113,7 +113,7 @@ class Record(Wording):
         else:
             entry["outcome"] = "ok"
             tokens = count_tokens(outcome.json) if request.is_agent_in_browser else 0
-            result = outcome.result if request.action.followed else None
+            result = outcome.result if request.action.followed or "look" in outcome.result else None
         self._describe(work_tab_url)
         entry["ms"] = round((time.monotonic() - self._began) * 1000)
         self._database.finish_entry(entry, tokens)

@@ -57,7 +57,8 @@ class PaneLayout(Container):
     def note(self, event: EntryEvent) -> None:
         entry, result = event["entry"], event.get("result")
         self.activity.add(entry)
-        if result and entry["source"] != "workbench" and (pane := self.pane_for(entry["action"])):
+        shows = "look" if result and "look" in result else entry["action"]
+        if result and entry["source"] != "workbench" and (pane := self.pane_for(shows)):
             self._agents_results.pop(pane, None)
             self._agents_results[pane] = result, entry["session"]
         if entry["outcome"] != "ok":

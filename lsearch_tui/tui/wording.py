@@ -40,8 +40,8 @@ _ADVICE = {
     "browser_approval_denied": "Connect again if you change your mind.",
     "site_blocked": "Press 3 to change the blocked sites.",
     "dialog_open": "Press 6 to answer it.",
-    "stale_ref": "Press r for a new snapshot.",
-    "element_not_found": "Press r for a new snapshot.",
+    "stale_ref": "Press r to look again.",
+    "element_not_found": "Press r to look again.",
     "target_not_found": "Press 2 for the open tabs.",
     "timeout": "Try again.",
 }

@@ -82,7 +82,7 @@ def _notes(found: Json, meta: Json) -> Iterator[str]:
         yield f"Still the engine's redirect link: {', '.join(map(str, ranks))}."
 
 
-@view("search")
+@view("search", is_format=True)
 def search(result: Json, params: Json, terminal: Terminal) -> str | None:
     chosen = params.get("format") or "auto"
     if chosen == "json" or (chosen == "auto" and not terminal.is_terminal):

@@ -7,7 +7,7 @@ from lsearch_tui.cli.view import Terminal, view
 from lsearch_tui.page.snapshot_text import as_text
 
 
-@view("snapshot")
+@view("snapshot", is_format=True)
 def render(result: Any, params: Any, terminal: Terminal) -> str | None:
     if params.get("format") != "text":
         return None

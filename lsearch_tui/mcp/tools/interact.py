@@ -1,6 +1,5 @@
 """The one tool that changes pages."""
 
-from contextlib import suppress
 from typing import Any, NotRequired, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
@@ -14,7 +13,7 @@ from lsearch_tui.mcp.replies import Fenced, ToolReply, failure, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, check, field, given, record
 from lsearch_tui.mcp.tool import TIMEOUT, tool
 from lsearch_tui.mcp.tool_call import ToolCall
-from lsearch_tui.mcp.tools.snapshot import element_lines
+from lsearch_tui.mcp.tools.look import in_fence
 
 # Each kind of step: its action, and the parameter that `value` stands for. Scripts and requests
 # could show a cookie, and uploads and downloads would reach the disk, so none of those is here.
@@ -38,11 +37,10 @@ STEPS = {
     "reload": ("reload", "value"),
     "handoff": ("handoff", "message"),
 }
-STEP_TOKENS, TEXT_TOKENS, ELEMENT_TOKENS = 1000, 600, 1000
+STEP_TOKENS, CHANGE_TOKENS = 800, 800
 LOOK_MS = 5000
 _LONGEST_RESULT = 1000
-# A way of reading that the `read` tool never uses, so that its baselines stay as they are.
-_TEXT_CHANGES = {"diff": True, "full": True, "format": "text"}
+_LOADING = ("open", "back", "forward", "reload")
 _STEP = record(
     {
         "action": field("string", enum=list(STEPS)),
@@ -78,6 +76,8 @@ def _understand(step: object) -> Step:
     action, meaning = STEPS[kind]
     names = {"value": meaning, **({"element": "selector"} if kind == "wait" else {})}
     params = {names.get(k, k): v for k, v in given(step).items() if k != "action"}
+    if kind == "wait" and not params:
+        params["quiet"] = True
     declared = declarations.find(action)
     check(declared, params, {name: key for key, name in names.items()})
     return Step(declared, params)
@@ -88,30 +88,26 @@ def _brief(result: Json) -> Json:
     return {
         key: value if len(to_json(value)) <= _LONGEST_RESULT else one_line(to_json(value), 300)
         for key, value in told.items()
+        if key not in ("changes", "look")
     }
 
 
-def _changes(call: ToolCall, watched: str | None) -> str:
-    """`watched` is the page whose text was noted beforehand. Any other is shown from its start.
+def _changes(call: ToolCall, results: list[Json]) -> str:
+    """The page that the steps led to, or else what each of them changed.
 
     The steps are done whatever happens here, so a failure to look is only told.
     """
+    told = [it.get("result", it) for it in results]
+    moves = [n for n, it in enumerate(told) if "navigation" in it or "page" in it]
+    lines = [line for it in told for line in it.get("changes", ()) if not moves or line[0] == "!"]
+    changed = fenced("\n".join(fitting(lines[::-1], CHANGE_TOKENS, str)[::-1]), "") if lines else ""
+    if not moves or "dialog" in told[-1]:
+        return changed
     try:
-        listing = call.run("snapshot", {"diff": True}, timeout=LOOK_MS)["snapshot"]
-        stayed = listing["url"] == watched
-        how = _TEXT_CHANGES if stayed else {"format": "text"}
-        page = call.run("read", {**how, "max_tokens": TEXT_TOKENS}, timeout=LOOK_MS)["page"]
+        seen = results[-1].get("look") or call.run("look", timeout=LOOK_MS)["look"]
     except LsearchError as error:
-        return f"What changed could not be seen ({error.code})."
-    parts = [f"Page: {one_line(listing['title'], 200)} <{one_line(listing['url'], 500)}>"]
-    if page["text"]:
-        heading = "Text changes" if stayed else "Text"
-        parts.append(f"{heading}{' (cut short)' * page['truncated']}:\n{page['text']}")
-    if not stayed:
-        listing["total"] -= len(listing["removed"])
-    listing["removed"] = fitting(listing["removed"], ELEMENT_TOKENS // 4) if stayed else []
-    parts.append(f"Elements:\n{element_lines(listing, ELEMENT_TOKENS)}")
-    return fenced("\n".join(parts), listing["url"], TEXT_TOKENS + ELEMENT_TOKENS * 3 // 2)
+        return f"The page could not be seen ({error.code})."
+    return "\n".join(filter(None, (changed, in_fence(seen))))
 
 
 def _report(done: list[StepReport], total: int, changes: str) -> ToolReply:
@@ -131,16 +127,14 @@ def _report(done: list[StepReport], total: int, changes: str) -> ToolReply:
 )
 def interact(call: ToolCall, steps: list[Any]) -> ToolReply:
     """Run steps in order, stopping at the first failure, and report what changed. The person may
-    be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element or ms;
-    handoff asks the person (value) to sign in or pass a captcha.
+    be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element, ms,
+    or nothing while busy; handoff asks the person (value) to sign in or pass a captcha.
     """
     if not 0 < len(steps) <= MAX_STEPS:
         raise LsearchError("usage_error", f"Give from 1 to {MAX_STEPS:,} steps.")
-    planned, watched = plan(steps, _understand), None
-    if not any(parameter.spec.url for parameter in planned[0].action.parameters):
-        with suppress(LsearchError):  # The first step reports what stands in the way.
-            before = call.run("read", {**_TEXT_CHANGES, "no_text": True}, timeout=LOOK_MS)
-            watched = before["page"]["url"]
+    planned = plan(steps, _understand)
+    if planned[-1].action.name in _LOADING:
+        planned[-1].params["look"] = True
 
     def perform(number: int, step: Step) -> Json:
         call.tell(f"Step {number} of {len(planned)}: {step.action.name}")
@@ -152,7 +146,9 @@ def interact(call: ToolCall, steps: list[Any]) -> ToolReply:
         for it in reports
         if it["ok"]
     ]
-    so_far = _report(done, len(planned), _changes(call, watched) if done else "")
+    so_far = _report(
+        done, len(planned), _changes(call, [it["result"] for it in reports if it["ok"]])
+    )
     if not error:
         return so_far
     so_far.structured["failedStep"] = len(reports)

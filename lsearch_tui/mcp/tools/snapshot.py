@@ -22,7 +22,7 @@ class SnapshotReply(TypedDict):
     snapshot: Elements
 
 
-def element_lines(listing: Json, tokens: int) -> str:
+def _element_lines(listing: Json, tokens: int) -> str:
     """The listing as text, cut to whole lines. It is changed to hold only those."""
     shown = fitting(listing["elements"], tokens, snapshot_text.line)
     listing["truncated"] |= len(shown) < len(listing["elements"])
@@ -48,7 +48,7 @@ def element_lines(listing: Json, tokens: int) -> str:
 def snapshot(
     call: ToolCall, url: str | None = None, max_tokens: int | None = None, **params: Any
 ) -> ToolReply:
-    """List what can be clicked or filled, each with a ref such as @e3 for interact."""
+    """List only the controls, with their refs."""
     tokens = budget(max_tokens)
     if url is not None:
         call.run("open", {"url": url})
@@ -56,6 +56,6 @@ def snapshot(
     listing["title"] = one_line(listing["title"], 200)
     heading = f"# {listing['title']}\n"
     room = tokens - count_tokens(fenced(heading, listing["url"]))
-    text = fenced(heading + element_lines(listing, room), listing["url"], tokens)
+    text = fenced(heading + _element_lines(listing, room), listing["url"], tokens)
     listing["text"] = Fenced(text)
     return ToolReply(text, {"snapshot": {key: listing[key] for key in Elements.__annotations__}})

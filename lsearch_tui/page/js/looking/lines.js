@@ -133,7 +133,12 @@
       !use("aria").NAMED_BY_CONTENT.has(line.parts[0].role) &&
       line.parts[0].name === tree.squash(text);
     return lines.filter(({ parts: [text, more] }, index) => {
-      return more || !text || typeof text !== "string" || !(isNamed(lines[index + 1], text) || isNamed(lines[index - 1], text));
+      return (
+        more ||
+        !text ||
+        typeof text !== "string" ||
+        !(isNamed(lines[index + 1], text) || isNamed(lines[index - 1], text))
+      );
     });
   }
 
