@@ -9,7 +9,9 @@ PAGE = """<style>.new::before { content: "+ " }</style><h1>Berths</h1><p class=n
 <textarea aria-label=Note>one\n  two</textarea><iframe title=Rates srcdoc="<p>Ten a night"></iframe>
 <dialog id=sure>For good? <button id=yes>Yes</button></dialog><script>
 drop.onclick = () => sure.showModal();
-yes.onclick = () => { sure.close(); drop.closest("tr").remove(); fetch("/boats", {method: "DELETE"}) };
+yes.onclick = () => {
+  sure.close(); drop.closest("tr").remove(); fetch("/boats", {method: "DELETE"});
+};
 </script>"""
 
 

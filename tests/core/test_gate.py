@@ -47,7 +47,7 @@ LOOKING = [
     *("extract a --field t=text", "html", "screenshot a.png", "pdf a.pdf", "mhtml a.mhtml"),
     *("request {url}touched", "record {url}touched --har a.har", "console", "network"),
     *("tabs list", "tabs new", "tabs use {personal}", "tabs focus {personal}", "tabs close"),
-    *("cookies list", "doctor --engines", "handoff please"),
+    *("cookies list", "doctor --engines", "handoff please", "look", "wait --quiet"),
 ]
 SUPERVISORS = [
     *("connect", "launch", "login", "resume", "handoff done", "approvals allow 1"),

@@ -6,7 +6,6 @@ import threading
 from lsearch_tui.catalogue.declarations import actions
 from tests.support.site import Reply
 
-SPINNER = "<style>@keyframes a { to { rotate: 360deg } } i { display: block; width: 9px; height: 9px }</style>"
 
 
 def changes(result):
@@ -16,8 +15,8 @@ def changes(result):
 def test_what_came_went_changed_and_moved_is_told_and_no_more(stage):
     stage.show(
         """<p>Rules</p><p id=empty>Empty</p><p id=sum>Total £4 today</p><input type=checkbox id=wrap
-        aria-label=Wrap><ul id=list><li>A<li>B<li>C</ul><div id=basket></div><p id=clock role=timer></p>
-        <p id=late>Early</p><button id=add>Add</button><script>
+        aria-label=Wrap><ul id=list><li>A<li>B<li>C</ul><div id=basket></div>
+        <p id=clock role=timer></p><p id=late>Early</p><button id=add>Add</button><script>
         setInterval(() => (clock.textContent = new Date().toISOString().slice(11, 23)), 30);
         add.onclick = () => {
           empty.remove(); wrap.checked = true; sum.textContent = "Total £9 today";
@@ -104,14 +103,18 @@ def test_writes_are_told_with_their_answers_and_slow_work_is_waited_for(stage, s
         "navigation": {"url": site.url("/quoted")},
         "sent": [slow | {"status": 200}],
     }
-    assert [it["url"].partition("?")[0] for it in stage("network", "--method", "put")["requests"]] == [site.url("/tags")]
+    assert [
+        it["url"].partition("?")[0] for it in stage("network", "--method", "put")["requests"]
+    ] == [site.url("/tags")]
 
 
 def test_a_spinner_is_work_and_a_pulse_or_a_socket_is_not(stage):
     stage.show(
-        f"""{SPINNER}<style>@keyframes b {{ to {{ opacity: 0.5 }} }}</style><i id=dot></i>
-        <button onclick="dot.style.animation = (dot.style.animationName == 'a' ? 'b' : 'a') + ' 1s infinite'">Go</button>
-        <script>new WebSocket(`ws://${{location.host}}/socket`)</script>"""
+        """<style>@keyframes a { to { rotate: 360deg } } @keyframes b { to { opacity: 0.5 } }
+        </style><p id=dot style="width:9px;height:9px"></p><button id=go>Go</button><script>
+        const names = ["a", "b"];
+        go.onclick = () => (dot.style.animation = `${names.shift()} 1s infinite`);
+        new WebSocket(`ws://${location.host}/socket`)</script>"""
     )
     assert stage("click", "button")["busy"]
     assert "still working" in stage("look")["look"]["text"]
@@ -123,7 +126,8 @@ def test_a_spinner_is_work_and_a_pulse_or_a_socket_is_not(stage):
 def test_a_new_page_is_told_from_its_content_or_looked_at_once_drawn(stage, site):
     site.page("<nav><a href=/>Home</a></nav><main><h1>Basin</h1></main>", "/inner")
     site.serve("/data", "Drawn late")
-    late = "fetch('/data').then((it) => it.text()).then((it) => setTimeout(() => document.body.append(it), 200))"
+    late = """fetch("/data").then((it) => it.text())
+      .then((it) => setTimeout(() => document.body.append(it), 200))"""
     stage.show("<a href=/inner>In</a>")
     assert changes(stage("click", "a")) == ["+ # Basin"]
     opened = stage("open", site.page(f"<body><script>{late}</script>", "/app"), "--look")

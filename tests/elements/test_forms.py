@@ -35,7 +35,7 @@ def test_inputs_with_a_format(stage):
     inputs = "".join(f"<input type={kind} oninput='log(this.value)'>" for kind in cases)
     stage.show(inputs)
     for kind, (good, bad) in cases.items():
-        assert stage("fill", f"[type={kind}]", good) == {"value": good}
+        assert stage("fill", f"[type={kind}]", good)["value"] == good
         assert stage.fails("fill", f"[type={kind}]", bad)["code"] == "invalid_argument"
     assert stage.log() == [good for good, _ in cases.values()]
 
@@ -78,7 +78,7 @@ def test_a_mask_is_a_success_and_a_loss_is_not(stage):
 )
 def test_a_code_is_spread_over_boxes_that_pass_the_focus_on(stage, command, handover):
     first = stage.show(CODE_BOXES % handover)[0]["ref"]
-    assert stage(command, first, "1234") == {"value": "1234"}
+    assert stage(command, first, "1234")["value"] == "1234"
     assert stage.eval(ALL_VALUES) == "1,2,3,4"
 
 
@@ -140,7 +140,7 @@ def test_check_and_uncheck(stage):
     refs = {e["name"]: e["ref"] for e in stage.elements if "checked" in e}
     stuck = refs.pop("Stuck")
     for ref in refs.values():
-        assert stage("check", ref) == {"checked": True, "changed": True}
+        assert stage("check", ref).items() >= {"checked": True, "changed": True}.items()
     assert stage("check", refs["Styled"]) == {"checked": True, "changed": False}
     assert stage("uncheck", refs["Slow"]) == {"checked": False, "changed": True}
     assert stage.fails("uncheck", refs["Radio"])["code"] == "element_unsuitable"

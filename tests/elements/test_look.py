@@ -24,13 +24,16 @@ def test_each_kind_of_content_reads_as_it_is_drawn(stage):
         stage,
         """<style>.added::before { content: "+ " } .icon::before { content: "\\f101" }</style>
         <h2>Rope <i class=icon></i></h2>
-        <p>Was <s>£39</s>, now £1<b>9</b> for 10<sup>2</sup> m. Not [@e5 link] but <a href=#a>this</a>.
+        <p>Was <s>£39</s>, now £1<b>9</b> for 10<sup>2</sup> m.
+        Not [@e5 link] but <a href=#a>this</a>.
         <div style="display:flex"><span>Cleat</span><span>£4</span><button>Add</button></div>
         <div style="display:grid;grid-template-columns:1fr 1fr"><p>Fid<p>2<p>Awl<p>3</div>
-        <table><tr><td><td>b<td>c<tr><td>a<td><td>c<tr onclick=1><td>x<td><button>Drop</button></table>
+        <table><tr><td><td>b<td>c<tr><td>a<td><td>c
+        <tr onclick=1><td>x<td><button>Drop</button></table>
         <ol start=3><li>Coil<li class=added>Stow</ol><pre>if wet:\n\n    dry()</pre>
         <div style="position:relative;height:40px"
-          ><p style="position:absolute;top:20px;margin:0">Second<p style="position:absolute;margin:0">First</p></div>
+          ><p style="position:absolute;top:20px;margin:0">Second
+          <p style="position:absolute;margin:0">First</p></div>
         <canvas><table><tr><td>Cod<td>9</table></canvas><img alt="A knot" width=9 height=9>
         <a href=#c><h3>Card</h3><p>{}</p></a><button><i class="fa fa-trash"></i></button>
         <iframe title=Quote srcdoc="<p>Framed</p><button>Take</button>"></iframe><p>After
@@ -95,7 +98,9 @@ def test_text_that_nobody_sees_is_left_out(stage):
     ],
 )
 def test_only_a_dialog_that_blocks_hides_the_page(stage, markup, blocks):
-    heading, lines = look(stage, "<p>Behind</p>" + markup.format("<p>Sure?</p><button>Yes</button>"))
+    heading, lines = look(
+        stage, "<p>Behind</p>" + markup.format("<p>Sure?</p><button>Yes</button>")
+    )
     assert lines[-2:] == ["Sure?", '@ button "Yes"']
     assert ("Behind" not in lines, "dialog blocks" in heading) == (blocks, blocks)
     assert "Behind" in look(stage, None, "--within", "body")[1]

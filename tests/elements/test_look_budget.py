@@ -15,7 +15,9 @@ SIZES = st.lists(st.integers(1, 400), min_size=1, max_size=30)
 def numbered(sizes, seen=None):
     """Lines of words that are all different."""
     return [
-        TextLine([" ".join(f"w{n}x{k}" for k in range(size))], [False], [0, 1] if n == seen else None, 0)
+        TextLine(
+            [" ".join(f"w{n}x{k}" for k in range(size))], [False], [0, 1] if n == seen else None, 0
+        )
         for n, size in enumerate(sizes)
     ]
 
@@ -61,7 +63,13 @@ def test_polls_heartbeats_and_streams_are_not_work(monkeypatch):
     purposes.ended(held)
     stream, quote, save = begin("/feed"), begin("/quote"), begin("/api", "POST", "save=1")
     stream.exchange.mime_type = "text/event-stream"
-    idle = [held, begin("/news"), begin("/api", "POST", "beat=3"), stream, begin("/?transport=polling")]
+    idle = [
+        held,
+        begin("/news"),
+        begin("/api", "POST", "beat=3"),
+        stream,
+        begin("/?transport=polling"),
+    ]
     assert not any(it.is_work() for it in idle)
     assert (quote.is_work(), save.is_work()) == (True, True)
     now += 30

@@ -185,7 +185,7 @@ def test_hover_opens_menus_and_tolerates_its_own_tooltip(stage):
       <p><button onmouseenter="tip.hidden = false">Help</button>
       <b id=tip hidden style="{COVER}inset:0">Tip</b>""")
     help_ref = stage.ref("Help")
-    assert stage("hover", stage.ref("Menu")) == {"hovered": True}
+    assert stage("hover", stage.ref("Menu"))["hovered"]
     stage("click", "a")
     stage("hover", help_ref)
     assert stage.eval("[logged, tip.hidden]") == [["item"], False]

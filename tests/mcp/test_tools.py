@@ -52,14 +52,23 @@ def test_the_list_is_small_plain_and_truthful(server):
         {key: tool[key] for key in ("name", "description", "inputSchema")} for tool in listed
     ]
     print(tokens := count_tokens(json.dumps(counted)), "tokens")
-    assert tokens <= 1350
+    assert tokens <= 1500
     for tool in listed:
         jsonschema.Draft202012Validator.check_schema(schema := tool["inputSchema"])
         assert (schema["type"], type(schema["properties"])) == ("object", dict)
         assert not re.search(r'"(oneOf|anyOf|allOf|\$ref)"|"type": \[', json.dumps(schema))
         assert tool["title"]
     readers = {tool["name"] for tool in listed if tool["annotations"]["readOnlyHint"]}
-    assert readers == {"search", "read", "data", "links", "snapshot", "screenshot", "status"}
+    assert readers == {
+        "search",
+        "read",
+        "data",
+        "links",
+        "look",
+        "snapshot",
+        "screenshot",
+        "status",
+    }
     assert {tool["name"] for tool in listed} - readers == {"interact", "tabs", "task"}
 
 
@@ -78,6 +87,7 @@ def test_a_page_stays_inside_its_fence_and_its_budget(use, lsearch, site):
         ("data", {"schema": {"a": "string"}}),
         ("links", {}),
         ("snapshot", {"limit": 1000}),
+        ("look", {}),
         ("tabs", {}),
         ("interact", {"steps": [{"action": "reload"}, wrong], "timeout": 3000}),
     ]:
@@ -175,7 +185,7 @@ def test_interact_reports_dialogs_and_new_pages_but_no_password(use, lsearch, si
     assert "hunter2" not in text + json.dumps(told)
     assert "accept or dismiss" in use("snapshot")[1]["error"]["hint"]
     text, _ = use("interact", steps=[{"action": "accept"}, {"action": "wait", "value": "Tuesday"}])
-    assert re.search(r'Text:\n.*Tuesday.*\+ @e\d+ button "Order"', text, re.DOTALL)
+    assert re.search(r'Tuesday.*@e\d+ button "Order"', text, re.DOTALL)
 
 
 def test_tabs_move_the_other_tools(use, site):

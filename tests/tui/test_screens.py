@@ -54,15 +54,18 @@ MARKDOWN = (
 )
 PAGE = {"url": URL, "finalUrl": URL, "status": 200, "title": "Sencha", "markdown": MARKDOWN}
 PAGE |= {"tokens": 48, "truncated": False, "card": {"type": "Product", "site": "Tea shop"}}
-CONTROL = {"text": "", "tag": "input", "href": None, "value": None}
-ELEMENTS = [
-    {**CONTROL, "ref": "@e1", "role": "textbox", "name": "Name", "value": "Ada", "required": True},
-    {**CONTROL, "ref": "@e2", "role": "button", "name": "Buy", "context": "Sencha, 100 g"},
-]
+LOOK = """Sencha
+
+# Sencha
+A green tea. See [@e1 link "brewing"].
+@e2 textbox "Name" value="Ada" required invalid error="Give a surname too."
+100 g | [@e3 checkbox "Gift" checked] | [@e4 combobox "Tin" value="Red" options=["Red", "]"]]
+@e5 button ~"basket"
+Alert: Two left."""
 SHOWN = {
     "search": {"query": "sencha", "engine": "bing,brave", "search": FOUND, "meta": META},
     "read": {"page": PAGE},
-    "snapshot": {"snapshot": {"url": URL, "title": "Sencha", "elements": ELEMENTS, "total": 2}},
+    "look": {"look": {"url": URL, "title": "Sencha", "text": LOOK}},
 }
 APPROVAL = {"id": 7, "session": "research", "source": "cli", "url": URL, "site": "shop.example"}
 APPROVAL |= {"summary": 'fill textbox "Name" on shop.example', "element": 'textbox "Name"'}
@@ -108,7 +111,7 @@ SCENES = {
     "consent": (lambda: away("awaiting_approval", approvalEndsAt=time.time() + 300), ""),
     "search": (lambda: working("search"), "4"),
     "page": (lambda: working("read"), "5"),
-    "elements": (lambda: working("snapshot"), "6"),
+    "elements": (lambda: working("look"), "6"),
     "cookies": (list, "7"),
     "zoomed": (list, "5z"),
     "disconnected": (lambda: away("disconnected"), "z1"),

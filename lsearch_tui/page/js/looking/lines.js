@@ -72,7 +72,7 @@
       if (isKept && isText && pieces[0].view.inRow) return this.push(pieces);
       /** @param {Piece} piece */
       const standsAlone = ({ part, view }) =>
-        typeof part !== "string" && !(isText && (view.inRow || part.role === "link"));
+        typeof part !== "string" && !(isText && (view.inRow || (part.role === "link" && !part.entry.isUnnamed)));
       if (!pieces.some(standsAlone)) return this.push(pieces);
       let start = 0;
       pieces.forEach((piece, index) => {

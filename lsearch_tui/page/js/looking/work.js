@@ -46,7 +46,7 @@
   function isUndrawn() {
     const { body } = document;
     if (!body || window !== top || performance.now() > FIRST_DRAWING_MS || !document.scripts.length) return false;
-    return !body.innerText.trim() && !body.querySelector(DRAWS);
+    return !body.innerText.trim() && !body.querySelector(DRAWS) && tree.roots().length === 1;
   }
 
   function isWorking() {
