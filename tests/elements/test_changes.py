@@ -7,7 +7,6 @@ from lsearch_tui.catalogue.declarations import actions
 from tests.support.site import Reply
 
 
-
 def changes(result):
     return [re.sub(r"@e\d+", "@", line) for line in result.get("changes", ())]
 
