@@ -23,7 +23,7 @@ Choose a browser, once:
 Then:
   lsearch search "python asyncio" --json
   lsearch read https://example.com
-  lsearch snapshot              and `click @e1` or `fill @e2 VALUE`
+  lsearch look                  and `click @e1` or `fill @e2 VALUE`
   lsearch ui                    watch and govern it all
 
 `lsearch --help` lists every command, and `lsearch skill` prints a guide for agents.
