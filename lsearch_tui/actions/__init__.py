@@ -6,7 +6,7 @@ FAMILIES = {
     "Search": ("search",),
     "Read": ("read", "page_data", "map", "request", "baselines"),
     "Act": (
-        *("navigate", "look", "snapshot", "pointing", "forms", "transfers"),
+        *("navigate", "look", "snapshot", "pointing", "forms", "editing", "transfers"),
         *("dialogs", "wait", "evaluate", "batch"),
     ),
     "Tabs": ("tabs", "cookies", "sessions"),

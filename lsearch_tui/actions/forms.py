@@ -1,7 +1,7 @@
 """The keyboard and form controls: fill, type, press, select, check and uncheck."""
 
 from functools import partial
-from typing import Annotated, cast
+from typing import Annotated, NotRequired, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
@@ -11,8 +11,9 @@ from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.acting import Act, Acted, acting
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.looking import AndLook
-from lsearch_tui.page import choices, keyboard, keys
+from lsearch_tui.page import choices, keyboard, keys, lists
 from lsearch_tui.page.consequences import Consequences
+from lsearch_tui.page.targets import HeldElement
 from lsearch_tui.supervision.secrets import fetch_secret
 
 
@@ -24,6 +25,7 @@ class SelectResult(Consequences):
     value: str
     values: list[str]
     labels: list[str]
+    shown: NotRequired[str]  # what a list that the page draws shows once it is closed
 
 
 class ToggleResult(Consequences):
@@ -31,22 +33,22 @@ class ToggleResult(Consequences):
     changed: bool | None
 
 
-def _enter(act: Act, gesture: keyboard.EnterText) -> Acted[TextResult]:
+def enter_text(act: Act, gesture: keyboard.EnterText) -> Acted[TextResult]:
     held = act.perform(gesture)
     if gesture.origin:
         held["value"] = REDACTED
     return act.done(cast(TextResult, held))
 
 
-def _record_value(call: Call, values: list[str], is_secret: bool) -> None:
+def record_value(call: Call, values: list[str], is_secret: bool) -> None:
     if not is_secret:
         call.record.disclose("value")
     for value in values if is_secret else ():
         call.hub.vault.keep_off_record(value)
 
 
-def _plain(call: Call, text: str, *, append: bool) -> keyboard.EnterText:
-    return keyboard.EnterText(text, append, on_field=partial(_record_value, call, [text]))
+def _plain(call: Call, text: str, place: keyboard.Place) -> keyboard.EnterText:
+    return keyboard.EnterText(text, place, on_field=partial(record_value, call, [text]))
 
 
 @action(
@@ -70,7 +72,7 @@ def fill(
     secret: Annotated[str | None, Param("Enter this stored secret instead", "NAME")] = None,
     look: AndLook = False,
 ) -> Acted[TextResult]:
-    """Replace the text of a field or an editable region, and read it back.
+    """Replace the text of a field or an editor, or set a slider, and read it back.
 
     Text that the page drops or cuts is an error. A password is never given back.
     """
@@ -78,7 +80,7 @@ def fill(
         raise LsearchError("usage_error", "Give either a value or a `secret`.")
     with acting(call) as act:
         if secret is None:
-            return _enter(act, _plain(call, value or "", append=False))
+            return enter_text(act, _plain(call, value or "", "all"))
         if not act.page.isolates_scripts:  # The page could lie about its origin.
             raise unsupported("keep a stored secret from other origins", "Chrome and Firefox")
         stored = fetch_secret(call.keyring, secret)
@@ -87,7 +89,7 @@ def fill(
             origin=stored.origin,
             before_typing=lambda: call.hub.vault.mark_entered(act.page, stored, call.deadline),
         )
-        return _enter(act, gesture)
+        return enter_text(act, gesture)
 
 
 @action(
@@ -108,7 +110,7 @@ def type_text(
 ) -> Acted[TextResult]:
     """Add text to a field key by key, for pages that listen to each key."""
     with acting(call) as act:
-        return _enter(act, _plain(call, value, append=True))
+        return enter_text(act, _plain(call, value, "end"))
 
 
 def _unless_a_character(key: str) -> str:
@@ -172,12 +174,19 @@ def select(
     *,
     look: AndLook = False,
 ) -> Acted[SelectResult]:
-    """Choose the options of a <select>."""
+    """Choose the options of a <select>, a combobox or a listbox."""
     with acting(call) as act:
-        gesture = choices.SelectOptions(value, partial(_record_value, call, value))
-        chosen = act.perform(gesture)
+        on_field = partial(record_value, call, value)
+        chosen, shown = act.perform(choices.SelectOptions(value, on_field)), None
+        if isinstance(chosen, HeldElement):
+            drawn = lists.DrawnList(act, call.session.refs, chosen, call.deadline)
+            on_field(drawn.state()["isSecret"])
+            chosen, shown = drawn.choose(value)
         values, labels = [it["value"] for it in chosen], [it["label"] for it in chosen]
-        return act.done(SelectResult(value=values[0], values=values, labels=labels))
+        result = SelectResult(value=values[0], values=values, labels=labels)
+        if shown is not None and shown != ", ".join(labels):
+            result["shown"] = shown
+        return act.done(result)
 
 
 def _set_checked(call: Call, wanted: bool) -> Acted[ToggleResult]:

@@ -18,6 +18,7 @@ import lsearch_tui.actions.connection as _connection
 import lsearch_tui.actions.cookies as _cookies
 import lsearch_tui.actions.dialogs as _dialogs
 import lsearch_tui.actions.doctor as _doctor
+import lsearch_tui.actions.editing as _editing
 import lsearch_tui.actions.evaluate as _evaluate
 import lsearch_tui.actions.forms as _forms
 import lsearch_tui.actions.login as _login
@@ -356,6 +357,31 @@ class Methods(ABC):
         look: Add a `look` at the page that results"""
         return self._run("dialog dismiss", locals())
 
+    def select_text(self, element: str, text: str, *, occurrence: int | None = None,
+            look: bool = False, **options: Unpack[CallOptions]) -> _acting.Acted[_editing.Selected]:
+        """Select some words of a field, an editor or the page, to replace or format them.
+
+        element: A ref from `snapshot`, or a CSS selector
+        text: The words, as the element has them
+        occurrence: Which, if they are there several times
+        look: Add a `look` at the page that results"""
+        return self._run("select-text", locals())
+
+    def insert(self, value: str, *, element: str | None = None, look: bool = False,
+            **options: Unpack[CallOptions]) -> _acting.Acted[_forms.TextResult]:
+        """Put text at the caret, or in place of the selection, and keep the rest as it is.
+
+        value: The text; '' deletes the selection
+        element: Focus this element first
+        look: Add a `look` at the page that results"""
+        return self._run("insert", locals())
+
+    def clipboard_read(self, **options: Unpack[CallOptions]) -> _declarations.Done[_editing.Copied]:
+        """Show the text that your own click or key last copied on this page.
+
+        The system's clipboard is never read, so what the person copied stays theirs."""
+        return self._run("clipboard read", locals())
+
     def eval(self, expression: str, **options: Unpack[CallOptions]) -> _evaluate.Evaluated:
         """Run JavaScript in the page and give its value.
 
@@ -368,7 +394,7 @@ class Methods(ABC):
 
     def fill(self, element: str, value: str | None = None, *, secret: str | None = None,
             look: bool = False, **options: Unpack[CallOptions]) -> _acting.Acted[_forms.TextResult]:
-        """Replace the text of a field or an editable region, and read it back.
+        """Replace the text of a field or an editor, or set a slider, and read it back.
 
         Text that the page drops or cuts is an error. A password is never given back.
 
@@ -398,7 +424,7 @@ class Methods(ABC):
 
     def select(self, element: str, value: str | Sequence[str], *, look: bool = False,
             **options: Unpack[CallOptions]) -> _acting.Acted[_forms.SelectResult]:
-        """Choose the options of a <select>.
+        """Choose the options of a <select>, a combobox or a listbox.
 
         element: A ref from `snapshot`, or a CSS selector
         value: An option's value or label; several for a multiple select

@@ -52,6 +52,8 @@ HINTS = {
     "element_not_focused": "Something else holds the focus. Look again to see what.",
     "element_unsuitable": "Choose an element of the right kind.",
     "option_not_found": "Use one of the listed options.",
+    "text_not_found": "Give the words exactly as the element has them.",
+    "nothing_copied": "Click the page's Copy button, and read before leaving the page.",
     "action_had_no_effect": "The page ignored or undid it. Look again to see why.",
     "download_failed": "Check that the element starts a download.",
     "section_not_found": "Run `lsearch read --outline` for the page's headings.",

@@ -196,6 +196,9 @@ class Frame(ABC):
         """Call `module.function` from js/ with JSON arguments, and return its JSON result."""
         return scripts.call(self.run, function, args, deadline)
 
+    def run_in_page(self, source: str, deadline: Deadline) -> None:  # noqa: B027
+        """Call a function, given as source, in the page's own world, if the driver can."""
+
     @abstractmethod
     def introduce(self, child: "Frame", deadline: Deadline) -> None:
         """Record the element that holds `child` in this frame's `revealed.frames`."""

@@ -34,8 +34,9 @@ class Param:
     upload: bool = False  # a file to send, which is read before the person is asked
     endless: bool = False  # a flag that keeps the command running, so no batch takes it
     prompted: bool = False  # never taken from the command line, where others could see it
-    private: bool = False  # on no card and in no journal, except as these three say:
+    private: bool = False  # on no card and in no journal, except as these four say:
     typed: bool = False  # text for its element, and so secret only if that is
+    quoted: bool = False  # text that its element has already, and secret only if that is
     on_card: Callable[[str], str] | None = None  # what the person is shown of it
     outline: Callable[[str], str] | None = None  # what the journal keeps of it
 

@@ -38,7 +38,8 @@ def control_of(call: Call, one: Described | None) -> str | None:
 def question_about(call: Call, url: str | None, described: list[Described]) -> Question:
     record, one = call.record, next(iter(described), None)
     for parameter in call.action.parameters:
-        if parameter.spec.typed and described and not any(it.is_password for it in described):
+        is_its_text = parameter.spec.typed or parameter.spec.quoted
+        if is_its_text and described and not any(it.is_password for it in described):
             record.disclose(parameter.name)
     loads = address_loaded(call, one)
     is_weighty = any(submits(call, it) for it in described) or call.hub.approvals.is_refused(loads)

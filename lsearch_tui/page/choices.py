@@ -11,6 +11,7 @@ from lsearch_tui.page.gestures import Attempt, Gesture, afterwards, settle
 from lsearch_tui.page.pointer import AIM, Pressing, spot_on
 from lsearch_tui.page.retrying import patiently
 from lsearch_tui.page.steps import Answers, Step
+from lsearch_tui.page.targets import HeldElement
 
 CHOOSER_SECONDS = 3.0  # A browser lets a click open a file chooser for little longer than this.
 
@@ -47,27 +48,33 @@ class ChosenOption(TypedDict):
 
 
 @dataclass
-class SelectOptions(Gesture[list[ChosenOption]]):
+class SelectOptions(Gesture[list[ChosenOption] | HeldElement]):
+    """In a <select>. A list that the page draws is only found, and is the result."""
+
     wanted: Sequence[str]
     on_field: Callable[[bool], None]  # called once the list is known, with whether it is secret
     read_back = (("choices.checkChoice",),)
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
-        return [("choices.findSelect",), ("choices.findOptions", self.wanted), AIM]
+        finding = ("choices.findSelect",), ("choices.findOptions", self.wanted)
+        return [("lists.isNative",), *finding, AIM]
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
-        if checked.values:
-            self.on_field(checked.values[0]["isSecret"])
+        self._chosen: list[ChosenOption] = []
+        if checked.values == [False]:
+            return False
+        if checked.values[1:]:
+            self.on_field(checked.values[1]["isSecret"])
         spot_on(attempt.element, checked.last(), attempt.deadline)
-        self._chosen: list[ChosenOption] = checked.values[1]
+        self._chosen = checked.values[2]
         return True
 
     def send(self, attempt: Attempt) -> None:
         afterwards(lambda: attempt.ask(("choices.choose",)).last())
 
-    def report(self, attempt: Attempt, read: Answers) -> list[ChosenOption]:
+    def report(self, attempt: Attempt, read: Answers) -> list[ChosenOption] | HeldElement:
         read.last()
-        return self._chosen
+        return self._chosen or attempt.element
 
 
 class Upload(Pressing[None]):

@@ -77,6 +77,10 @@ class Pressing(Gesture[T]):
 
 
 class Click(Pressing[None]):
+    def confirm(self, attempt: Attempt) -> None:
+        self.presses = self.count
+        super().confirm(attempt)
+
     def report(self, attempt: Attempt, read: Answers) -> None:
         self.check_reached(attempt)
 

@@ -23,6 +23,8 @@ CHANGING = [
     "fill #i x",
     "type #i x",
     "press a",
+    "select-text #b Go",
+    "insert x --element #i",
     "hover #b",
     "select #s b",
     "check #c",
@@ -48,6 +50,7 @@ LOOKING = [
     *("request {url}touched", "record {url}touched --har a.har", "console", "network"),
     *("tabs list", "tabs new", "tabs use {personal}", "tabs focus {personal}", "tabs close"),
     *("cookies list", "doctor --engines", "handoff please", "look", "wait --quiet"),
+    "clipboard read",
 ]
 SUPERVISORS = [
     *("connect", "launch", "login", "resume", "handoff done", "approvals allow 1"),

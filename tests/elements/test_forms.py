@@ -111,7 +111,7 @@ def test_select(stage):
     stage.show("""<select id=one onchange="log(value)"><option value=a>Ant<option value=b>Bee
       <option disabled>Cat</select><select id=many multiple><option selected>x<option>y<option>z
       </select><select id=stuck onchange="selectedIndex = 0"><option>p<option>q</select>
-      <select id=late><option>Loading</select><div role=combobox>Drawn</div>""")
+      <select id=late><option>Loading</select><p>Drawn</p>""")
     assert stage("select", "#one", "Bee") == {"value": "b", "values": ["b"], "labels": ["Bee"]}
     assert stage("select", "#one", "a")["labels"] == ["Ant"]
     assert stage("select", "#many", "z", "y")["values"] == ["y", "z"]
@@ -119,7 +119,7 @@ def test_select(stage):
     assert error["code"] == "option_not_found" and '"Bee" (b)' in error["message"]
     assert stage.fails("select", "#one", "a", "b")["code"] == "invalid_argument"
     assert stage.fails("select", "#stuck", "q")["code"] == "action_had_no_effect"
-    assert stage.fails("select", "div", "q")["code"] == "element_unsuitable"
+    assert stage.fails("select", "p", "q")["code"] == "element_unsuitable"
     stage.eval("setTimeout(() => late.add(new Option('Here')), 200)")
     assert stage("select", "#late", "Here")["value"] == "Here"
     assert stage.log() == ["b", "a"]

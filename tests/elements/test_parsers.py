@@ -125,8 +125,31 @@ def test_a_ref_never_comes_to_mean_another_element(snapshots):
         ("", "0931", "09/31/____", True),
         ("", "ab1 2cd", "AB12CD", True),
         ("", "1234.5", "$1,234.50", True),
-        ("", "1234", "12.34", True),
-        ("Rome", "Lis", "Lisbon", True),
+        ("", "49,99", "49.99", True),
+        ("", "1,234", "1234", True),
+        ("", "1234.5", "1.234,50 €", True),
+        ("", "12", "12 kg", True),
+        ("", "1/2/2030", "01/02/2030", True),
+        ("", "31122030", "31.12.2030", True),
+        ("", "4111111111111111", "4111 1111 1111 1111", True),
+        ("", "123456", "123-456", True),
+        ("", "Ada Lovelace", "ada-lovelace", True),
+        ("", "example.test", "https://example.test", True),
+        ("", "if a:\n  b\n", "if a:\n  b", True),
+        ("", "if a:\n  b", "if a:\nb", False),
+        ("", "one\ntwo", "one two", False),
+        ("", "49,99", "4999", False),
+        ("", "49,99", "4,999", False),
+        ("", "49,99 €", "4999 €", False),
+        ("", "USD 49.99", "USD 4999", False),
+        ("", "1.234", "1234", False),
+        ("", "1234", "12.34", False),
+        ("", "12", "120", False),
+        ("", "01234", "1234", False),
+        ("", "1/11/2030", "11/12/030", False),
+        ("", "Mary Ann", "MaryAnn", False),
+        ("", "a.b@c.test", "ab@c.test", False),
+        ("Rome", "Lis", "Lisbon", False),
         ("12/30", "", "__/__", True),
         ("", "12.5", "125", False),
         ("", "-5", "5", False),
@@ -147,6 +170,16 @@ def test_a_mask_keeps_the_sense_of_a_value(before, wanted, value, is_kept):
 def test_an_emptied_field_has_not_kept_text(before, wanted, value):
     assert readback.is_reformatted(before, wanted, value) in (True, False)
     assert not readback.is_reformatted(before, wanted + "x", "")
+
+
+@given(st.integers(1, 10**9), st.sampled_from([",.", ".,", " ,"]), st.sampled_from(".,"))
+def test_an_amount_may_change_its_marks_but_not_its_worth(cents, marks, point):
+    whole, fraction = divmod(cents, 100)
+    wanted = f"{whole}{point}{fraction:02}"
+    shown = f"{whole:,}.{fraction:02}".translate(str.maketrans(",.", marks))
+    assert readback.is_reformatted("", wanted, shown)
+    assert not readback.is_reformatted("", wanted, str(cents))
+    assert not readback.is_reformatted("", wanted, f"-{shown}")
 
 
 def test_the_oldest_refs_are_forgotten_as_stale(monkeypatch):

@@ -104,6 +104,9 @@ class BidiFrame(Frame):
     ) -> Json:
         return self._outcome(self.begin(source, arguments, deadline, isolated=isolated), deadline)
 
+    def run_in_page(self, source: str, deadline: Deadline) -> None:
+        self.invoke(source, [], deadline, isolated=False)
+
     def run(self, source: str, argument: str, deadline: Deadline) -> str:
         if self.failure:  # A script would take Firefox's words for the site's.
             raise copy_of(self.failure)

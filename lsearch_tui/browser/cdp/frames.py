@@ -82,6 +82,16 @@ class CdpFrame(Frame):
         with self.world(deadline) as world:
             return str(world.call(source, [{"value": argument}], deadline))
 
+    def run_in_page(self, source: str, deadline: Deadline) -> None:
+        with self.world(deadline) as world:
+            if not self.parent or self.parent.session is not self.session:
+                world.ask("Runtime.evaluate", deadline, expression=f"({source}\n)()")
+                return
+            ours = world.object_from("copies.root", deadline)
+            node = world.ask("DOM.describeNode", deadline, objectId=ours)["node"]["backendNodeId"]
+            its = world.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"]
+            world.ask("Runtime.callFunctionOn", deadline, objectId=its, functionDeclaration=source)
+
     def introduce(self, child: Frame, deadline: Deadline) -> None:
         with self.world(deadline) as world:
             reveal.frame_owner(world, child.id, deadline)

@@ -72,6 +72,9 @@ class WebKitFrame(Frame):
             raise LsearchError("javascript_error", one_line(outcome["thrown"], 2000))
         return outcome["value"]
 
+    def run_in_page(self, source: str, deadline: Deadline) -> None:
+        self.invoke(source, [], deadline)
+
     def look(self, deadline: Deadline) -> Json:
         self.invoke("() => null", [], deadline)
         return self.facts

@@ -126,7 +126,7 @@
       hold,
       (node) => node.localName === "select",
       "element_unsuitable",
-      "is not a <select>",
+      "is not a <select>, a combobox or a listbox",
       hint,
     );
     return { isSecret: controls.takesSecret(select) };

@@ -92,9 +92,15 @@
     return true;
   }
 
+  const isDrawnList = (element) =>
+    element.localName !== "select" &&
+    element.matches("[role=combobox], [role=listbox], [aria-haspopup=listbox]");
+
   // A list shows its options to all, but which one is chosen may be a card's expiry.
   const takesSecret = (element) =>
-    element.localName === "select" ? looksSecret(element) : isSecret(element);
+    element.localName === "select" || (isDrawnList(element) && !isField(element))
+      ? looksSecret(element)
+      : isSecret(element);
   const markSecret = (element) => secretFields.add(element);
   const isMarkedSecret = (element) => secretFields.has(element);
 
@@ -189,6 +195,7 @@
     controlIn,
     inertCause,
     isDisabled,
+    isDrawnList,
     isEditor,
     isField,
     isInput,

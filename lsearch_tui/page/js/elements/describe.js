@@ -81,7 +81,7 @@
     const link = tree.closest(element, ":any-link");
     const href = (link && URL.parse(link.href.baseVal ?? link.href, link.baseURI)?.href) ?? null;
     const field = controls.controlIn(element, controls.isField);
-    const list = controls.controlIn(element, (node) => node.localName === "select");
+    const list = controls.controlIn(element, (node) => node.localName === "select" || controls.isDrawnList(node));
     const { x, y, width, height } = tree.boxOf(surface);
     const state = [
       role,

@@ -6,6 +6,9 @@
   const targets = use("targets");
   const scrolling = use("scrolling");
   const guard = use("guard");
+  const editors = use("editors");
+  const lists = use("lists");
+  const ranges = use("ranges");
   const { listen } = use("listening");
   const MAX_BOX_LENGTH = 5;
   const HANDOVER_MS = 500;
@@ -19,13 +22,20 @@
     number: "12.5",
   };
 
-  const takesText = (element) => controls.isField(element) || element.isContentEditable === true;
+  const takesText = (element) =>
+    controls.isField(element) || element.isContentEditable === true || ranges.isStepped(element);
   const isBlank = (text) => !/[\p{L}\p{N}]/u.test(text);
   const refused = (hold, problem, hint) => ({
     code: "invalid_argument",
     message: `${targets.called(hold)} ${problem}.`,
     hint,
   });
+
+  // What must be in view is the text, which an editor may draw apart from the element with the focus.
+  function checkUsable(hold) {
+    const view = editors.viewOf(hold.element);
+    targets.checkUsable(hold, { visible: view === hold.element || !tree.isVisible(view) });
+  }
 
   function hasFocus(element) {
     const holder = tree.focused();
@@ -46,7 +56,7 @@
   function checkNotBehindModal(hold) {
     const modal = tree.queryAll("[aria-modal=true]", [document]).findLast(tree.isVisible);
     if (!modal || tree.contains(modal, hold.element)) return;
-    const { x, y, width, height } = tree.boxOf(hold.element);
+    const { x, y, width, height } = tree.boxOf(editors.viewOf(hold.element));
     const hit = tree.elementAt(x + width / 2, y + height / 2);
     if (hit && !tree.contains(hold.element, hit) && !tree.contains(hit, hold.element))
       throw targets.covered(hold, hit);
@@ -56,12 +66,14 @@
   // another site's frame in WebKit.
   async function focus(key, isField) {
     const hold = targets.held(key);
-    targets.checkUsable(hold);
+    if (hold.element.tabIndex < 0 && !hold.element.isContentEditable && !tree.isPage(hold.element))
+      hold.element = editors.sinkIn(hold.element) ?? hold.element;
+    checkUsable(hold);
     const { element } = hold;
     // A frame remembers its focused element while another frame has the keyboard.
     if (window === top && hasFocus(element)) return checkNotBehindModal(hold);
     const restore = scrolling.remember(element);
-    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    editors.viewOf(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     try {
       checkNotBehindModal(hold);
       let wasHeard = false;
@@ -113,19 +125,28 @@
     const value = sanitised(hold.element, text);
     if (type === "range") {
       if (text.trim() && Number(value) === Number(text)) return;
+      if (hold.element.ariaValueText && Number.isNaN(Number(text))) return;
       throw refused(hold, `takes ${min || 0} to ${max || 100}, in steps of ${step || 1}`);
     }
     const fits = type === "color" ? /^#[\da-f]{6}$/i.test(text) : value || !text;
     if (!fits) throw refused(hold, `takes a ${type}, written like ${FORMATS[type]}`);
   }
 
-  function checkFits(hold, text, append) {
+  function checkFits(hold, text, place) {
     const field = hold.element;
-    if (controls.isPicker(field) && append) {
+    const append = place !== "all";
+    const isSegment = field.isContentEditable; // of a date, which takes digits as well as steps
+    if ((controls.isPicker(field) || (ranges.isStepped(field) && !isSegment)) && append) {
       throw refused(hold, "takes a whole value, not keys", "Use `fill` for it.");
     }
     if (controls.isPicker(field) || (controls.isInput(field, "number") && !append))
       checkFormat(hold, text);
+    else if (!append && (ranges.isStepped(field) || field.role === "spinbutton"))
+      ranges.checkReach(hold, text);
+    if (!append && editors.kindOf(field) === "terminal") {
+      const message = `${targets.called(hold)} passes keys on, as a terminal does, and holds no text.`;
+      throw { code: "element_not_editable", message, hint: "Use `type` for it." };
+    }
     if (controls.isInput(field) && /[\r\n]/.test(text)) {
       throw refused(
         hold,
@@ -133,7 +154,8 @@
         "Leave out the line break; `press Enter` submits.",
       );
     }
-    const kept = append && !isBlank(field.value ?? "") ? field.value.length : 0;
+    const replaced = place === "caret" ? field.selectionEnd - field.selectionStart : 0;
+    const kept = append && !isBlank(field.value ?? "") ? field.value.length - replaced : 0;
     if (
       !(field.maxLength >= 0) ||
       controls.isInput(field, "number") ||
@@ -147,28 +169,32 @@
   }
 
   // Finds the field and refuses what it cannot take, all without touching the page.
-  function inspect(key, text, { append, origin }) {
+  function inspect(key, text, { place, origin }) {
     const hold = targets.held(key);
     const hint = {
       select: "Use `select` for it.",
       input: "Use `check`, `click` or `upload` for it.",
-    }[hold.origin.localName];
-    const field = targets.narrow(
-      hold,
-      takesText,
-      "element_not_editable",
-      "does not take text",
-      hint,
-    );
+      body: "Give a field, or put the caret in one with `click` or `select-text`.",
+    }[controls.isDrawnList(hold.origin) ? "select" : hold.origin.localName];
+    const sink = !takesText(hold.origin) && !tree.isPage(hold.origin) && editors.sinkIn(hold.origin);
+    // With nothing focused, the page's only field is not where the caret is.
+    const isUnaimed = place === "caret" && tree.isPage(hold.origin);
+    const test = sink ? editors.isKeySink : (node) => takesText(node) && (!isUnaimed || node === hold.origin);
+    const field = targets.narrow(hold, test, "element_not_editable", "does not take text", hint);
     checkOrigin(origin);
-    targets.checkUsable(hold);
+    checkUsable(hold);
     // Forms that want no autofill keep a field read-only until it is focused.
     if (controls.isReadOnly(field) && !field.hasAttribute("onfocus")) throw readOnly(hold);
-    const isSplit = checkFits(hold, text, append);
+    const isSplit = checkFits(hold, text, place);
+    const isRange = ranges.isStepped(field) && place === "all";
+    if (isRange && origin) throw refused(hold, "takes no secret");
+    const plain = controls.isPicker(field) ? "picker" : "field";
     return {
+      kind: isRange ? "range" : (editors.kindOf(field) ?? plain),
       isSecret: !!origin || controls.isSecret(field),
-      isPicker: controls.isPicker(field),
       isSplit,
+      isNumeric: isNumeric(field, text),
+      ...editors.traitsOf(field),
     };
   }
 
@@ -180,13 +206,17 @@
     };
   }
 
-  const readOnly = (hold) =>
-    targets.notYet("element_not_editable", `${targets.called(hold)} is read-only.`, 2);
+  const readOnly = (hold) => ({
+    ...targets.notYet("element_not_editable", `${targets.called(hold)} is read-only.`, 2),
+    hint: controls.isDrawnList(hold.element) ? "Use `select` for it." : undefined,
+  });
 
   function selectAll(field) {
     if (controls.isField(field)) field.select();
     else getSelection().selectAllChildren(field);
   }
+
+  const selectContent = (key) => selectAll(targets.element(key));
 
   const isEmptyMask = (field) =>
     controls.isField(field) && field.value.includes("__") && isBlank(field.value);
@@ -226,26 +256,34 @@
     return inputs[inputs.indexOf(field) + 1] === other;
   }
 
+  // An email or a number does not say where its selection is, but what it is can be read.
+  function selectionOf(field, value) {
+    if (typeof field.selectionStart === "number") return [field.selectionStart, field.selectionEnd];
+    const selected = String(getSelection());
+    const start = selected ? value.indexOf(selected) : value.length;
+    return [start, start + selected.length];
+  }
+
   // After `focus`: sets the caret and the guard. Returns whether there is old text to remove.
-  function begin(key, text, { append, origin, lifetime }) {
+  function begin(key, text, { place, origin, lifetime }) {
     const hold = targets.held(key);
     const field = hold.element;
-    targets.checkUsable(hold);
+    checkUsable(hold);
     if (!hasFocus(field)) throw unfocused(hold, "lost the focus");
     if (controls.isReadOnly(field)) throw readOnly(hold);
     checkOrigin(origin);
     const isSecret = !!origin || controls.isSecret(field);
     if (isSecret) controls.markSecret(field);
-    const before = controls.rawValue(field);
-    const start = (field.isContentEditable && !before.trim()) || isEmptyMask(field) ? "" : before;
-    hold.entering = {
-      fields: [field],
-      before,
-      wanted: append ? start + text : text,
-      append,
-      isSecret,
-    };
-    if (!controls.isPicker(field)) (append ? moveToEnd : selectAll)(field);
+    const isPlain = controls.isField(field) && !editors.isKeySink(field);
+    const before = isPlain ? field.value : "";
+    const kept = place === "all" || isEmptyMask(field) ? "" : before;
+    const [start, end] = place === "caret" ? selectionOf(field, kept) : [kept.length, kept.length];
+    const wanted = kept.slice(0, start) + text + kept.slice(end);
+    hold.entering = { fields: [field], before, wanted, isSecret, isPlain };
+    if (place === "end" && (isPlain || field.isContentEditable)) moveToEnd(field);
+    if (place === "all" && isPlain && !controls.isPicker(field)) selectAll(field);
+    // A block editor takes Control+A, with all of a block selected, to mean all of its blocks.
+    if (place === "all" && field.isContentEditable && !getSelection().isCollapsed) getSelection().collapseToEnd();
     guard.overKeys(() => follow(hold), { lifetime });
     return { hasText: before !== "" || field.validity?.badInput === true };
   }
@@ -256,8 +294,9 @@
     const miss = guard.report()?.miss;
     if (miss) throw miss;
     const field = hold.entering.fields.at(-1);
-    hold.entering.hasChanged ||= controls.rawValue(field) !== hold.entering.before;
+    hold.entering.hasChanged ||= field.value !== hold.entering.before;
     const isSpent = () =>
+      hold.entering.isPlain &&
       field.value?.length === field.maxLength &&
       field.selectionStart === field.maxLength &&
       hasFocus(field);
@@ -268,7 +307,7 @@
     return true;
   }
 
-  // Date, colour and range inputs have no text to type into that is the same in every locale.
+  // Date and colour inputs have no text to type into that is the same in every locale.
   function pick(key) {
     const { element, entering } = targets.held(key);
     element.value = entering.wanted;
@@ -276,6 +315,33 @@
     element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     element.dispatchEvent(new Event("change", { bubbles: true }));
   }
+
+  // A field for numbers parses, rounds or limits its text once it is left. Others are not left,
+  // since that would close their suggestions, or end an edit that the next key is meant for.
+  const isNumeric = (field, text) =>
+    controls.isInput(field) &&
+    !lists.offeredBy(field) &&
+    (field.role === "spinbutton" ||
+      field.inputMode === "decimal" ||
+      (field.inputMode === "numeric" && !!field.ariaRoleDescription) ||
+      (field.type === "number" && !!(field.min || field.max)) ||
+      /^-?[\d.]+,[\d.,]+$/.test(text));
+
+  async function commit(key) {
+    const { element: field, entering } = targets.held(key);
+    await tree.nextFrame();
+    if (!hasFocus(field)) return;
+    field.blur();
+    await tree.nextFrame();
+    entering.committed = field.value;
+    if (tree.focused() === document.body) field.focus({ preventScroll: true });
+  }
+
+  // The rest of a word that the page proposes is selected, so that the next key replaces it.
+  const isProposal = (field, wanted) =>
+    field.selectionStart === wanted.length &&
+    field.selectionEnd === field.value.length &&
+    field.value.toLowerCase().startsWith(wanted.toLowerCase());
 
   async function finish(key) {
     const hold = targets.held(key);
@@ -289,13 +355,13 @@
         // The field is gone for good, and keeps the value that it went with.
       }
     }
-    const value = entering.fields.map(controls.rawValue).join("");
+    const value = entering.committed ?? entering.fields.map(controls.rawValue).join("");
     const isSecret = entering.fields.map(controls.isSecret).includes(true);
     const { before, wanted, hasChanged } = entering;
-    const isRich = hold.element.isContentEditable;
-    const tidy = (text) => (isRich ? tree.squash(text) : text);
-    const reading = { value: isRich && !value.trim() ? "" : value, isSecret };
-    if (tidy(value) === tidy(wanted)) return reading;
+    const options = isSecret || !value ? null : lists.offeredBy(hold.element);
+    const reading = { value, isSecret, options };
+    if (value === wanted) return reading;
+    if (wanted && isProposal(hold.element, wanted)) return { ...reading, isProposal: true };
     const isExact = hold.element.type === "password";
     return {
       ...reading,
@@ -314,5 +380,5 @@
     return { isSecret: controls.isSecret(hold.element) };
   }
 
-  return { beforeKey, begin, finish, focus, inspect, pick, proceed };
+  return { beforeKey, begin, commit, finish, focus, inspect, pick, proceed, selectContent };
 };

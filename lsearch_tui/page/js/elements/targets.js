@@ -181,6 +181,7 @@
     isShown,
     isStillItself,
     itemOf,
+    keep,
     matching,
     narrow,
     notYet,

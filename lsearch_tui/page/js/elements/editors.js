@@ -1,0 +1,137 @@
+// Editors keep their text in a model of their own, and draw only some of it. What they all offer is
+// paste and copy, so those events are made here, with data that never meets the system's clipboard.
+/** @param {Use} use */
+(use) => {
+  const tree = use("tree");
+  const controls = use("controls");
+  const targets = use("targets");
+  const richText = use("rich-text");
+  const copies = use("copies");
+  const DRAWING_MS = 1000;
+  const FORMATTED = "li, h1, h2, h3, h4, h5, h6, blockquote, b, strong, i, em, s, code, [style*=font-]";
+  const WIDE = 200;
+  const SMALLEST_VIEW = { width: 40, height: 12 };
+
+  /** An element that takes the keys for text that is drawn elsewhere. @param {HTMLTextAreaElement} element */
+  function isKeySink(element) {
+    if ("editContext" in element && element.editContext) return !element.isContentEditable;
+    if (element.localName !== "textarea" || element.name || element.tabIndex < 0) return false;
+    const { opacity, zIndex, visibility } = tree.styleOf(element).computed;
+    if (element.ariaHidden === "true" || visibility !== "visible" || !tree.isRendered(element)) return false;
+    const { width, height } = element.getBoundingClientRect();
+    const parent = tree.parentOf(element);
+    const isClipped = tree.isCollapsed(parent) && parent.clientWidth < SMALLEST_VIEW.width;
+    const isTucked = height < 40 && (opacity === "0" || Number(zIndex) < 0);
+    return Math.min(width, height) <= 2 || isTucked || isClipped;
+  }
+
+  /** Where the text is drawn. @param {HTMLTextAreaElement} element @returns {HTMLElement} */
+  function viewOf(element) {
+    if (!isKeySink(element)) return element;
+    const isRoomy = (/** @type {Element} */ node) =>
+      node.clientWidth >= SMALLEST_VIEW.width && node.clientHeight >= SMALLEST_VIEW.height;
+    return tree.closest(element.localName === "canvas" ? element : tree.parentOf(element), isRoomy) ?? element;
+  }
+
+  /** A terminal has no lines to edit, and takes Control+A for a command. @param {HTMLTextAreaElement} element */
+  function kindOf(element) {
+    if (!isKeySink(element)) return element.isContentEditable ? "rich" : null;
+    // An editor passes lines through its textarea, and so keeps that from wrapping them.
+    const takesLines = element.localName !== "textarea" || element.wrap === "off" || element.offsetWidth > WIDE;
+    return (element.ariaMultiLine ?? String(takesLines)) === "true" ? "code" : "terminal";
+  }
+
+  /** Whether code has room kept for lines that are not drawn. @param {HTMLElement} element */
+  function isExcerpt(element) {
+    if (!element.isContentEditable) return false;
+    const isGap = (/** @type {Element} */ child) => !child.firstChild && child.matches("div[style^=height]");
+    return [...element.children].some(isGap);
+  }
+
+  /** What Python needs to know to work it. @param {HTMLTextAreaElement} element */
+  const traitsOf = (element) => ({
+    isMac: navigator.platform.startsWith("Mac"),
+    isPart: element.isContentEditable && !controls.isEditor(element),
+    isExcerpt: isExcerpt(element),
+  });
+
+  /** The only key sink in a wrapper. @param {Element} wrapper */
+  function sinkIn(wrapper) {
+    const found = [wrapper, ...tree.queryAll("*", tree.roots(wrapper.shadowRoot ?? wrapper))].filter(isKeySink);
+    return found.length === 1 && tree.contains(wrapper, found[0]) ? found[0] : null;
+  }
+
+  /** @param {string} key */
+  async function drawn(key) {
+    await tree.nextFrame();
+    return richText.textOf(viewOf(targets.element(key)));
+  }
+
+  /** @param {string} key */
+  const countFormatted = (key) => targets.element(key).querySelectorAll(FORMATTED).length;
+
+  /** @param {string} key @param {"copy" | "paste"} type @param {Record<string, string>} data */
+  function dispatch(key, type, data) {
+    const hold = targets.held(key);
+    const holder = tree.focused();
+    if (!tree.contains(hold.element, holder) && !(holder.isContentEditable && holder.contains(hold.element)))
+      throw { code: "element_not_focused", message: `${targets.called(hold)} lost the focus.` };
+    const init = { bubbles: true, cancelable: true, composed: true };
+    // Firefox makes the event's data itself, from `dataType` and `data`.
+    const own = { clipboardData: new DataTransfer(), dataType: "text/plain", data: data["text/plain"] ?? "" };
+    const event = new ClipboardEvent(type, { ...init, ...own });
+    for (const [format, text] of Object.entries(data)) event.clipboardData?.setData(format, text);
+    const at = getSelection()?.anchorNode;
+    const inner = at?.nodeType === Node.TEXT_NODE ? at.parentElement : at;
+    copies.shield(DRAWING_MS);
+    (holder.isContentEditable && inner && holder.contains(inner) ? inner : holder).dispatchEvent(event);
+    return event;
+  }
+
+  /**
+   * Whether the page took it. Otherwise the browser would have, as it does for a real paste.
+   * @param {string} key @param {string} text @param {boolean} withMarkup
+   */
+  async function paste(key, text, withMarkup) {
+    const view = viewOf(targets.element(key));
+    await tree.nextFrame();
+    const state = () => (view.isContentEditable ? view.innerHTML : view.textContent);
+    const [before, began] = [state(), performance.now()];
+    /** @type {Record<string, string>} */
+    const markup = withMarkup ? { "text/html": richText.markupOf(text, "p") } : {};
+    const { defaultPrevented } = dispatch(key, "paste", { "text/plain": text, ...markup });
+    do await tree.nextFrame();
+    while (defaultPrevented && state() === before && performance.now() - began < DRAWING_MS);
+    return defaultPrevented || state() !== before;
+  }
+
+  /** What the editor says is selected. Some answer by selecting it in their key sink. @param {string} key */
+  async function copy(key) {
+    await tree.nextFrame();
+    const sink = targets.element(key);
+    const given = dispatch(key, "copy", {}).clipboardData?.getData("text/plain");
+    const text = given || sink.value?.slice(sink.selectionStart, sink.selectionEnd) || "";
+    return text.replaceAll("\r\n", "\n").replaceAll("\u00a0", sink.isContentEditable ? " " : "\u00a0");
+  }
+
+  /**
+   * Chromium lays the page out after each line of typed text, but only once for markup.
+   * @param {string} key @param {string} text
+   */
+  function insertAtOnce(key, text) {
+    const { element } = targets.held(key);
+    if (tree.focused() !== element || !navigator.userAgent.includes("Chrome/")) return false;
+    const isPlain = element.localName === "textarea" || element.contentEditable === "plaintext-only";
+    try {
+      return document.execCommand(
+        "insertHTML",
+        false,
+        isPlain ? richText.escaped(text) : richText.markupOf(text, "div"),
+      );
+    } catch {
+      return false; // The page allows no markup from strings.
+    }
+  }
+
+  return { copy, countFormatted, drawn, insertAtOnce, isExcerpt, isKeySink, kindOf, paste, sinkIn, traitsOf, viewOf };
+};

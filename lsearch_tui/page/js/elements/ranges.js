@@ -1,0 +1,73 @@
+// Sliders and spinbuttons: what they hold, and what they could.
+/** @param {Use} use */
+(use) => {
+  const tree = use("tree");
+  const aria = use("aria");
+  const controls = use("controls");
+  const targets = use("targets");
+  const ANSWER_MS = 250;
+
+  /** @param {string | null} text */
+  const numberIn = (text) => (text?.trim() && Number.isFinite(Number(text)) ? Number(text) : null);
+
+  /** Whether its value is set by stepping, since it takes no text. @param {HTMLInputElement} element */
+  function isStepped(element) {
+    if (controls.isField(element)) return element.type === "range";
+    return /^(slider|spinbutton)$/.test(aria.roleOf(element));
+  }
+
+  /** @param {HTMLInputElement} element */
+  function stateOf(element) {
+    const text = element.ariaValueText;
+    if (controls.isInput(element, "range")) {
+      const [min, max] = [numberIn(element.min) ?? 0, numberIn(element.max) ?? 100];
+      return { now: element.valueAsNumber, min, max, text, shown: element.value };
+    }
+    const [now, min, max] = [element.ariaValueNow, element.ariaValueMin, element.ariaValueMax].map(numberIn);
+    const [spoken, shown] = [numberIn(text), text ?? element.ariaValueNow ?? ""];
+    // On a scale of its own, such as 1, 2, 5, 10, the value is only a position.
+    const isScaled = spoken !== null && now !== null && Math.abs(spoken - now) > 0.005;
+    return isScaled ? { now: spoken, min: null, max: null, text, shown } : { now, min, max, text, shown };
+  }
+
+  /** @param {{element: HTMLInputElement}} hold @param {string} text */
+  function checkReach(hold, text) {
+    const { min, max, text: spoken } = stateOf(hold.element);
+    const wanted = numberIn(text);
+    if (wanted === null && (spoken || !isStepped(hold.element))) return;
+    if (wanted !== null && wanted >= (min ?? wanted) && wanted <= (max ?? wanted)) return;
+    const span = `${min === null ? "" : ` from ${min}`}${max === null ? "" : ` up to ${max}`}`;
+    throw { code: "invalid_argument", message: `${targets.called(hold)} takes a number${span}.` };
+  }
+
+  /** Its state, once that is no longer `old` or has had time to change. @param {string} key @param {string} [old] */
+  async function read(key, old) {
+    const hold = targets.held(key);
+    const began = performance.now();
+    do await tree.nextFrame();
+    while (stateOf(hold.element).shown === old && performance.now() - began < ANSWER_MS);
+    return { ...stateOf(hold.element), called: targets.called(hold) };
+  }
+
+  /**
+   * Puts a native slider one step short, in silence, so that the page hears of one real key.
+   * Returns the way that the key must go.
+   * @param {string} key @param {number} wanted
+   */
+  function approach(key, wanted) {
+    const input = targets.element(key);
+    if (!controls.isInput(input, "range")) return 0;
+    const { now, min, max } = stateOf(input);
+    const way = Math.sign(wanted - Number(now));
+    const step = input.step === "any" ? (Number(max) - Number(min)) / 100 : (numberIn(input.step) ?? 1);
+    input.value = wanted - way * step;
+    return way;
+  }
+
+  /** Undoes `approach` for a page that took the key and did nothing. @param {string} key @param {string} value */
+  function retreat(key, value) {
+    targets.element(key).value = value;
+  }
+
+  return { approach, checkReach, isStepped, read, retreat };
+};

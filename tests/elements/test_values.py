@@ -1,0 +1,52 @@
+"""Sliders, numbers and drawn lists end up holding what was asked, or say that they do not."""
+
+from tests.support.widgets import COMBOBOX, SLIDER
+
+
+def test_sliders_are_moved_by_their_keys(stage):
+    stage.show(f"""{SLIDER}<input type=range step=5 value=20 onkeyup="log(value)">
+      <div id=size role=spinbutton tabindex=0 aria-valuenow=1 aria-valuetext=Medium>Size</div>
+      <script>size.onkeydown = ({{key}}) => {{
+        const at = Math.min(2, Math.max(0, +size.ariaValueNow + (key == "ArrowUp" ? 1 : -1)));
+        [size.ariaValueNow, size.ariaValueText] = [at, ["Small", "Medium", "Large"][at]];
+      }}</script>""")
+    assert stage("fill", "input", 70) == {"value": "70"}
+    assert stage.log() == ["70"]
+    assert stage("fill", "#crew", 334) == {"value": "334"}
+    assert stage.fails("fill", "#crew", 901)["code"] == "invalid_argument"
+    assert stage.fails("fill", "#crew", 331)["value"] == stage.eval("crew.ariaValueNow") == "334"
+    assert stage("fill", "#size", "small") == {"value": "Small"}
+
+
+def test_a_number_is_read_once_the_field_has_parsed_it(stage):
+    stage.show("""<input id=price inputmode=decimal onchange="value = parseFloat(value).toFixed(2)">
+      <input id=city oninput="const {length} = value; value = 'Lisbon';
+        setSelectionRange(length, 6)">""")
+    assert stage("fill", "#price", "49.9") == {"value": "49.90", "reformatted": True}
+    assert stage.fails("fill", "#price", "49,99")["value"] == "49.00"
+    assert stage.eval("document.activeElement.id") == "price"
+    assert "proposes" in stage("fill", "#city", "Lis")["pending"]
+
+
+def test_a_combobox(stage):
+    stage.show(COMBOBOX)
+    filled = stage("fill", "#port", "Lisbon")
+    assert "select" in filled["pending"] and filled["options"] == ["Lisbon East", "Lisbon"]
+    for name in ("Lisbon", "Oslo"):
+        assert stage("select", "#port", name)["labels"] == [stage.eval("chosen")] == [name]
+    assert stage.fails("select", "#port", "Closed")["code"] == "action_had_no_effect"
+    assert stage.eval("[port.value, chosen, ports.hidden]") == ["Oslo", "Oslo", True]
+
+
+def test_a_listbox_that_takes_several(stage):
+    options = "".join(f"<p role=option aria-selected={it == 'B'}>{it}</p>" for it in "ABC").lower()
+    stage.show(f"""<div role=listbox aria-multiselectable=true
+      onclick="event.target.ariaSelected = event.target.ariaSelected != 'true'">{options}</div>""")
+    assert stage("select", "div", "a", "c")["values"] == ["a", "c"]
+    error = stage.fails("select", "div", "b", "z")
+    assert error["code"] == "option_not_found" and '"a", "b", "c"' in error["message"]
+    assert stage.eval("[...$('div').children].map((it) => it.ariaSelected)") == [
+        "true",
+        "false",
+        "true",
+    ]
