@@ -49,7 +49,8 @@ COMMANDS_HEAD = """\
 
 `lsearch help COMMAND` prints the same text. A first word that names no command begins a search.
 Results are JSON on stdout unless a command says otherwise, and [errors](errors.md) go to stderr.
-`EL` is a ref from `snapshot`, such as `@e3`, or a CSS selector.
+`EL` is a [target](interaction.md#targets): a ref such as `@e3`,
+words such as `'button "Save"'`, or a CSS selector.
 """
 
 ERRORS_HEAD = """\

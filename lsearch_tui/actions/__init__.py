@@ -7,7 +7,7 @@ FAMILIES = {
     "Read": ("read", "page_data", "map", "request", "baselines"),
     "Act": (
         *("navigate", "look", "snapshot", "pointing", "forms", "editing", "transfers"),
-        *("dialogs", "wait", "evaluate", "batch"),
+        *("dialogs", "wait", "evaluate", "viewport", "batch"),
     ),
     "Tabs": ("tabs", "cookies", "sessions"),
     "Capture": ("capture", "logs", "record"),

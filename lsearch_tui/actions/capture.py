@@ -3,6 +3,7 @@
 import base64 as encoding
 import quopri
 import re
+from contextlib import suppress
 from typing import Annotated, Literal, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
@@ -12,6 +13,7 @@ from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.network.redaction import Redactor
+from lsearch_tui.page import screenshots
 from lsearch_tui.page.describing import describe
 from lsearch_tui.page.secret_fields import passwords_in, telling
 from lsearch_tui.page.snapshot import take_snapshot
@@ -88,12 +90,17 @@ def screenshot(
     jpeg_quality = (quality or _JPEG_QUALITY) if format == "jpeg" else None
     result: Screenshot = {"mimeType": f"image/{format}"}
     with call.tabs.awake() as page:
-        area = None if element is None else _area_of(call, page, element)
+        area = None if element is None else _area_of(call, page)
         shot = Shot(area, full_page, jpeg_quality)
         if annotate:
             picture, result["annotations"] = _annotated(call, page, shot)
         else:
             picture = page.screenshot(shot, call.deadline)
+        call.session.pictured = None
+        with suppress(LsearchError):  # A page that runs no script still gives its picture.
+            call.session.pictured = screenshots.note(
+                page, call.rules, call.session.refs.book, shot, picture, call.deadline
+            )
     result["bytes"] = len(picture)
     if path is not None:
         call.files.write(path, picture)
@@ -103,9 +110,8 @@ def screenshot(
     return result
 
 
-def _area_of(call: Call, page: Page, element: str) -> Box:
-    found = describe(page, call.session.refs, element, call.deadline, scroll=True)
-    call.record.touched("element", found.role, found.name)
+def _area_of(call: Call, page: Page) -> Box:
+    found = describe(call.target(page), call.deadline, scroll=True)
     if not found.is_visible:
         raise LsearchError("element_not_visible", "That element is not visible.")
     return found.box
@@ -120,7 +126,8 @@ def _annotated(call: Call, page: Page, shot: Shot) -> tuple[bytes, list[Label]]:
     picture = page.screenshot(Shot(area, full_page), call.deadline)
     corner = (area.x, area.y) if area else (-view["x"], -view["y"]) if full_page else (0, 0)
     boxes = {it["ref"]: Box(**it["bounds"]) for it in listed if not it.get("inert")}
-    picture, drawn = draw_labels(picture, boxes, corner, view["scale"], shot.jpeg_quality)
+    scale = view["scale"] * (1 if full_page else view["zoom"])
+    picture, drawn = draw_labels(picture, boxes, corner, scale, shot.jpeg_quality)
     shown = [it for it in listed if it["ref"] in drawn]
     return picture, [{"ref": it["ref"], "role": it["role"], "name": it["name"]} for it in shown]
 

@@ -8,7 +8,7 @@ from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import KnownValues, is_common
 from lsearch_tui.base.redact import REDACTED
-from lsearch_tui.catalogue.declarations import Effect, action
+from lsearch_tui.catalogue.declarations import Effect, Params, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.secret_fields import Passwords, passwords_in, telling
@@ -45,7 +45,11 @@ def _without(passwords: Passwords, value: Any) -> Any:
     return hide(value) if known else value
 
 
-@action("eval", effect=Effect.CHANGES, example="document.title")
+def _says(params: Params) -> str:
+    return "eval {expression}" + ("" if params["element"] is None else " with {element}")
+
+
+@action("eval", effect=Effect.CHANGES, example="document.title", says=_says)
 def evaluate(
     call: Call,
     expression: Annotated[
@@ -59,13 +63,25 @@ def evaluate(
             sent=True,
         ),
     ],
+    *,
+    element: Annotated[
+        str | None,
+        Param(
+            "Run in this element's frame, with it as `element`",
+            "EL",
+            element=True,
+            or_focused=False,
+        ),
+    ] = None,
 ) -> Evaluated:
     """Run JavaScript in the page and give its value.
 
     A promise is awaited. Several statements that use `await` give their value with `return`.
+    With --element, a function is called with the element.
     What the page's password, card and one-time-code fields hold is hidden in the value.
     """
     with call.tabs.work() as page:
+        found = None if element is None else call.target(page).wait(call.deadline)
         if not call.caller.is_person and call.hub.vault.is_held_by(page, call.deadline):
             raise LsearchError("secret_in_page", "This page holds a stored secret: no scripts.")
         passwords = passwords_in(
@@ -78,8 +94,12 @@ def evaluate(
                     passwords.update(passwords_in(page, call.deadline))
             return _without(passwords, value)
 
+        if found:
+            found.call("targets.handOver", deadline=call.deadline)
         sending.mark()
         try:
+            if found:
+                return {"value": hidden(page.evaluate_on(found.frame, expression, call.deadline))}
             return {"value": hidden(page.evaluate(expression, call.deadline))}
         except LsearchError as error:
             error.message, error.details = hidden([error.message, error.details])

@@ -43,6 +43,7 @@ import lsearch_tui.actions.tabs as _tabs
 import lsearch_tui.actions.tasks as _tasks
 import lsearch_tui.actions.transfers as _transfers
 import lsearch_tui.actions.update_check as _update_check
+import lsearch_tui.actions.viewport as _viewport
 import lsearch_tui.actions.wait as _wait
 import lsearch_tui.catalogue.declarations as _declarations
 import lsearch_tui.core.acting as _acting
@@ -361,7 +362,7 @@ class Methods(ABC):
             look: bool = False, **options: Unpack[CallOptions]) -> _acting.Acted[_editing.Selected]:
         """Select some words of a field, an editor or the page, to replace or format them.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         text: The words, as the element has them
         occurrence: Which, if they are there several times
         look: Add a `look` at the page that results"""
@@ -382,14 +383,16 @@ class Methods(ABC):
         The system's clipboard is never read, so what the person copied stays theirs."""
         return self._run("clipboard read", locals())
 
-    def eval(self, expression: str, **options: Unpack[CallOptions]) -> _evaluate.Evaluated:
+    def eval(self, expression: str, *, element: str | None = None,
+            **options: Unpack[CallOptions]) -> _evaluate.Evaluated:
         """Run JavaScript in the page and give its value.
 
         A promise is awaited. Several statements that use `await` give their value with
-        `return`. What the page's password, card and one-time-code fields hold is hidden in
-        the value.
+        `return`. With --element, a function is called with the element. What the page's
+        password, card and one-time-code fields hold is hidden in the value.
 
-        expression: JavaScript to run"""
+        expression: JavaScript to run
+        element: Run in this element's frame, with it as `element`"""
         return self._run("eval", locals())
 
     def fill(self, element: str, value: str | None = None, *, secret: str | None = None,
@@ -398,7 +401,7 @@ class Methods(ABC):
 
         Text that the page drops or cuts is an error. A password is never given back.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         value: The text; '' empties the field
         secret: Enter this stored secret instead
         look: Add a `look` at the page that results"""
@@ -408,7 +411,7 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _acting.Acted[_forms.TextResult]:
         """Add text to a field key by key, for pages that listen to each key.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         value: The text to add
         look: Add a `look` at the page that results"""
         return self._run("type", locals())
@@ -426,7 +429,7 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _acting.Acted[_forms.SelectResult]:
         """Choose the options of a <select>, a combobox or a listbox.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         value: An option's value or label; several for a multiple select
         look: Add a `look` at the page that results"""
         return self._run("select", locals())
@@ -435,7 +438,7 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _acting.Acted[_forms.ToggleResult]:
         """Turn on a checkbox, radio button or switch, unless it is on already.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         look: Add a `look` at the page that results"""
         return self._run("check", locals())
 
@@ -443,7 +446,7 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _acting.Acted[_forms.ToggleResult]:
         """Turn off a checkbox or switch, unless it is off already.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         look: Add a `look` at the page that results"""
         return self._run("uncheck", locals())
 
@@ -493,15 +496,16 @@ class Methods(ABC):
         look: Add a `look` at the page that results"""
         return self._run("reload", locals())
 
-    def click(self, element: str, *, double: bool = False, right: bool = False,
-            button: Literal["left", "middle", "right"] = 'left',
+    def click(self, element: str | None = None, *, at: str | None = None, double: bool = False,
+            right: bool = False, button: Literal["left", "middle", "right"] = 'left',
             modifiers: str | Sequence[str] | None = None, look: bool = False,
             **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.ClickResult]:
         """Click an element, once it is visible, enabled, still and not covered.
 
         The result tells of a navigation, new tab, dialog or download that followed.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
+        at: A point of EL, from its top left; with no EL, of the last screenshot
         double: Click twice
         right: The same as --button right
         button: The mouse button
@@ -509,20 +513,29 @@ class Methods(ABC):
         look: Add a `look` at the page that results"""
         return self._run("click", locals())
 
-    def hover(self, element: str, *, look: bool = False,
+    def hover(self, element: str | None = None, *, at: str | None = None, look: bool = False,
             **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.HoverResult]:
         """Move the pointer onto an element, and leave it there.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
+        at: A point of EL, from its top left; with no EL, of the last screenshot
         look: Add a `look` at the page that results"""
         return self._run("hover", locals())
 
-    def drag(self, element: str, destination: str, *, look: bool = False,
+    def drag(self, element: str | None = None, destination: str | None = None, *,
+            at: str | None = None, by: str | None = None, path: str | None = None,
+            look: bool = False,
             **options: Unpack[CallOptions]) -> _acting.Acted[_pointing.DragResult]:
-        """Drag one element onto another. A drop that the page refuses is an error.
+        """Drag an element onto another, by some pixels, or along a path.
 
-        element: A ref from `snapshot`, or a CSS selector
+        In a list or on a board the item takes the other's place, and `ended` says where it
+        is. A drop that the page refuses is an error.
+
+        element: A ref, words such as `button "Save"`, or a CSS selector
         destination: Where to drop it
+        at: A point of EL, from its top left; with no EL, of the last screenshot
+        by: How far to the right and down, in pixels
+        path: Points to pass through, counted as for --at
         look: Add a `look` at the page that results"""
         return self._run("drag", locals())
 
@@ -561,7 +574,7 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _acting.Acted[_transfers.UploadResult]:
         """Give files to a file input, or to the button that asks for them.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         files: The files to give
         look: Add a `look` at the page that results"""
         return self._run("upload", locals())
@@ -570,9 +583,21 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _transfers.Downloaded:
         """Click an element and save the download that it starts.
 
-        element: A ref from `snapshot`, or a CSS selector
+        element: A ref, words such as `button "Save"`, or a CSS selector
         path: Where to save the file"""
         return self._run("download", locals())
+
+    def viewport(self, size: str | None = None, *, device: str | None = None, dark: bool = False,
+            **options: Unpack[CallOptions]) -> _declarations.Done[_viewport.Viewport]:
+        """Show the work tab as another screen would, or with no arguments measure it.
+
+        It changes neither the window nor any other tab, and each use replaces the one before.
+        A site sees a device's user agent from the next page that is loaded.
+
+        size: WIDTHxHEIGHT in CSS pixels, or `reset`
+        device: One of phone, tablet, iphone, iphone se, ipad, pixel, laptop, desktop
+        dark: Prefer dark colours"""
+        return self._run("viewport", locals())
 
     def wait(self, *, selector: str | None = None, text: str | None = None, url: str | None = None,
             ms: int | None = None, visible: bool = False, gone: bool = False, quiet: bool = False,

@@ -4,7 +4,7 @@ import base64
 import mimetypes
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -124,6 +124,16 @@ class Shot:
     area: Box | None = None  # in the viewport's coordinates
     full_page: bool = False
     jpeg_quality: int | None = None  # without one, a PNG
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What a tab pretends to be shown on. Each default is the truth."""
+
+    size: tuple[int, int] | None = None
+    scale: float | None = None  # its pixels to a CSS pixel
+    mobile_agent: str | None = None  # the user agent of a device with a touch screen
+    is_dark: bool = False
 
 
 @dataclass(frozen=True)
@@ -262,6 +272,14 @@ class Page(ABC):
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
         """Run the caller's script in the page's own world; undefined is {"type": "undefined"}."""
 
+    def evaluate_on(self, frame: Frame, expression: str, deadline: Deadline) -> Any:
+        """As `evaluate`, in a frame and with the element in its `revealed.handle`."""
+        raise unsupported("run a script on an element")
+
+    def emulate(self, screen: Screen, deadline: Deadline) -> None:
+        """For this tab alone, in place of any earlier screen."""
+        raise unsupported("size a tab apart from its window", "Chrome and Firefox")
+
     def heading(self, deadline: Deadline) -> Heading:
         """What the tab shows, by the quickest means that the driver has."""
         found: Heading = self.main.call("whole-page.info", deadline=deadline)
@@ -312,6 +330,12 @@ class Page(ABC):
     def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
         """Press at the first point and release at the last, for HTML5 and pointer drags alike."""
         raise unsupported("drag")
+
+    def drag_and_steer(
+        self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline
+    ) -> None:
+        """As `drag`, but before the release go to each of `onward`, which looks at the page."""
+        self.drag(path, deadline)
 
     @abstractmethod
     def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:

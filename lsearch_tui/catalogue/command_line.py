@@ -16,7 +16,7 @@ from lsearch_tui.catalogue.declarations import Command, actions
 from lsearch_tui.catalogue.params import Param, Parameter
 
 _FLAG = re.compile(r"--[a-zA-Z][\w-]*(=.*)?|-[a-zA-Z]", re.DOTALL)
-_ARGUMENT = re.compile(r"^[@#.\[]|://|^[\w.-]+\.[a-z]+(/|$)|^localhost")
+_ARGUMENT = re.compile(r"^[@#.\[]|^e[0-9]+$|://|^[\w.-]+\.[a-z]+(/|$)|^localhost")
 INCOMPLETE = "--incomplete"
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 

@@ -106,6 +106,16 @@ class Action(Command):
     timeout_ms: int | None = None  # replaces the usual default for --timeout
     needs_helper: bool | Callable[[Params], bool] = False  # It leaves or awaits something there.
     stuck_helper: StuckHelper = "fail"  # what to do about one that is frozen or of another version
+    # Raises if the parameters do not go together, before the person is asked about them.
+    validate: Callable[[Params], object] | None = None
+
+    def check(
+        self, given: Params, setting: Callable[[str], Any] = lambda _: None
+    ) -> dict[str, Any]:
+        params = super().check(given, setting)
+        if self.validate:
+            self.validate(params)
+        return params
 
     @property
     def result(self) -> Any:
@@ -125,6 +135,7 @@ class Traits(TypedDict, total=False):
     timeout_ms: int
     needs_helper: bool | Callable[[Params], bool]
     stuck_helper: StuckHelper
+    validate: Callable[[Params], object]
 
 
 _PACKAGE = "lsearch_tui.actions"

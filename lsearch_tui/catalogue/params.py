@@ -29,7 +29,9 @@ class Param:
     url: bool = False  # completed and checked against the site policy before the action runs
     loaded: bool = True  # Such an address is requested, so refusing a write to it closes it.
     sent: bool = False  # text for a site, other than an address or what is typed in an element
-    element: bool = False  # a ref or selector, described on approval cards; None is the focused one
+    element: bool = False  # a ref, words or a selector, described on approval cards
+    or_focused: bool = True  # Left out, such an element is the focused one, and otherwise none.
+    point: bool = False  # Its first X,Y narrows the parameter `element` to what lies there.
     tab: bool = False  # a tab id, which stands in for --target
     upload: bool = False  # a file to send, which is read before the person is asked
     endless: bool = False  # a flag that keeps the command running, so no batch takes it
@@ -41,7 +43,8 @@ class Param:
     outline: Callable[[str], str] | None = None  # what the journal keeps of it
 
 
-El = Annotated[str, Param("A ref from `snapshot`, or a CSS selector", "EL", element=True)]
+EL_HELP = 'A ref, words such as `button "Save"`, or a CSS selector'
+El = Annotated[str, Param(EL_HELP, "EL", element=True)]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
-from lsearch_tui.browser.page import Page
+from lsearch_tui.browser.page import Page, Point
 from lsearch_tui.catalogue.caller import DEFAULT_TIMEOUT_MS, Caller, Options
 from lsearch_tui.catalogue.declarations import Action
 from lsearch_tui.catalogue.request import ActionRequest
@@ -18,6 +18,8 @@ from lsearch_tui.core.hub import Hub
 from lsearch_tui.core.private_reading import PrivateReading
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.core.tab_lease import TabLease
+from lsearch_tui.page import points
+from lsearch_tui.page.points import PointTarget
 from lsearch_tui.page.targets import ElementTarget, HeldElement
 from lsearch_tui.storage.keyring_access import Keyring
 from lsearch_tui.supervision.journal import Record
@@ -43,6 +45,7 @@ class Call(ActionRequest):
         self.private = PrivateReading(hub.private_text, self, self.admission)
         self.tabs = TabLease(hub, self, self.admission, self.record, self.attendance, self.private)
         self.files = CallerFiles(hub, caller)
+        self._targets: dict[tuple[Page, str], ElementTarget] = {}
 
     @property
     def settings(self) -> Settings:
@@ -61,12 +64,41 @@ class Call(ActionRequest):
         return Keyring(self.hub.folder, self.caller.env, self.deadline)
 
     def target(self, page: Page, parameter: str = "element") -> ElementTarget:
-        """The element that a parameter names. The record learns which that turns out to be."""
+        """The element that a parameter names. The record learns which that turns out to be.
 
+        The gate and the action get the same one, so a point stays with what the gate found there.
+        """
+        if (page, parameter) not in self._targets:
+            self._targets[page, parameter] = self._new_target(page, parameter)
+        return self._targets[page, parameter]
+
+    def _new_target(self, page: Page, parameter: str) -> ElementTarget:
         def touched(found: HeldElement) -> None:
             self.record.touched(parameter, found.role, found.name)
 
-        return ElementTarget(page, self.session.refs, self.params[parameter], self.rules, touched)
+        given = page, self.session.refs, self.params[parameter], self.rules, touched
+        if parameter == "element" and (aimed := self._points):
+            return PointTarget(*given, points=aimed, pictured=self.session.pictured)
+        return ElementTarget(*given)
+
+    @property
+    def _points(self) -> list[Point]:
+        named = (self.params[it.name] for it in self.action.parameters if it.spec.point)
+        return next((points.read(text) for text in named if text is not None), [])
+
+    @property
+    def element_parameters(self) -> list[str]:
+        """Those that stand for an element in this call."""
+        return [
+            it.name
+            for it in self.action.parameters
+            if it.spec.element
+            and (
+                it.spec.or_focused
+                or self.params[it.name] is not None
+                or (it.name == "element" and self._points)
+            )
+        ]
 
     def announce(self, notice: Notice) -> None:
         """Tell the caller about part of the work while the rest goes on. Thread-safe."""

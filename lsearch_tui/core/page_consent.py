@@ -48,17 +48,14 @@ class _Look:
 
 def _look(call: Call, page: Page, *, scroll: bool) -> _Look:
     """What the action would touch."""
-    targets = [parameter.name for parameter in call.action.parameters if parameter.spec.element]
+    targets = call.element_parameters
     # Behind a dialog no element can be described, and `describe` says so.
     if (dialog := page.dialog) and not targets:
         call.record.touched("dialog", dialog.type, dialog.message)
         return _Look((page.url, page.id, dialog), [], page.url)
     described = []
     for name in targets:
-        one = describe(
-            page, call.session.refs, call.params[name], call.deadline, scroll=scroll, around=True
-        )
-        call.record.touched(name, one.role, one.name)
+        one = describe(call.target(page, name), call.deadline, scroll=scroll, around=True)
         if call.action.gesture in ("click", "any") and not one.submits:
             found = call.target(page, name).wait(call.deadline)
             one = replace(one, submits=found.call("submitting.mightSubmit", deadline=call.deadline))

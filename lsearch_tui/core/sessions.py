@@ -10,6 +10,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.catalogue.caller import DEFAULT, WORKBENCH, Caller
 from lsearch_tui.page.refs import Refs
+from lsearch_tui.page.screenshots import Pictured
 from lsearch_tui.storage.state import StateFile
 from lsearch_tui.supervision.events import Events
 
@@ -23,6 +24,7 @@ class Session:
     number: int  # in order of arrival; the workbench picks a colour by it
     isolated: bool
     refs: Refs = field(default_factory=Refs)
+    pictured: Pictured | None = None  # its last screenshot
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 

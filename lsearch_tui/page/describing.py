@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.page import Box, Page
+from lsearch_tui.browser.page import Box
 from lsearch_tui.page import frames
-from lsearch_tui.page.refs import Refs
 from lsearch_tui.page.retrying import patiently
 from lsearch_tui.page.targets import ElementTarget
 
@@ -48,16 +47,9 @@ class Described:
 
 
 def describe(
-    page: Page,
-    refs: Refs,
-    target: str | None,
-    deadline: Deadline,
-    *,
-    scroll: bool = False,
-    around: bool = False,
+    sought: ElementTarget, deadline: Deadline, *, scroll: bool = False, around: bool = False
 ) -> Described:
-    """Describe a ref's or selector's element, or for None the focused one. Only `scroll` acts."""
-    sought = ElementTarget(page, refs, target)
+    """Only `scroll` acts."""
 
     def attempt() -> Described:
         found = sought.find(deadline)
@@ -75,4 +67,4 @@ def describe(
             )
         return Described(found.role, found.name, box=box, **seen)
 
-    return patiently(page, deadline, attempt)
+    return patiently(sought.page, deadline, attempt)

@@ -1,4 +1,4 @@
-"""Clicking, hovering, dragging and scrolling, only where the pointer really reaches the element."""
+"""Clicking, hovering and scrolling, only where the pointer really reaches the element."""
 
 import math
 from collections.abc import Sequence
@@ -13,10 +13,9 @@ from lsearch_tui.page import frames, steps
 from lsearch_tui.page.gestures import Attempt, Gesture, Guard, afterwards, lifetime
 from lsearch_tui.page.retrying import NotYet
 from lsearch_tui.page.steps import Answers, Step
-from lsearch_tui.page.targets import ElementTarget, HeldElement
+from lsearch_tui.page.targets import HeldElement
 
 T = TypeVar("T")
-DRAG_STEPS = 10
 AIM: Step = ("pointer.aim", {"enabled": True, "mayScroll": True})
 
 
@@ -77,12 +76,39 @@ class Pressing(Gesture[T]):
 
 
 class Click(Pressing[None]):
+    """An option of a closed list is out of the pointer's reach, so a script chooses it."""
+
+    def checks(self, deadline: Deadline) -> Sequence[Step]:
+        return [("options.holdList",), AIM]
+
+    def aim(self, attempt: Attempt, checked: Answers) -> bool:
+        points = checked.last()
+        self._chooses = checked.values[0] is not None
+        self.guard = None if self._chooses else "pointer"
+        self.read_back = [("choices.checkChoice",)] if self._chooses else []
+        if not self._chooses:
+            return super().aim(attempt, checked)
+        if (self.button, self.count) != ("left", 1):
+            problem = f"{attempt.element.label} is in a closed list, and takes only a plain click."
+            raise LsearchError("element_unsuitable", problem)
+        spot_on(attempt.element, points, attempt.deadline)
+        return True
+
     def confirm(self, attempt: Attempt) -> None:
-        self.presses = self.count
-        super().confirm(attempt)
+        if not self._chooses:
+            self.presses = self.count
+            super().confirm(attempt)
+
+    def send(self, attempt: Attempt) -> None:
+        if self._chooses:
+            afterwards(lambda: attempt.ask(("choices.choose",)).last())
+        else:
+            super().send(attempt)
 
     def report(self, attempt: Attempt, read: Answers) -> None:
         self.check_reached(attempt)
+        if self._chooses:
+            read.last()
 
 
 class Hover(Gesture[None]):
@@ -105,86 +131,6 @@ class Hover(Gesture[None]):
 
     def report(self, attempt: Attempt, read: Answers) -> None:
         """`confirm` has seen the pointer arrive."""
-
-
-class DragSourceReport(TypedDict):
-    isNative: bool
-    hasMoved: bool
-    hasReacted: bool
-
-
-class DropReport(TypedDict):
-    hasDropped: bool
-    strayed: str | None
-
-
-class Drag(Pressing[None]):
-    is_drag = True
-    read_back = (("dragging.sourceReport",),)
-
-    def __init__(self, destination: ElementTarget) -> None:
-        super().__init__()
-        self._destination = destination
-
-    def aim(self, attempt: Attempt, checked: Answers) -> bool:
-        self._receiver = self._destination.find(attempt.deadline)
-        return super().aim(attempt, checked)
-
-    def confirm(self, attempt: Attempt) -> None:
-        super().confirm(attempt)
-        deadline = attempt.deadline
-        self._end = self._aim_at_receiver(attempt.element, deadline)
-        attempt.ask(("dragging.watchSource", lifetime(deadline))).last()
-        self._receiver.call("dragging.watchDestination", lifetime(deadline), deadline=deadline)
-
-    def _aim_at_receiver(self, source: HeldElement, deadline: Deadline) -> Spot:
-        receiver, options = self._receiver, {"enabled": False, "mayScroll": False}
-        try:
-            local = receiver.call("pointer.aim", options, deadline=deadline)
-            return spot_on(receiver, local, deadline, may_scroll=False)
-        except LsearchError as error:
-            is_out_of_view = error.code in ("element_not_visible", "element_covered")
-            if not is_out_of_view or receiver.frame is not source.frame:
-                raise
-        local = receiver.call("dragging.aimFar", source.hold, deadline=deadline)
-        return spot_on(receiver, local, deadline, may_scroll=False)
-
-    def send(self, attempt: Attempt) -> None:
-        attempt.page.drag(_path(self.spot.point, self._end.point), attempt.deadline)
-
-    def report(self, attempt: Attempt, read: Answers) -> None:
-        self.check_reached(attempt)
-        source, receiver, deadline = attempt.element, self._receiver, attempt.deadline
-        taken: DragSourceReport | None = None if attempt.is_eventful else read.last()
-        if taken is None:
-            return
-        landed: DropReport | None = afterwards(
-            lambda: receiver.call("dragging.destinationReport", deadline=deadline)
-        )
-        if landed is None or landed["hasDropped"]:
-            return
-        if landed["strayed"]:
-            problem = f"The drop would have landed on {landed['strayed']}, and was held back."
-        elif taken["hasMoved"] or (taken["hasReacted"] and not taken["isNative"]):
-            return
-        elif taken["isNative"]:
-            problem = f"{receiver.label} did not accept the drop."
-        else:
-            source.frame.reveal(deadline, listeners=True)
-            if source.call("dragging.isGrabbable", deadline=deadline):
-                return
-            problem = f"{source.label} cannot be dragged: the page did nothing."
-        raise LsearchError("action_had_no_effect", problem)
-
-
-def _path(start: Point, end: Point) -> list[Point]:
-    """Libraries want a few small moves before they start a drag, and a rest before the drop."""
-    (x, y), (dx, dy) = start, (end[0] - start[0], end[1] - start[1])
-    distance = max(math.hypot(dx, dy), 1)
-    first = [step / distance for step in (2, 6, 11) if step < distance / 2]
-    even = [step / DRAG_STEPS for step in range(1, DRAG_STEPS + 1)]
-    shares = [0, *first, *(share for share in even if share > max(first, default=0)), 1]
-    return [(x + dx * share, y + dy * share) for share in shares]
 
 
 class PaneOffset(TypedDict):

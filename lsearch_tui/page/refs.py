@@ -1,7 +1,6 @@
 """One session's refs: which document, and which of its elements, each number stands for."""
 
 import os
-import re
 import threading
 from bisect import bisect_right
 from collections import OrderedDict
@@ -13,7 +12,6 @@ from lsearch_tui.base.errors import LsearchError
 
 MAX_BLOCKS = 4_000
 MAX_BASELINES = 8
-_REF = re.compile(r"@e([0-9]{1,15})")
 
 
 @dataclass(frozen=True)
@@ -31,11 +29,6 @@ class _Block:
     first_ref: int
     first_id: int
     size: int
-
-
-def number_of(target: str) -> int | None:
-    found = _REF.fullmatch(target.strip())
-    return int(found[1]) if found else None
 
 
 class Refs:

@@ -1,10 +1,10 @@
-"""From a ref or a selector to the one element that it means."""
+"""From a ref, words or a selector to the one element that it means."""
 
+import json
 import os
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
@@ -12,22 +12,25 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Frame, Page
-from lsearch_tui.page import frames, steps
-from lsearch_tui.page.refs import DocumentId, Refs, number_of
+from lsearch_tui.page import frames, steps, words
+from lsearch_tui.page.refs import DocumentId, Refs
 from lsearch_tui.page.retrying import NotYet, patiently
 from lsearch_tui.page.steps import Answers, Step
+from lsearch_tui.page.words import Words
 
 MAX_CANDIDATES = 10
-MAX_SELECTOR_CHARS = 10_000
+MAX_TARGET_CHARS = 10_000
 
 
 class Match(TypedDict):
-    """What a lookup found in one frame. Only a selector can match none, or several."""
+    """What a lookup found in one frame. Only a ref is sure to match just one."""
 
     role: str
     name: str
     count: NotRequired[int]
     shown: NotRequired[bool]
+    rank: NotRequired[list[int]]  # of how well words fit, the best first
+    near: NotRequired[list[dict[str, str]]]  # what has the name, but not the role or the place
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class HeldElement:
 
     frame: Frame
     hold: str
-    label: str  # as messages speak of it: the ref, or the selector in quotes
+    label: str  # as messages speak of it: the ref, or the words or selector in quotes
     role: str
     name: str
 
@@ -52,7 +55,7 @@ _Checked = tuple[HeldElement, Answers | None]
 
 @dataclass
 class ElementTarget:
-    """A ref, a selector or (None) the focused element, looked up afresh at each attempt."""
+    """A ref, words, a selector or (None) the focused element, looked up afresh at each attempt."""
 
     page: Page
     refs: Refs
@@ -68,10 +71,15 @@ class ElementTarget:
         """Also what `checks` answered, if the call that found the element could run them."""
         if self.text is None:
             found, checked = self._focused(checks, deadline)
-        elif (number := number_of(self.text)) is not None:
-            found, checked = self._by_ref(number, checks, deadline)
-        else:
+        elif len(self.text) > MAX_TARGET_CHARS:
+            raise LsearchError("too_large", f"A target may have {MAX_TARGET_CHARS:,} characters.")
+        elif not (said := words.parse(self.text)):
             found, checked = self._by_selector(self.text, checks, deadline)
+        elif said.ref is None:
+            found, checked = self._by_words(said, f"`{one_line(self.text, 200)}`", deadline), None
+        else:
+            name = None if said.is_guess else said.name
+            found, checked = self._by_ref(said.ref, name, checks, deadline)
         if reason := frames.refusal(found.frame, self.rules):
             raise LsearchError("site_blocked", reason)
         self.on_found(found)
@@ -93,7 +101,9 @@ class ElementTarget:
         found = self._held(frame, label, match)
         return found, None if frame.parent else Answers(checked, answers.failure)
 
-    def _by_ref(self, number: int, checks: Sequence[Step], deadline: Deadline) -> _Checked:
+    def _by_ref(
+        self, number: int, name: str | None, checks: Sequence[Step], deadline: Deadline
+    ) -> _Checked:
         label = f"@e{number}"
         document, element_id = self.refs.address(number)
         if document.tab != self.page.id:
@@ -108,7 +118,39 @@ class ElementTarget:
         if frame is None:
             raise LsearchError("stale_ref", f"{label} was in a frame that is gone.")
         address = {"book": self.refs.book, "token": document.token, "id": element_id}
-        return self._look_up(frame, label, ("targets.byRef", address, label), checks, deadline)
+        lookup = ("targets.byRef", address, label, name)
+        return self._look_up(frame, label, lookup, checks, deadline)
+
+    def _by_words(self, said: Words, label: str, deadline: Deadline) -> HeldElement:
+        """Every frame has its say, since a better fit or a second one may be in any."""
+        sought: dict[Frame, dict[str, object]] = {}
+
+        def search(frame: Frame, deadline: Deadline) -> Match:
+            frame.reveal(deadline, listeners=True)
+            name = frame.parent and frame.parent.call(
+                "words.frameName", frame.id, deadline=deadline
+            )
+            sought[frame] = {**asdict(said), "frame": name}
+            match: Match = frame.call(
+                "words.find", self._hold, sought[frame], label, deadline=deadline
+            )
+            return match
+
+        matches = {self.page.main: search(self.page.main, deadline)}
+        for frame in readable_frames(self.page, self.rules, deadline):
+            with skipping_faults(deadline) as share, suppress(DocumentGone):
+                if frames.is_shown(frame, share):
+                    matches[frame] = search(frame, share)
+        rank = min((it["rank"] for it in matches.values() if it["count"]), default=None)
+        if rank is None:
+            near = "; ".join([_in_words(one) for it in matches.values() for one in it["near"]][:4])
+            others = f" There is {near}." if near else ""
+            raise NotYet("element_not_found", f"Nothing visible matches {label}.{others}")
+        best = [frame for frame, match in matches.items() if match["rank"] == rank]
+        if (count := sum(matches[frame]["count"] for frame in best)) == 1:
+            return self._held(best[0], label, matches[best[0]])
+        asked = {frame: sought[frame] for frame in best}
+        raise self._ambiguity("words.candidates", asked, label, count, deadline)
 
     def _focused(self, checks: Sequence[Step], deadline: Deadline) -> _Checked:
         every, frame = self.page.frames(deadline), self.page.main
@@ -126,7 +168,6 @@ class ElementTarget:
 
     def _by_selector(self, selector: str, checks: Sequence[Step], deadline: Deadline) -> _Checked:
         """The top document has the first say; closed roots and frames are searched after it."""
-        _check_selector(selector)
         label = f"`{one_line(selector, 200)}`"
         main, lookup = self.page.main, ("targets.bySelector", selector, label)
 
@@ -160,29 +201,24 @@ class ElementTarget:
             raise NotYet("element_not_found", f"Nothing matches {label}.")
         if not shown:
             raise NotYet("element_not_visible", f"{label} matches {count} elements, none visible.")
-        raise self._ambiguity(selector, label, count, [frame for frame, _ in shown], deadline)
+        asked = {frame: selector for frame, _ in shown}
+        raise self._ambiguity("snapshot.candidates", asked, label, count, deadline)
 
     def _ambiguity(
-        self, selector: str, label: str, count: int, where: list[Frame], deadline: Deadline
+        self, lister: str, asked: Mapping[Frame, object], label: str, count: int, deadline: Deadline
     ) -> LsearchError:
         listed: list[dict[str, str]] = []
-        for frame in where[:MAX_CANDIDATES]:
+        for frame, sought in list(asked.items())[:MAX_CANDIDATES]:
             room = MAX_CANDIDATES - len(listed)
-            reply = frame.call(
-                "snapshot.candidates", self.refs.book, selector, room, deadline=deadline
-            )
+            reply = frame.call(lister, self.refs.book, sought, room, deadline=deadline)
             document = DocumentId(self.page.id, frame.id, reply["token"])
             ref = self.refs.numbering(document, reply["last"])
             listed += [{"ref": ref(entry.pop("id")), **entry} for entry in reply["entries"]]
-        words = "; ".join(
-            f'{one["ref"]} {one["role"]} "{one_line(one["name"], 60)}"'
-            + (f' in "{one_line(one["context"], 60)}"' if one["context"] else "")
-            for one in listed
-        )
+        each = "; ".join(f"{one['ref']} {_in_words(one)}" for one in listed)
         more = f"; and {count - len(listed)} more" if count > len(listed) else ""
         return LsearchError(
             "element_ambiguous",
-            f"{label} matches {count} visible elements: {words}{more}.",
+            f"{label} matches {count} visible elements: {each}{more}.",
             details={"candidates": listed},
         )
 
@@ -194,11 +230,11 @@ class WholePage(ElementTarget):
         return HeldElement(self.page.main, "", "the page", "", ""), Answers([])
 
 
-def _check_selector(selector: str) -> None:
-    if len(selector) > MAX_SELECTOR_CHARS:
-        raise LsearchError("too_large", f"A selector may have {MAX_SELECTOR_CHARS:,} characters.")
-    if re.fullmatch(r"e[0-9]+", selector):
-        raise LsearchError("invalid_argument", "A ref starts with @.", f"Write @{selector}.")
+def _in_words(one: Mapping[str, str]) -> str:
+    name, place = (
+        json.dumps(one_line(one[it], 60), ensure_ascii=False) for it in ("name", "context")
+    )
+    return f"{one['role']} {name}" + (f" in {place}" if one["context"] else "")
 
 
 def readable_frames(page: Page, rules: SiteRules | None, deadline: Deadline) -> list[Frame]:
@@ -218,5 +254,5 @@ def skipping_faults(deadline: Deadline) -> Iterator[Deadline]:
 
 
 def locate(page: Page, refs: Refs, target: str | None, deadline: Deadline) -> HeldElement:
-    """Wait for the one element that a ref or selector means. None means the focused one."""
+    """Wait for the one element that a target means. None means the focused one."""
     return ElementTarget(page, refs, target).wait(deadline)

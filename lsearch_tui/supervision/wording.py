@@ -17,6 +17,7 @@ from lsearch_tui.supervision.secrets import Vault
 
 MAX_COMMAND_CHARS = 2000
 _CUT_VALUE_CHARS, _CUT_LIST_ITEMS = 200, 10
+_REF = re.compile(r"\W*e[0-9]+\b")
 _PLAIN_ENDPOINT = re.compile(r"(\w+://)?[\w.:\[\]-]+/?")
 
 
@@ -111,7 +112,7 @@ class Wording:
             params[name] = map_strings(params[name], self._from_anywhere)
         # No command can name the workbench's session, so none has its work tab or its refs.
         if request.caller.is_person and self._page_url and not request.options.session:
-            by_ref = any(p.spec.element and str(params[p.name]).startswith("@") for p in parameters)
+            by_ref = any(p.spec.element and _REF.match(str(params[p.name])) for p in parameters)
             is_whole = is_whole and bool(request.named_tab) and not by_ref
         return self._rendered(request.action, params, is_whole=is_whole)
 

@@ -152,6 +152,22 @@ def test_listeners_and_closed_shadow_roots_are_found(browser, site):
         site.wait_for(f"/{name.lower()}")
 
 
+def test_words_points_and_screens(browser, site, family):
+    pad = """<canvas id=pad onpointerup="this.title += ` ${event.offsetX},${event.offsetY}`">"""
+    browser("open", site.page(f"<button value=7>Pay</button><p>{pad}"))
+    assert value(browser, "element.value", "--element", 'button "Pay"') == "7"
+    browser("click", "#pad", "--at", "30,40")
+    if family == "webkit":
+        assert value(browser, "pad.title") == " 30,40"
+        assert browser.fails("viewport", "500x400")["code"] == "unsupported"
+        return
+    browser("drag", "#pad", "--path", "10,10 90,20 60,70")
+    assert value(browser, "pad.title") == " 30,40 60,70"
+    own = browser("viewport")["result"]
+    assert browser("viewport", "500x400")["result"] == own | {"width": 500, "height": 400}
+    assert browser("viewport", "reset")["result"] == own
+
+
 def test_a_dialog_is_reported_and_answered(browser, site):
     browser("open", site.page("<button onclick='document.title = prompt(`Who?`)'>Ask</button>"))
     assert browser("click", "button")["result"]["dialog"]["message"] == "Who?"

@@ -39,6 +39,21 @@ def test_allowed_once_from_another_shell(lsearch, site, shop):
     assert lsearch.fails("approvals", "allow", approval["id"])["code"] == "approval_not_found"
 
 
+def test_a_point_is_asked_about_as_what_lies_there_and_checked_again(lsearch, site, shop):
+    lsearch("screenshot", "--base64")
+    box = lsearch("snapshot", "--match", "order")["snapshot"]["elements"][0]["bounds"]
+    at = f"{box['x'] + 5},{box['y'] + 5}"
+    with Supervisor(lsearch) as person:
+        click = lsearch.start("click", "--at", at)
+        card = person.card()
+        assert card["summary"].startswith(f'click button "Place order" at {at} of the screenshot')
+        assert not card["canStand"]
+        person.call("eval", {"expression": "order.before(like)"}, {"session": "default"})
+        person.call("approvals allow", {"id": card["id"]})
+        assert click.error()["code"] == "approval_stale"
+    assert site.seen("/order") + site.seen("/like") == []
+
+
 def test_a_refusals_reason_reaches_the_agent(lsearch, site, shop):
     click = lsearch.start("click", "#order")
     lsearch("approvals", "deny", waiting(lsearch)["id"], "--reason", "Too dear")

@@ -30,6 +30,8 @@ CHANGING = [
     "check #c",
     "uncheck #c",
     "drag #b #i",
+    *("click #b --at 9,9", "hover #b --at 9,9", "drag #b --by 9,0", "drag #b --path '1,1 9,9'"),
+    "eval 'element.click()' --element #b",
     "upload #f note.txt",
     "download #a saved",
     "dialog accept",
@@ -51,6 +53,7 @@ LOOKING = [
     *("tabs list", "tabs new", "tabs use {personal}", "tabs focus {personal}", "tabs close"),
     *("cookies list", "doctor --engines", "handoff please", "look", "wait --quiet"),
     "clipboard read",
+    "viewport 500x400",
 ]
 SUPERVISORS = [
     *("connect", "launch", "login", "resume", "handoff done", "approvals allow 1"),

@@ -11,6 +11,7 @@ from lsearch_tui.browser.page import Box, Frame
 from lsearch_tui.page import keyboard, pointer
 from lsearch_tui.page.describing import describe
 from lsearch_tui.page.gestures import perform
+from lsearch_tui.page.points import PointTarget
 from lsearch_tui.page.refs import Refs
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.page.targets import ElementTarget, locate
@@ -48,7 +49,7 @@ def test_a_fingerprint_follows_what_would_be_sent(page, site):
 
     def after(script):
         page.evaluate(script, soon())
-        return describe(page, book, "#pay", soon()).fingerprint
+        return describe(ElementTarget(page, book, "#pay"), soon()).fingerprint
 
     seen = [after("0")]
     assert after("document.querySelector('span').textContent = '4 s'") == seen[0]
@@ -63,7 +64,7 @@ def test_a_fingerprint_follows_what_would_be_sent(page, site):
         seen.append(after(change))
     assert len(set(seen)) == len(seen)
     page.evaluate("pin.focus()", soon())
-    focused = describe(page, book, None, soon())
+    focused = describe(ElementTarget(page, book, None), soon())
     assert focused.is_password and focused.takes_text and focused.submits
 
 
@@ -74,10 +75,10 @@ def test_describe_scrolls_to_an_element_in_a_frame_only_when_asked(page, site):
     book = Refs()
     (far,) = take_snapshot(page, book, soon()).elements
     ref, box = far["ref"], Box(**far["bounds"])
-    described = describe(page, book, ref, soon())
+    described = describe(ElementTarget(page, book, ref), soon())
     assert described.origin == site.other("") and described.box.y == pytest.approx(box.y, abs=1)
     assert box.y > 2900 and page.evaluate("scrollY", soon()) == 0
-    shown = describe(page, book, ref, soon(), scroll=True).box
+    shown = describe(ElementTarget(page, book, ref), soon(), scroll=True).box
     assert 0 < shown.y < page.evaluate("innerHeight", soon()) and shown.x > 300
 
 
@@ -125,6 +126,8 @@ def test_a_frame_of_a_blocked_site_is_neither_read_nor_touched(page, site):
     snapshot = take_snapshot(page, book, soon(), rules=rules)
     assert not snapshot.elements and "blocked" in snapshot.unread_frames[0]["reason"]
     assert code_of(lambda: ElementTarget(page, book, ref, rules).find(soon())) == "site_blocked"
+    point = PointTarget(page, book, "iframe", rules, points=[(20, 20)], pictured=None)
+    assert code_of(lambda: point.find(soon())) == "site_blocked"
 
 
 def test_a_gesture_calls_the_page_once_on_each_side_of_its_input(page, site, monkeypatch):

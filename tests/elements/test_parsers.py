@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.page import keys, readback, refs
+from lsearch_tui.page import keys, readback, refs, words
 from lsearch_tui.page.extraction import Field, parse_field, parse_fields
 
 MODIFIERS = ["Alt", "Control", "Meta", "Shift"]
@@ -108,7 +108,7 @@ def test_a_ref_never_comes_to_mean_another_element(snapshots):
         sizes[document] = sizes.get(document, 0) + growth
         ref = book.numbering(document, sizes[document])
         for element in range(1, sizes[document] + 1):
-            number = refs.number_of(ref(element))
+            number = words.parse(ref(element)).ref
             assert given_out.setdefault(number, (document, element)) == (document, element)
             assert book.address(number) == (document, element)
     assert sorted(given_out) == list(range(1, len(given_out) + 1))

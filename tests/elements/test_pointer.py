@@ -257,3 +257,58 @@ def test_a_frame_that_hovering_brings_over_the_element_gets_no_press(stage):
     error = stage.fails_in_time("click", "button")
     assert error["code"] == "element_covered" and "inputSent" not in error
     assert stage.log() == []
+
+
+FADING = """<input id=port autofocus><ul role=listbox><li role=option>Oslo</ul><script>
+  const fade = () => ($("ul").style.pointerEvents = "none");"""
+
+
+def test_a_list_that_fades_under_the_press_must_have_taken_the_choice(stage):
+    stage.show(f"{FADING} onmousedown = () => {{ port.value = 'Oslo'; fade() }}</script>")
+    assert stage("click", "li")["clicked"]
+    stage.show(f"{FADING} onmousedown = fade</script>")
+    assert stage.fails("click", "li")["code"] == "action_had_no_effect"
+
+
+def test_a_field_may_bring_up_its_calendar(stage):
+    stage.show(f"""<input readonly onfocus="days.hidden = false">
+      <div id=days hidden style="{COVER}inset:0"></div>""")
+    assert stage("click", "input")["clicked"]
+    assert stage.eval("days.hidden") is False
+
+
+def test_a_double_click_follows_a_redraw_but_not_to_another_row(stage):
+    page = """<ul onclick="if (event.detail == 1) draw({})" ondblclick="log('double')"></ul><script>
+      const draw = (...names) => ($("ul").innerHTML =
+        names.map((name) => `<li><button>Open</button> ${{name}}`).join(""));
+      draw("Ann", "Bo")</script>"""
+    stage.show(page.format("'Ann', 'Bo'"))
+    stage("click", stage.ref("Open", "Ann"), "--double")
+    assert stage.log() == ["double"]
+    stage.show(page.format("'Bo', 'Cy'"))
+    assert stage.fails("click", stage.ref("Open", "Ann"), "--double")["inputSent"]
+    assert stage.log() == []
+
+
+def test_an_option_of_a_closed_list_is_chosen(stage):
+    stage.show("""<select onchange="log(value); if (value == 'Cuba') value = 'Chile'">
+      <option>Chile<option>Peru<option>Cuba</select>""")
+    stage("click", 'option "Peru"')
+    assert stage.fails("click", '"Cuba"')["code"] == "action_had_no_effect"
+    assert stage.log() == ["Peru", "Cuba"]
+
+
+def test_a_popup_may_close_itself(stage):
+    ask = stage.frame(
+        "/ask", "<button onclick='opener.postMessage(1); window.close()'>Allow</button>"
+    )
+    stage.show(f"""<button onclick="window.open('{ask}', '', 'width=300')">Sign in</button>""")
+    home = next(
+        it["targetId"] for it in stage("tabs", "list")["tabs"] if it["url"] == stage.listing["url"]
+    )
+    stage("tabs", "use", stage("click", "button")["newTabs"][0]["targetId"])
+    try:
+        assert stage("click", "button")["clicked"]
+    finally:
+        stage("tabs", "use", home)
+    assert stage.log(1) == [1]

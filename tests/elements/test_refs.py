@@ -106,3 +106,29 @@ def test_a_virtual_list_that_recycles_when_scrolled_to(stage):
       </div></div><script>pane.onscroll = () => (far.textContent = "Cedar")</script>""")
     assert stage.fails("click", stage.ref("Open", "Birch"))["code"] == "stale_ref"
     assert stage.log() == []
+
+
+def test_a_ref_outlives_what_hovering_does_to_its_row(stage):
+    stage.show("""<div role=link><b>Storm</b> <span>Friday</span></div>
+      <ul><li><input type=checkbox> <b>Fees</b> <span>Monday</span>
+      <li><input type=checkbox> <b>Tides</b> <span>Sunday</span></ul><script>
+      for (const end of document.querySelectorAll("span")) {
+        const day = end.textContent;
+        end.parentNode.onmouseenter = () => (end.innerHTML = "<button>Archive</button>");
+        end.parentNode.onmouseleave = () => (end.textContent = day);
+      }
+      onclick = ({target}) => log(target.localName)</script>""")
+    row, box = stage.ref("Storm Friday"), stage.ref("", "Fees")
+    stage("click", row)
+    assert stage.look()[0]["ref"] == row
+    stage("click", box)
+    stage("click", row)
+    assert stage.log() == ["div", "input", "div"]
+
+
+def test_a_ref_outlives_a_new_node_on_its_canvas_but_not_a_new_item_on_its_card(stage):
+    stage.show("""<style>div { width: 300px; height: 220px; cursor: pointer }</style>
+      <div id=board><b>Start</b></div><div id=card>Alder $5</div>""")
+    stage.eval("board.append(' Step'); card.textContent = 'Birch $5'")
+    assert stage("click", stage.ref("Start"))["clicked"]
+    assert stage.fails("click", stage.ref("Alder $5"))["code"] == "stale_ref"

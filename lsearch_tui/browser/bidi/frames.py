@@ -112,10 +112,14 @@ class BidiFrame(Frame):
             raise copy_of(self.failure)
         return str(self.invoke(source, [text(argument)], deadline).get("value", ""))
 
-    def evaluate(self, expression: str, deadline: Deadline) -> Any:
+    def evaluate(self, expression: str, deadline: Deadline, *, on_handle: bool = False) -> Any:
         limit = {"type": "number", "value": scripts.MAX_EVAL_CHARS}
         source = f"\n{scripts.source('evaluate')}\n"
-        answer = self.invoke(source, [text(expression), limit], deadline, isolated=False)
+        arguments = [text(expression), limit]
+        if on_handle:
+            element = self.invoke(module_function("revealed.handed"), [], deadline)
+            arguments.append({"sharedId": element["sharedId"]})
+        answer = self.invoke(source, arguments, deadline, isolated=False)
         return scripts.evaluated(answer.get("value"))
 
     def tell(self, function: str, facts: list[str], nodes: list[Json], deadline: Deadline) -> None:

@@ -4,7 +4,7 @@ Firefox hands input to one document, without passing it on to a frame in another
 only its front tab has a focus.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import w3c
 from lsearch_tui.browser.bidi.frames import BidiFrame, is_gone
 from lsearch_tui.browser.bidi.parts import PageParts
-from lsearch_tui.browser.connection import Json, Refused
+from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.page import (
     DocumentGone,
     Key,
@@ -71,7 +71,11 @@ class PageInput(PageParts):
     def _perform(self, frame: BidiFrame, actions: list[Json], deadline: Deadline) -> None:
         self.tab.check_usable()
         deadline.check("before the input was sent")
-        reply = self.tab.send("input.performActions", context=frame.id, actions=actions)
+        self._await(
+            self.tab.send("input.performActions", context=frame.id, actions=actions), deadline
+        )
+
+    def _await(self, reply: Reply, deadline: Deadline) -> None:
         try:
             self.tab.result(reply, deadline)
         except LsearchError as error:
@@ -97,15 +101,34 @@ class PageInput(PageParts):
             self._perform(frame, w3c.clicking(inner, click), deadline)
 
     def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        self.drag_and_steer(path, (), deadline)
+
+    def drag_and_steer(
+        self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline
+    ) -> None:
         with self.in_front(deadline):
             frame, start = self._frames_at(path[0], deadline)[-1]
             if self._frames_at(path[-1], deadline)[-1][0] is not frame:
                 raise unsupported("drag from one frame into another")
             dx, dy = start[0] - path[0][0], start[1] - path[0][1]
             moves = [w3c.move((x + dx, y + dy)) for x, y in in_steps(path)]
-            gesture = [w3c.move(start), w3c.button("pointerDown"), *moves, w3c.button("pointerUp")]
+            view = frame.call("delivery.extent", deadline=deadline)
+            if not all(
+                0 <= it["x"] < view["viewWidth"] and 0 <= it["y"] < view["viewHeight"]
+                for it in moves
+            ):
+                raise unsupported("drag beyond the edge of the view")
             frame.call("delivery.watchDrag", deadline=deadline)
-            self._perform(frame, w3c.mouse(*gesture), deadline)
+            try:
+                self._perform(
+                    frame, w3c.mouse(w3c.move(start), w3c.button("pointerDown"), *moves), deadline
+                )
+                for x, y in onward:
+                    self._perform(frame, w3c.mouse(w3c.move((x + dx, y + dy))), deadline)
+            finally:
+                release = w3c.mouse(w3c.button("pointerUp"))
+                released = self.tab.send("input.performActions", context=frame.id, actions=release)
+            self._await(released, deadline)
             # Firefox begins such a drag, but cancels it at the release.
             if not self.tab.dialog and frame.call("delivery.wasNativeDrag", deadline=deadline):
                 raise unsupported("finish an HTML5 drag and drop, so nothing was dropped")

@@ -11,7 +11,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts, w3c
-from lsearch_tui.browser.bidi.frames import SANDBOX, text
+from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, text
 from lsearch_tui.browser.bidi.input import PageInput
 from lsearch_tui.browser.bidi.interception import headers_of
 from lsearch_tui.browser.bidi.logs import TabLogs
@@ -20,7 +20,16 @@ from lsearch_tui.browser.bidi.watch import watching
 from lsearch_tui.browser.connection import Json, Reply, succeeded
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import DocumentGone, Frame, Loaded, Response, Shot, Watch
+from lsearch_tui.browser.page import (
+    DocumentGone,
+    Frame,
+    Loaded,
+    Response,
+    Screen,
+    Shot,
+    Watch,
+    unsupported,
+)
 from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.scripts import module_function
@@ -150,6 +159,21 @@ class BidiPage(PageInput):
                 return self.main.evaluate(expression, deadline)
         except DocumentGone:
             raise w3c.script_cut_short() from None
+
+    def evaluate_on(self, frame: Frame, expression: str, deadline: Deadline) -> Any:
+        assert isinstance(frame, BidiFrame)
+        try:
+            with self.file_guard.on():
+                return frame.evaluate(expression, deadline, on_handle=True)
+        except DocumentGone:
+            raise w3c.script_cut_short() from None
+
+    def emulate(self, screen: Screen, deadline: Deadline) -> None:
+        if screen.mobile_agent or screen.is_dark:
+            raise unsupported("pretend to be a mobile device, or to prefer dark colours")
+        size = screen.size and {"width": screen.size[0], "height": screen.size[1]}
+        wanted = {"context": self.id, "viewport": size, "devicePixelRatio": screen.scale}
+        self.tab.call("browsingContext.setViewport", deadline, **wanted)
 
     def console(self) -> Log[ConsoleMessage]:
         return self._logs.console()

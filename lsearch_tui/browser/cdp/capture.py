@@ -8,13 +8,13 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too_large_a_file
-from lsearch_tui.browser.page import Box, Shot
+from lsearch_tui.browser.page import Box, Frame, Shot
 
 MAX_STRIP = 16_000  # Chrome may never finish a much longer picture of a complex page.
 CHUNK_BYTES = 500_000  # The allocator keeps many times this once a large file is gone.
 
 
-def screenshot(tab: CdpTab, shot: Shot, deadline: Deadline) -> bytes:
+def screenshot(tab: CdpTab, main: Frame, shot: Shot, deadline: Deadline) -> bytes:
     params: Json = {"format": "png", "optimizeForSpeed": True}
     if shot.jpeg_quality is not None:
         params |= {"format": "jpeg", "quality": shot.jpeg_quality}
@@ -23,8 +23,10 @@ def screenshot(tab: CdpTab, shot: Shot, deadline: Deadline) -> bytes:
         clipping = _clip(metrics, shot.area, shot.jpeg_quality is not None)
         if not clipping["captureBeyondViewport"]:
             # Chrome resizes the tab for a clip, and in the background may then never paint it.
-            whole = screenshot(tab, Shot(), deadline)
-            return _cut_out(whole, clipping["clip"], metrics, shot.jpeg_quality)
+            whole = screenshot(tab, main, Shot(), deadline)
+            # The metrics know nothing of an emulated screen's density.
+            density = main.call("whole-page.view", deadline=deadline)["scale"]
+            return _cut_out(whole, clipping["clip"], metrics, density, shot.jpeg_quality)
         params |= clipping
 
     def capture(**changes: Json) -> bytes:
@@ -45,14 +47,16 @@ def screenshot(tab: CdpTab, shot: Shot, deadline: Deadline) -> bytes:
     )
 
 
-def _cut_out(png: bytes, clip: Json, metrics: Json, jpeg_quality: int | None) -> bytes:
+def _cut_out(
+    png: bytes, clip: Json, metrics: Json, density: float, jpeg_quality: int | None
+) -> bytes:
     from PIL import Image
 
     from lsearch_tui.browser.pictures import encoded
 
     view = metrics["cssVisualViewport"]
     zoom = view.get("zoom", 1)
-    scale = metrics["visualViewport"]["clientWidth"] / view["clientWidth"]
+    scale = density * view["scale"]
     left, top = clip["x"] / zoom - view["pageX"], clip["y"] / zoom - view["pageY"]
     edges = (left, top, left + clip["width"] / zoom, top + clip["height"] / zoom)
     x0, y0, x1, y1 = (round(edge * scale) for edge in edges)

@@ -1,6 +1,7 @@
 """Trusted mouse and keyboard input."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -80,6 +81,11 @@ class PageInput(PageParts):
         self._dispatch(_holding(modifiers, events), deadline)
 
     def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        self.drag_and_steer(path, (), deadline)
+
+    def drag_and_steer(
+        self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline
+    ) -> None:
         """Chrome turns these into drag events itself, once the page begins an HTML5 drag."""
         held = {"button": "left", "buttons": 1, "force": 0.5}
         point = path[0]
@@ -87,7 +93,8 @@ class PageInput(PageParts):
         try:
             self._dispatch([_mouse("mousePressed", point, clickCount=1, **held)], deadline)
             # A target accepts a drop only after a dragover, which takes a move within it.
-            for point in (*in_steps(path), path[-1]):
+            twice = (it for stop in onward for it in (stop, stop))
+            for point in chain(in_steps(path), path[-1:], twice):
                 if not self.tab.dialog:
                     self._dispatch([_mouse("mouseMoved", point, **held)], deadline)
         except LsearchError:

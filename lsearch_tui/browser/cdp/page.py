@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -11,8 +11,9 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.base.urls import origin_of
-from lsearch_tui.browser.cdp import capture, evaluation, requests
+from lsearch_tui.browser.cdp import capture, emulation, evaluation, requests
 from lsearch_tui.browser.cdp.console import ConsoleLog
+from lsearch_tui.browser.cdp.frames import CdpFrame
 from lsearch_tui.browser.cdp.input import PageInput
 from lsearch_tui.browser.cdp.interception import Intercept
 from lsearch_tui.browser.cdp.network import NetworkLog
@@ -25,7 +26,7 @@ from lsearch_tui.browser.cdp.watch import watching
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import Frame, Heading, Loaded, Shot, TabInfo, Watch
+from lsearch_tui.browser.page import Frame, Heading, Loaded, Screen, Shot, TabInfo, Watch
 from lsearch_tui.browser.request_hook import RequestHook, Sender, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers
@@ -108,9 +109,19 @@ class CdpPage(PageInput):
         self.navigator.reload(deadline)
 
     def evaluate(self, expression: str, deadline: Deadline) -> Any:
+        return self._scripted(lambda: evaluation.evaluate(self.tab, expression, deadline), deadline)
+
+    def evaluate_on(self, frame: Frame, expression: str, deadline: Deadline) -> Any:
+        assert isinstance(frame, CdpFrame)
+        return self._scripted(lambda: evaluation.evaluate_on(frame, expression, deadline), deadline)
+
+    def emulate(self, screen: Screen, deadline: Deadline) -> None:
+        emulation.emulate(self.tab, screen, deadline)
+
+    def _scripted(self, run: Callable[[], Any], deadline: Deadline) -> Any:
         commits = self.navigator.commits
         with self.file_guard.on_with_popups(deadline):
-            value = evaluation.evaluate(self.tab, expression, deadline)
+            value = run()
             # The next command should meet the page that the script led to.
             if self.navigator.leaving or self.navigator.commits != commits:
                 with suppress(LsearchError):
@@ -141,7 +152,7 @@ class CdpPage(PageInput):
 
     def screenshot(self, shot: Shot, deadline: Deadline) -> bytes:
         with self.awake(deadline):
-            return capture.screenshot(self.tab, shot, deadline)
+            return capture.screenshot(self.tab, self.main, shot, deadline)
 
     def pdf(self, deadline: Deadline) -> bytes:
         return capture.pdf(self.tab, deadline)

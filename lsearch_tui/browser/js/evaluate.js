@@ -1,7 +1,9 @@
 // Runs the caller's script in the page's own world, and answers in JSON text of a bounded size.
 // An unbounded answer could make the browser drop the connection.
-async (source, limit) => {
-  const run = (0, globalThis.eval);
+async (source, limit, element) => {
+  const global = (0, globalThis.eval);
+  const scoped = element && global("(function (element) { return eval(arguments[1]) })");
+  const run = scoped ? (code) => scoped.call(element, element, code) : global;
   const parses = (code) => {
     try {
       run(`throw 0;${code}`);
@@ -13,7 +15,8 @@ async (source, limit) => {
   const forms = [source, `(async () => (${source}\n))()`, `(async () => {${source}\n})()`];
   if (/^\s*\{/.test(source)) forms.unshift(`(${source}\n)`);
   else if (/^\s*await\b/.test(source)) forms.shift();
-  const result = await run(forms.find(parses) ?? source);
+  let result = await run(forms.find(parses) ?? source);
+  if (element && typeof result === "function") result = await result.call(element, element);
 
   const described = (value) => ({ type: typeof value, description: String(value).slice(0, 1000) });
   const plain = (value) => {

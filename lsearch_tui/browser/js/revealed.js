@@ -27,6 +27,7 @@
     addFrames: (ids, ...owners) => owners.forEach((owner, i) => revealed.frames.set(ids[i], owner)),
     addListeners: (types, ...nodes) => nodes.forEach((node, i) => setListeners(node, types[i])),
     setHandle: (_, element) => void (revealed.handle = element),
+    handed: () => revealed.handle,
     countClosedRoots,
     // Or elements by position, which holds only if the document has not changed in between.
     notePositions: () => void (positions = document.querySelectorAll("*")),

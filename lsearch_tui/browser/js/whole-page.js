@@ -4,6 +4,6 @@
   const own = (name) => Reflect.get(Document.prototype, name, document);
   return {
     info: () => ({ url: location.href, title: own("title").slice(0, 10_000), readyState: own("readyState") }),
-    view: () => ({ x: scrollX, y: scrollY, scale: devicePixelRatio }),
+    view: () => ({ x: scrollX, y: scrollY, scale: devicePixelRatio, zoom: visualViewport?.scale ?? 1 }),
   };
 };

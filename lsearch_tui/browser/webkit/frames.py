@@ -11,7 +11,7 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import copy_of, net_error
-from lsearch_tui.browser.page import DocumentGone, Frame, TabInfo
+from lsearch_tui.browser.page import DocumentGone, Frame, TabInfo, unsupported
 from lsearch_tui.browser.webkit.client import WebDriverClient
 from lsearch_tui.browser.webkit.commands import Refused
 
@@ -93,9 +93,15 @@ class WebKitFrame(Frame):
             raise copy_of(self.failure)
         return str(answer or "")
 
-    def evaluate(self, expression: str, deadline: Deadline) -> Any:
+    def evaluate(self, expression: str, deadline: Deadline, *, on_handle: bool = False) -> Any:
         source = scripts.source("evaluate")
-        if not self.invoke("() => { try { return eval('true') } catch {} }", [], deadline):
+        may_eval = self.invoke("() => { try { return eval('true') } catch {} }", [], deadline)
+        if on_handle and not may_eval:
+            raise unsupported("run a script on an element of a page that forbids `eval`")
+        if on_handle:
+            handed = scripts.module_function("revealed.handed")
+            source = f"(...given) => (\n{source}\n)(...given, ({handed})())"
+        elif not may_eval:
             # The page's policy forbids `eval`, so WebDriver compiles the expression in its place.
             stand_in = f"{{ eval: (code) => code ? null : (async () => (\n{expression}\n))() }}"
             source, expression = f"((globalThis) => (\n{source}\n))({stand_in})", ""

@@ -90,6 +90,13 @@ class WebKitPage(Page):
         except DocumentGone:
             raise w3c.script_cut_short() from None
 
+    def evaluate_on(self, frame: Frame, expression: str, deadline: Deadline) -> Any:
+        assert isinstance(frame, WebKitFrame)
+        try:
+            return frame.evaluate(expression, deadline, on_handle=True)
+        except DocumentGone:
+            raise w3c.script_cut_short() from None
+
     def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
         if keep_download:
             raise unsupported("hand over downloads", OTHERS)

@@ -68,10 +68,13 @@
     return url.href;
   }
 
+  const isList = (node) => node.localName === "select" || controls.isDrawnList(node);
+
   function describe(key, scroll) {
-    const { element, role, name, entry } = targets.held(key);
-    const surface = controls.surfacesOf(element).find(tree.isVisible) ?? element;
-    if (scroll)
+    const { element, role, name, entry, pin } = targets.held(key);
+    const list = tree.closest(element, "select") ?? controls.controlIn(element, isList);
+    const surface = [...controls.surfacesOf(element), list ?? element].find(tree.isVisible) ?? element;
+    if (scroll && !pin)
       surface.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const item = { element, role, name };
     rows.place([item]);
@@ -81,8 +84,7 @@
     const link = tree.closest(element, ":any-link");
     const href = (link && URL.parse(link.href.baseVal ?? link.href, link.baseURI)?.href) ?? null;
     const field = controls.controlIn(element, controls.isField);
-    const list = controls.controlIn(element, (node) => node.localName === "select" || controls.isDrawnList(node));
-    const { x, y, width, height } = tree.boxOf(surface);
+    const { x, y, width, height } = pin ? new DOMRect(...pin) : tree.boxOf(surface);
     const state = [
       role,
       meaning.timeless(name),

@@ -6,6 +6,7 @@
   const { listen } = use("listening");
   const pointer = use("pointer");
   const scrolling = use("scrolling");
+  const sorting = use("sorting");
   const { listensFor } = use("survey");
   const GRABS = ["pointerdown", "mousedown"];
 
@@ -28,6 +29,7 @@
     const { element } = hold;
     hold.drag?.stop();
     const drag = (hold.drag = { place: placeOf(element), value: element.value, moves: 0 });
+    drag.box = tree.boxOf(element);
     const changes = new MutationObserver(() => {
       drag.hasChanged = true;
       changes.disconnect();
@@ -48,6 +50,8 @@
       pointerdown: () => [document, element.getRootNode()].forEach(observe),
       pointermove: (event) => event.buttons && ++drag.moves > 2 && onward(),
       dragstart: (event) => (drag.start = event),
+      drop: () => (drag.hasDropped = true),
+      scroll: () => (drag.hasScrolled = true),
       dragenter: onward,
       dragover: onward,
     };
@@ -62,7 +66,9 @@
       const hit = tree.elementAt(event.clientX, event.clientY);
       // A list that sorts as you drag has by now put the dragged item where the destination was.
       const isMakingRoom =
-        hit && element.draggable && tree.contains(tree.parentOf(element) ?? element, hit);
+        hit &&
+        (sorting.isInList(hold.sort, hit) ||
+          (element.draggable && tree.contains(tree.parentOf(element) ?? element, hit)));
       if (pointer.reaches(hit, element) || isMakingRoom) return void (hold.drag.hasDropped = true);
       hold.drag.strayed = hit ? aria.mention(hit) : "nothing";
       event.preventDefault();
@@ -75,7 +81,10 @@
     const { drag, element } = targets.held(key);
     await tree.nextFrame();
     drag.stop();
+    const { x, y } = tree.boxOf(element);
     return {
+      hasDropped: !!drag.hasDropped,
+      hasShifted: !!drag.hasScrolled || x !== drag.box.x || y !== drag.box.y,
       isNative: !!drag.start && !drag.start.defaultPrevented,
       hasMoved:
         !element.isConnected || placeOf(element).some((node, index) => node !== drag.place[index]),
@@ -91,7 +100,7 @@
 
   // A canvas, or a page that only tells its server, shows no change but does listen for the grab.
   const isGrabbable = (key) =>
-    !!tree.closest(targets.element(key), (node) => listensFor(node, GRABS));
+    !!tree.closest(targets.element(key), (node) => node.matches("canvas") || listensFor(node, GRABS));
 
   return { aimFar, destinationReport, isGrabbable, sourceReport, watchDestination, watchSource };
 };

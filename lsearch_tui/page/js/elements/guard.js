@@ -5,6 +5,7 @@
   const targets = use("targets");
   const { listen } = use("listening");
   const pointer = use("pointer");
+  const presses = use("presses");
   const { isStillItself } = targets;
   const PRESSES = ["pointerdown", "mousedown"];
   const ENDINGS = ["click", "auxclick", "contextmenu"];
@@ -64,10 +65,14 @@
     await pointer.confirm(key, index, { enabled: true });
     const hold = targets.held(key);
     let down = false;
+    let isDone = null;
+    const copyAround = count > 1 && presses.watchRedraw(hold.element);
     stand(POINTER, lifetime, (event, state) => {
       const point = [event.clientX, event.clientY];
       if (PRESSES.includes(event.type) && !down) {
         if (state.delivered >= count) return state.stop();
+        const copy = state.delivered && copyAround(tree.elementAt(...point));
+        if (copy) Object.assign(hold, { element: copy, origin: copy, entry: undefined });
         if (!state.delivered) pointer.checkHit(hold, point, true);
         else if (!pointer.reaches(tree.elementAt(...point), hold.element)) {
           throw halfDone(hold, "took the first click and was gone for the second");
@@ -77,6 +82,7 @@
         down = true;
         state.delivered++;
         if (isDrag) state.stop();
+        else isDone = presses.watchPress(hold.element);
       } else if (/up$/.test(event.type) && down) {
         down = false;
         const hit = tree.elementAt(...point);
@@ -87,6 +93,7 @@
           !event.button &&
           !isCaptured &&
           !pointer.reaches(hit, hold.element) &&
+          !isDone() &&
           lostClick(hold, hit);
         if (lost) throw lost;
         if (!event.button) checkUnchangedByPress(hold);

@@ -6,6 +6,7 @@
   const tree = use("tree");
   const rows = use("rows");
   const controls = use("controls");
+  const incidental = use("incidental");
   const names = use("names");
 
   const UNIT =
@@ -94,6 +95,7 @@
     holder: new WeakRef(row.holder),
     pieces: rows.piecesOf(row),
     peers: peersOf(row),
+    wasHovered: incidental.isHovered(row.holder),
     title: row.outer ? outerTitle(row.holder) : rows.titleOf(row.holder),
   });
 
@@ -114,6 +116,7 @@
     sources: names.sourcesOf(element, name),
     numbered,
     anchor: anchorOf(element),
+    hovered: incidental.keptUnderPointer(element),
     rows: around.map(noteRow),
   });
 
@@ -159,6 +162,17 @@
   const samePieces = (one, other) =>
     one.length === other.length && one.every(([, text], index) => text === other[index][1]);
 
+  // Under the pointer a row may drop some text for its buttons, if it keeps some that is its own.
+  function onlyGaveWay({ pieces, peers }, now) {
+    const [then, left] = [READINGS.words(pieces), READINGS.words(now)];
+    const said = new Set(texts(pieces, /text|key/));
+    return (
+      texts(now, /text|key/).every((text) => said.has(text)) &&
+      left[0] === then[0] &&
+      left.some((token) => count(peers, "words", token) <= 1)
+    );
+  }
+
   function isSameRow(noted, element, mustIdentify) {
     const holder = noted.holder.deref();
     if (!holder || !tree.contains(holder, element)) return !noted.strict && !mustIdentify;
@@ -167,6 +181,8 @@
     if (!mustIdentify && samePieces(noted.pieces, now)) return true;
     const title = noted.outer ? outerTitle(holder) : rows.titleOf(holder);
     if (noted.title && wordsOf(noted.title) !== wordsOf(title)) return false;
+    const isNewlyHovered = !noted.wasHovered && incidental.isHovered(holder);
+    if (!mustIdentify && isNewlyHovered && onlyGaveWay(noted, now)) return true;
     if (movedAway(noted, now, peersOf(row))) return false;
     if (mustIdentify) return holder !== element && identifies(noted, now) === true;
     return !noted.strict || identifies(noted, now) !== false;
@@ -186,7 +202,9 @@
     const earlier = noted.sources.written;
     if (role !== noted.role || (drawn && isRedrawn(noted.sources.drawn, drawn))) return "name";
     let recounted = false;
-    if (name !== earlier && !(noted.anchor && noted.anchor === anchorOf(element))) {
+    const isRenamed = name !== earlier && !(noted.anchor && noted.anchor === anchorOf(element));
+    if (isRenamed && incidental.isDrawingOn(element, earlier, name)) return null;
+    if (isRenamed && !incidental.isHovering(element, noted, name)) {
       if (wordsOf(name) !== wordsOf(earlier) || amounts(name) !== amounts(earlier)) return "name";
       // "Like 4" among other "Like"s is a counter if its row says so; "Story 4" is another story.
       recounted = noted.numbered && !(wordsOf(name) && toldApartByWords(name, earlier));
@@ -209,5 +227,8 @@
     ];
   }
 
-  return { change, gist, note, timeless };
+  // Whether words that came with a ref, perhaps cut short, are its name's.
+  const agrees = (said, name) => wordsOf(name).includes(wordsOf(said.replace(/\S*…$/, "")));
+
+  return { agrees, change, gist, note, timeless };
 };

@@ -4,6 +4,7 @@
   const aria = use("aria");
   const controls = use("controls");
   const targets = use("targets");
+  const { isHovered } = use("incidental");
   const { listen } = use("listening");
   const scrolling = use("scrolling");
   const { listensFor } = use("survey");
@@ -73,6 +74,7 @@
     // A wrapper that one control fills is that control; a hover or a drop may land on any part.
     const isWrapper = !points.length && (anyPart || (!obstacle && inner.size === 1));
     return {
+      isWrapper,
       points: isWrapper ? borrowed.slice(0, wanted) : points,
       obstacle: obstacle ?? [...inner][0],
     };
@@ -115,6 +117,7 @@
   // Points that reach the element, scrolling to it if need be. `enabled` is for pressing it.
   function aim(key, { enabled, mayScroll, wanted = window === top ? 1 : POINTS_IN_A_FRAME }) {
     const hold = targets.held(key);
+    if (hold.pin) return aimAtPin(hold, enabled);
     targets.checkUsable(hold, { enabled });
     const { element } = hold;
     const surfaces = controls.surfacesOf(element).filter(tree.isVisible);
@@ -133,7 +136,8 @@
       for (const surface of surfaces) {
         const found = probe(element, surface, wanted, !enabled);
         obstacle = found.obstacle ?? obstacle;
-        if (found.points.length) return Object.assign(hold, { surface, points: found.points });
+        const { points, isWrapper } = found;
+        if (points.length) return Object.assign(hold, { surface, points, takesAnyPart: isWrapper });
       }
       return null;
     };
@@ -150,6 +154,18 @@
         `${targets.called(hold)} cannot be scrolled into view.`,
       );
     }
+    return ready(hold);
+  }
+
+  // The caller chose the point, and the element is what was found there.
+  function aimAtPin(hold, enabled) {
+    Object.assign(hold, { surface: hold.element, points: [hold.pin], takesAnyPart: false });
+    checkHit(hold, hold.pin, enabled);
+    if (scrolling.isAnimated(hold.surface)) throw unstable(hold);
+    return ready(hold);
+  }
+
+  function ready(hold) {
     if (!hasStayed(hold)) throw unstable(hold);
     awaitArrival(hold);
     // Asked for now, this is the same frame in which the pointer's move is handled.
@@ -185,11 +201,21 @@
     }
   }
 
+  function isTakenWithin(hit, { element, pin }) {
+    if (!pin) return !!innerControl(hit, element);
+    const acts = (node) => aria.isWidget(node) || node.matches("iframe, label");
+    return tree.closest(hit, (node) => node === element || acts(node)) !== element;
+  }
+
   // Throws unless the element is still itself and is what lies at the point.
   function checkHit(hold, [x, y], enabled) {
-    targets.checkUsable(hold, { enabled });
+    targets.checkUsable(hold, { enabled, visible: !hold.pin });
     const hit = tree.elementAt(x, y);
-    if (reaches(hit, hold.element)) return;
+    if (reaches(hit, hold.element)) {
+      // Hovering may have brought one of a row's own buttons under the pointer.
+      if (enabled && !hold.takesAnyPart && isTakenWithin(hit, hold)) throw unstable(hold);
+      return;
+    }
     throw hit && !tree.contains(hit, hold.surface) ? targets.covered(hold, hit) : unstable(hold);
   }
 
@@ -205,7 +231,7 @@
     const hasSlipped = right > left && (x < left || x > right || y < above || y > bottom);
     if (!(onlyHover && hold.arrived) || hasSlipped) checkHit(hold, hold.points[index], enabled);
     // The browser learns where a frame is a little after the page does, and routes input by that.
-    if (window !== top && !hold.arrived && !hold.surface.matches(":hover")) throw unstable(hold);
+    if (window !== top && !hold.arrived && !isHovered(hold.surface)) throw unstable(hold);
     stopAwaiting();
   }
 

@@ -96,6 +96,8 @@
     let spoken = 0;
     for (let node = holder[direction]; node && length < MAX_RUN; node = node[direction]) {
       if (holders.has(node) || (spoken && node.matches?.("br, hr"))) break;
+      // A heading is about what comes after it.
+      if (direction === "nextSibling" && node.matches?.(HEADING)) break;
       length++;
       if (speaks(node, "")) spoken = length;
       if (node.matches?.(HEADING)) break;
@@ -111,7 +113,9 @@
     const shapes = Map.groupBy(holders, shapeOf);
     // In a flat list the text stands before each control, unless only the other way fits the ends.
     const trailing = () =>
-      runLength(holders.at(-1), "nextSibling", all) && !speaksBefore(holders[0], all);
+      runLength(holders.at(-1), "nextSibling", all) &&
+      !speaksBefore(holders[0], all) &&
+      !holders.every((holder) => holder.previousElementSibling?.matches(HEADING));
     let follows;
     return members.map(({ element, name }, index) => {
       const holder = holders[index];
@@ -239,5 +243,5 @@
     }
   }
 
-  return { HEADING, ROW, contextOf, piecesIn, piecesOf, place, shapeOf, titleOf };
+  return { HEADING, ROW, contextOf, nodesOf, piecesIn, piecesOf, place, shapeOf, speaks, titleOf };
 };

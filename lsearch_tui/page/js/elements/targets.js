@@ -5,6 +5,7 @@
   const controls = use("controls");
   const ledgers = use("ledger");
   const meaning = use("meaning");
+  const revealed = use("revealed");
   const { identify, namingOf } = use("survey");
   const MAX_HOLDS = 32;
   const holds = new Map();
@@ -27,7 +28,7 @@
 
   function checkMeaning({ entry, origin, label }) {
     if (!origin?.isConnected) {
-      if (!entry) throw notYet("element_not_found", `Nothing matches ${label} any more.`);
+      if (!entry || entry.isSought) throw notYet("element_not_found", `Nothing matches ${label} any more.`);
       throw { code: "stale_ref", message: `${label} is no longer in the page.` };
     }
     // A hidden element has no name to compare, and cannot be acted on either.
@@ -35,6 +36,7 @@
     const now = identify(origin, entry.naming);
     const change = meaning.change(entry.meaning, now);
     if (!change) return;
+    if (entry.isSought) throw notYet("element_not_found", `Nothing matches ${label} any more.`);
     const was = `${entry.meaning.role} ${JSON.stringify(entry.meaning.name)}`;
     const place = entry.context ? ` in ${JSON.stringify(entry.context)}` : "";
     const message =
@@ -58,8 +60,8 @@
 
   function keep(key, origin, label, entry) {
     const known = holds.get(key);
-    const hold = known && known.origin === origin ? known : { origin, label, entry };
-    hold.element = origin;
+    const hold = known && known.origin === origin ? known : { origin, label };
+    Object.assign(hold, { element: origin, entry });
     checkMeaning(hold);
     controls.isSecret(origin);
     holds.set(key, hold);
@@ -73,13 +75,18 @@
 
   const summary = ({ role, name }) => ({ role, name });
 
-  function byRef(key, address, label) {
+  function byRef(key, address, label, said) {
     const entry = ledgers.find(address);
     if (!entry)
       throw {
         code: "stale_ref",
         message: `${label} is no longer in the page, or now stands for something else.`,
       };
+    const { role, name } = entry.meaning;
+    if (said && name && !meaning.agrees(said, name)) {
+      const message = `${label} is ${role} ${JSON.stringify(name)}, not ${JSON.stringify(said)}.`;
+      throw { code: "stale_ref", message };
+    }
     return summary(keep(key, entry.element.deref(), label, entry));
   }
 
@@ -114,6 +121,7 @@
   }
 
   const element = (key) => held(key).element;
+  const handOver = (key) => void (revealed.handle = element(key));
   const called = (hold) => `${hold.label} (${aria.mention(hold.element)})`;
 
   // What a reader would call the thing that `hit` is part of: its dialog, banner or overlay.
@@ -176,6 +184,7 @@
     covered,
     element,
     failureOf,
+    handOver,
     held,
     isOnlyMatch,
     isShown,
