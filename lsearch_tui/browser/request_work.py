@@ -13,6 +13,7 @@ _AWAITED = ("fetch", "xhr", "script", "document", "message")
 _STANDS = re.compile(r"\b(long[-_]?)?poll(ing)?\b(?!/\d)|\bcometd?\b", re.IGNORECASE)
 # Seconds for which a request is work. Past them it is taken for a long poll.
 _FOR_A_WRITE, _FOR_INPUT, _FOR_A_LOAD, _FOR_SILENCE = 120.0, 20.0, 3.0, 1.0
+_FOR_A_SCRIPT = 10.0
 _PROMPTING_SECONDS = 2.0  # after input, or after an answer to it, in which a request is its doing
 _DEBOUNCE_SECONDS, _NEXT_STEP_SECONDS = 0.6, 0.15
 _RENEWAL_SECONDS = 0.25
@@ -48,12 +49,15 @@ class Pending:
         is_read = exchange.method == "GET"
         if exchange.mime_type == "text/event-stream" and (is_read or not self.is_prompted):
             return False
-        if (exchange.status or self.kind == "message") and now - self.heard > _FOR_SILENCE:
+        is_streamed = exchange.status and not (self.is_prompted and exchange.size)
+        if (is_streamed or self.kind == "message") and now - self.heard > _FOR_SILENCE:
             return False
         if self.is_prompted:
             return now - self.began < (_FOR_INPUT if is_read else _FOR_A_WRITE)
-        is_own = self.in_top_frame and not self.outlived_input and self.kind != "message"
-        return is_own and now - self.began < _FOR_A_LOAD
+        is_own = self.in_top_frame and not self.outlived_input
+        return is_own and now - self.began < (
+            _FOR_A_SCRIPT if self.kind == "script" else _FOR_A_LOAD
+        )
 
 
 def _endpoint(exchange: Exchange) -> tuple[str, str]:

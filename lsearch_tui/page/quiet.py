@@ -7,8 +7,8 @@ from lsearch_tui.page import extraction, frames
 from lsearch_tui.page.targets import readable_frames, skipping_faults
 
 
-def shows_work(page: Page, rules: SiteRules, deadline: Deadline) -> bool:
-    if page.main.call("work.isWorking", deadline=deadline):
+def _shows_work(page: Page, rules: SiteRules, deadline: Deadline) -> bool:
+    if not page.main.call("work.staysQuiet", deadline=deadline):
         return True
     for frame in readable_frames(page, rules, deadline):
         with skipping_faults(deadline) as share:
@@ -21,7 +21,7 @@ def wait_for_quiet(page: Page, rules: SiteRules, deadline: Deadline, *, lately: 
     """`lately` also waits out the moment after input in which a page may yet begin something."""
 
     def is_quiet() -> bool:
-        if page.is_requesting(lately=lately) or shows_work(page, rules, deadline):
+        if page.is_requesting(lately=lately) or _shows_work(page, rules, deadline):
             return False
         return not page.is_requesting(lately=lately)
 

@@ -41,7 +41,8 @@ def test_what_came_went_changed_and_moved_is_told_and_no_more(stage):
 
 
 def test_an_edit_is_not_news_but_its_refusal_is_and_no_secret(stage):
-    stage.show("<form><input type=email required aria-label=Mail><input type=password><button>Go")
+    form = "<form><input type=email required aria-label=Mail><input type=password><button>Go"
+    stage.show("<p><a href=#a>So long a page is walked only once it stirs</a>" * 600 + form)
     assert stage("fill", "[type=password]", "hunter-77") == {"value": "<redacted>"}
     (refusal,) = changes(stage("click", "button"))
     assert re.fullmatch(r'~ @ textbox "Mail" type=email required invalid error=".+"', refusal)

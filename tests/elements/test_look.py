@@ -30,6 +30,7 @@ def test_each_kind_of_content_reads_as_it_is_drawn(stage):
         <div style="display:grid;grid-template-columns:1fr 1fr"><p>Fid<p>2<p>Awl<p>3</div>
         <table><tr><td><td>b<td>c<tr><td>a<td><td>c
         <tr onclick=1><td>x<td><button>Drop</button></table>
+        <div style="display:flex"><div><p>Tall<p style="height:200px">Pane</div><i></i></div>
         <ol start=3><li>Coil<li class=added>Stow</ol><pre>if wet:\n\n    dry()</pre>
         <div style="position:relative;height:40px"
           ><p style="position:absolute;top:20px;margin:0">Second
@@ -45,6 +46,7 @@ def test_each_kind_of_content_reads_as_it_is_drawn(stage):
         'Cleat | £4 | [@ button "Add"]',
         *("Fid | 2", "Awl | 3", "| b | c", "a | | c"),
         '[@ row clickable] x | [@ button "Drop"]',
+        *("Tall", "Pane"),
         *("3. Coil", "4. + Stow", "if wet:", "", "    dry()", "First", "Second", "Cod | 9"),
         *('(image "A knot")', "@ link", "### Card", FILLER.strip(), '@ button ~"trash"'),
         *("(frame: Quote)", "Framed", '@ button "Take"', "(end of frame)", "After"),

@@ -152,6 +152,7 @@ class NetworkLog:
         chain = self._chain(session, params["requestId"])
         url = clipped(params["url"])
         chain.steps.append(Exchange(next(self._numbers), time.time(), "GET", url, "websocket"))
+        self._on_message_sent(session, params)  # A page opens one to be told something.
 
     def _on_socket_asked(self, _: TargetSession, params: Json) -> None:
         if chain := self._under_way(params):

@@ -3,17 +3,18 @@
 (use) => {
   const tree = use("tree");
   const meaning = use("meaning");
-  const VALUE = ["value", "text", "placeholder", "checked", "pressed", "hasLines"];
+  const VALUE = ["value", "placeholder", "checked", "pressed", "hasLines"];
 
   /**
    * @typedef {{sign: "+" | "-" | "~" | "moved" | "redrawn", now?: Said, was?: Said}} Difference
    */
 
-  /** Where a control is, and whether it has the focus, change without the control doing so. @param {string | Item} part @param {Element | null} edited whose value does not count */
+  /** Only what its line says, and not whether it is in reach or has the focus. @param {string | Item} part @param {Element | null} edited whose value does not count */
   function keyOf(part, edited) {
     if (typeof part === "string") return part;
     if (part.isFrame) return "\0frame\0";
-    const { bounds, focused, inert, ...kept } = part.entry;
+    const { bounds, focused, inert, text, href, description, isDescribedInSight, ...kept } = part.entry;
+    if (kept.options) kept.value = text;
     if (edited && tree.contains(edited, part.element)) for (const key of VALUE) delete kept[key];
     return `\0${Object.entries(kept).join()}\0`;
   }

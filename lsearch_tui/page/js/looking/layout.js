@@ -53,7 +53,7 @@
       const isSmall = sizeOf(child) <= LONGEST.beside;
       /** @type {DOMRect | null} */
       const box = isSmall ? use("reader").boxAt({ node: isText ? child : child.element }) : null;
-      if (box && !box.height && groups.length) {
+      if (box && !box.height && before) {
         groups[groups.length - 1].push(child);
         continue;
       }

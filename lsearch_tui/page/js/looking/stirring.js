@@ -71,8 +71,8 @@
   /** Equal for as long as the page shows the same. Values and CSS change with no mutation. */
   function fingerprint() {
     /** @type {HTMLInputElement[]} */
-    const fields = tree.queryAll("input, textarea, select, option:checked, :user-invalid");
-    const values = fields.map((it) => `${it.value}${it.checked}${it.indeterminate}`);
+    const fields = tree.queryAll("input, textarea, select, option:checked");
+    const values = fields.map((it) => `${it.value}${it.checked}${it.indeterminate}${it.matches(":user-invalid")}`);
     return [counts.changes, innerWidth, document.body?.innerText.length, ...values].join();
   }
 

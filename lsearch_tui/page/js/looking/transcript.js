@@ -64,7 +64,7 @@
       const isPicture = element.localName === "img" || /^(img|image)$/.test(element.role ?? "");
       if (!isPicture && !element.matches("progress, meter, [role=progressbar], [role=meter]")) return;
       const name = aria.nameOf(element);
-      if ((isPicture && (!name || isSaid(view, name))) || !reader.isShown(view)) return;
+      if ((isPicture && (!name || view.said?.isWhole === false)) || !reader.isShown(view)) return;
       const words = [
         isPicture ? "image" : aria.roleOf(element),
         name && JSON.stringify(name),
@@ -118,7 +118,7 @@
       writeControl(item, view);
       const value = item.role === "combobox" && item.entry.value;
       if (value) view.said = { name: String(value).toLowerCase(), at: 0, isWhole: false };
-      else view.said = givesWay ? null : { name, at: 0, isWhole: !isByContent };
+      else view.said = givesWay || /zone|scroller/.test(item.naming) ? null : { name, at: 0, isWhole: !isByContent };
       const count = out.pieces.length;
       const gap = out.gap;
       out.separate(" ");

@@ -6,9 +6,10 @@
   const PICTURED = "img:is([src*=spinner i], [src*=loading i], [src*=loader i])[src$='.gif' i]";
   const CALLED = /spinn|(?<![a-z])load(ing|er)|skeleton|shimmer|busy|progress|running/i;
   const SAYS_SO =
-    /^(loading|saving|sending|submitting|uploading|searching|processing|please wait)\b[^.…]{0,30}(\.\.\.|…)$/i;
-  const MAY_SAY_SO = "[role=status], [aria-live], button, [class*=load i], [id*=load i]";
+    /^(loading|saving|sending|submitting|uploading|searching|processing|running|please wait)\b[^.…]{0,30}(\.\.\.|…)$/i;
+  const MAY_SAY_SO = "[role=status], [aria-live], button, [class*=load i], [id*=load i], [role=img], img[alt]";
   const DRAWS = "canvas, img, svg, video, iframe, input, textarea, select, button, [style], :not(:defined)";
+  const IDLE = { timeout: 500 };
   const FIRST_DRAWING_MS = 5000;
   const SLOWEST_TURN_MS = 3000;
 
@@ -26,7 +27,10 @@
     if (!effect || !target || animation.playState !== "running") return false;
     const { iterations, duration } = effect.getComputedTiming();
     if (iterations !== Infinity || Number(duration) > SLOWEST_TURN_MS) return false;
-    const names = [target, target.parentElement].map((it) => it?.getAttribute("class"));
+    const names = [target, target.parentElement].flatMap((it) => [
+      it?.getAttribute("class"),
+      it?.getAttribute("data-testid"),
+    ]);
     const isCalledOne = CALLED.test(`${names} ${/** @type {CSSAnimation} */ (animation).animationName}`);
     const turns = () =>
       effect.getKeyframes().some((key) => /rotate.*(3\d\ddeg|turn)/.test(`${key.transform} rotate ${key.rotate}`));
@@ -42,6 +46,13 @@
   const isStated = (element) =>
     element.ariaBusy === "true" ? element.checkVisibility({ visibilityProperty: true }) : isOnScreen(element);
 
+  /** @param {Element} element */
+  function saysSo(element) {
+    const label = element.getAttribute("aria-label") ?? element.getAttribute("alt");
+    const words = label ?? (element.childElementCount < 3 ? element.textContent : "") ?? "";
+    return SAYS_SO.test(words.slice(0, 200).trim()) && isOnScreen(element);
+  }
+
   /** An application that has yet to draw anything. */
   function isUndrawn() {
     const { body } = document;
@@ -53,8 +64,6 @@
     if (document.readyState === "loading" || isUndrawn()) return true;
     /** @type {Document[]} */
     const roots = tree.roots();
-    const saysSo = (/** @type {Element} */ it) =>
-      it.childElementCount < 3 && SAYS_SO.test((it.textContent ?? "").slice(0, 200).trim()) && isOnScreen(it);
     return (
       tree.queryAll(`${STATED}, ${PICTURED}`, roots).some(isStated) ||
       roots.some((root) => root.getAnimations().some(isSpinner)) ||
@@ -62,5 +71,14 @@
     );
   }
 
-  return { isWorking };
+  /** Lets the page run what it has queued. One that grows meanwhile is still drawing. */
+  async function staysQuiet() {
+    const elements = document.getElementsByTagName("*");
+    const count = elements.length;
+    await tree.nextFrame();
+    await new Promise((resolve) => (window.requestIdleCallback ? requestIdleCallback(resolve, IDLE) : setTimeout(resolve)));
+    return elements.length <= count && !isWorking();
+  }
+
+  return { isWorking, staysQuiet };
 };
