@@ -95,7 +95,8 @@ def address_acts(url: str) -> bool:
         is_command = names_a_command(name) or (signs_out(value) and not _SEARCHES.fullmatch(name))
         names += [name, *value.split("/")] if is_command else [name]
     # A long name is an article's, unless the address also says which thing it means.
-    phrases = (it for it in map(_words, names) if is_specific(url) or len(it) <= _LONGEST_NAME)
+    names_one = is_specific(url)
+    phrases = (it for it in map(_words, names) if names_one or len(it) <= _LONGEST_NAME)
     return any(_commands(words, _LONGEST_NAME) for words in phrases)
 
 

@@ -49,7 +49,7 @@ class Pending:
         is_read = exchange.method == "GET"
         if exchange.mime_type == "text/event-stream" and (is_read or not self.is_prompted):
             return False
-        is_streamed = exchange.status and not (self.is_prompted and exchange.size)
+        is_streamed = exchange.status and not (self.is_prompted and exchange.size and not is_read)
         if (is_streamed or self.kind == "message") and now - self.heard > _FOR_SILENCE:
             return False
         if self.is_prompted:

@@ -11,6 +11,7 @@ from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.network.sent_fields import SentField
 from lsearch_tui.page.describing import PageField, Surroundings
 from lsearch_tui.supervision.inputs import Typed
+from lsearch_tui.supervision.secrets import unmasked
 
 MAX_FIELDS, MAX_CHARS = 500, 50_000
 _AMOUNT = re.compile(
@@ -35,10 +36,6 @@ def _shown_by(around: Surroundings, sent: SentField) -> PageField | None:
     # A name that the page gave to something else must not lend this value its label.
     is_certain = named or (len(same) == 1 and len(sent.value) > 2)
     return same[0] if same and is_certain else next((it for it in named if it.is_secret), None)
-
-
-def _unmasked(value: str) -> str:
-    return re.sub(r"[\s/-]", "", value[:200])
 
 
 def _is_credential(sent: SentField) -> bool:
@@ -81,13 +78,13 @@ def card_fields(
     secrets = {it.value for it in around.fields if it.is_secret}
     secrets |= {it.text for it in typed if it.is_secret}
     known, plain = KnownValues(secrets - {""}), [it for it in typed if not it.is_secret]
-    unmasked = set(map(_unmasked, secrets))
+    bare_secrets = {unmasked(it[:200]) for it in secrets}
     fields: list[CardField] = []
     for one in sent:
         shown = _shown_by(around, one)
         found = [it for it in reversed(plain) if it.is_in(one.value[:MAX_CHARS])]
         whole = next((it for it in found if one.value.split() == it.text.split()), None)
-        is_secret = _unmasked(one.value) in unmasked or (shown and shown.is_secret)
+        is_secret = unmasked(one.value[:200]) in bare_secrets or (shown and shown.is_secret)
         if one.value and (is_secret or (not whole and _is_credential(one))):
             value = REDACTED
         elif shown and shown.option not in ("", one.value):

@@ -17,6 +17,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from lsearch_tui.base.bounded import Bounded
+from lsearch_tui.base.timers import call_later
 
 Kind = Literal["code", "name", "passage"]
 SHORTEST = 6
@@ -147,9 +148,7 @@ class PrivateText:
         """It is indexed while the agent thinks, or else at the next question."""
         self.sites |= {site}
         self._unindexed.append((site, text[:_MAX_TEXT]))
-        timer = threading.Timer(_REPLY_SECONDS, self._catch_up)
-        timer.daemon = True
-        timer.start()
+        call_later(_REPLY_SECONDS, self._catch_up)
 
     def _catch_up(self) -> None:
         with self._indexing:

@@ -54,7 +54,7 @@ def fetch_secret(keyring: Keyring, name: str) -> Secret:
     return Secret(name, stored["origin"], value)
 
 
-def _unmasked(value: str) -> str:
+def unmasked(value: str) -> str:
     """Without what a field's mask adds, as to a card's number."""
     return re.sub(r"[\s/-]", "", value)
 
@@ -92,7 +92,7 @@ class Vault:
     def note_address(self, url: str) -> None:
         """A form that is sent by GET puts its password in the address, which results repeat."""
         for name, value in _QUERY_FIELD.findall(url):
-            sent, known = _unmasked(unquote_plus(value)), map(_unmasked, list(self.private))
+            sent, known = unmasked(unquote_plus(value)), map(unmasked, list(self.private))
             typed = any(it == sent if is_common(it) else it in sent for it in known if it)
             if typed or is_typed_secret(unquote_plus(name)):
                 part = f"{name}={value}"

@@ -50,7 +50,10 @@ def test_an_edit_is_not_news_but_its_refusal_is_and_no_secret(stage):
 
 def test_a_brief_message_survives_a_redraw_of_everything(stage):
     stage.show(
-        """<button id=go>Go</button><div id=rows></div><script>go.onclick = () => {
+        """<button id=go>Go</button><div id=rows></div>
+        <p id=spoken aria-live=polite style="width:1px;height:1px;overflow:hidden"></p>
+        <script>go.onclick = () => {
+          spoken.innerHTML = "<p>Only for a screen reader";
           rows.innerHTML = "<p>A row of some length, among very many others.".repeat(400);
           const toast = Object.assign(document.createElement("p"), {textContent: "Two failed"});
           toast.style.position = "fixed";
@@ -59,7 +62,7 @@ def test_a_brief_message_survives_a_redraw_of_everything(stage):
         }</script>"""
     )
     told = changes(stage("click", "#go"))
-    assert told[0] == "! Two failed"
+    assert [line for line in told if line[0] == "!"] == ["! Two failed"]
     assert told[-1].startswith(f"(and {402 - len(told)} more lines")
     assert len("\n".join(told)) <= 1200
 

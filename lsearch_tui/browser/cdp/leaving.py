@@ -1,11 +1,11 @@
 """Ending a tab's page while its requests can still be stopped."""
 
 import json
-import threading
 from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.timers import call_later
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import TargetSession
@@ -58,9 +58,7 @@ def close_only_when_decided(popup: PageParts) -> None:
                 look_again()
 
     def look_again() -> None:
-        timer = threading.Timer(_LAST_WORDS_SECONDS, close_if_settled)
-        timer.daemon = True
-        timer.start()
+        call_later(_LAST_WORDS_SECONDS, close_if_settled)
 
     def on_navigated(*_: object) -> None:
         if popup.url == _CLOSED:

@@ -1,10 +1,10 @@
 """A background tab is given frames only during a screencast."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from lsearch_tui.base.timers import call_later
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json
 
@@ -42,9 +42,7 @@ class Screencast:
 
     def _stop_after(self, seconds: float) -> None:
         self._is_stop_due = True
-        timer = threading.Timer(seconds, self._stop_if_idle)
-        timer.daemon = True
-        timer.start()
+        call_later(seconds, self._stop_if_idle)
 
     def _stop_if_idle(self) -> None:
         with self._tab.changed:

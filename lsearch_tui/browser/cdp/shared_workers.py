@@ -1,8 +1,8 @@
 """Shared workers name no parent, so each is held to the rules of a tab that may have started it."""
 
-import threading
 from collections.abc import Callable
 
+from lsearch_tui.base.timers import call_later
 from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.page import CdpPage
@@ -80,6 +80,4 @@ class SharedWorkers:
                 self._detach(session)
 
         self._connection.set_listener(session, on_event)
-        timer = threading.Timer(_ENDING_SECONDS, self._detach, [session])
-        timer.daemon = True
-        timer.start()
+        call_later(_ENDING_SECONDS, lambda: self._detach(session))

@@ -3,6 +3,7 @@
 (use) => {
   const tree = use("tree");
   const controls = use("controls");
+  const legible = use("legible");
   const LIVE = "[role=alert], [role=status], [aria-live]:not([aria-live=off]), [class*=toast i], [class*=snackbar i]";
   const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
   const MOST_LOOKED_AT = 30; // elements, for one batch of changes
@@ -47,12 +48,15 @@
     const isFloating = () => tree.styleOf(element).computed.position === "fixed";
     const holder = element.closest(LIVE) || isFloating() ? element : element.querySelector(LIVE);
     if (!holder || (holder.textContent ?? "").length > 4 * LONGEST_MESSAGE) return;
-    const { width, height } = tree.boxOf(holder);
-    // What is only for a screen reader is a speck.
-    if (width > 0 && width <= 1 && height <= 1) return;
-    const text = tree.textOf(holder, LONGEST_MESSAGE, (/** @type {Element} */ part) =>
-      part.matches("button, [role=button], [role=timer]") || controls.isMarkedSecret(part) ? "" : null,
-    );
+    const judge = legible.judge();
+    const isConcealed = (/** @type {Element} */ part) => judge.conceals(part, tree.styleOf(part).computed);
+    if (tree.closest(holder, isConcealed)) return;
+    const text = tree.textOf(holder, LONGEST_MESSAGE, (/** @type {Element} */ part) => {
+      const isUnread = isConcealed(part) || !judge.showsText(part, tree.styleOf(part).computed, null);
+      return isUnread || part.matches("button, [role=button], [role=timer]") || controls.isMarkedSecret(part)
+        ? ""
+        : null;
+    });
     if (!text || messages.at(-1)?.text === text) return;
     messages.push({ text, at: performance.now() });
     if (messages.length > MOST_MESSAGES) messages.shift();

@@ -76,7 +76,9 @@
     const elements = document.getElementsByTagName("*");
     const count = elements.length;
     await tree.nextFrame();
-    await new Promise((resolve) => (window.requestIdleCallback ? requestIdleCallback(resolve, IDLE) : setTimeout(resolve)));
+    await new Promise((resolve) =>
+      window.requestIdleCallback ? requestIdleCallback(resolve, IDLE) : setTimeout(resolve),
+    );
     return elements.length <= count && !isWorking();
   }
 
