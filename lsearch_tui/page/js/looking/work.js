@@ -77,7 +77,7 @@
     const count = elements.length;
     await tree.nextFrame();
     await new Promise((resolve) =>
-      window.requestIdleCallback ? requestIdleCallback(resolve, IDLE) : setTimeout(resolve),
+      "requestIdleCallback" in window ? requestIdleCallback(resolve, IDLE) : setTimeout(resolve),
     );
     return elements.length <= count && !isWorking();
   }
