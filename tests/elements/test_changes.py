@@ -56,7 +56,7 @@ def test_a_brief_message_survives_a_redraw_of_everything(stage):
           spoken.innerHTML = "<p>Only for a screen reader";
           rows.innerHTML = "<p>A row of some length, among very many others.".repeat(400);
           const toast = Object.assign(document.createElement("p"), {textContent: "Two failed"});
-          toast.style.position = "fixed";
+          toast.style = "position:fixed;top:0";
           document.body.append(toast);
           setTimeout(() => toast.remove());
         }</script>"""

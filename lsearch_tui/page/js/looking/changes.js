@@ -137,13 +137,13 @@
       said?.line.parts.map((part) => {
         if (typeof part === "string") return tree.cut(part, LONGEST_PART);
         if (part.isFrame) return "(a frame)";
-        return { ...part.entry, id: part.traits.inert ? undefined : idOf(part) };
+        return { ...part.entry, inert: undefined, id: idOf(part) };
       });
     return {
       differences: chosen.map((it) => ({
         sign: it.sign,
         rank: ranks.get(it),
-        now: partsOf(it.now, (item) => ledgers.enter(ledger, item)),
+        now: partsOf(it.now, (item) => (item.traits.inert ? undefined : ledgers.enter(ledger, item))),
         was: partsOf(it.was, (item) => ledgers.idOf(ledger, item.element)),
       })),
       untold: differences.length - chosen.length,
