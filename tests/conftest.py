@@ -1,6 +1,7 @@
 import contextlib
 import json
 import signal
+import sys
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.browsers import NO_OMNIBOX, confined_chromium, start_chrome
 from tests.support.display import virtual_display
 from tests.support.keyring import running_keyring
-from tests.support.program import Lsearch
+from tests.support.program import Lsearch, forked_commands
 from tests.support.sharing import as_new
 from tests.support.site import Site
 from tests.support.waiting import until
@@ -28,6 +29,24 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest_plugins = ["tests.support.quick", "tests.support.schedule"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_commands(tmp_path_factory):
+    """Starting Python for each of many thousand commands would be much of the suite's work."""
+    forks_safely = sys.platform == "linux"
+    with (
+        forked_commands(tmp_path_factory.mktemp("home"))
+        if forks_safely
+        else contextlib.nullcontext()
+    ):
+        yield
+
+
+@pytest.fixture
+def unforked(monkeypatch):
+    """For tests of the processes themselves, which start just as a person's do."""
+    monkeypatch.setattr(Lsearch, "forkers", None)
 
 
 @pytest.fixture(scope="session")

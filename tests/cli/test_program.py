@@ -11,6 +11,8 @@ from lsearch_tui.cli.program import commands
 from tests.support.program import PROGRAM
 from tests.support.shared import ROOT
 
+pytestmark = pytest.mark.usefixtures("unforked")
+
 
 @pytest.mark.parametrize("name", ["lsearch", "local-search", "local-browser", "localsearch"])
 def test_every_name_is_the_program(lsearch, name):

@@ -18,6 +18,8 @@ from lsearch_tui.helper.caller_tasks import CallerTasks
 from tests.support.program import PROGRAM, Lsearch, result_of
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.usefixtures("unforked")
+
 
 def helpers_of(lsearch):
     everyone = psutil.process_iter(["cmdline"])

@@ -10,10 +10,31 @@ from pathlib import Path
 
 import psutil
 
+from lsearch_tui.helper import address
 from tests.support.browsers import end_process
+from tests.support.forking import Forker
 
 PROGRAM = str(Path(sys.executable).with_name("lsearch"))
 _INHERITED = ("PATH", "LANG", "LC_ALL", "SSL_CERT_FILE")
+_SECONDS = 150
+
+
+def _inherited():
+    return {name: os.environ[name] for name in _INHERITED if name in os.environ}
+
+
+@contextlib.contextmanager
+def forked_commands(home):
+    """Meanwhile `Lsearch.run` forks the program, which a benchmark must not do."""
+    env = {**_inherited(), "HOME": str(home)}
+    # A small process forks faster, and a command that only relays needs no more.
+    with (
+        contextlib.closing(Forker(env, "thin")) as thin,
+        contextlib.closing(Forker(env, "whole")) as whole,
+    ):
+        Lsearch.forkers = (thin, whole)
+        yield
+        Lsearch.forkers = None
 
 
 class Running:
@@ -51,13 +72,15 @@ def error_of(done):
 class Lsearch:
     """`lsearch("open", url)` is the JSON result, and `lsearch.fails(…)` the error."""
 
+    forkers = None
+
     def __init__(self, home, browser=None):
         self.home = Path(home)
         self.config = self.home / "config"
         self.cwd = self.home / "work"
         self.cwd.mkdir(parents=True)
         self.env = {
-            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **_inherited(),
             "HOME": str(self.home),
             "TERM": "xterm-256color",
             "LOCAL_SEARCH_CONFIG_DIR": str(self.config),
@@ -84,7 +107,14 @@ class Lsearch:
 
     def run(self, *args, stdin="", env=None):
         """The finished process, with nothing added to its arguments."""
-        return subprocess.run(**self._how(args, env), input=stdin, capture_output=True, timeout=150)
+        how = self._how(args, env)
+        if self.forkers:
+            thin, whole = self.forkers
+            has_helper = os.path.exists(address.socket_path(str(self.config)))
+            forker = thin if has_helper else whole
+            if done := forker.run(how["args"], how["env"], self.cwd, stdin, _SECONDS):
+                return done
+        return subprocess.run(**how, input=stdin, capture_output=True, timeout=_SECONDS)
 
     def patched(self, patch, *args):
         """The finished program with one fact changed, to play another version."""
