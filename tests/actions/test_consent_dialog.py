@@ -42,7 +42,7 @@ def test_refused_then_allowed_once_for_many_commands(fresh, everyday, site):
     racing = [asking(fresh, everyday) for _ in range(3)]
     until(lambda: [e["outcome"] for e in fresh("journal")["entries"]].count("running") == 3)
     fresh("doctor")
-    (only,) = sockets_to(everyday)
+    (only,) = until(lambda: sockets_to(everyday))  # A busy browser accepts it late.
     everyday.answer("allow", lambda: racing[0].process.poll() is not None)
     for running in racing:
         assert running.result()["connection"] == {
