@@ -30,6 +30,7 @@ class Workspace:
         self._held: tuple[HelperClient, Lease] | None = None
         self._throwaway: Throwaway | None = None
         self._closed = False
+        self.picture_scale = 1.0  # of the last screenshot to the copy that the model was sent
 
     def helper(self, client: str) -> HelperClient:
         """The way to the chosen browser, in a session that is named after the first `client`."""

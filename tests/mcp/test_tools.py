@@ -188,6 +188,26 @@ def test_interact_reports_dialogs_and_new_pages_but_no_password(use, lsearch, si
     assert re.search(r'Tuesday.*@e\d+ button "Order"', text, re.DOTALL)
 
 
+def test_steps_aim_by_words_and_by_the_pixels_of_a_reduced_picture(use, lsearch, site):
+    lsearch.configure(ALLOW)
+    far = "position:fixed;left:3000px;top:400px;width:60px;height:60px"
+    page = f"""<input aria-label=Pier value="the old pier">
+        <button style="{far}" onclick="this.after('Reached')">Far</button>"""
+    assert 'textbox "Pier"' in use("look", url=site.page(page))[0]
+    use("interact", steps=[{"action": "viewport", "value": "4000x1000"}])
+    assert "scaled to 2000×500" in use("screenshot")[0]
+    steps = [
+        {"action": "select-text", "element": 'textbox "Pier"', "value": "old"},
+        {"action": "insert", "value": "north"},
+        {"action": "click", "at": "1515,215"},
+        {"action": "wait"},
+        {"action": "viewport", "value": "reset"},
+    ]
+    told = use("interact", steps=steps)[1]
+    assert told["steps"][1]["result"]["value"] == "the north pier"
+    assert "+ Reached" in told["changes"]
+
+
 def test_tabs_move_the_other_tools(use, site):
     use("read", url=site.page("One", "/one", title="First"))
     first = use("tabs")[1]["current"]

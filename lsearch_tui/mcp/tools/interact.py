@@ -14,6 +14,7 @@ from lsearch_tui.mcp.schemas import Json, check, field, given, record
 from lsearch_tui.mcp.tool import TIMEOUT, tool
 from lsearch_tui.mcp.tool_call import ToolCall
 from lsearch_tui.mcp.tools.look import in_fence
+from lsearch_tui.page import points
 
 # Each kind of step: its action, and the parameter that `value` stands for. Scripts and requests
 # could show a cookie, and uploads and downloads would reach the disk, so none of those is here.
@@ -24,11 +25,15 @@ STEPS = {
     "type": ("type", "value"),
     "press": ("press", "key"),
     "select": ("select", "value"),
+    "select-text": ("select-text", "text"),
+    "insert": ("insert", "value"),
+    "clipboard": ("clipboard read", "value"),
     "check": ("check", "value"),
     "uncheck": ("uncheck", "value"),
     "hover": ("hover", "value"),
     "drag": ("drag", "destination"),
     "scroll": ("scroll", "direction"),
+    "viewport": ("viewport", "size"),
     "wait": ("wait", "text"),
     "accept": ("dialog accept", "text"),
     "dismiss": ("dialog dismiss", "value"),
@@ -44,11 +49,14 @@ _LOADING = ("open", "back", "forward", "reload")
 _STEP = record(
     {
         "action": field("string", enum=list(STEPS)),
-        "element": field("string", "Ref or CSS"),
-        "value": field("string", "Text, URL, key, option, direction or drop target"),
+        "element": field("string", 'Ref, CSS, or words: button "Edit" in "Bo"'),
+        "value": field("string", "Text, URL, key, option, direction, drop target or WxH"),
         "secret": field("string", "fill: a stored secret's name"),
         "ms": field("integer", "wait"),
         "amount": field("integer", "scroll: px"),
+        "at": field("string", "X,Y in the element, else in the screenshot"),
+        "by": field("string", "drag: DX,DY"),
+        "path": field("string", "drag: X,Y X,Y"),
         "double": field("boolean", "click"),
     },
     "action",
@@ -81,6 +89,17 @@ def _understand(step: object) -> Step:
     declared = declarations.find(action)
     check(declared, params, {name: key for key, name in names.items()})
     return Step(declared, params)
+
+
+def _in_whole_picture(params: Json, scale: float) -> Json:
+    """The model counts pixels in its own copy of a screenshot, which may be a smaller one."""
+    if scale == 1 or "element" in params:
+        return params
+    return params | {
+        name: " ".join(f"{x * scale:.1f},{y * scale:.1f}" for x, y in found)
+        for name in ("at", "by", "path")
+        if (found := points.read(params.get(name, "")))
+    }
 
 
 def _brief(result: Json) -> Json:
@@ -128,7 +147,8 @@ def _report(done: list[StepReport], total: int, changes: str) -> ToolReply:
 def interact(call: ToolCall, steps: list[Any]) -> ToolReply:
     """Run steps in order, stopping at the first failure, and report what changed. The person may
     be asked to approve. accept and dismiss answer a dialog; wait takes value (text), element, ms,
-    or nothing while busy; handoff asks the person (value) to sign in or pass a captcha.
+    or nothing while busy; handoff asks the person (value) to sign in or pass a captcha;
+    clipboard gives what your click copied.
     """
     if not 0 < len(steps) <= MAX_STEPS:
         raise LsearchError("usage_error", f"Give from 1 to {MAX_STEPS:,} steps.")
@@ -138,7 +158,9 @@ def interact(call: ToolCall, steps: list[Any]) -> ToolReply:
 
     def perform(number: int, step: Step) -> Json:
         call.tell(f"Step {number} of {len(planned)}: {step.action.name}")
-        return call.run(step.action.name, step.params)
+        return call.run(
+            step.action.name, _in_whole_picture(step.params, call.workspace.picture_scale)
+        )
 
     reports, error = run(planned, perform)
     done: list[StepReport] = [

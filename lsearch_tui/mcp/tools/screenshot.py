@@ -42,7 +42,8 @@ def _save(png: bytes) -> Path:
     return path
 
 
-def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply]:
+def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply, float]:
+    """A copy that can be sent, its type, what to say of it, and how much smaller it is."""
     from PIL import Image
 
     Image.MAX_IMAGE_PIXELS = None  # The browser made it, within its own limits.
@@ -50,7 +51,7 @@ def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply]:
     width, height = image.size
     facts = ScreenshotReply(width=width, height=height, reduced=False, note=f"{width}×{height} px.")
     if max(width, height) <= LONGEST_SIDE and len(png) <= MOST_BYTES:
-        return png, "image/png", facts
+        return png, "image/png", facts, 1.0
     # A long page that was scaled to fit could not be read, so it is cropped.
     kept = min(height, max(width, LONGEST_SIDE))
     image, side = image.crop((0, 0, width, kept)).convert("RGB"), LONGEST_SIDE
@@ -69,7 +70,7 @@ def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply]:
         facts["note"] += f" The whole is saved at {facts['path']}"
     except OSError as error:
         facts["note"] += f" The whole could not be saved: {error.strerror}."
-    return jpeg.getvalue(), "image/jpeg", facts
+    return jpeg.getvalue(), "image/jpeg", facts, width / image.width
 
 
 @tool(
@@ -85,7 +86,7 @@ def screenshot(call: ToolCall, url: str | None = None, **params: Any) -> ToolRep
     if url is not None:
         call.run("open", {"url": url})
     taken = call.run("screenshot", {**params, "base64": True})
-    picture, kind, facts = _inline(base64.b64decode(taken["base64"]))
+    picture, kind, facts, call.workspace.picture_scale = _inline(base64.b64decode(taken["base64"]))
     image = types.ImageContent(
         type="image", data=base64.b64encode(picture).decode(), mime_type=kind
     )

@@ -40,6 +40,8 @@ def actions_for(element: Element) -> list[ElementAction]:
     if takes_text(element):
         actions += [FILL, ElementAction("Type more…", "type", asks="value")]
         actions.append(ElementAction("Fill with a stored secret…", "fill", asks="secret"))
+        actions.append(ElementAction("Select some words…", "select-text", asks="text"))
+        actions.append(ElementAction("Insert at the caret…", "insert", asks="value"))
         actions.append(ElementAction("Press Enter", "press", {"key": "Enter"}))
     if "options" in element or element["role"] in ("combobox", "listbox"):
         actions.append(ElementAction("Select…", "select", asks="value"))
@@ -57,11 +59,13 @@ def actions_for(element: Element) -> list[ElementAction]:
         CLICK,
         ElementAction("Double-click", "click", {"double": True}),
         ElementAction("Right-click", "click", {"right": True}),
+        ElementAction("Click at a point…", "click", asks="at"),
         ElementAction("Hover", "hover"),
+        ElementAction("Drag to…", "drag", asks="destination"),
+        ElementAction("Drag by some pixels…", "drag", asks="by"),
+        ElementAction("Drag along a path…", "drag", asks="path"),
         ElementAction("Press a key…", "press", asks="key"),
     ]
-    if element.get("draggable"):
-        actions.append(ElementAction("Drag to…", "drag", asks="destination"))
     if element["role"] in ("link", "button"):
         actions.append(ElementAction("Download…", "download", asks="path"))
     return actions

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 MOST_TOKENS = 250_000
 _USUAL_WIDTH, _USUAL_HEIGHT = 80, 12  # until it has been shown
-_LABELS = {"value": "Text", "secret": "Secret's name", "files": "File", "path": "Save as"}
+_LABELS = {"value": "Text", "secret": "Secret's name", "files": "File", "text": "Words"}
+_LABELS |= {"at": "X,Y from its top left", "by": "Right,down", "path": "Points: X,Y X,Y"}
 
 
 def _named(element: Element) -> str:
@@ -217,9 +218,9 @@ class ElementsPane(ListPane[Row], WorkPane):
         """What the person gives for the action's parameter, or None if they back out."""
         title = f"{chosen.label.rstrip('…')} {_named(element)}"
         options = element.get("options", [])
-        if chosen.action == "select" and len(options) >= element.get("optionCount", 1):
+        if options and chosen.action == "select" and len(options) >= element.get("optionCount", 1):
             return await Picker(title, [MenuItem(text, text) for text in options]).ask()
-        if chosen.action == "drag":
+        if chosen.asks == "destination":
             others = [other for other in self._controls if other is not element]
             others.sort(key=lambda other: not other.get("dropZone"))
             return await Picker(
@@ -227,6 +228,7 @@ class ElementsPane(ListPane[Row], WorkPane):
             ).ask()
         secret = element.get("type") == "password" and chosen.asks == "value"
         label = _LABELS.get(chosen.asks, chosen.asks.title())
+        label = "Save as" if chosen.action == "download" else label
         answers = await Form(title, [FormField("it", label, secret=secret)], as_given).ask()
         return answers and answers["it"]
 
