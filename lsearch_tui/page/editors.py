@@ -69,11 +69,9 @@ class Editor:
 
     def _select_all(self) -> None:
         """By its key, since the editor may have drawn only some of its text."""
-        if self.field["isPart"]:
-            self.attempt.ask(("fields.selectContent",)).last()
-        else:
+        if not self.field["isPart"]:
             self._press("Mod+a")
-        self.drawn()
+        self.attempt.ask(("editors.finishSelecting", self.field["isPart"])).last()
 
     def go_to_end(self) -> str:
         """Returns its text."""
@@ -89,6 +87,12 @@ class Editor:
         text = self._selected()
         self._press("ArrowRight")
         return "" if text == "\n" else text  # With nothing selected, it copies its empty line.
+
+    def text_before_caret(self) -> str:
+        self._press("Shift+Mod+ArrowUp" if self.field["isMac"] else "Shift+Mod+Home")
+        text = self._selected()
+        self._press("ArrowRight")
+        return text
 
     def read(self, wanted: str) -> str:
         if not self._is_rich:
@@ -111,7 +115,8 @@ class Editor:
         else:
             is_pasted = self.paste(text)
         held = self.read(text)
-        if held == text or not self._is_rich or not (is_typed or is_pasted):
+        has_other_way = self._is_rich and not self.field["isPart"] and (is_typed or is_pasted)
+        if held == text or not has_other_way:
             return held
         # An editor may rewrite what is typed, refuse a paste, or drop a plain one's blank lines.
         self._clear_for(text)
@@ -123,10 +128,10 @@ class Editor:
 
     def _clear_for(self, text: str) -> None:
         # In an empty block of a larger document, the key would select all the other blocks.
-        if self._is_rich and not self.drawn():
+        if self._is_rich and self.attempt.ask(("editors.isEmpty",)).last():
             return
         self._select_all()
-        if self._is_rich or not text:
+        if not text or (self._is_rich and not self.field["isPart"]):
             self._press("Backspace")
             self.drawn()
 

@@ -3,10 +3,12 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypedDict
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.page import keys
+from lsearch_tui.browser.page import MouseClick
+from lsearch_tui.page import keys, pointer
 from lsearch_tui.page.gestures import Attempt
 
 MOST_NAMED_STOPS = 200
@@ -95,6 +97,17 @@ class _Range:
             break
         return not self._gap(wanted)
 
+    def let_go(self) -> None:
+        """Press and release a native knob where it is, since some pages save only then."""
+        attempt = self.attempt
+        if not (knob := attempt.ask(("ranges.knobOf",)).last()):
+            return
+        point = pointer.spot_on(attempt.element, [knob], attempt.deadline, may_scroll=False).point
+        attempt.page.move_mouse(point, attempt.deadline)
+        if attempt.ask(("ranges.knobOf",)).last() == knob:  # Hovering may bring something over it.
+            attempt.page.click(MouseClick(point), attempt.deadline)
+            self.state = attempt.ask(("ranges.read", None)).last()
+
     def _says(self, words: str) -> bool:
         return (self.state["text"] or "").casefold().split() == words.casefold().split()
 
@@ -116,8 +129,13 @@ def move(attempt: Attempt, text: str) -> str:
     control, number = _Range(attempt, start), math.nan
     with suppress(ValueError):
         number = float(text)
-    if control.go_to(number) if math.isfinite(number) else control.go_to_words(text):
-        return control.state["shown"]
+    go = partial(control.go_to, number)
+    go = go if math.isfinite(number) else partial(control.go_to_words, text)
+    if go():
+        if control.state["shown"] != start["shown"]:
+            control.let_go()
+        if go():
+            return control.state["shown"]
     reached = control.state["shown"]
     if start["now"] is not None:
         control.go_to(start["now"])

@@ -14,6 +14,7 @@ _AMOUNT = re.compile(
 )
 _NUMBER = re.compile(r"([a-z]{3} |[^\w\s(+]{0,2})[\d.,' ]+([^\W\d]{0,3}|[^\w\s])")
 _MARKDOWN = re.compile(r"^(?:[-*+>]|#{1,6}|\d{1,3}\.|\[[ x]?\]) |[*_`~]", re.MULTILINE)
+_MEASURE = re.compile(r"\D*\d+[.,]\d+\D*")
 _DATE_OR_TIME = re.compile(r"\d{1,4}([/.:-])\d{1,2}(\1\d{1,4})?")
 _EMPTY_SLOTS = re.compile(r"[\s\-().,/:]*_[\s\-().,/:_]*$")
 _ADDED_IN_FRONT = re.compile(r"(\+\d{0,3}|https?|[@#])?")
@@ -83,9 +84,13 @@ def _is_regrouped(wanted: str, value: str) -> bool:
         return False
     if not any(character.isdigit() for character in wanted):
         return _words(wanted) in (_words(value), _words(re.sub(r"^(https?://|[@#])", "", value)))
-    if _DATE_OR_TIME.fullmatch(wanted) and len(_words(value)) > 1:
+    if _DATE_OR_TIME.fullmatch(wanted) and (_words(value)[1:] or re.search(r"\b\d\b", wanted)):
         asked, held = ([word.lstrip("0") for word in _words(it)] for it in (wanted, value))
         return asked == held
+    # Among words, as in `2.5 litres` or `1-2 days`, a mark between digits is part of a number.
+    is_prose = any(word.isalpha() for word in wanted.split()) or _MEASURE.fullmatch(wanted)
+    if is_prose and any(number not in value for number in re.findall(r"\d[.,/:-]\d", wanted)):
+        return False
     code, shown = _essence(wanted), _essence(value)
     return shown.endswith(code) and bool(_ADDED_IN_FRONT.fullmatch(shown.removesuffix(code)))
 
@@ -99,7 +104,9 @@ def is_reformatted(before: str, wanted: str, value: str) -> bool:
     wanted, value = _folded(wanted), _folded(value)
     if wanted == value or len(value) > _LONGEST_MASK:
         return wanted == value
-    value = _EMPTY_SLOTS.sub("", value)
+    value, old = _EMPTY_SLOTS.sub("", value), _folded(before)
+    if any(character.isalpha() for character in old) and value in (old + wanted, wanted + old):
+        return False
     if _NUMBER.fullmatch(wanted) and _amounts(wanted) and not re.fullmatch(r"0\d{2,}", wanted):
         if _is_same_amount(wanted, value):
             asked, held = _units(wanted), _units(value)

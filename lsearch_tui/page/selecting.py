@@ -58,31 +58,30 @@ class InsertText(keyboard.EnterText):
 
     def enter(self, attempt: Attempt) -> None:
         editor, kind = Editor(attempt, self.field), self.field["kind"]
-        self._around: list[str] | None = attempt.ask(("selecting.around",)).last()
-        self._drawn = editor.drawn() if kind != "field" else ""
+        around: list[str] | None = attempt.ask(("selecting.around",)).last()
+        before = editor.drawn() if kind in ("rich", "code") else ""
         if not self.text:
-            if attempt.ask(("selecting.hasSelection",)).last() or kind == "code":
+            if kind == "code":  # With nothing selected it copies its line, so it cannot be asked.
+                problem = f"{attempt.element.label} does not say whether anything is selected."
+                raise LsearchError("element_unsuitable", problem, "Use `press Backspace`.")
+            if attempt.ask(("selecting.hasSelection",)).last():
                 attempt.page.press(keys.DELETE, attempt.deadline)
         elif kind in ("code", "terminal") or (kind == "rich" and "\n" in self.text):
             editor.paste(self.text)
         else:
             editors.insert(attempt, self.text)
-        if kind != "field":
-            self.outcome = self._judged(attempt, editor.drawn())
+        if kind == "code" or self.field["isExcerpt"]:
+            if self.text and not editor.text_before_caret().endswith(self.text):
+                raise self.not_kept(attempt.element.label, editor.drawn())
+        elif kind == "rich":
+            drawn = editor.drawn()
+            if not self._is_in_place(around, before, drawn):
+                raise self.not_kept(attempt.element.label, drawn)
+            self.outcome = self.showing(drawn)
 
-    def _judged(self, attempt: Attempt, drawn: str) -> keyboard.FieldValue:
-        kind, text = self.field["kind"], squashed(self.text)
-        if kind == "terminal":
-            return {"value": None}
-        if kind == "rich" and self._around and not self.field["isExcerpt"]:
-            before, after = map(squashed, self._around)
-            is_kept = squashed(drawn) == before + text + after
-            is_kept = is_kept and (drawn != self._drawn or bool(text) or not self.text)
-            if is_kept:
-                return self.showing(drawn)
-        # The caret is in view, and with it the last line that went in.
-        elif squashed(self.text.rstrip().rpartition("\n")[2][-40:]) in squashed(drawn) and (
-            drawn != self._drawn
-        ):
-            return {"value": None}
-        raise self.not_kept(attempt.element.label, drawn)
+    def _is_in_place(self, around: list[str] | None, before: str, drawn: str) -> bool:
+        if any(line.rstrip() not in drawn for line in self.text.split("\n")):
+            return False
+        if around is None or self.text.isspace():
+            return drawn != before
+        return squashed(drawn) == squashed(self.text.join(around))

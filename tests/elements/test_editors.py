@@ -7,7 +7,7 @@ CODE = "def total(rows):\n    for row in rows:\n\n\t\tyield (row, '<b> &amp;')\n
 
 def test_an_editor_with_a_model_of_its_own(stage):
     stage.show(CODE_EDITOR)
-    stage("select-text", "#code", "last old")
+    stage("select-text", "pre", "last old")
     stage("insert", "(new")
     assert stage.eval("model") == "old 1\nold 2\nold 3\nold 4\n(new line"
     assert stage("fill", "#code", CODE)["value"] == stage.eval("model") == CODE
@@ -37,6 +37,13 @@ def test_typed_markdown_may_become_formatting_but_not_vanish(stage):
       <div id=list contenteditable onkeyup="event.key == ' ' && (innerHTML = '<li><br>')"></div>""")
     assert stage("type", "#list", "- oars") == {"value": "oars", "reformatted": True}
     assert stage.fails("type", "#lossy", "2*3")["value"] == "23"
+
+
+def test_one_block_is_filled_and_so_is_a_page_that_keeps_the_key_for_all(stage):
+    stage.show("""<div contenteditable onkeydown="return !event.ctrlKey"><p id=a>One<p>Two</div>""")
+    assert stage("fill", "#a", "First")["value"] == "First"
+    assert stage.eval("$('div').textContent") == "FirstTwo"
+    assert stage("fill", "div", "All")["value"] == stage.eval("$('div').textContent") == "All"
 
 
 def test_a_terminal_takes_keys_and_nothing_else(stage):

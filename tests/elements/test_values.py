@@ -4,14 +4,15 @@ from tests.support.widgets import COMBOBOX, SLIDER
 
 
 def test_sliders_are_moved_by_their_keys(stage):
-    stage.show(f"""{SLIDER}<input type=range step=5 value=20 onkeyup="log(value)">
+    stage.show(f"""{SLIDER}<input type=range step=5 value=20 onkeyup="log(value)"
+      onmouseup="log(`let go at ${{value}}`)">
       <div id=size role=spinbutton tabindex=0 aria-valuenow=1 aria-valuetext=Medium>Size</div>
       <script>size.onkeydown = ({{key}}) => {{
         const at = Math.min(2, Math.max(0, +size.ariaValueNow + (key == "ArrowUp" ? 1 : -1)));
         [size.ariaValueNow, size.ariaValueText] = [at, ["Small", "Medium", "Large"][at]];
       }}</script>""")
     assert stage("fill", "input", 70) == {"value": "70"}
-    assert stage.log() == ["70"]
+    assert stage.log() == ["70", "let go at 70"]
     assert stage("fill", "#crew", 334) == {"value": "334"}
     assert stage.fails("fill", "#crew", 901)["code"] == "invalid_argument"
     assert stage.fails("fill", "#crew", 331)["value"] == stage.eval("crew.ariaValueNow") == "334"

@@ -3,12 +3,14 @@
 /** @param {Use} use */
 (use) => {
   const tree = use("tree");
+  const aria = use("aria");
   const controls = use("controls");
   const targets = use("targets");
   const richText = use("rich-text");
   const copies = use("copies");
   const DRAWING_MS = 1000;
   const FORMATTED = "li, h1, h2, h3, h4, h5, h6, blockquote, b, strong, i, em, s, code, [style*=font-]";
+  const TOOLBARS_HEIGHT = 100;
   const WIDE = 200;
   const SMALLEST_VIEW = { width: 40, height: 12 };
 
@@ -55,10 +57,32 @@
     isExcerpt: isExcerpt(element),
   });
 
-  /** The only key sink in a wrapper. @param {Element} wrapper */
-  function sinkIn(wrapper) {
-    const found = [wrapper, ...tree.queryAll("*", tree.roots(wrapper.shadowRoot ?? wrapper))].filter(isKeySink);
-    return found.length === 1 && tree.contains(wrapper, found[0]) ? found[0] : null;
+  /** The key sink of the editor that an element wraps, or is drawn in. @param {HTMLElement} element */
+  function sinkIn(element) {
+    if (isKeySink(/** @type {HTMLTextAreaElement} */ (element))) return element;
+    /** @param {HTMLTextAreaElement} sink */
+    const isMeant = (sink) => {
+      const view = viewOf(sink);
+      if (!tree.contains(element, sink)) return tree.contains(view, element) && !aria.isWidget(element);
+      return element.offsetHeight < view.offsetHeight * 2 + TOOLBARS_HEIGHT;
+    };
+    const found = tree.queryAll("textarea, canvas, [role=textbox], [tabindex]").filter(isKeySink).filter(isMeant);
+    return found.length === 1 ? found[0] : null;
+  }
+
+  /** @param {string} key */
+  function isEmpty(key) {
+    const element = targets.element(key);
+    return !richText.textOf(element) && !element.querySelector("img[src], hr, table, video, iframe");
+  }
+
+  /** After the key that selects all, which a page may keep for itself. @param {string} key @param {boolean} isPart */
+  async function finishSelecting(key, isPart) {
+    const element = targets.element(key);
+    await tree.nextFrame();
+    if (!element.isContentEditable || !(isPart || getSelection()?.isCollapsed)) return;
+    getSelection()?.selectAllChildren(element);
+    await tree.nextFrame();
   }
 
   /** @param {string} key */
@@ -133,5 +157,19 @@
     }
   }
 
-  return { copy, countFormatted, drawn, insertAtOnce, isExcerpt, isKeySink, kindOf, paste, sinkIn, traitsOf, viewOf };
+  return {
+    copy,
+    countFormatted,
+    drawn,
+    finishSelecting,
+    insertAtOnce,
+    isEmpty,
+    isExcerpt,
+    isKeySink,
+    kindOf,
+    paste,
+    sinkIn,
+    traitsOf,
+    viewOf,
+  };
 };

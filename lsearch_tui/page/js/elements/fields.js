@@ -179,8 +179,10 @@
     const sink = !takesText(hold.origin) && !tree.isPage(hold.origin) && editors.sinkIn(hold.origin);
     // With nothing focused, the page's only field is not where the caret is.
     const isUnaimed = place === "caret" && tree.isPage(hold.origin);
-    const test = sink ? editors.isKeySink : (node) => takesText(node) && (!isUnaimed || node === hold.origin);
-    const field = targets.narrow(hold, test, "element_not_editable", "does not take text", hint);
+    const test = (node) => takesText(node) && (!isUnaimed || node === hold.origin);
+    if (sink) hold.element = sink;
+    else targets.narrow(hold, test, "element_not_editable", "does not take text", hint);
+    const field = hold.element;
     checkOrigin(origin);
     checkUsable(hold);
     // Forms that want no autofill keep a field read-only until it is focused.
@@ -215,8 +217,6 @@
     if (controls.isField(field)) field.select();
     else getSelection().selectAllChildren(field);
   }
-
-  const selectContent = (key) => selectAll(targets.element(key));
 
   const isEmptyMask = (field) =>
     controls.isField(field) && field.value.includes("__") && isBlank(field.value);
@@ -380,5 +380,5 @@
     return { isSecret: controls.isSecret(hold.element) };
   }
 
-  return { beforeKey, begin, commit, finish, focus, inspect, pick, proceed, selectContent };
+  return { beforeKey, begin, commit, finish, focus, inspect, pick, proceed };
 };

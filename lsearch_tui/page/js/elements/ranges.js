@@ -5,6 +5,7 @@
   const aria = use("aria");
   const controls = use("controls");
   const targets = use("targets");
+  const KNOB_WIDTH = 16;
   const ANSWER_MS = 250;
 
   /** @param {string | null} text */
@@ -69,5 +70,23 @@
     targets.element(key).value = value;
   }
 
-  return { approach, checkReach, isStepped, read, retreat };
+  /**
+   * Where a native slider's knob can be pressed without moving it, if anywhere.
+   * @param {string} key
+   */
+  function knobOf(key) {
+    const input = targets.element(key);
+    if (!controls.isInput(input, "range")) return null;
+    const { left, top, width, height } = input.getBoundingClientRect();
+    const [min, max] = [Number(stateOf(input).min), Number(stateOf(input).max)];
+    const [travel, share] = [width - KNOB_WIDTH, (input.valueAsNumber - min) / (max - min)];
+    // Only Chromium leaves a knob where it is, whatever part of it is pressed.
+    const isCoarse = (travel * (numberIn(input.step) ?? 1)) / (max - min) > KNOB_WIDTH / 4;
+    if (width < height * 2 || !(isCoarse || navigator.userAgent.includes("Chrome/"))) return null;
+    const isReversed = tree.styleOf(input).computed.direction === "rtl";
+    const point = [left + KNOB_WIDTH / 2 + travel * (isReversed ? 1 - share : share), top + height / 2];
+    return travel > 0 && tree.elementAt(...point) === input ? point : null;
+  }
+
+  return { approach, checkReach, isStepped, knobOf, read, retreat };
 };
