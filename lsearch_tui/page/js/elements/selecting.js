@@ -92,6 +92,9 @@
     const first = nodes.find((it) => it.start + it.node.length > start);
     const last = nodes.findLast((it) => it.start < end);
     if (!first || !last) return;
+    const editor = tree.closest(tree.parentOf(first.node), controls.isEditor);
+    if (editor) editor.focus({ preventScroll: true });
+    else tree.focused()?.blur();
     first.node.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     getSelection()?.setBaseAndExtent(
       first.node,
@@ -111,25 +114,16 @@
   async function select(key, words, occurrence) {
     const hold = targets.held(key);
     const { element } = hold;
-    if (controls.isField(element))
-      selectInField(element, .../** @type {[number, number]} */ (find(key, words, occurrence)));
-    else {
-      const place = () => selectInTree(element, .../** @type {[number, number]} */ (find(key, words, occurrence)));
-      place();
-      // An editor that gets the focus puts back the selection that it remembers.
-      const at = getSelection()?.anchorNode;
-      const editor = at && tree.closest(tree.parentOf(at), controls.isEditor);
-      if (editor) editor.focus({ preventScroll: true });
-      else tree.focused()?.blur();
-      await tree.nextFrame();
-      await tree.nextFrame();
-      place();
-    }
-    await heard();
     const bare = (/** @type {string} */ text) => text.replace(/[\s\u200b]/g, "").toLowerCase();
-    if (bare(selectedIn(element)) !== bare(words))
-      throw { code: "action_had_no_effect", message: `${targets.called(hold)} did not keep the selection.` };
-    return true;
+    // An editor that gets the focus puts back the selection that it remembers, at once or soon after.
+    for (let tries = 0; tries < 3; tries++) {
+      const [start, end] = find(key, words, occurrence);
+      if (controls.isField(element)) selectInField(element, start, end);
+      else selectInTree(element, start, end);
+      await heard();
+      if (bare(selectedIn(element)) === bare(words)) return true;
+    }
+    throw { code: "action_had_no_effect", message: `${targets.called(hold)} did not keep the selection.` };
   }
 
   /** Editors follow the selection by an event, and some only after a pause of 100 ms. */
