@@ -24,9 +24,7 @@ def evaluate(tab: CdpTab, expression: str, deadline: Deadline) -> Any:
 
 def evaluate_on(frame: CdpFrame, expression: str, deadline: Deadline) -> Any:
     with frame.world(deadline) as world:
-        ours = world.object_from("revealed.handed", deadline)
-        node = world.ask("DOM.describeNode", deadline, objectId=ours)["node"]["backendNodeId"]
-        theirs = world.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"]
+        theirs = world.node_for_page("revealed.handed", deadline)
     params = {
         "objectId": theirs,
         "functionDeclaration": f"\n{scripts.source('evaluate')}\n",

@@ -87,9 +87,7 @@ class CdpFrame(Frame):
             if not self.parent or self.parent.session is not self.session:
                 world.ask("Runtime.evaluate", deadline, expression=f"({source}\n)()")
                 return
-            ours = world.object_from("copies.root", deadline)
-            node = world.ask("DOM.describeNode", deadline, objectId=ours)["node"]["backendNodeId"]
-            its = world.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"]
+            its = world.node_for_page("copies.root", deadline)
             world.ask("Runtime.callFunctionOn", deadline, objectId=its, functionDeclaration=source)
 
     def introduce(self, child: Frame, deadline: Deadline) -> None:

@@ -106,6 +106,12 @@ class World:
     def use(self, function: str, arguments: Sequence[Json], deadline: Deadline) -> Any:
         return self.call(module_function(function), arguments, deadline)
 
+    def node_for_page(self, function: str, deadline: Deadline) -> str:
+        """The node that a function returns, as an object of the page's own world."""
+        ours = self.object_from(function, deadline)
+        node = self.ask("DOM.describeNode", deadline, objectId=ours)["node"]["backendNodeId"]
+        return str(self.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"])
+
     def object_from(self, function: str, deadline: Deadline) -> str:
         self._check(deadline)
         reply = self.begin(module_function(function), [], by_value=False)
