@@ -86,6 +86,7 @@ class Editor:
         self._select_all()
         text = self._selected()
         self._press("ArrowRight")
+        self.attempt.ask(("editors.finishCollapsing",)).last()
         return "" if text == "\n" else text  # With nothing selected, it copies its empty line.
 
     def text_before_caret(self) -> str:

@@ -88,6 +88,7 @@ def launched(family):
     ):
         how = ("--browser", family, "--browser-path", BROWSERS[family](Path(folder), proxy))
         port = () if family == "chromium" else ("--port", 0)
+        lsearch.configure("timeout = 60_000")
         try:
             lsearch("launch", *how, *port, "--headless", "--timeout", 120_000)
             yield lsearch
@@ -101,7 +102,7 @@ def play(lsearch, name):
     held = lsearch("eval", "Promise.resolve(window.ready).then(() => read())")["value"]
     for words, wanted in STEPS.get(name.partition("-")[0], EDITING):
         began = time.monotonic()
-        done = lsearch.run("--json", *words, "--timeout", 40_000)
+        done = lsearch.run("--json", *words)
         if wanted in (SHORT, LONG):
             times.append(f"{wanted.count(chr(10)) + 1} lines in {time.monotonic() - began:.2f} s")
         before, held = held, lsearch("eval", "read()")["value"]

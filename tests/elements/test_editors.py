@@ -24,6 +24,16 @@ def test_an_editor_that_changes_what_is_pasted_is_a_failure(stage):
     assert stage.fails("fill", "#code", CODE)["value"] == stage.eval("model") != CODE
 
 
+def test_an_edit_context_that_knows_no_keys(stage):
+    stage.show("""<div style="height:90px;white-space:pre">old</div><p>Aside</p><script>
+      const context = ($("div").editContext = new EditContext({text: "old"}));
+      context.ontextupdate = () => ($("div").textContent = context.text)</script>""")
+    assert stage.fails("fill", "p", "x")["code"] == "element_not_editable"
+    stage("fill", "div", CODE)
+    stage("type", "div", " 1")
+    assert stage.eval("$('div').textContent") == f"{CODE} 1"
+
+
 def test_long_text_keeps_its_lines_and_spaces(stage):
     stage.show("<textarea>old</textarea><div contenteditable><b>old</b></div>")
     text = "\n".join([CODE] * 20)

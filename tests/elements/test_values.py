@@ -39,6 +39,13 @@ def test_a_combobox(stage):
     assert stage.eval("[port.value, chosen, ports.hidden]") == ["Oslo", "Oslo", True]
 
 
+def test_a_role_on_a_wrapper_stands_for_the_field_within(stage):
+    bare = COMBOBOX.replace("role=combobox", "").replace("<script>", "</div><script>")
+    stage.show(f"<div role=spinbutton><input></div><div role=combobox>{bare}")
+    assert stage("fill", "[role=spinbutton]", 7)["value"] == "7"
+    assert stage("select", "[role=combobox]", "Oslo")["value"] == stage.eval("chosen") == "Oslo"
+
+
 def test_a_listbox_that_takes_several(stage):
     options = "".join(f"<p role=option aria-selected={it == 'B'}>{it}</p>" for it in "ABC").lower()
     stage.show(f"""<div role=listbox aria-multiselectable=true

@@ -2,7 +2,8 @@
 
 # It keeps its text in `model`, draws three lines of that, and indents what is typed.
 CODE_EDITOR = """<div id=code style="height:90px"><textarea wrap=off
-  style="position:absolute;width:1px;height:1px;opacity:0"></textarea><pre>old 1</pre></div><script>{
+  style="position:absolute;width:1px;height:1px;opacity:0"></textarea><pre>old 1</pre></div>
+<script>{
   const [sink, view] = code.children;
   let [anchor, head] = [0, 0];
   window.model = "old 1\\nold 2\\nold 3\\nold 4\\nlast old line";

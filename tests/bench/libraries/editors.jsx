@@ -94,7 +94,9 @@ const editors = {
   },
   contenteditable() {
     box.innerHTML = `<div contenteditable>${lines.map((line) => `<div>${line}</div>`).join("")}</div>`;
-    const parts = () => [...box.firstChild.childNodes].map((node) => node.textContent);
+    // Chromium makes a <div> of each line, and Firefox puts a <br> between them.
+    const isLine = (node) => node.nodeName !== "BR" || node.previousSibling?.nodeName === "BR";
+    const parts = () => [...box.firstChild.childNodes].filter(isLine).map((node) => node.textContent);
     return () => parts().join("\n").replaceAll("\u00a0", " ");
   },
   textarea() {

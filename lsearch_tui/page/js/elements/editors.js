@@ -11,6 +11,7 @@
   const DRAWING_MS = 1000;
   const FORMATTED = "li, h1, h2, h3, h4, h5, h6, blockquote, b, strong, i, em, s, code, [style*=font-]";
   const TOOLBARS_HEIGHT = 100;
+  const TALLEST_SINK = 40;
   const WIDE = 200;
   const SMALLEST_VIEW = { width: 40, height: 12 };
 
@@ -23,16 +24,16 @@
     const { width, height } = element.getBoundingClientRect();
     const parent = tree.parentOf(element);
     const isClipped = tree.isCollapsed(parent) && parent.clientWidth < SMALLEST_VIEW.width;
-    const isTucked = height < 40 && (opacity === "0" || Number(zIndex) < 0);
+    const isTucked = height < TALLEST_SINK && (opacity === "0" || Number(zIndex) < 0);
     return Math.min(width, height) <= 2 || isTucked || isClipped;
   }
 
   /** Where the text is drawn. @param {HTMLTextAreaElement} element @returns {HTMLElement} */
   function viewOf(element) {
-    if (!isKeySink(element)) return element;
+    if (!isKeySink(element) || element.clientHeight >= TALLEST_SINK) return element;
     const isRoomy = (/** @type {Element} */ node) =>
       node.clientWidth >= SMALLEST_VIEW.width && node.clientHeight >= SMALLEST_VIEW.height;
-    return tree.closest(element.localName === "canvas" ? element : tree.parentOf(element), isRoomy) ?? element;
+    return tree.closest(tree.parentOf(element), isRoomy) ?? element;
   }
 
   /** A terminal has no lines to edit, and takes Control+A for a command. @param {HTMLTextAreaElement} element */
@@ -63,7 +64,8 @@
     /** @param {HTMLTextAreaElement} sink */
     const isMeant = (sink) => {
       const view = viewOf(sink);
-      if (!tree.contains(element, sink)) return tree.contains(view, element) && !aria.isWidget(element);
+      const isSnug = !tree.isPage(view) && [...tree.lineage(sink)].indexOf(view) <= 2;
+      if (!tree.contains(element, sink)) return isSnug && tree.contains(view, element) && !aria.isWidget(element);
       return element.offsetHeight < view.offsetHeight * 2 + TOOLBARS_HEIGHT;
     };
     const found = tree.queryAll("textarea, canvas, [role=textbox], [tabindex]").filter(isKeySink).filter(isMeant);
@@ -80,6 +82,8 @@
   async function finishSelecting(key, isPart) {
     const element = targets.element(key);
     await tree.nextFrame();
+    const context = element.editContext;
+    if (context && context.selectionStart === context.selectionEnd) context.updateSelection(0, context.text.length);
     if (!element.isContentEditable || !(isPart || getSelection()?.isCollapsed)) return;
     getSelection()?.selectAllChildren(element);
     await tree.nextFrame();
@@ -129,12 +133,20 @@
     return defaultPrevented || state() !== before;
   }
 
+  /** After the key that ends a selection, which an EditContext's page may not know. @param {string} key */
+  function finishCollapsing(key) {
+    const context = targets.element(key).editContext;
+    if (context?.selectionStart !== context?.selectionEnd)
+      context.updateSelection(context.selectionEnd, context.selectionEnd);
+  }
+
   /** What the editor says is selected. Some answer by selecting it in their key sink. @param {string} key */
   async function copy(key) {
     await tree.nextFrame();
     const sink = targets.element(key);
     const given = dispatch(key, "copy", {}).clipboardData?.getData("text/plain");
-    const text = given || sink.value?.slice(sink.selectionStart, sink.selectionEnd) || "";
+    const { text: all = sink.value, selectionStart, selectionEnd } = sink.editContext ?? sink;
+    const text = given || all?.slice(selectionStart, selectionEnd) || "";
     return text.replaceAll("\r\n", "\n").replaceAll("\u00a0", sink.isContentEditable ? " " : "\u00a0");
   }
 
@@ -161,6 +173,7 @@
     copy,
     countFormatted,
     drawn,
+    finishCollapsing,
     finishSelecting,
     insertAtOnce,
     isEmpty,

@@ -48,7 +48,7 @@
     const owners = [control, control.closest("[role=combobox]") ?? control];
     const linked = owners.flatMap((owner) => linkedFrom(owner, "aria-controls", "aria-owns"));
     // A list before the last one shows what is chosen already.
-    const inner = isInline(control) ? [control] : [...control.querySelectorAll(POPUPS)].slice(-1);
+    const inner = isInline(control) ? [control] : [...owners[1].querySelectorAll(POPUPS)].slice(-1);
     return [...new Set([...linked, ...inner])].filter((popup) => popup === control || !popup.contains(control));
   }
 
@@ -85,26 +85,28 @@
     return isLinked || [control, ...popups].some((part) => tree.contains(part, holder)) ? holder : null;
   }
 
-  /** The texts that the closed control shows. A bare input has them drawn beside it. @param {List} list */
-  function partsShown({ control }) {
-    if (controls.isField(control) && control.value) return [control.value];
+  /** The texts in or around a control, apart from its label and its list. @param {Element} control @returns {string[]} */
+  function partsWithin(control, scope = control) {
     const aside = [...popupsOf(control), ...linkedFrom(control, "aria-describedby")];
     /** @param {Text | string} piece */
     const isOwn = (piece) =>
       typeof piece !== "string" &&
       !aside.some((part) => part.contains(piece)) &&
-      !piece.parentElement?.closest("select") &&
-      !piece.parentElement?.closest("label, legend, [aria-live]")?.matches(":not(:has([role=combobox]))");
-    const scopes = [...tree.lineage(control)].slice(0, control.textContent?.trim() ? 1 : 4);
-    for (const scope of scopes) {
+      !piece.parentElement?.closest("select, label, legend, [aria-live]")?.matches(":not(:has([role=combobox]))");
+    const texts = richText
+      .piecesOf(scope)
+      .filter(isOwn)
+      .map((/** @type {Text} */ node) => tree.squash(node.data));
+    return texts.filter((/** @type {string} */ part) => /[^\s×\u200b]/.test(part));
+  }
+
+  /** What the closed control shows. A bare input has that drawn beside it. @param {List} list */
+  function partsShown({ control }) {
+    if (controls.isField(control) && control.value) return [control.value];
+    for (const scope of [...tree.lineage(control)].slice(0, control.textContent?.trim() ? 1 : 4)) {
       if (tree.isPage(scope) || scope.localName === "form") break;
       if (scope !== control && visibleIn(scope, "input:not([aria-hidden]), select, textarea").length > 1) break;
-      /** @type {string[]} */
-      const parts = richText
-        .piecesOf(scope)
-        .filter(isOwn)
-        .map((/** @type {Text} */ node) => tree.squash(node.data))
-        .filter((/** @type {string} */ part) => /[^\s×\u200b]/.test(part));
+      const parts = partsWithin(control, scope);
       if (parts.length) return parts;
     }
     return [];
@@ -168,8 +170,12 @@
     const drawn =
       controls.controlIn(origin, controls.isDrawnList) ?? (isTypable(origin) && origin.closest("[role=combobox]"));
     const isUsable = select && drawn !== origin && tree.isVisible(select) && !select.closest("[aria-hidden=true]");
-    const control = !isUsable && (drawn || (select && standIn(select)));
-    if (!control) return true;
+    const widget = !isUsable && (drawn || (select && standIn(select)));
+    if (!widget) return true;
+    // In the older pattern the role is a wrapper's, and the field within it shows the choice.
+    const isWrapper = !isInline(widget) && !widget.querySelector("select") && !partsWithin(widget).length;
+    const [field] = isWrapper ? visibleIn(widget, "input").filter(controls.isField) : [];
+    const control = field ?? widget;
     hold.element = control;
     targets.checkUsable(hold, { visible: !controls.isField(control) || !tree.isRendered(control) });
     const others = expandedOf(control) === "true" ? [] : visibleIn(document.documentElement, OPTIONS);

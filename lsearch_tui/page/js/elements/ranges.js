@@ -11,10 +11,13 @@
   /** @param {string | null} text */
   const numberIn = (text) => (text?.trim() && Number.isFinite(Number(text)) ? Number(text) : null);
 
+  /** @param {HTMLInputElement} node */
+  const isOwnField = (node) => controls.isField(node) && tree.isVisible(node);
+
   /** Whether its value is set by stepping, since it takes no text. @param {HTMLInputElement} element */
   function isStepped(element) {
     if (controls.isField(element)) return element.type === "range";
-    return /^(slider|spinbutton)$/.test(aria.roleOf(element));
+    return /^(slider|spinbutton)$/.test(aria.roleOf(element)) && !controls.controlIn(element, isOwnField);
   }
 
   /** @param {HTMLInputElement} element */
