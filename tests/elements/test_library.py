@@ -1,5 +1,7 @@
 """What the gate, screenshots and secrets rely on, called directly on a real page."""
 
+from functools import partial
+
 import pytest
 
 from lsearch_tui.base.deadline import Deadline
@@ -39,6 +41,19 @@ def code_of(work):
     with pytest.raises(LsearchError) as caught:
         work()
     return caught.value.code
+
+
+def test_words_never_settle_for_something_else(page, site):
+    url = site.page("""<button>Unfollow</button><p>Press Publish to go on</p><table>
+      <tr><td>Bo Lind<i hidden>Di Eng</i><td><button>Delete</button><tr><td>Cy Dahl</table>
+      <div><div>Ed Fox <button>Invite</button></div><div>Flo Gray</div></div>""")
+    page.navigate(url, soon())
+    for words in (
+        *('"Follow"', '"Publish"', 'link "Delete"', '"Invite" in "Flo Gray"'),
+        *('"Delete" in "Cy Dahl"', '"Delete" in "Di Eng"'),
+    ):
+        target = ElementTarget(page, Refs(), words)
+        assert code_of(partial(target.find, soon())) == "element_not_found", words
 
 
 def test_a_fingerprint_follows_what_would_be_sent(page, site):

@@ -290,6 +290,13 @@ def test_a_double_click_follows_a_redraw_but_not_to_another_row(stage):
     assert stage.log() == []
 
 
+def test_a_press_that_a_redraw_hands_to_an_ancestor_is_no_click(stage):
+    stage.show("""<p><a onmouseover="this.innerHTML += ''; this.parentNode.append(this)"
+      onmousedown="log('pressed')"><b>Go</b></a>""")
+    assert stage.fails("click", "a")["code"] == "action_had_no_effect"
+    assert stage.log() == []
+
+
 def test_an_option_of_a_closed_list_is_chosen(stage):
     stage.show("""<select onchange="log(value); if (value == 'Cuba') value = 'Chile'">
       <option>Chile<option>Peru<option>Cuba</select>""")

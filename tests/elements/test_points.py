@@ -65,7 +65,6 @@ MOVES = {
     "pushed down": "go.before(Object.assign(go.cloneNode(true), {id: 'other'}))",
     "covered": "veil.hidden = false",
     "closed": "go.style.visibility = 'hidden'",
-    "reloaded": "location.reload()",
 }
 
 

@@ -40,10 +40,15 @@ def test_an_item_takes_the_place_of_another(stage, kind):
 
 
 @pytest.mark.parametrize(
-    ("drop", "words"), [("0", "still 1 of 4"), ("held.parentNode.append(held)", "ended as 4 of 4")]
+    ("drop", "to", "words"),
+    [
+        ("0", "B", "still 1 of 4"),
+        ("held.parentNode.append(held)", "B", "ended as 4 of 4"),
+        ("held.parentNode.append(held)", "Done", 'ended as 4 of 4 in "To do"'),
+    ],
 )
-def test_an_item_that_ends_elsewhere_is_an_error(stage, drop, words):
+def test_an_item_that_ends_elsewhere_is_an_error(stage, drop, to, words):
     stage.show(f"{BOARD}{NATIVE} ondrop = () => {drop}</script>")
-    error = stage.fails("drag", '"A"', '"B"')
+    error = stage.fails("drag", '"A"', f'"{to}"')
     assert error["code"] == "action_had_no_effect" and error["inputSent"]
     assert words in error["message"]

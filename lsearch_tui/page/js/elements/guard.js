@@ -6,6 +6,7 @@
   const { listen } = use("listening");
   const pointer = use("pointer");
   const presses = use("presses");
+  const { shadowOf } = use("revealed");
   const { isStillItself } = targets;
   const PRESSES = ["pointerdown", "mousedown"];
   const ENDINGS = ["click", "auxclick", "contextmenu"];
@@ -65,10 +66,12 @@
     await pointer.confirm(key, index, { enabled: true });
     const hold = targets.held(key);
     let down = false;
-    let isDone = null;
+    let [isDone, isRestless] = [null, false];
     const copyAround = count > 1 && presses.watchRedraw(hold.element);
-    stand(POINTER, lifetime, (event, state) => {
+    stand([...POINTER, "pointerover"], lifetime, (event, state) => {
       const point = [event.clientX, event.clientY];
+      isRestless ||= event.type === "pointerover";
+      if (isRestless && event.type === "mousedown") checkTaker(hold, event);
       if (PRESSES.includes(event.type) && !down) {
         if (state.delivered >= count) return state.stop();
         const copy = state.delivered && copyAround(tree.elementAt(...point));
@@ -100,6 +103,14 @@
         if (state.delivered >= count) state.stop();
       }
     });
+  }
+
+  // When hovering takes a node out and puts it back, the browser gives the press to an ancestor.
+  function checkTaker(hold, event) {
+    const [taker] = event.composedPath();
+    if (pointer.reaches(taker, hold.element) || shadowOf(taker)) return;
+    if (pointer.reaches(tree.elementAt(event.clientX, event.clientY), hold.element))
+      throw halfDone(hold, "is drawn anew under the pointer, and so never got the whole press");
   }
 
   function checkUnchangedByPress(hold) {

@@ -22,7 +22,7 @@
       (/** @type {Element} */ it) => controls.isField(it) || controls.isEditor(it),
     );
     // A field is clicked for the focus, and for the calendar or list that may then come over it.
-    if (field) return () => field === tree.focused();
+    if (field && (field === element || field !== tree.focused())) return () => field === tree.focused();
     if (!element.matches(CHOICE)) return () => false;
     const before = values();
     let hasChanged = false;

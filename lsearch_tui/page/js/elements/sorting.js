@@ -6,6 +6,7 @@
   const meaning = use("meaning");
   const targets = use("targets");
   const { listen } = use("listening");
+  const BRANCH = "[role=treeitem], [aria-level], [aria-expanded]";
   const MAX_LEVELS = 8;
   // How far into the other item to aim. Lists go by its halves, and trees keep its middle for "into".
   const USUAL = 0.65;
@@ -265,9 +266,15 @@
     const isUnchanged = pageText() === sort.text;
     const hasStayed = (list === level.list && index === level.index) || (isUnchanged && !level.list.isConnected);
     if (!hasStayed) {
+      if (!place) {
+        const column = sort.levels.find((it) => it.place)?.place?.seat.element;
+        if (!column?.isConnected || tree.contains(column, item)) return ended;
+        throw failure(`ended as ${where}, not in ${hold.label}`);
+      }
       // Many a board keeps no order within a column, and in a tree a drop on an item goes into it.
-      const isAppended = isWithOther && place?.list !== level.list && !sort.makesRoom;
-      if (!place || isAppended || !(isWithOther || sort.makesRoom) || hold.element.contains(item)) return ended;
+      const isAppended = isWithOther && place.list !== level.list && !sort.makesRoom;
+      const other = place.seat.element;
+      if (isAppended || other.contains(item) || other.matches(BRANCH) || hold.element.matches(BRANCH)) return ended;
       throw failure(`ended as ${where}, not in the place of ${hold.label}`);
     }
     const now = boxIn(item, list);

@@ -14,6 +14,7 @@
   const { guess } = use("guessing");
   const { survey } = use("survey");
   const MAX_NEAR = 4;
+  const PART = 3; // how well a part of a name fits
   const NONE = Number.POSITIVE_INFINITY;
 
   /** @typedef {{role: string | null, name: string | null, is_guess: boolean, places: string[], frame: string}} Sought */
@@ -128,11 +129,28 @@
         .sort((one, other) => order(one.rank, other.rank));
       if (ranked.length) {
         const [{ rank }] = ranked;
-        return { items: innermost(ranked.filter((it) => !order(it.rank, rank)).map((it) => it.item)), rank, near };
+        const tied = ranked.filter((it) => !order(it.rank, rank)).map((it) => it.item);
+        return { items: innermost(rank[1] === PART && !role ? narrowed(tied, sought) : tied), rank, near };
       }
       if (!near.length) near.push(...named.slice(0, MAX_NEAR));
     }
     return { items: [], rank: [], near };
+  }
+
+  /**
+   * Words that are a whole cell of a clickable row mean that cell, which may be its handle.
+   * @param {Item[]} items
+   * @param {Sought} sought
+   */
+  function narrowed(items, sought) {
+    if (items.some((item) => aria.isWidget(item.element))) return items;
+    const outer = new Set(items.map((item) => item.element));
+    /** @type {Item[]} */
+    const cells = showing(sought).filter((/** @type {Item} */ it) =>
+      tree.closest(it.element, (/** @type {Element} */ node) => outer.has(node)),
+    );
+    place(cells, cells);
+    return cells.length ? cells : items;
   }
 
   /** A menu item and the link that is all of it are one thing. @param {Item[]} items */
