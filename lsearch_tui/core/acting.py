@@ -62,33 +62,39 @@ class Act:
     def done(self, result: R) -> Acted[R]:
         """The action's own result, with all that followed."""
         call, page = self._call, self.page
-        told = consequences(page, self.followed)
-        wants_look, seen = call.params.get("look"), Consequences()
+        wants_look, seen = bool(call.params.get("look")), Consequences()
         if not (page.dialog or self.followed.navigation_error):
-            self._let_page_answer(is_patient=bool(wants_look))
-            seen = self._changes()
-            if page.url != self._url:  # An app may change its route once it has drawn.
-                self.followed.navigated_to = page.url
-            told = consequences(page, self.followed) | seen
+            self._let_page_answer(is_patient=wants_look)
+            is_in_look = wants_look and self._has_moved()
+            seen = Consequences() if is_in_look else self._changes()
+        if self._has_moved() and wants_look:
+            seen = Consequences()
+        told = consequences(page, self.followed) | seen
+        look = looking.look_afterwards(call, page) if wants_look else None
         if sent := as_sent(page.take_writes()):
             told["sent"] = sent
+        if look and look.get("busy"):
+            told["busy"] = True
         acted: Acted[R] = {"result": cast(R, {**result, **told})}
-        if wants_look and (look := looking.look_afterwards(call, page)):
+        if look:
             acted["look"] = look
         return acted
+
+    def _has_moved(self) -> bool:
+        """An app may change its route well after the input."""
+        if self.page.url != self._url:
+            self.followed.navigated_to = self.page.url
+        return bool(self.followed.navigated_to)
 
     def _let_page_answer(self, *, is_patient: bool) -> None:
         call, page = self._call, self.page
         call.attendance.wait()
-        page.wait_for_work(
-            call.deadline.within(min(_ANSWER_SECONDS, call.deadline.remaining() / 4))
-        )
+        seconds = min(_ANSWER_SECONDS, call.deadline.remaining() / 4)
+        page.wait_for_work(call.deadline.within(seconds))
         call.attendance.wait()
         if is_patient:
-            is_loading = self.followed.navigated_to or page.url != self._url
-            looking.let_work_finish(
-                call, page, looking.LOADING_SECONDS if is_loading else looking.WORKING_SECONDS
-            )
+            seconds = looking.LOADING_SECONDS if self._has_moved() else looking.WORKING_SECONDS
+            looking.let_work_finish(call, page, seconds)
 
     def _changes(self) -> Consequences:
         call, page, told = self._call, self.page, Consequences()
@@ -99,19 +105,17 @@ class Act:
         except LsearchError as error:
             if error.code not in UNSEEN:
                 raise
-            if error.code in ("dialog_open", "target_not_found"):
-                return told
-            return {"changes": [f"(not seen: {error.message})"]}
+            if error.code not in ("dialog_open", "target_not_found"):
+                told["changes"] = [f"(not seen: {error.message})"]
+            return told | {"busy": True} if error.code == "timeout" else told
+        if changes.is_new and self._observer.has_missed_start and not self._has_moved():
+            return {"changes": ["(not seen: The page did not answer before the input.)"]}
         if changes.has_moved or (changes.is_new and self._has_begun):
             self.followed.navigated_to = page.url
-        is_in_look = call.params.get("look") and (changes.is_new or self.followed.navigated_to)
-        if (changes.differences or changes.untold) and looking.may_read(call, changes.url):
+        if changes.differences and looking.may_read(call, changes.url):
             call.private.look_at(page, thoroughly=True)
-            kept = [it for it in changes.differences if it.sign == "passed" or not is_in_look]
-            if lines := changes_text.as_lines(
-                kept, 0 if is_in_look else changes.untold, call.hub.vault.hide
-            ):
-                told["changes"] = lines
+            hide = call.hub.vault.hide
+            told["changes"] = changes_text.as_lines(changes.differences, changes.untold, hide)
         if changes.is_busy or page.is_requesting():
             told["busy"] = True
         return told

@@ -46,6 +46,7 @@ class Observer:
     def __init__(self, page: Page, refs: Refs, rules: SiteRules) -> None:
         self._page, self._refs, self._rules = page, refs, rules
         self._begun: set[str] = set()
+        self.has_missed_start = False
         self._edited: HeldElement | None = None
 
     def _frames(self, deadline: Deadline) -> list[Frame]:
@@ -65,7 +66,7 @@ class Observer:
             answer = frame.call(function, self._refs.book, True, *more, deadline=deadline)
         return answer
 
-    def _begin(self, frame: Frame, deadline: Deadline) -> None:
+    def _begin(self, frame: Frame, deadline: Deadline) -> bool:
         self._begun.add(frame.id)
         with unless_unseen():
             self._ask(
@@ -73,10 +74,12 @@ class Observer:
                 "changes.begin",
                 deadline.within(_FRAME_SECONDS) if frame.parent else deadline,
             )
+            return True
+        return False
 
     def begin(self, deadline: Deadline) -> None:
         """Before input."""
-        self._begin(self._page.main, deadline)
+        self.has_missed_start = not self._begin(self._page.main, deadline)
         with unless_unseen():
             for frame in self._frames(deadline)[:MOST_FRAMES]:
                 self._begin(frame, deadline)

@@ -34,6 +34,7 @@ def _control(element: Mapping[str, Any]) -> str:
         del shown["description"]
     if "isUnnamed" in element:
         shown["name"] = ""
+        shown.pop("guessedName", None)
     if "hasLines" in element:
         shown["value"] = None
     return snapshot_text.line(shown, with_context=False) + " value:" * ("hasLines" in element)

@@ -40,6 +40,15 @@ def test_what_came_went_changed_and_moved_is_told_and_no_more(stage):
     assert (stage.log(), paid.keys()) == (["paid"], {"clicked", "target"})
 
 
+def test_a_menu_in_a_bar_leaves_its_neighbours_out_of_the_news(stage):
+    stage.show(
+        """<div style="display:flex"><a href=#a>Code</a><div tabindex=0 id=add aria-label=Add
+        onclick="menu.hidden = false">Add<div id=menu hidden style="position:absolute">
+        <p role=menuitem>File<p role=menuitem>Folder</div></div><button>Clone</button></div>"""
+    )
+    assert changes(stage("click", "#add")) == ['+ @ menuitem "File"', '+ @ menuitem "Folder"']
+
+
 def test_an_edit_is_not_news_but_its_refusal_is_and_no_secret(stage):
     form = "<form><input type=email required aria-label=Mail><input type=password><button>Go"
     stage.show("<p><a href=#a>So long a page is walked only once it stirs</a>" * 600 + form)

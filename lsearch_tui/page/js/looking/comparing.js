@@ -14,6 +14,7 @@
     if (typeof part === "string") return part;
     if (part.isFrame) return "\0frame\0";
     const { bounds, focused, inert, text, href, description, isDescribedInSight, ...kept } = part.entry;
+    if (kept.isUnnamed) for (const key of ["name", "guessedName"]) delete kept[key];
     if (kept.options) kept.value = text;
     if (edited && tree.contains(edited, part.element)) for (const key of VALUE) delete kept[key];
     return `\0${Object.entries(kept).join()}\0`;
@@ -85,6 +86,18 @@
     return { pairs, gone: was.filter((said) => !taken.has(said)) };
   }
 
+  /** A control has neither come nor gone by joining or leaving a line. @param {Said[]} lines */
+  function holding(lines) {
+    const items = new Map();
+    for (const { line } of lines)
+      for (const part of line.parts) if (typeof part !== "string") items.set(part.element, part);
+    return (/** @type {Said | undefined} */ said) => {
+      const [part, more] = said?.line.parts ?? [];
+      if (more || typeof part !== "object" || !items.has(part.element)) return false;
+      return keyOf(items.get(part.element), null) === keyOf(part, null);
+    };
+  }
+
   /** @param {Said[]} was @param {Said[]} now @returns {Difference[]} */
   function differences(was, now) {
     const numbers = new Map();
@@ -109,7 +122,11 @@
       else if (elementsOf(old.line).some((element) => !element.isConnected))
         found.push({ sign: "redrawn", now: said, was: old });
     }
-    return [...found, ...gone.map((said) => /** @type {Difference} */ ({ sign: "-", was: said }))];
+    const [isStill, wasAlready] = [holding(now), holding(was)];
+    return [
+      ...found.filter(({ sign, now: said }) => sign !== "+" || !wasAlready(said)),
+      ...gone.flatMap((said) => (isStill(said) ? [] : /** @type {Difference} */ ({ sign: "-", was: said }))),
+    ];
   }
 
   /** Whether only a time in it has changed. @param {Difference} difference */

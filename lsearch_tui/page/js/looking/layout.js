@@ -4,6 +4,7 @@
   const tree = use("tree");
   const LONGEST = { row: 1500, item: 400, beside: 300 }; // characters
   const TALLEST_ROW_PX = 110;
+  const LEAST_POPUP_PX = 48;
   const HOLDS_LINES = /^(table|ul|ol|pre|textarea|iframe|form|dialog)$/;
 
   /** How much text it holds; endless if that has lines of its own. @type {(node: Walked | Text) => number} */
@@ -25,6 +26,12 @@
 
   /** @param {Walked} node */
   const isShortItem = (node) => sizeInside(node) <= LONGEST.item;
+
+  /** @param {Walked} node */
+  const isPopup = ({ element, children }) =>
+    children.length > 1 &&
+    /absolute|fixed/.test(tree.styleOf(element).computed.position) &&
+    element.offsetHeight > LEAST_POPUP_PX;
 
   /** Virtual lists and code editors place their rows, and reuse them in any order. @param {Walked} node */
   function inOrder({ children }) {
@@ -99,5 +106,5 @@
     return bold + (style.fontStyle === "italic" && around.fontStyle !== "italic" ? "*" : "");
   }
 
-  return { emphasisOf, inOrder, isShortItem, isTableRow, markerOf, sideBySide, sizeInside };
+  return { emphasisOf, inOrder, isPopup, isShortItem, isTableRow, markerOf, sideBySide, sizeInside };
 };

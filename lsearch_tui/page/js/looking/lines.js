@@ -12,7 +12,7 @@
   /** @param {Piece} piece */
   const isControl = (piece) => typeof piece.part !== "string";
   /** @param {Piece} piece */
-  const hasWords = ({ part }) => typeof part === "string" && WORDY.test(part);
+  const hasWords = ({ part, view }) => typeof part === "string" && !view.isHeld && WORDY.test(part);
 
   class Writer {
     /** @type {Line[]} */

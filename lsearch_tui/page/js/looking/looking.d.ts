@@ -19,6 +19,8 @@ type View = {
   isFolded: boolean;
   isMuted?: boolean;
   isFallback?: boolean;
+  /** It is the content of one of a row's controls. */
+  isHeld?: boolean;
   inRow?: boolean;
   rich?: boolean;
   rank: number;

@@ -114,11 +114,12 @@
         isByContent &&
         !aria.givenName(item.element) &&
         (name.length > LONGEST_IN_LINE || item.role === "row" || holdsNamed(node, name));
-      if (givesWay) item.entry.isUnnamed = true;
+      const isPane = /zone|scroller/.test(item.naming);
+      if (givesWay || (isPane && node.children.length && !aria.givenName(item.element))) item.entry.isUnnamed = true;
       writeControl(item, view);
       const value = item.role === "combobox" && item.entry.value;
       if (value) view.said = { name: String(value).toLowerCase(), at: 0, isWhole: false };
-      else view.said = givesWay || /zone|scroller/.test(item.naming) ? null : { name, at: 0, isWhole: !isByContent };
+      else view.said = givesWay || isPane ? null : { name, at: 0, isWhole: !isByContent };
       const count = out.pieces.length;
       const gap = out.gap;
       out.separate(" ");
@@ -142,7 +143,7 @@
       const inner = node.element.localName === "canvas" ? { ...view, outer: view, isFallback: true } : view;
       /** @param {Walked | Text} child @param {View} around */
       const writeChild = (child, around) => ("data" in child ? writeText(child, around) : writeElement(child, around));
-      if (view.inRow || view.said || view.lead || children.length < 2 || !/flex|grid/.test(display)) {
+      if (view.inRow || view.said || view.lead || children.length < 2 || !laysOutRows(view, display)) {
         for (const child of children) writeChild(child, inner);
         return;
       }
@@ -155,6 +156,11 @@
         out.endLine();
       }
     }
+
+    /** A grid's rows are often wrappers that draw no box. @param {View} view @param {string} display */
+    const laysOutRows = ({ outer }, display) =>
+      /flex|grid/.test(display) ||
+      (display === "contents" && !!outer && /grid/.test(tree.styleOf(outer.element).display));
 
     /** Cells keep their places, so that an empty one does not shift the rest. @param {Walked} node @param {View} view */
     function writeCells(node, view) {
@@ -191,6 +197,8 @@
       if (complaints.has(element) || (controls.isMarkedSecret(element) && !item)) view.isMuted = true;
       const { display } = tree.styleOf(element);
       const isBlock = !/^(inline|contents|ruby|math)/.test(display);
+      // A menu that opens from a row is no part of it.
+      if (view.inRow && isBlock && !view.lead && layout.isPopup(node)) view.inRow = view.isHeld = false;
       const isTableRow = isBlock && !view.inRow && layout.isTableRow(node, display);
       const endsLine = isBlock && !view.inRow;
       const bound = () =>
@@ -201,6 +209,7 @@
         view.inRow = true;
       if (item && writeField(item, node, view)) return bound();
       const close = item && writeHolder(item, node, view);
+      if (item && outer?.inRow) view.isHeld = true;
       if (!item) writeFigure(view);
       const emphasis = !isBlock && !view.said && node.children.length ? layout.emphasisOf(view) : "";
       const count = out.pieces.length;
