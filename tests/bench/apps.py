@@ -60,7 +60,11 @@ def card_faults(job, cards):
 def play(name, mode, verbose):
     """Print the outcome, and return whether all was well."""
     job = JOBS[name]
-    with app_servers.running(job.app) as (url, data), browser() as chrome, connected(chrome) as ours:
+    with (
+        app_servers.running(job.app) as (url, data),
+        browser() as chrome,
+        connected(chrome) as ours,
+    ):
         ours.configure(f'[policy]\nmode = "{mode}"\n')
         agent = Agent(ours, verbose)
         with Answering(ours, "remember") as person:
@@ -75,7 +79,9 @@ def play(name, mode, verbose):
     faults += card_faults(job, person.cards) if mode != "allow" else []
     if verbose:
         print("Cards:", [it["request"] or it["summary"] for it in person.cards])
-    counts = f"{agent.commands} commands, {agent.characters:,} characters, {len(person.cards)} cards"
+    counts = (
+        f"{agent.commands} commands, {agent.characters:,} characters, {len(person.cards)} cards"
+    )
     print(f"{name}, {mode}: {counts}:", "; ".join(faults) or "done", flush=True)
     return not faults
 
