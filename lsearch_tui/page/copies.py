@@ -7,6 +7,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts
 from lsearch_tui.browser.page import Frame, Page
+from lsearch_tui.page.steps import Step
 from lsearch_tui.page.targets import HeldElement, readable_frames, skipping_faults
 
 
@@ -25,9 +26,13 @@ def tap(element: HeldElement, deadline: Deadline) -> None:
         _install(element.frame, deadline)
 
 
-def watch(element: HeldElement, presses: int, deadline: Deadline) -> None:
-    """Note what the next presses copy."""
-    if element.call("copies.watch", presses, deadline=deadline):
+def watching(presses: int) -> Step:
+    """Notes what the next presses copy, once its answer has gone to `finish_watching`."""
+    return "copies.watch", presses
+
+
+def finish_watching(element: HeldElement, answer: dict[str, bool], deadline: Deadline) -> None:
+    if answer["needsTap"]:
         _install(element.frame, deadline)
 
 

@@ -9,7 +9,7 @@ from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import DocumentGone, Followed, Frame, Page, Watch
-from lsearch_tui.page import copies, frames
+from lsearch_tui.page import frames
 from lsearch_tui.page.retrying import final, patiently
 from lsearch_tui.page.steps import Answers, ScriptFailure, Step, error_of
 from lsearch_tui.page.targets import ElementTarget, HeldElement
@@ -52,7 +52,6 @@ class Gesture(Generic[T]):
     guard: Guard = None  # what `checks` or `confirm` puts a guard on
     is_repeatable = False  # It is no input in the sense of `inputSent`.
     keeps_download = False
-    presses = 0  # how many it makes that the page may answer by copying something
     read_back: Sequence[Step] = ()  # They run in the call that collects the guard's report.
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
@@ -113,8 +112,6 @@ def _carry_out(gesture: Gesture[T], attempt: Attempt, checked: Answers | None = 
             attempt.guarded.append(parent)
             watched = gesture.guard, element.label, lifetime(deadline)
             parent.call("guard.overFrame", *watched, deadline=deadline)
-        if gesture.presses:
-            copies.watch(element, gesture.presses, deadline)
         if not gesture.is_repeatable:
             sending.mark()
         with _irrevocably():

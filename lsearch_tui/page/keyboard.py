@@ -9,7 +9,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import REDACTED
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import Modifier
-from lsearch_tui.page import editors, frames, keys, pointer, ranges, readback, steps
+from lsearch_tui.page import copies, editors, frames, keys, pointer, ranges, readback, steps
 from lsearch_tui.page.editors import Editor, FieldKind
 from lsearch_tui.page.gestures import Attempt, Gesture, Guard, afterwards, lifetime, perform_within
 from lsearch_tui.page.steps import Answers, Step
@@ -220,11 +220,10 @@ class PressKey(_Focusing[bool]):
 
     def __post_init__(self) -> None:
         self.guard = "keys" if self.is_aimed else None
-        self.presses = 1
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
         before = ("fields.beforeKey", {"isAimed": self.is_aimed, "lifetime": lifetime(deadline)})
-        return [("fields.focus", False), before] if self.is_aimed else [before]
+        return [("fields.focus", False)] * self.is_aimed + [before, copies.watching(1)]
 
     def check_apart(self, attempt: Attempt) -> Answers:
         if self.is_aimed:
@@ -232,7 +231,8 @@ class PressKey(_Focusing[bool]):
         return attempt.ask(*self.checks(attempt.deadline))
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
-        self._is_secret: bool = checked.last()["isSecret"]
+        copies.finish_watching(attempt.element, checked.last(), attempt.deadline)
+        self._is_secret: bool = checked.values[-2]["isSecret"]
         return True
 
     def send(self, attempt: Attempt) -> None:

@@ -9,7 +9,7 @@ from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Button, Modifier, MouseClick, Point
-from lsearch_tui.page import frames, steps
+from lsearch_tui.page import copies, frames, steps
 from lsearch_tui.page.gestures import Attempt, Gesture, Guard, afterwards, lifetime
 from lsearch_tui.page.retrying import NotYet
 from lsearch_tui.page.steps import Answers, Step
@@ -60,7 +60,10 @@ class Pressing(Gesture[T]):
         """Hovering can bring a frame over the element, and no guard sees a press in that."""
         element, deadline = attempt.element, attempt.deadline
         options = {"count": self.count, "isDrag": self.is_drag, "lifetime": lifetime(deadline)}
-        attempt.ask(("guard.overClick", self.spot.number, options)).last()
+        guard = ("guard.overClick", self.spot.number, options)
+        copies.finish_watching(
+            element, attempt.ask(guard, copies.watching(self.count)).last(), deadline
+        )
         now = spot_on(element, [self.spot.local], deadline, may_scroll=False)
         if math.dist(now.point, self.spot.point) > 0.5:
             raise NotYet("element_unstable", f"The frame of {element.label} is still moving.")
@@ -96,7 +99,6 @@ class Click(Pressing[None]):
 
     def confirm(self, attempt: Attempt) -> None:
         if not self._chooses:
-            self.presses = self.count
             super().confirm(attempt)
 
     def send(self, attempt: Attempt) -> None:

@@ -37,8 +37,8 @@ def jupyter(do, url):
     do("press", "Control+Enter")
     do("wait", "--text", "42")
     do("click", '"Save and create checkpoint"')
-    do("fill", 'textbox in "Rename file"', "ledger.ipynb")
-    do("click", 'button "Rename"')
+    do("fill", '"File name"', "ledger.ipynb")
+    do("click", '"Rename and Save"')
     do("wait", "--quiet")
 
 

@@ -1,6 +1,7 @@
 // What kind of control an element is, and what state it is in.
 (use) => {
   const tree = use("tree");
+  const keySinks = use("key-sinks");
   const { HTMLInputElement, HTMLTextAreaElement } = window;
   const REDACTED = "<redacted>";
   const TEXTLESS_INPUTS = new Set([
@@ -130,6 +131,8 @@
 
   // What the pointer can use to work a control: a drawn checkbox is worked through its label.
   function surfacesOf(element) {
+    if (element.localName === "textarea" && !tree.isVisible(element) && keySinks.isKeySink(element))
+      return [keySinks.viewOf(element)];
     if (!isInput(element, "checkbox", "radio", "file")) return [element];
     if (!labelsOf(element).length) {
       // With no label, a transparent box is drawn by what comes next.

@@ -59,7 +59,7 @@
     };
     stop = listen({ pointerdown: onPress, keydown: onPress, copy: onCopy, cut: onCopy }, ACTIVATION_MS);
     [pressedAt, watchedUntil, shieldedUntil] = [Date.now(), performance.now() + ACTIVATION_MS, 0];
-    return needsTap();
+    return { needsTap: needsTap() };
   }
 
   /** A page that is given a made-up paste or copy must not reach for the real clipboard. @param {number} ms */

@@ -8,33 +8,11 @@
   const targets = use("targets");
   const richText = use("rich-text");
   const copies = use("copies");
+  const { isKeySink, viewOf } = use("key-sinks");
   const DRAWING_MS = 1000;
   const FORMATTED = "li, h1, h2, h3, h4, h5, h6, blockquote, b, strong, i, em, s, code, [style*=font-]";
   const TOOLBARS_HEIGHT = 100;
-  const TALLEST_SINK = 40;
   const WIDE = 200;
-  const SMALLEST_VIEW = { width: 40, height: 12 };
-
-  /** An element that takes the keys for text that is drawn elsewhere. @param {HTMLTextAreaElement} element */
-  function isKeySink(element) {
-    if ("editContext" in element && element.editContext) return !element.isContentEditable;
-    if (element.localName !== "textarea" || element.name || element.tabIndex < 0) return false;
-    const { opacity, zIndex, visibility } = tree.styleOf(element).computed;
-    if (element.ariaHidden === "true" || visibility !== "visible" || !tree.isRendered(element)) return false;
-    const { width, height } = element.getBoundingClientRect();
-    const parent = tree.parentOf(element);
-    const isClipped = tree.isCollapsed(parent) && parent.clientWidth < SMALLEST_VIEW.width;
-    const isTucked = height < TALLEST_SINK && (opacity === "0" || Number(zIndex) < 0);
-    return Math.min(width, height) <= 2 || isTucked || isClipped;
-  }
-
-  /** Where the text is drawn. @param {HTMLTextAreaElement} element @returns {HTMLElement} */
-  function viewOf(element) {
-    if (!isKeySink(element) || element.clientHeight >= TALLEST_SINK) return element;
-    const isRoomy = (/** @type {Element} */ node) =>
-      node.clientWidth >= SMALLEST_VIEW.width && node.clientHeight >= SMALLEST_VIEW.height;
-    return tree.closest(tree.parentOf(element), isRoomy) ?? element;
-  }
 
   /** A terminal has no lines to edit, and takes Control+A for a command. @param {HTMLTextAreaElement} element */
   function kindOf(element) {

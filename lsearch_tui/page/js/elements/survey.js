@@ -164,7 +164,7 @@
 
     function list(slot, element, role, naming, traits, state) {
       let box = tree.boxOf(element);
-      if (controls.isInput(element, "checkbox", "radio", "file")) {
+      if (controls.isInput(element, "checkbox", "radio", "file", "textarea")) {
         const isShown = (each) =>
           each === element ? !state.folded && tree.isDrawn(each, box) : tree.isVisible(each);
         const surface = controls.surfacesOf(element).find(isShown);

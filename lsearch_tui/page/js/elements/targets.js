@@ -70,7 +70,8 @@
       entry && !isShown(origin)
         ? entry.meaning
         : identify(origin, entry?.naming ?? namingOf(origin));
-    return Object.assign(hold, { role, name });
+    const list = origin.localName === "option" && origin.closest("select");
+    return Object.assign(hold, { role, name: list && controls.takesSecret(list) ? controls.REDACTED : name });
   }
 
   const summary = ({ role, name }) => ({ role, name });

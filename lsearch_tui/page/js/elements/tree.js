@@ -99,8 +99,8 @@
     } catch {
       throw {
         code: "invalid_argument",
-        message: `Not a ref or a CSS selector: ${JSON.stringify(cut(selector, 200))}.`,
-        hint: "Give a ref from `snapshot`, such as @e3, or standard CSS.",
+        message: `Not a ref, words or a CSS selector: ${JSON.stringify(cut(selector, 200))}.`,
+        hint: 'Give a ref from `look`, such as @e3, words such as `button "Save"`, or standard CSS.',
       };
     }
   }
