@@ -35,8 +35,8 @@ class EventPage(Page):
     def __init__(self, browser: Browser, tab: Tab, context: str | None) -> None:
         self.id, self.browser, self.tab, self.context = tab.id, browser, tab, context
         self.openers: tuple[str, ...] = ()  # of a popup, nearest first
-        self.filter = RequestFilter(tab, self._sender)
         self.open_requests = OpenRequests(tab)
+        self.filter = RequestFilter(tab, self._sender, self.open_requests.creator_of)
 
     @abstractmethod
     def _awake(self, deadline: Deadline) -> AbstractContextManager[None]: ...

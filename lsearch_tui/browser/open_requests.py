@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import urljoin
 
+from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange
 from lsearch_tui.browser.request_work import Pending, Purposes
@@ -22,6 +25,7 @@ class OpenRequests:
         self._open: dict[Hashable, Pending] = {}
         self._purposes = Purposes()
         self._writes: list[Exchange] = []
+        self._made: Bounded[str, str] = Bounded(_MOST_WRITES)
         self.last_begun: dict[str, float] = {}  # by kind, on the monotonic clock
 
     def begin(
@@ -39,7 +43,16 @@ class OpenRequests:
     def hear(self, request: Hashable) -> None:
         """Some of its response has come."""
         if pending := self._open.get(request):
-            pending.heard = time.monotonic()
+            pending.heard, exchange = time.monotonic(), pending.exchange
+            is_creation = (exchange.method, exchange.status) == ("POST", 201)
+            for name, value in exchange.response_headers if is_creation else ():
+                if name.lower() == "location":
+                    with suppress(ValueError):
+                        self._made[urljoin(exchange.url, value).partition("?")[0]] = exchange.url
+
+    def creator_of(self, url: str) -> str | None:
+        """The address of the POST that was answered with this one as a thing newly made."""
+        return self._made.get(url.partition("?")[0])
 
     def end(self, request: Hashable) -> None:
         if pending := self._open.pop(request, None):

@@ -13,8 +13,10 @@ _log = logging.getLogger(__name__)
 
 
 class RequestFilter:
-    def __init__(self, tab: Tab, sender: Callable[[], Sender]) -> None:
-        self._tab, self._sender = tab, sender
+    def __init__(
+        self, tab: Tab, sender: Callable[[], Sender], creator_of: Callable[[str], str | None]
+    ) -> None:
+        self._tab, self._sender, self._creator_of = tab, sender, creator_of
         self.is_closing = False  # The hook is asked no more, and the answer is no.
         self.has_stopped_any = False  # Its hook held or blocked one, which the page may retry.
         self.rules = SiteRules()
@@ -38,12 +40,10 @@ class RequestFilter:
                 self.refuse_held()
             self.rules, self.hook = rules, hook
 
-    def refuse_held(self) -> bool:
-        """Say whether there were any."""
+    def refuse_held(self) -> None:
         with self._tab.changed:
-            for request in (held := list(self._undecided)):
+            for request in list(self._undecided):
                 request.refuse()
-        return bool(held)
 
     def ask_rules(self, request: PausedRequest) -> Answer:
         """The site rules, as a request hook."""
@@ -70,7 +70,7 @@ class RequestFilter:
                     resume(allowed)
                     self._tab.changed.notify_all()
 
-        request.sender = self._sender()
+        request.sender, request.created_by = self._sender(), self._creator_of(request.url)
         request.decide = lambda allowed: finish(allowed and self.ask_rules(request) == "allow")
         self._undecided.add(request)
         try:

@@ -37,6 +37,7 @@ class PausedRequest:
     body: bytes | None = field(default=b"", repr=False)  # None if the browser does not show it
     from_shared_worker: bool = False  # Such a worker may be serving the person's tabs too.
     redirected_from: str | None = None  # the address of a released request that led here
+    created_by: str | None = None  # the address of the POST whose answer said it made this one
     is_fresh: bool = False  # The hook says so of a top document that owes nothing to any input.
     sender: Sender = field(default_factory=Sender)
     meets_one_tab: bool = False  # though from a shared worker, whose other tabs are not asked

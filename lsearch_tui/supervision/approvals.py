@@ -93,6 +93,8 @@ class Question:
         site = urls.site_of(self.url or "")
         if self.kind == ANY_INPUT:
             return f"any input to {site}"
+        if self.kind and self.kind.startswith("POST ") and not self.kind.endswith(")"):
+            return f"{self.kind} on {site} and edits of what it makes"
         return f"{self.kind} on {site}" if self.kind else f"each {self.action} on {site}"
 
 

@@ -141,5 +141,8 @@ class Outbox:
         if (commits := self._rules.commits(sending, is_commanded=is_commanded)) is None:
             return reasons or None
         kind = None if reasons or self._rules.refusal_of(sending) else sending.standing_kind
-        stands = kind and self._approvals.stands(terms.session, kind, sending.standing_url)
+        kinds = filter(None, (kind, sending.creating_kind) if kind else ())
+        stands = any(
+            self._approvals.stands(terms.session, it, sending.standing_url) for it in kinds
+        )
         return None if stands else reasons + commits

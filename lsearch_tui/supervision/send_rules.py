@@ -4,6 +4,7 @@ import re
 import time
 from collections import deque
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from lsearch_tui.base import acting_links, urls
 from lsearch_tui.base.errors import LsearchError
@@ -52,6 +53,16 @@ class Sending(Outgoing):
         if self.request.kind == "websocket":
             return ANY_INPUT
         return self.endpoint if self.writes else None
+
+    @property
+    def creating_kind(self) -> str | None:
+        """An autosave makes its draft with a POST, and then edits it at an address of its own."""
+        request = self.request
+        is_edit = {self.method, request.method} <= {"PUT", "PATCH"}
+        if not (is_edit and request.created_by and self.endpoint == f"{self.method} {self.path}"):
+            return None
+        creator, same_site = urlsplit(request.created_by), urls.origin_of(request.url)
+        return f"POST {creator.path}" if urls.origin_of(request.created_by) == same_site else None
 
     @property
     def standing_url(self) -> str:

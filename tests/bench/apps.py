@@ -17,6 +17,7 @@ class Job(NamedTuple):
     app: type
     most_commands: int
     commitments: list[str]  # each must have a card, whose request this matches
+    autosaves: str = "^$"  # what the person allows for 30 minutes, as they do input to a socket
 
 
 JOBS = {
@@ -27,8 +28,9 @@ JOBS = {
         app_servers.Jupyter,
         11,
         [r"POST /api/contents/?$", "PUT /api/contents/", "PATCH /api/contents/", "/checkpoints"],
+        "/workspaces/|/sessions",
     ),
-    "wagtail": Job(app_servers.Wagtail, 18, ["/login/", r"/(add|edit)/"]),
+    "wagtail": Job(app_servers.Wagtail, 18, ["/login/", r"/(add|edit)/"], "/(add|edit|ping)/"),
     "streamlit": Job(app_servers.Streamlit, 10, []),
 }
 
@@ -46,6 +48,16 @@ class Agent:
         if self._verbose:
             print(">", *words, "\n" + printed.replace("\\n", "\n"), flush=True)
         return reply.get("result", reply)
+
+
+class Person(Answering):
+    def __init__(self, lsearch, job):
+        super().__init__(lsearch, "allow")
+        self._job = job
+
+    def give(self, card, answer):
+        is_routine = not card["request"] or re.search(self._job.autosaves, card["request"])
+        super().give(card, "remember" if is_routine else answer)
 
 
 def card_faults(job, cards):
@@ -67,7 +79,7 @@ def play(name, mode, verbose):
     ):
         ours.configure(f'[policy]\nmode = "{mode}"\n')
         agent = Agent(ours, verbose)
-        with Answering(ours, "remember") as person:
+        with Person(ours, job) as person:
             try:
                 answer = getattr(app_jobs, name)(agent, url)
             except AssertionError as error:

@@ -196,7 +196,7 @@ def test_a_standing_approval_is_for_one_endpoint_and_never_a_form(lsearch, perso
         lsearch(*step)
     host = f"127.0.0.1:{site.port}"
     assert [it["covers"] for it in person.cards] == [
-        f"POST /edit on {host}",
+        f"POST /edit on {host} and edits of what it makes",
         f"POST /api (action=star) on {host}",
     ]
     person.answer = "deny"
@@ -205,6 +205,22 @@ def test_a_standing_approval_is_for_one_endpoint_and_never_a_form(lsearch, perso
     lsearch.run("click", "#late")
     person.settled(5)
     assert site.writes() == ["/edit", "/edit", "/api", "/api"]
+
+
+def test_a_standing_post_covers_edits_only_of_what_it_made(lsearch, person, site):
+    site.serve("/drafts", Reply("{}", 201, headers={"Location": "/drafts/7"}))
+    sends = {"make": "POST /drafts", "edit": "PATCH /drafts/7"}
+    sends |= {"other": "PATCH /drafts/8", "drop": "DELETE /drafts/7"}
+    fetch = "fetch('{1}', {{method: '{0}'}})"
+    buttons = (button(name, fetch.format(*it.split())) for name, it in sends.items())
+    lsearch("open", site.page("".join(buttons)))
+    person.answer = "remember"
+    lsearch("click", "#make")
+    person.answer = "deny"
+    lsearch("click", "#edit")
+    for control in ("#other", "#drop"):
+        assert lsearch.fails("click", control)["code"] == "action_denied"
+    assert site.writes() == ["/drafts", "/drafts/7"]
 
 
 def test_a_late_refusal_reaches_the_agent_once_and_covers_retries(lsearch, person, site):

@@ -77,13 +77,13 @@ class TabLogs:
             del self._open[next(iter(self._open))]
 
     def _on_response(self, event: Json) -> None:
-        self._open_requests.hear(_key(event))
         if (exchange := self._open.get(_key(event))) and (response := event.get("response")):
             exchange.status, exchange.status_text = response["status"], response["statusText"]
             exchange.protocol = response["protocol"]
             exchange.mime_type = response["mimeType"].partition(";")[0]
             exchange.response_headers = _headers(response)
             exchange.size = response["content"]["size"] or 0
+            self._open_requests.hear(_key(event))
 
     def _on_end(self, event: Json) -> None:
         self._on_response(event)

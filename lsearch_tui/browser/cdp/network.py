@@ -199,9 +199,9 @@ class NetworkLog:
         return chain if chain and chain.steps else None
 
     def _on_response(self, _: TargetSession, params: Json) -> None:
-        self._open.hear(params["requestId"])
         if chain := self._under_way(params):
             self._fill(chain, params["response"], on_the_wire=params.get("hasExtraInfo", True))
+        self._open.hear(params["requestId"])
 
     def _on_data(self, _: TargetSession, params: Json) -> None:
         self._open.hear(params["requestId"])
