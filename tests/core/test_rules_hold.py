@@ -158,6 +158,7 @@ def test_new_tabs_open_after_the_page_that_holds_popups_has_crashed(fresh, own_c
         with contextlib.suppress(psutil.Error):
             if "--type=renderer" in " ".join(process.cmdline()):
                 process.kill()
+                process.wait(30)  # Until it is reaped, the browser may give it the new tab.
     until(lambda: "page_crashed" in fresh.run("snapshot").stderr)
     assert fresh("tabs", "new", url)["tab"]["url"] == url
 

@@ -60,7 +60,7 @@ def test_a_terminal_takes_keys_and_nothing_else(stage):
     stage.show("""<div style="height:90px"><textarea aria-multiline=false
       style="opacity:0;width:0;height:0"
       onkeydown="log(event.key); return false"></textarea></div>""")
-    assert stage("type", "div", "ls") == {"value": None}
+    assert stage("type", stage.elements[0]["ref"], "ls") == {"value": None}
     assert stage.fails("fill", "div", "ls")["code"] == "element_not_editable"
     assert stage.log() == ["l", "s"]
 
@@ -115,3 +115,10 @@ def test_a_page_that_answers_a_paste_from_the_real_clipboard_gets_nothing(stage)
       onpaste="navigator.clipboard.readText().then(log, () => log('asked'))">old</div>""")
     assert stage("fill", "div", "one\ntwo") == {"value": "one\ntwo"}
     assert stage.log(1) == [""]
+
+
+def test_the_option_clicked_in_a_secret_list_is_not_named(stage):
+    stage.show("<select autocomplete=cc-exp-month><option>January<option id=it>March</select>")
+    stage("click", "#it")
+    assert stage.eval("$('select').value") == "March"
+    assert "March" not in str(stage("journal", "--limit", 2)["entries"][0]["summary"])

@@ -80,7 +80,7 @@ async def test_the_python_sdk_samples_and_orders_with_approval_from_a_workbench(
             done = await use(client, "interact", steps=steps)
         finally:
             workbench.close()
-    assert "+Thanks for your order" in text_of(done)
+    assert "+ Thanks for your order" in text_of(done)
     assert orders(site) == [b"Ada"]
     assert [one["request"] for one in allowed.values()] == ["POST /order"]
     assert all(one["session"].startswith("Test-Client-") for one in allowed.values())
@@ -115,7 +115,7 @@ def test_the_typescript_sdk_orders_with_approval_from_outside(
     told = json.loads(subprocess.check_output(command, env=lsearch.env, cwd=lsearch.cwd))
     assert told["spoken"] == version
     assert "delivered by Tuesday" in told["read"]["content"][0]["text"]
-    assert "+Thanks for your order" in told["interact"]["content"][0]["text"]
+    assert "+ Thanks for your order" in told["interact"]["content"][0]["text"]
     assert len(told["questions"]) == 1
     assert orders(site) == [b"Ada"]
     assert told["failed"]["structuredContent"]["error"]["code"] == "site_blocked"

@@ -1,6 +1,7 @@
 """The palette and the catalogue hold the same actions."""
 
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -35,7 +36,7 @@ def _sample(parameter):
 
 @pytest.mark.parametrize("name", sorted(actions()))
 def test_a_filled_form_is_the_command_with_the_same_parameters(name):
-    action = actions()[name]
+    action = replace(actions()[name], validate=None)  # Samples suit no one action.
     asked = [question.name for question in command_form.fields(action)]
     assert asked[: len(action.parameters)] == [parameter.name for parameter in action.parameters]
     samples = {parameter.name: _sample(parameter) for parameter in action.parameters}
@@ -44,7 +45,7 @@ def test_a_filled_form_is_the_command_with_the_same_parameters(name):
     assert params == {key: meant for key, (_, meant) in samples.items()}
 
     words = shlex.split(command_line.render(action, params, options))[1:]
-    parsed = command_line.parse(words, commands())
+    parsed = command_line.parse(words, {**commands(), name: action})
     prompted = {parameter.name for parameter in action.parameters if parameter.spec.prompted}
     assert parsed.command is action
     assert parsed.params == {key: params[key] for key in params.keys() - prompted}
