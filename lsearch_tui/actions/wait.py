@@ -15,6 +15,7 @@ from lsearch_tui.page.look import Look
 from lsearch_tui.page.quiet import wait_for_quiet
 
 CONDITIONS = ("selector", "text", "url", "ms", "quiet")
+DEBOUNCE_SECONDS = 1.2  # Many pages search or save only once typing has stopped for a second.
 
 
 class Reached(Consequences):
@@ -73,7 +74,7 @@ def wait(
     if quiet:
         with call.tabs.work(exclusive=False) as page, page.awake(deadline):
             url_before = page.url
-            wait_for_quiet(page, call.rules, deadline, lately=True)
+            wait_for_quiet(page, call.rules, deadline, lately=DEBOUNCE_SECONDS)
         with acting(call) as act:
             act.followed.navigated_to = act.page.url if act.page.url != url_before else None
             return cast(Waited, act.done(Reached(ok=True)))

@@ -24,10 +24,19 @@ def is_common(value: str) -> bool:
     return len(value) < 6 and not (re.search(r"\d", value) and re.search(r"[^\W\d]", value))
 
 
+def _groupings(value: str) -> set[str]:
+    """A card's number is shown in groups, however it was typed."""
+    if not re.fullmatch(r"\d{13,19}", digits := re.sub("[ -]", "", value)):
+        return set()
+    groups = (re.findall(r"\d{1,4}", digits), [digits[:4], digits[4:10], digits[10:]])
+    return {gap.join(parts) for parts in groups for gap in ("", " ", "-")}
+
+
 def _spellings(value: str) -> set[str]:
     """The ways in which a page commonly hands a value back."""
     data = value.encode(errors="replace")
     return {
+        *_groupings(value),
         value,
         " ".join(value.split()) or value,
         quote(data, safe=""),

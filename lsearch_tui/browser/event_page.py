@@ -15,7 +15,7 @@ from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser import requests
 from lsearch_tui.browser.connection import Refused, Reply
 from lsearch_tui.browser.driver import Browser
-from lsearch_tui.browser.logs import Exchange
+from lsearch_tui.browser.logs import Write
 from lsearch_tui.browser.navigation import Navigator
 from lsearch_tui.browser.open_requests import OpenRequests
 from lsearch_tui.browser.page import Dialog, Page, Request, Response, Watch
@@ -76,13 +76,13 @@ class EventPage(Page):
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self.open_requests.wait(deadline)
 
-    def is_requesting(self, *, lately: bool = False) -> bool:
+    def is_requesting(self, *, lately: float = 0) -> bool:
         return self.open_requests.is_working(lately=lately)
 
     def wait_for_work(self, deadline: Deadline) -> None:
         self.tab.wait_briefly(lambda: not self.is_requesting() or self.dialog, deadline)
 
-    def take_writes(self) -> list[Exchange]:
+    def take_writes(self) -> list[Write]:
         return self.open_requests.take_writes()
 
     @contextmanager
@@ -94,10 +94,12 @@ class EventPage(Page):
         finally:
             _awake_until.reset(token)
 
-    def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
+    @contextmanager
+    def watch(self, *, keep_download: bool = False) -> Iterator[Watch]:
         self.tab.refusal = None
-        self.open_requests.note_input()
-        return self._watch(keep_download, _awake_until.get() or Deadline(_PREPARING_SECONDS))
+        deadline = _awake_until.get() or Deadline(_PREPARING_SECONDS)
+        with self.open_requests.during_input(), self._watch(keep_download, deadline) as watch:
+            yield watch
 
     def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:
         self.tab.check_alive()

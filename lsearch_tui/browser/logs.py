@@ -1,7 +1,7 @@
 """What a tab has logged and requested, as drivers report it. Nothing here is redacted yet."""
 
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Headers = list[tuple[str, str]]
@@ -56,6 +56,11 @@ class Exchange:
     ms: float | None = None  # None while it is under way
     # Milliseconds by HAR's phases (dns, connect, ssl, send, wait), where they are known.
     phases: dict[str, float] = field(default_factory=dict)
+
+
+class Write(NamedTuple):
+    exchange: Exchange
+    is_earlier: bool  # than the latest input
 
 
 def clipped(text: str) -> str:

@@ -1,14 +1,14 @@
 """The requests that a tab has under way, which tell whether its page has more to show."""
 
 import time
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from urllib.parse import urljoin
 
 from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange
+from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, Write
 from lsearch_tui.browser.request_work import Pending, Purposes
 from lsearch_tui.browser.tab import Tab
 
@@ -24,7 +24,7 @@ class OpenRequests:
         self._tab = tab
         self._open: dict[Hashable, Pending] = {}
         self._purposes = Purposes()
-        self._writes: list[Exchange] = []
+        self._writes: list[Write] = []
         self._made: Bounded[str, str] = Bounded(_MOST_WRITES)
         self.last_begun: dict[str, float] = {}  # by kind, on the monotonic clock
 
@@ -32,11 +32,16 @@ class OpenRequests:
         self, request: Hashable, kind: str, exchange: Exchange, *, in_top_frame: bool
     ) -> None:
         """The driver goes on filling in `exchange`."""
+        before = self._open.get(request)
         self._open[request] = pending = self._purposes.begun(kind, exchange, in_top_frame)
         self.last_begun[kind] = pending.began
-        may_write = exchange.method not in ("GET", "HEAD", "OPTIONS") and kind != "message"
-        if may_write and pending.is_prompted and len(self._writes) < _MOST_WRITES:
-            self._writes.append(exchange)
+        if before and kind != "message":  # A redirect.
+            pending.is_prompted, pending.is_standing = before.is_prompted, before.is_standing
+            if (before.exchange.method, before.exchange.url) == (exchange.method, exchange.url):
+                # That is how a held request is released, and it is sent once.
+                self._writes = [it for it in self._writes if it.exchange is not before.exchange]
+        if pending.is_write and pending.is_prompted:
+            self._writes = [*self._writes[1 - _MOST_WRITES :], Write(exchange, False)]
         if len(self._open) > MAX_EXCHANGES:
             del self._open[next(iter(self._open))]
 
@@ -44,6 +49,7 @@ class OpenRequests:
         """Some of its response has come."""
         if pending := self._open.get(request):
             pending.heard, exchange = time.monotonic(), pending.exchange
+            self._purposes.note_answer(pending)
             is_creation = (exchange.method, exchange.status) == ("POST", 201)
             for name, value in exchange.response_headers if is_creation else ():
                 if name.lower() == "location":
@@ -62,21 +68,28 @@ class OpenRequests:
         self._open.clear()
         self._purposes.note_new_document()
 
-    def note_input(self) -> None:
+    @contextmanager
+    def during_input(self) -> Iterator[None]:
         with self._tab.changed:
             self._purposes.note_input(self._open.values())
-            self._writes = []
+            self._writes = [Write(it.exchange, True) for it in self._writes]
+        try:
+            yield
+        finally:
+            with self._tab.changed:
+                self._purposes.note_end_of_input()
 
-    def take_writes(self) -> list[Exchange]:
+    def take_writes(self) -> list[Write]:
         with self._tab.changed:
-            writes = [replace(it) for it in self._writes]
-            self._writes = [it for it in self._writes if not (it.status or it.error)]
+            writes = [Write(replace(it.exchange), it.is_earlier) for it in self._writes]
+            under_way = {id(it.exchange) for it in self._open.values() if not it.exchange.status}
+            self._writes = [it for it in self._writes if id(it.exchange) in under_way]
         return writes
 
-    def is_working(self, *, lately: bool = False) -> bool:
+    def is_working(self, *, lately: float = 0) -> bool:
         with self._tab.changed:
             is_working = any(it.is_work() for it in self._open.values())
-            return is_working or (lately and self._purposes.may_go_on())
+            return is_working or bool(lately and self._purposes.may_go_on(lately))
 
     def any_since(self, since: float, kinds: tuple[str, ...], *, top_only: bool = False) -> bool:
         with self._tab.changed:

@@ -14,7 +14,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts
-from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
+from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log, Write
 from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
 
 METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
@@ -292,18 +292,18 @@ class Page(ABC):
         """
         return False
 
-    def is_requesting(self, *, lately: bool = False) -> bool:
+    def is_requesting(self, *, lately: float = 0) -> bool:
         """Whether the page awaits an answer. A poll, a standing stream or a heartbeat is none.
 
-        `lately` counts the moment after input or an answer, in which it may ask for more.
+        With `lately`, so many seconds after input count too, and the moment after an answer.
         """
         return False
 
     def wait_for_work(self, deadline: Deadline) -> None:  # noqa: B027
         """Wait while `is_requesting`. The deadline ends the wait quietly."""
 
-    def take_writes(self) -> list[Exchange]:
-        """The requests, other than reads, that the input of the latest `watch` has set off.
+    def take_writes(self) -> list[Write]:
+        """The requests, other than reads, that input within a `watch` has set off.
 
         One that has its answer is given once.
         """

@@ -1,5 +1,6 @@
 """Telling a request whose answer the page waits for from a poll, a stream or a heartbeat."""
 
+import math
 import re
 import time
 from collections.abc import Iterable
@@ -10,12 +11,13 @@ from lsearch_tui.browser.logs import Exchange
 
 # "message" is one on a WebSocket, which the next that comes back is taken to answer.
 _AWAITED = ("fetch", "xhr", "script", "document", "message")
+_READS = ("GET", "HEAD", "OPTIONS")
 _STANDS = re.compile(r"\b(long[-_]?)?poll(ing)?\b(?!/\d)|\bcometd?\b", re.IGNORECASE)
 # Seconds for which a request is work. Past them it is taken for a long poll.
 _FOR_A_WRITE, _FOR_INPUT, _FOR_A_LOAD, _FOR_SILENCE = 120.0, 20.0, 3.0, 1.0
 _FOR_A_SCRIPT = 10.0
-_PROMPTING_SECONDS = 2.0  # after input, or after an answer to it, in which a request is its doing
-_DEBOUNCE_SECONDS, _NEXT_STEP_SECONDS = 0.6, 0.15
+_PROMPTS_A_READ, _PROMPTS_A_WRITE = 2.0, 10.0  # seconds after input in which one is its doing
+_NEXT_STEP_SECONDS = 0.15
 _RENEWAL_SECONDS = 0.25
 _HABIT = 3  # times that a page has asked for the same thing by itself
 
@@ -35,6 +37,10 @@ class Pending:
     def endpoint(self) -> tuple[str, str]:
         return _endpoint(self.exchange)
 
+    @property
+    def is_write(self) -> bool:
+        return self.exchange.method not in _READS
+
     def is_answered(self) -> bool:
         """A browser reports no end for a response whose body the page leaves unread."""
         is_sized = any(
@@ -46,7 +52,9 @@ class Pending:
         now, exchange = time.monotonic(), self.exchange
         if self.is_standing or self.kind not in _AWAITED or self.is_answered():
             return False
-        is_read = exchange.method == "GET"
+        if exchange.url.startswith(("blob:", "data:")):  # A worker's script is never seen to end.
+            return False
+        is_read = not self.is_write
         if exchange.mime_type == "text/event-stream" and (is_read or not self.is_prompted):
             return False
         is_streamed = exchange.status and not (self.is_prompted and exchange.size and not is_read)
@@ -69,29 +77,36 @@ class Purposes:
 
     def __init__(self) -> None:
         self._input_at = self._prompted_at = self._worked_at = self._loaded_at = -_FOR_A_WRITE
+        self._answered_at = -_FOR_A_WRITE
         self._unprompted: Bounded[tuple[str, str], list[float]] = Bounded(200)
         self._polled_at: Bounded[tuple[str, str], float] = Bounded(200)
 
     def note_input(self, under_way: Iterable[Pending]) -> None:
-        self._input_at = self._prompted_at = time.monotonic()
+        self._input_at, self._prompted_at = time.monotonic(), math.inf
         for pending in under_way:
             pending.outlived_input = True
+
+    def note_end_of_input(self) -> None:
+        self._input_at = time.monotonic()
+        self._prompted_at = min(self._prompted_at, self._input_at)
 
     def note_new_document(self) -> None:
         """What it asks for is part of loading, whatever led to it."""
         self._prompted_at, self._loaded_at = -_FOR_A_WRITE, time.monotonic()
-        self._worked_at = self._loaded_at
+        self._worked_at, self._answered_at = self._loaded_at, -_FOR_A_WRITE
         self._unprompted.clear()
 
     def begun(self, kind: str, exchange: Exchange, in_top_frame: bool) -> Pending:
         now, endpoint = time.monotonic(), _endpoint(exchange)
-        is_prompted = now - self._prompted_at < _PROMPTING_SECONDS
+        since = now - self._prompted_at
+        is_prompted = since < _PROMPTS_A_READ or now - self._answered_at < _RENEWAL_SECONDS
         is_standing = False
         if kind in ("fetch", "xhr", "ping"):
             is_renewed = now - self._polled_at.get(endpoint, -_FOR_A_WRITE) < _RENEWAL_SECONDS
             is_poll = exchange.method == "GET" and bool(_STANDS.search(exchange.url))
             is_standing = is_renewed or is_poll or self._is_habit(exchange, now, is_prompted)
-        is_prompted = is_prompted and not is_standing
+        is_autosave = since < _PROMPTS_A_WRITE and exchange.method not in _READS
+        is_prompted = (is_prompted or is_autosave) and not is_standing
         return Pending(kind, exchange, in_top_frame, now, now, is_prompted, is_standing)
 
     def _is_habit(self, exchange: Exchange, now: float, is_prompted: bool) -> bool:
@@ -111,18 +126,19 @@ class Purposes:
         has_stood = pending.outlived_input or now - pending.began > _FOR_A_LOAD
         if has_stood and not pending.is_prompted:
             self._polled_at[pending.endpoint] = now
-        elif pending.kind in _AWAITED and not pending.is_standing:
-            if pending.is_prompted and now - self._input_at < _FOR_A_WRITE:
-                # A page's next request follows the answer at once, unlike its next poll.
-                self._prompted_at = max(
-                    self._prompted_at, now - _PROMPTING_SECONDS + _RENEWAL_SECONDS
-                )
-            if pending.is_prompted or now - self._loaded_at < _FOR_INPUT:
-                self._worked_at = now
+        else:
+            self.note_answer(pending)
 
-    def may_go_on(self) -> bool:
+    def note_answer(self, pending: Pending) -> None:
+        now = time.monotonic()
+        if pending.kind not in _AWAITED or pending.is_standing:
+            return
+        if pending.is_prompted and now - self._input_at < _FOR_A_WRITE:
+            self._answered_at = now  # A page's next request follows at once, unlike its next poll.
+        if pending.is_prompted or now - self._loaded_at < _FOR_A_SCRIPT:
+            self._worked_at = now
+
+    def may_go_on(self, seconds: float) -> bool:
         """Whether input or an answer is so recent that a request may yet follow it."""
         now = time.monotonic()
-        return (
-            now - self._input_at < _DEBOUNCE_SECONDS or now - self._worked_at < _NEXT_STEP_SECONDS
-        )
+        return now - self._input_at < seconds or now - self._worked_at < _NEXT_STEP_SECONDS

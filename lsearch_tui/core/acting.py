@@ -32,6 +32,7 @@ class Act:
         self._call, self.page, self._url = call, page, page.url
         self._observer = Observer(page, call.session.refs, call.rules)
         self._has_begun = False
+        self._secrets: list[str] = []
         self.followed = Followed()
 
     def _for_seeing(self) -> Deadline:
@@ -71,7 +72,7 @@ class Act:
             seen = Consequences()
         told = consequences(page, self.followed) | seen
         look = looking.look_afterwards(call, page) if wants_look else None
-        if sent := as_sent(page.take_writes()):
+        if sent := as_sent(page.take_writes(), looking.hiding(call, self._secrets)):
             told["sent"] = sent
         if look and look.get("busy"):
             told["busy"] = True
@@ -108,13 +109,14 @@ class Act:
             if error.code not in ("dialog_open", "target_not_found"):
                 told["changes"] = [f"(not seen: {error.message})"]
             return told | {"busy": True} if error.code == "timeout" else told
+        self._secrets = changes.secrets
         if changes.is_new and self._observer.has_missed_start and not self._has_moved():
             return {"changes": ["(not seen: The page did not answer before the input.)"]}
         if changes.has_moved or (changes.is_new and self._has_begun):
             self.followed.navigated_to = page.url
         if changes.differences and looking.may_read(call, changes.url):
             call.private.look_at(page, thoroughly=True)
-            hide = call.hub.vault.hide
+            hide = looking.hiding(call, changes.secrets)
             told["changes"] = changes_text.as_lines(changes.differences, changes.untold, hide)
         if changes.is_busy or page.is_requesting():
             told["busy"] = True

@@ -1,8 +1,10 @@
 """A look at a call's page, for `look` and for `--look`."""
 
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.known_values import KnownValues, is_common
 from lsearch_tui.browser.page import Page
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
@@ -13,6 +15,7 @@ from lsearch_tui.page.quiet import wait_for_quiet
 from lsearch_tui.page.snapshot import PageElements, take_snapshot
 
 AndLook = Annotated[bool, Param("Add a `look` at the page that results")]
+_NEXT_STEP_SECONDS = 0.15
 LOADING_SECONDS, WORKING_SECONDS = 8.0, 2.0  # for which --look waits for a page's work
 
 
@@ -24,15 +27,25 @@ def taken_with_text(
     )
 
 
+def hiding(call: Call, held: Iterable[str] = ()) -> Callable[[str], str]:
+    """A page may repeat what was typed into a secret field. Hiding a common word would tell it."""
+    known, vault = KnownValues(it for it in held if not is_common(it)), call.hub.vault
+    return (
+        (lambda text: known.hide(vault.scrub_record(text)))
+        if known or vault.private
+        else vault.hide
+    )
+
+
 def look_of(call: Call, page: Page, taken: PageElements, choice: Choice) -> Look:
     call.private.look_at(page, thoroughly=True)
-    return as_look(taken, choice, call.hub.vault.hide, is_requesting=page.is_requesting())
+    return as_look(taken, choice, hiding(call, taken.secrets), is_requesting=page.is_requesting())
 
 
 def let_work_finish(call: Call, page: Page, seconds: float) -> None:
     with unless_unseen():
         patience = call.deadline.within(min(seconds, call.deadline.remaining() / 2))
-        wait_for_quiet(page, call.rules, patience, lately=page.is_requesting())
+        wait_for_quiet(page, call.rules, patience, lately=_NEXT_STEP_SECONDS * page.is_requesting())
 
 
 def let_page_load(call: Call, page: Page) -> None:

@@ -1,10 +1,10 @@
 """The writes that an action set off, as its result tells them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NotRequired, TypedDict
 
 from lsearch_tui.base.redact import shown_address
-from lsearch_tui.browser.logs import Exchange
+from lsearch_tui.browser.logs import Exchange, Write
 from lsearch_tui.browser.request_hook import PausedRequest
 from lsearch_tui.network.writes import Outgoing
 
@@ -17,6 +17,7 @@ class Sent(TypedDict):
     url: str
     status: int | None  # None until it is answered
     error: NotRequired[str]
+    earlier: NotRequired[bool]  # An earlier action set it off, and did not stay for its answer.
     times: NotRequired[int]
 
 
@@ -27,16 +28,18 @@ def _writes(exchange: Exchange) -> bool:
     return Outgoing(paused).writes and not any(it in (exchange.error or "") for it in _NEVER_LEFT)
 
 
-def as_sent(exchanges: Sequence[Exchange]) -> list[Sent]:
+def as_sent(writes: Sequence[Write], hide: Callable[[str], str]) -> list[Sent]:
     """Like ones are counted together. Of too many, those that failed are kept first."""
     told: dict[tuple[object, ...], Sent] = {}
-    for exchange in filter(_writes, exchanges):
+    for exchange, is_earlier in (it for it in writes if _writes(it.exchange)):
         # A query may hold what was typed, and `network` shows it with secrets hidden.
-        url = shown_address(exchange.url.partition("?")[0].partition("#")[0])
+        url = shown_address(hide(exchange.url.partition("?")[0].partition("#")[0]))
         sent: Sent = {"method": exchange.method, "url": url, "status": exchange.status}
         if exchange.error and not exchange.status:
             sent["error"] = exchange.error
-        if (known := told.setdefault(tuple(sent.values()), sent)) is not sent:
+        if is_earlier:
+            sent["earlier"] = True
+        if (known := told.setdefault(tuple(sent.items()), sent)) is not sent:
             known["times"] = known.get("times", 1) + 1
     worst = sorted(told.values(), key=lambda it: 0 < (it["status"] or 0) < 400)[:MOST_TOLD]
     return [it for it in told.values() if it in worst]

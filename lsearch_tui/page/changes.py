@@ -27,6 +27,7 @@ class Changes:
     differences: list[Difference] = field(default_factory=list)
     untold: int = 0
     is_busy: bool = False
+    secrets: list[str] = field(default_factory=list)  # what secret fields have held
     is_new: bool = False  # Nothing was known of the top document, so its lines are all news.
     has_moved: bool = False  # to another address, since it was last seen
 
@@ -118,6 +119,7 @@ class Observer:
     def _add(self, changes: Changes, frame: Frame, part: dict[str, Any]) -> None:
         ref = self._refs.numbering(DocumentId(self._page.id, frame.id, part["token"]), part["last"])
         changes.untold += part["untold"]
+        changes.secrets += part["secrets"]
         changes.is_busy |= part["isBusy"]
         changes.differences += (
             Difference("passed", ALERT, [text], None) for text in part["passed"]

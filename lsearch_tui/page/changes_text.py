@@ -15,6 +15,7 @@ _CONTEXT = 40  # characters before the first that differs, in a line too long to
 _FOR_THE_COUNT = 40
 _REF = re.compile(r"@e\d+ ")
 ON_SCREEN, MESSAGE, ALERT = 1, 2, 3  # ranks
+_WORD = re.compile(r'(?:"(?:[^"\\]|\\.){0,120}"|\S)+')  # What is quoted stays whole.
 _LEADS = {"passed": "! ", "moved": "↕ ", "redrawn": "= "}
 
 
@@ -38,7 +39,7 @@ def _alike(old: list[str], new: list[str]) -> int:
 
 def _replaced(was: str, now: str) -> tuple[int, str]:
     """Where the lines part, and the old one's words that the new one lacks."""
-    old, new = _REF.sub("", was).split(" "), _REF.sub("", now).split(" ")
+    old, new = (_WORD.findall(_REF.sub("", line)) for line in (was, now))
     start = _alike(old, new)
     end = _alike(old[start:][::-1], new[start:][::-1])
     lost = old[start : len(old) - end]

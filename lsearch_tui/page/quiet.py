@@ -17,8 +17,8 @@ def _shows_work(page: Page, rules: SiteRules, deadline: Deadline) -> bool:
     return False
 
 
-def wait_for_quiet(page: Page, rules: SiteRules, deadline: Deadline, *, lately: bool) -> None:
-    """`lately` also waits out the moment after input in which a page may yet begin something."""
+def wait_for_quiet(page: Page, rules: SiteRules, deadline: Deadline, *, lately: float) -> None:
+    """`lately` is the seconds after input in which a page may yet begin something."""
 
     def is_quiet() -> bool:
         if page.is_requesting(lately=lately) or _shows_work(page, rules, deadline):

@@ -113,6 +113,7 @@ class PageElements:
     place: Place = field(default_factory=lambda: Place(screens=[], status=None, isBlocked=False))
     passed: list[str] = field(default_factory=list)  # messages that came and went unseen
     is_busy: bool = False
+    secrets: list[str] = field(default_factory=list)  # what secret fields have held
 
 
 @dataclass
@@ -172,6 +173,7 @@ class _Survey:
             snapshot.elements.append(entry if self.with_text else as_listed(entry))
         if not self.with_text:
             return []
+        snapshot.secrets += part["secrets"]
         if not is_outside:
             snapshot.is_busy |= part["isBusy"]
             snapshot.passed += part["passed"]

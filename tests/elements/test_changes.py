@@ -53,6 +53,10 @@ def test_an_edit_is_not_news_but_its_refusal_is_and_no_secret(stage):
     form = "<form><input type=email required aria-label=Mail><input type=password><button>Go"
     stage.show("<p><a href=#a>So long a page is walked only once it stirs</a>" * 600 + form)
     assert stage("fill", "[type=password]", "hunter-77") == {"value": "<redacted>"}
+    stage.eval("$('[type=password]').oninput = ({target}) => target.after(`Weak: ${target.value}`)")
+    assert changes(stage("fill", "[type=password]", "4242424242424242")) == ["+ Weak: <redacted>"]
+    stage.eval("document.body.append('4242 4242 4242 4242')")
+    assert "4242" not in stage("look", "--match", "Weak")["look"]["text"]
     (refusal,) = changes(stage("click", "button"))
     assert re.fullmatch(r'~ @ textbox "Mail" type=email required invalid error=".+"', refusal)
 
@@ -118,6 +122,21 @@ def test_writes_are_told_with_their_answers_and_slow_work_is_waited_for(stage, s
     assert [
         it["url"].partition("?")[0] for it in stage("network", "--method", "put")["requests"]
     ] == [site.url("/tags")]
+
+
+def test_each_write_of_a_chain_is_told_once_though_another_action_comes_first(stage, site):
+    site.serve("/item", lambda request: Reply("{}", 500 if request.body == b"2" else 200))
+    stage.show("""<button id=idle>Idle</button><button id=go>Go</button><script>
+        const save = async () => {
+          for (const body of "012") await fetch("/item", {method: "PUT", body});
+        };
+        </script>""")
+    stage("click", "#go")
+    stage.eval("save()")
+    item = {"method": "PUT", "url": site.url("/item"), "earlier": True}
+    told = stage("click", "#idle")["sent"]
+    assert told == [item | {"status": 200, "times": 2}, item | {"status": 500}]
+    assert "sent" not in stage("click", "#idle")
 
 
 def test_a_spinner_is_work_and_a_pulse_or_a_socket_is_not(stage):

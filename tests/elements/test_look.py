@@ -8,6 +8,7 @@ from tests.support.site import Reply
 
 FILLER = "Pilots board at the outer buoy in all but the worst of weather. " * 4
 VEIL = "position:fixed;inset:0;background:#0008"
+TALL = "position:relative;height:300vh"
 BOX = "position:fixed;inset:35%;background:#fff"
 
 
@@ -28,9 +29,12 @@ def test_each_kind_of_content_reads_as_it_is_drawn(stage):
         Not [@e5 link] but <a href=#a>this</a>.
         <div style="display:flex"><span>Cleat</span><span>£4</span><button>Add</button></div>
         <div style="display:grid;grid-template-columns:1fr 1fr"><p>Fid<p>2<p>Awl<p>3</div>
-        <table><tr><td><td>b<td>c<tr><td>a<td><td>c
+        <table><tr><td rowspan=2><td>b<td>c<tr><td>d<td>e<tr><td>a<td><td>c
         <tr onclick=1><td>x<td><button>Drop</button></table>
         <div style="display:flex"><div><p>Tall<p style="height:200px">Pane</div><i></i></div>
+        <div role=grid><div role=row aria-rowindex=1><i>Bo</i></div><p role=alert></p>
+        <div role=row aria-rowindex=1><i>Cook</i></div></div>
+        <div style="display:flex"><i style=order:1>two</i><i>one</i></div>
         <ol start=3><li>Coil<li class=added>Stow</ol><pre>if wet:\n\n    dry()</pre>
         <div style="position:relative;height:40px"
           ><p style="position:absolute;top:20px;margin:0">Second
@@ -44,9 +48,9 @@ def test_each_kind_of_content_reads_as_it_is_drawn(stage):
         "## Rope",
         'Was ~~£39~~, now £19 for 10^2 m. Not [\\@e5 link] but [@ link "this"].',
         'Cleat | £4 | [@ button "Add"]',
-        *("Fid | 2", "Awl | 3", "| b | c", "a | | c"),
+        *("Fid | 2", "Awl | 3", "| b | c", "| d | e", "a | | c"),
         '[@ row clickable] x | [@ button "Drop"]',
-        *("Tall", "Pane"),
+        *("Tall", "Pane", "Bo | Cook", "one | two"),
         *("3. Coil", "4. + Stow", "if wet:", "", "    dry()", "First", "Second", "Cod | 9"),
         *('(image "A knot")', "@ link", "### Card", FILLER.strip(), '@ button ~"trash"'),
         *("(frame: Quote)", "Framed", '@ button "Take"', "(end of frame)", "After"),
@@ -96,6 +100,9 @@ def test_text_that_nobody_sees_is_left_out(stage):
         ("<dialog id=d>{}</dialog><script>d.showModal()</script>", True),
         (f'<div style="{VEIL}"></div><div role=dialog style="{BOX}">{{}}</div>', True),
         (f'<div style="{VEIL}"><div style="{BOX}">{{}}</div></div>', True),
+        (f'<div style="{VEIL}"></div><div style="position:fixed;top:9%;left:9%">{{}}</div>', True),
+        (f'<div style="{VEIL}"><div style="height:100%"><div role=dialog>{{}}</div></div>', True),
+        (f'<div style="{VEIL};position:absolute"></div><div style="{TALL}">{{}}</div>', False),
         ('<div role=dialog aria-modal=true style="position:fixed;bottom:0">{}</div>', False),
     ],
 )

@@ -60,6 +60,7 @@ def test_polls_heartbeats_and_streams_are_not_work(monkeypatch):
         now += 5
         purposes.ended(begin("/api", "POST", f"beat={beat}"))
     purposes.note_input([held])
+    purposes.note_end_of_input()
     purposes.ended(held)
     stream, quote, save = begin("/feed"), begin("/quote"), begin("/api", "POST", "save=1")
     stream.exchange.mime_type = "text/event-stream"

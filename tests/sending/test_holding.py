@@ -215,7 +215,8 @@ def test_a_standing_post_covers_edits_only_of_what_it_made(lsearch, person, site
     buttons = (button(name, fetch.format(*it.split())) for name, it in sends.items())
     lsearch("open", site.page("".join(buttons)))
     person.answer = "remember"
-    lsearch("click", "#make")
+    made = lsearch("click", "#make")["result"]["sent"]
+    assert made == [{"method": "POST", "url": site.url("/drafts"), "status": 201}]
     person.answer = "deny"
     lsearch("click", "#edit")
     for control in ("#other", "#drop"):

@@ -28,7 +28,7 @@
 
   function entryOf(item) {
     const { element, role, name, box, traits } = item;
-    let value = controls.valueOf(element);
+    let value = element.isContentEditable && role === "link" ? null : controls.valueOf(element);
     const text = tree.cut(tree.squash(textOf(item, value)), MAX_TEXT);
     if (role === "combobox") value ??= text;
     const entry = {

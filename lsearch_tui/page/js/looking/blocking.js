@@ -5,21 +5,34 @@
   const controls = use("controls");
   const reader = use("reader");
   const DIALOG = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
-  const CONTROL = "button, a[href], input, select, textarea, [role=button]";
+  const MOST_ABOVE_A_VEIL = 2; // boxes that only centre the dialog
   const SHARES = [0.02, 0.25, 0.5, 0.75, 0.98];
   const COVERED = 0.8; // of the window; a bar or a toast may stand above a backdrop
 
-  /** @returns {[number, number]} */
-  const farCorner = () => [0.98 * document.documentElement.clientWidth, 0.98 * innerHeight];
-
+  /** @returns {[number, number][]} */
   function probePoints() {
     const { clientWidth } = document.documentElement;
-    return SHARES.flatMap((y) => SHARES.map((x) => [x * clientWidth, y * innerHeight]));
+    return SHARES.flatMap((y) =>
+      SHARES.map((x) => /** @type {[number, number]} */ ([x * clientWidth, y * innerHeight])),
+    );
+  }
+
+  /** @param {HTMLElement} element */
+  function scrollsAway(element) {
+    const mover = tree.closest(element, (/** @type {Element} */ node) => {
+      const { computed, overflow } = tree.styleOf(node);
+      const isPane = node === document.scrollingElement || /auto|scroll/.test(overflow);
+      return computed.position === "fixed" || (isPane && node.scrollHeight > node.clientHeight + innerHeight / 10);
+    });
+    return !!mover && tree.styleOf(mover).computed.position !== "fixed";
   }
 
   /** @param {HTMLElement} element */
   function fillsWindow(element) {
-    if (tree.isPage(element) || !/fixed|absolute/.test(tree.styleOf(element).computed.position)) return false;
+    const { position } = tree.styleOf(element).computed;
+    // The tint on a page's opening picture fills the window too, but scrolls away.
+    const staysPut = position === "fixed" || (position === "absolute" && !scrollsAway(element));
+    if (tree.isPage(element) || !staysPut) return false;
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const area = (Math.min(right, innerWidth) - Math.max(left, 0)) * (Math.min(bottom, innerHeight) - Math.max(top, 0));
     return area >= COVERED * innerWidth * innerHeight;
@@ -32,15 +45,18 @@
     return (alpha * opacity > 0.05 && alpha * opacity < 1) || /blur/.test(backdropFilter);
   }
 
+  /** Whether the pointer meets only a sheet over the page there. @param {HTMLElement} hit @param {HTMLElement} dialog */
+  function isSheet(hit, dialog) {
+    const sheet = tree.closest(hit, fillsWindow);
+    return !!sheet && !tree.textOf(sheet, 10, (/** @type {Element} */ part) => (part === dialog ? "" : null));
+  }
+
   /** Whether the pointer can reach next to nothing but the dialog. @param {HTMLElement} dialog @param {(HTMLElement | null)[]} hits */
   function blocks(dialog, hits) {
     if (!hits.some((hit) => hit && tree.contains(dialog, hit)) && !isOnTop(dialog)) return false;
     const isDeaf = tree.styleOf(document.body).computed.pointerEvents === "none";
-    const isOfDialog = (/** @type {HTMLElement} */ layer) =>
-      fillsWindow(layer) &&
-      tree.textOf(layer, 10, (/** @type {Element} */ part) => (part === dialog ? "" : null)) === "";
     const lost = hits.filter(
-      (hit) => !hit || tree.contains(dialog, hit) || (isDeaf && tree.isPage(hit)) || isOfDialog(hit),
+      (hit) => !hit || tree.contains(dialog, hit) || (isDeaf && tree.isPage(hit)) || isSheet(hit, dialog),
     );
     return lost.length >= COVERED * hits.length;
   }
@@ -51,50 +67,68 @@
     return !!hit && tree.contains(element, hit);
   }
 
-  /** A box with controls in the middle of a veil, whatever its role. @param {(HTMLElement | null)[]} hits */
-  function unmarkedDialog(hits) {
-    const [corner, middle] = [hits[hits.length - 1], hits[(hits.length - 1) / 2]];
-    if (!corner || !middle || middle === corner || !fillsWindow(corner)) return null;
-    const beneath = /** @type {HTMLElement[]} */ (document.elementsFromPoint(...farCorner()));
-    if (!beneath.some((layer) => fillsWindow(layer) && isVeil(layer))) return null;
-    const box = tree.closest(middle, (/** @type {Element} */ node) =>
-      tree.contains(tree.parentOf(node) ?? node, corner),
-    );
-    return box && !tree.contains(box, corner) && box.querySelector(CONTROL) && blocks(box, hits) ? box : null;
+  /** A veil or a frame that lies over the whole page, whatever its role. @param {HTMLElement | null} hit @param {[number, number]} corner */
+  function coverAt(hit, corner) {
+    const sheet = hit && tree.closest(hit, fillsWindow);
+    if (!sheet || hit.localName === "iframe") return sheet;
+    const layers = /** @type {HTMLElement[]} */ (document.elementsFromPoint(...corner));
+    const veil = layers.findIndex((layer) => fillsWindow(layer) && isVeil(layer));
+    // A veil behind the page's own content only tints its background.
+    return veil >= 0 && veil <= MOST_ABOVE_A_VEIL && tree.contains(sheet, layers[veil]) ? layers[veil] : null;
   }
 
-  /** @returns {HTMLElement | null} */
-  function blockingDialog() {
+  /** The dialog, or else the cover on which one stands. @returns {HTMLElement | null} */
+  function blockingLayer() {
     const modal = controls.topModal(document);
     if (modal || !document.body) return modal;
-    const marked = tree.queryAll(DIALOG).filter(tree.isVisible);
-    const corner = !marked.length && tree.elementAt(...farCorner());
-    if (!marked.length && !(corner && fillsWindow(corner))) return null;
-    const hits = probePoints().map((point) => tree.elementAt(...point));
-    const isInert = (/** @type {HTMLElement} */ dialog) => controls.inertCause(dialog);
-    return marked.findLast((/** @type {HTMLElement} */ it) => !isInert(it) && blocks(it, hits)) ?? unmarkedDialog(hits);
+    const marked = tree
+      .queryAll(DIALOG)
+      .filter((/** @type {HTMLElement} */ it) => tree.isVisible(it) && !controls.inertCause(it));
+    const points = probePoints();
+    const hits = marked.length ? points.map((point) => tree.elementAt(...point)) : [];
+    const covers = [points[0], points[points.length - 1]].map((corner) => coverAt(tree.elementAt(...corner), corner));
+    return marked.findLast((/** @type {HTMLElement} */ it) => blocks(it, hits)) ?? covers.find(Boolean) ?? null;
   }
 
-  /** A dialog's lists and toasts are often put elsewhere in the document. @param {HTMLElement} dialog @param {Line[]} lines */
-  function inFrontOf(dialog, lines) {
-    /** @type {(view: View | null) => boolean} */
-    const isInside = tree.perRun(
-      (/** @type {View | null} */ view) => !!view && (view.element === dialog || isInside(view.outer)),
-    );
-    /** @type {(view: View | null) => boolean} */
-    const isInPopup = tree.perRun(
-      (/** @type {View | null} */ view) =>
-        !!view &&
-        (/^(listbox|menu|alert|status)$/.test(view.element.role ?? "") ? isOnTop(view.element) : isInPopup(view.outer)),
-    );
-    return lines.filter(({ view, first }) => {
-      if (isInside(view) || isInPopup(view)) return true;
-      const box = reader.boxAt(first);
-      return (
-        box.bottom > 0 && box.top < innerHeight && !tree.contains(view.element, dialog) && isOnTop(view.element, box)
-      );
+  /** A dialog's lists and toasts are often put elsewhere in the document. @param {HTMLElement} layer @param {Line[]} lines */
+  function inFrontOf(layer, lines) {
+    /** The floating box that it is in. @type {(view: View | null) => HTMLElement | null} */
+    const floatOf = tree.perRun((/** @type {View | null} */ view) => {
+      if (!view || view.element === layer) return view && layer;
+      const outer = floatOf(view.outer);
+      const floats =
+        tree.styleOf(view.element).computed.position === "fixed" || /^(listbox|menu)$/.test(view.element.role ?? "");
+      return outer !== layer && floats && !tree.contains(view.element, layer) ? view.element : outer;
     });
+    const onTop = new Set(
+      lines.filter(({ view, first }) => {
+        const box = reader.boxAt(first);
+        const isOnScreen = box.bottom > 0 && box.top < innerHeight;
+        return isOnScreen && !tree.contains(view.element, layer) && isOnTop(view.element, box);
+      }),
+    );
+    const floats = new Set([layer, ...[...onTop].flatMap(({ view }) => floatOf(view) ?? [])]);
+    return lines.filter((line) => onTop.has(line) || floats.has(/** @type {HTMLElement} */ (floatOf(line.view))));
   }
 
-  return { blockingDialog, inFrontOf };
+  /** @param {Line} line */
+  function isUnder({ first }) {
+    const { x, y, width, height } = reader.boxAt(first);
+    const hit = width > 0 && tree.elementAt(x + width / 2, y + height / 2);
+    return !!hit && !!tree.closest(hit, fillsWindow);
+  }
+
+  /** The lines that are in front, or null if nothing blocks the rest. @param {Line[]} lines */
+  function unblocked(lines) {
+    const layer = blockingLayer();
+    if (!layer) return null;
+    const front = inFrontOf(layer, lines);
+    // A veil with nothing to answer on it goes by itself.
+    const asks = layer.matches(DIALOG) || front.some(({ parts }) => parts.some((part) => typeof part !== "string"));
+    const shown = new Set(front);
+    const isCovered = (/** @type {Line} */ line) => !shown.has(line) && (layer.matches(DIALOG) || isUnder(line));
+    return asks && lines.some(isCovered) ? front : null;
+  }
+
+  return { unblocked };
 };

@@ -5,6 +5,7 @@
   const { survey } = use("survey");
   const snapshot = use("snapshot");
   const ledgers = use("ledger");
+  const controls = use("controls");
   const reader = use("reader");
   const targets = use("targets");
   const transcript = use("transcript");
@@ -152,6 +153,10 @@
     };
   }
 
+  /** @param {Said} said */
+  const showsTheTime = ({ key }) =>
+    [0, 1000, 2000].some((ago) => key.includes(new Date(Date.now() - ago).toTimeString().slice(2, 8)));
+
   /** @param {string} hold */
   function heldBy(hold) {
     try {
@@ -183,7 +188,7 @@
       if (edited && comparing.isEdit({ sign, now, was: old }, edited)) return false;
       if (sign === "redrawn")
         return old?.line.parts.some((it) => typeof it !== "string" && ledgers.idOf(ledger, it.element));
-      const isClock = now && (clocks.has(now.anchor) || now.anchor.closest("[role=timer]"));
+      const isClock = now && (clocks.has(now.anchor) || now.anchor.closest("[role=timer]") || showsTheTime(now));
       return !(isClock && comparing.isTick({ sign, now, was: old }));
     };
     const differences = comparing.differences(was?.lines ?? [], was ? lines : fromItsStart(lines)).filter(matters);
@@ -191,6 +196,7 @@
       ...told(book, differences),
       passed: takePassed(book, was?.lines),
       url: location.href,
+      secrets: [...controls.secretValues],
       isNew: !was,
       hasMoved,
       isBusy: work.isWorking(),

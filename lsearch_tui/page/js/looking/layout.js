@@ -5,6 +5,7 @@
   const LONGEST = { row: 1500, item: 400, beside: 300 }; // characters
   const TALLEST_ROW_PX = 110;
   const LEAST_POPUP_PX = 48;
+  const MOST_SKIPPED = 20;
   const HOLDS_LINES = /^(table|ul|ol|pre|textarea|iframe|form|dialog)$/;
 
   /** How much text it holds; endless if that has lines of its own. @type {(node: Walked | Text) => number} */
@@ -34,11 +35,18 @@
     element.offsetHeight > LEAST_POPUP_PX;
 
   /** Virtual lists and code editors place their rows, and reuse them in any order. @param {Walked} node */
-  function inOrder({ children }) {
+  function inOrder({ element, children }) {
     const [first, second] = children;
     /** @param {Walked | Text | undefined} child */
     const isPlaced = (child) =>
       !!child && !("data" in child) && tree.styleOf(child.element).computed.position === "absolute";
+    const { display, computed } = tree.styleOf(element);
+    if (second && /flex|grid/.test(display)) {
+      const orderOf = (/** @type {Walked | Text} */ child) =>
+        "data" in child ? 0 : +tree.styleOf(child.element).computed.order;
+      const ordered = children.toSorted((one, other) => orderOf(one) - orderOf(other));
+      return /flex/.test(display) && computed.flexDirection.endsWith("reverse") ? ordered.reverse() : ordered;
+    }
     if (!second || !isPlaced(first) || !children.every(isPlaced)) return children;
     const tops = new Map(
       children.map((child) => [child, Math.round(/** @type {Walked} */ (child).element.getBoundingClientRect().top)]),
@@ -86,6 +94,31 @@
     );
   });
 
+  /** @type {(section: Element) => Map<Element, number>} */
+  const skipsIn = tree.perRun((/** @type {HTMLTableSectionElement} */ section) => {
+    const skips = new Map();
+    /** @type {number[]} */
+    const takenUntil = []; // for each column, the first row in which it is free again
+    if (!section.querySelector("[rowspan], [colspan]")) return skips;
+    [...(section.rows ?? [])].forEach((row, number) => {
+      let [column, next] = [0, 0];
+      for (const cell of row.cells) {
+        while (takenUntil[column] > number) column++;
+        skips.set(cell, Math.min(column - next, MOST_SKIPPED));
+        next = column + 1;
+        for (const end = column + cell.colSpan; column < end; column++)
+          takenUntil[column] = number + (cell.rowSpan || Infinity);
+      }
+    });
+    return skips;
+  });
+
+  /** How many columns before it belong to cells that span them. @param {Element} cell */
+  function columnsSkippedBefore(cell) {
+    const section = /^t[dh]$/.test(cell.localName) && cell.parentElement?.parentElement;
+    return (section && skipsIn(section).get(cell)) || 0;
+  }
+
   /** What its first line begins with. @param {HTMLElement} element */
   function markerOf(element) {
     const { localName: tag, role, parentElement: list } = element;
@@ -106,5 +139,15 @@
     return bold + (style.fontStyle === "italic" && around.fontStyle !== "italic" ? "*" : "");
   }
 
-  return { emphasisOf, inOrder, isPopup, isShortItem, isTableRow, markerOf, sideBySide, sizeInside };
+  return {
+    columnsSkippedBefore,
+    emphasisOf,
+    inOrder,
+    isPopup,
+    isShortItem,
+    isTableRow,
+    markerOf,
+    sideBySide,
+    sizeInside,
+  };
 };

@@ -3,6 +3,7 @@
 (use) => {
   const tree = use("tree");
   const aria = use("aria");
+  const controls = use("controls");
   const reader = use("reader");
   const snapshot = use("snapshot");
   const targets = use("targets");
@@ -39,11 +40,10 @@
     const part = snapshot.numbered(book, { ...walked, found: listed }, { within });
     const places = new Map(listed.map((item, index) => [item, index]));
     const scope = within && targets.element(within);
-    const dialog = !scope && blocking.blockingDialog();
+    /** @type {Line[] | null} */
+    const front = scope ? null : blocking.unblocked(walked.lines);
     /** @type {Line[]} */
-    let lines = walked.lines;
-    if (scope) lines = lines.filter((line) => isIn(scope, line));
-    else lines = dialog ? blocking.inFrontOf(dialog, lines) : lines;
+    const lines = front ?? walked.lines.filter((/** @type {Line} */ line) => !scope || isIn(scope, line));
     part.lines = lines.map((line) => {
       const seen = reader.shareSeen(line, band ?? [0, innerHeight]);
       const parts = line.parts.map((it) => {
@@ -54,9 +54,10 @@
       });
       return [parts, seen, line.rank];
     });
+    part.secrets = [...controls.secretValues];
     part.isBusy = work.isWorking();
     part.passed = changes.takePassed(book);
-    if (window === top) part.place = { screens: screensAround(), status: status(), isBlocked: !!dialog };
+    if (window === top) part.place = { screens: screensAround(), status: status(), isBlocked: !!front };
     return part;
   }
 

@@ -4,7 +4,9 @@
   const tree = use("tree");
   const controls = use("controls");
   const legible = use("legible");
-  const LIVE = "[role=alert], [role=status], [aria-live]:not([aria-live=off]), [class*=toast i], [class*=snackbar i]";
+  const LIVE =
+    "[role=alert], [role=status], [aria-live]:not([aria-live=off]), :is([class*=toast i], [class*=snackbar i]):not(html, body)";
+  const CHOICES = "input, [role=option], [role=menuitem]";
   const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
   const MOST_LOOKED_AT = 30; // elements, for one batch of changes
   const MOST_MESSAGES = 20;
@@ -47,7 +49,13 @@
     if (!element.isConnected) return;
     const isFloating = () => tree.styleOf(element).computed.position === "fixed";
     const holder = element.closest(LIVE) || isFloating() ? element : element.querySelector(LIVE);
-    if (!holder || (holder.textContent ?? "").length > 4 * LONGEST_MESSAGE) return;
+    if (
+      !holder ||
+      tree.isPage(holder) ||
+      holder.querySelector(CHOICES) ||
+      (holder.textContent ?? "").length > 4 * LONGEST_MESSAGE
+    )
+      return;
     const judge = legible.judge();
     const isConcealed = (/** @type {Element} */ part) => judge.conceals(part, tree.styleOf(part).computed);
     if (tree.closest(holder, isConcealed)) return;

@@ -62,6 +62,8 @@
     function writeFigure(view) {
       const { element } = view;
       const isPicture = element.localName === "img" || /^(img|image)$/.test(element.role ?? "");
+      if (element.ariaChecked && reader.isShown(view))
+        out.addWords(element.ariaChecked === "false" ? " (unchecked) " : " (checked) ", view, { node: element });
       if (!isPicture && !element.matches("progress, meter, [role=progressbar], [role=meter]")) return;
       const name = aria.nameOf(element);
       if ((isPicture && (!name || view.said?.isWhole === false)) || !reader.isShown(view)) return;
@@ -77,7 +79,8 @@
 
     /** @param {Item} item @param {View} view */
     function writeControl(item, view) {
-      out.separate(out.pieces.length && view.inRow ? " " : "");
+      const first = item.element.firstChild;
+      out.separate(view.inRow || (first?.nodeType === 3 && /^\s/.test(first.nodeValue ?? "")) ? " " : "");
       out.add(item, item.entry.invalid ? { ...view, rank: 2 } : view, { node: item.element });
     }
 
@@ -162,6 +165,22 @@
       /flex|grid/.test(display) ||
       (display === "contents" && !!outer && /grid/.test(tree.styleOf(outer.element).display));
 
+    /** @type {Map<Element, Map<string, Line>>} */
+    const rowsByGrid = new Map();
+
+    /** A grid with pinned columns draws each row in several parts. @param {HTMLElement} row */
+    function endRow(row) {
+      const count = out.lines.length;
+      out.endRow();
+      const grid =
+        row.ariaRowIndex && out.lines.length > count && row.closest("[role=grid], [role=treegrid], [role=table]");
+      if (!grid || !row.ariaRowIndex) return;
+      const rows = rowsByGrid.get(grid) ?? new Map();
+      const begun = rowsByGrid.set(grid, rows).get(grid)?.get(row.ariaRowIndex);
+      if (begun) begun.parts.push(" | ", ...(out.lines.pop()?.parts ?? []));
+      else rows.set(row.ariaRowIndex, out.lines[count]);
+    }
+
     /** Cells keep their places, so that an empty one does not shift the rest. @param {Walked} node @param {View} view */
     function writeCells(node, view) {
       let owed = 0;
@@ -170,9 +189,10 @@
           writeText(cell, view);
           continue;
         }
-        const [count, hasBegun] = [out.pieces.length, out.pieces.length > +items.has(node.element)];
+        const count = out.pieces.length;
+        owed += layout.columnsSkippedBefore(cell.element);
         const bars = "| ".repeat(owed);
-        out.gap = hasBegun || count ? ` ${bars}` : "";
+        out.gap = count ? ` ${bars}` : "";
         if (!count) out.opening = bars;
         writeElement(cell, view);
         out.opening = "";
@@ -204,7 +224,9 @@
       const bound = () =>
         endsLine ? out.endLine() : out.separate(display === "inline" || display === "contents" ? "" : " ");
       bound();
+      const marker = out.marker;
       announce(node, view, endsLine);
+      const hasMarker = out.marker !== marker;
       if (isTableRow || (endsLine && /^(-|\d+\.) $/.test(out.marker) && !view.lead && layout.isShortItem(node)))
         view.inRow = true;
       if (item && writeField(item, node, view)) return bound();
@@ -221,9 +243,9 @@
       if (emphasis && out.pieces.length > count) out.pieces.push({ ...out.pieces.at(-1), part: emphasis });
       if (emphasis || tag === "sup") out.opening = "";
       close?.();
-      if (isTableRow) out.endRow();
+      if (isTableRow) endRow(element);
       bound();
-      if (endsLine && layout.markerOf(element)) out.marker = "";
+      if (hasMarker) out.marker = "";
     }
 
     /** Says what kind of thing begins here, and how much it matters. @param {Walked} node @param {View} view @param {boolean} startsLine */

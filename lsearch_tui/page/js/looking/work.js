@@ -27,6 +27,7 @@
     if (!effect || !target || animation.playState !== "running") return false;
     const { iterations, duration } = effect.getComputedTiming();
     if (iterations !== Infinity || Number(duration) > SLOWEST_TURN_MS) return false;
+    if (target.closest("[aria-valuenow]")) return false;
     const names = [target, target.parentElement].flatMap((it) => [
       it?.getAttribute("class"),
       it?.getAttribute("data-testid"),
