@@ -2,10 +2,12 @@
 
 import json
 import os
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
+from weakref import WeakKeyDictionary
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -20,6 +22,13 @@ from lsearch_tui.page.words import Words
 
 MAX_CANDIDATES = 10
 MAX_TARGET_CHARS = 10_000
+AFTER_INPUT_SECONDS = 2.0  # in which a page may bring a control out with no sign of work
+LONGEST_DOUBT_SECONDS = 5.0  # Some pages never stop showing work.
+_input_at: WeakKeyDictionary[Page, float] = WeakKeyDictionary()
+
+
+def note_input(page: Page) -> None:
+    _input_at[page] = time.monotonic()
 
 
 class Match(TypedDict):
@@ -30,6 +39,7 @@ class Match(TypedDict):
     count: NotRequired[int]
     shown: NotRequired[bool]
     rank: NotRequired[list[int]]  # of how well words fit, the best first
+    part: NotRequired[Literal["name", "place"] | None]  # what the words are only some of
     near: NotRequired[list[dict[str, str]]]  # what has the name, but not the role or the place
 
 
@@ -63,6 +73,7 @@ class ElementTarget:
     rules: SiteRules | None = None
     on_found: Callable[[HeldElement], None] = lambda found: None
     _hold: str = field(default_factory=lambda: os.urandom(8).hex())
+    _doubted_until: float | None = None
 
     def find(self, deadline: Deadline) -> HeldElement:
         return self.find_and_check((), deadline)[0]
@@ -147,10 +158,27 @@ class ElementTarget:
             others = f" There is {near}." if near else ""
             raise NotYet("element_not_found", f"Nothing visible matches {label}.{others}")
         best = [frame for frame, match in matches.items() if match["rank"] == rank]
+        if self._may_be_bettered(best[0], matches[best[0]], deadline):
+            problem = f"{label} matches only in part, and the page is still changing."
+            raise NotYet("element_not_found", problem)
         if (count := sum(matches[frame]["count"] for frame in best)) == 1:
             return self._held(best[0], label, matches[best[0]])
         asked = {frame: sought[frame] for frame in best}
         raise self._ambiguity("words.candidates", asked, label, count, deadline)
+
+    def _may_be_bettered(self, frame: Frame, match: Match, deadline: Deadline) -> bool:
+        """A part of one name must not stand in for the whole of another that is on its way."""
+        if not match["part"]:
+            return False
+        page, now = self.page, time.monotonic()
+        if self._doubted_until is None:
+            self._doubted_until = now + min(LONGEST_DOUBT_SECONDS, deadline.remaining() * 0.7)
+        if now >= self._doubted_until:
+            return False
+        is_fresh = page in _input_at and now - _input_at[page] < AFTER_INPUT_SECONDS
+        if (is_fresh and match["part"] == "name") or page.is_requesting():
+            return True
+        return any(it.call("work.isWorking", deadline=deadline) for it in {page.main, frame})
 
     def _focused(self, checks: Sequence[Step], deadline: Deadline) -> _Checked:
         every, frame = self.page.frames(deadline), self.page.main

@@ -76,8 +76,8 @@ PAGE = f"""<button id=draft>Save as draft</button><button id=save>Save</button>
   <script>shadow($("x-a"), "closed", "<button>Hidden away</button>").firstChild.onclick =
     (event) => log("shadow") && event.stopPropagation()</script>{LOGS}"""
 FOUND = {
-    'button "Save"': "save",
     '"as DRAFT"': "draft",
+    'button "Save"': "save",
     f"link {json.dumps(LONG[:50] + '…')}": "long",
     '"More"': "span",
     '"Hidden away"': "shadow",
@@ -97,7 +97,35 @@ def test_words_find_their_control(stage):
     stage.show(PAGE)
     hits = [stage("click", target)["hit"] for target in FOUND]
     assert stage.log() == list(FOUND.values())
-    assert hits[:2] == ['button "Save"', 'button "Save as draft"']
+    assert hits[:2] == ['button "Save as draft"', 'button "Save"']
+
+
+def test_a_part_keeps_its_sense(stage):
+    rivals = {
+        "Save": ("Don't ever save", "No, save it"),
+        "Gem": ("Gem ikke", "Gem kopi"),
+        "Move…": ("Undo move", "Now move"),
+        "Pay $10": ("Pay $10.50", "Pay $10, once"),
+        "50": ("Give 50 000", "Give 50"),
+    }
+    buttons = "".join(f"<button>{it}</button>" for pair in rivals.values() for it in pair)
+    stage.show(f"""{buttons}<table><tr><td>Invoice 10.5<td>Not paid<td><button>Delete</button>
+      <tr><td>Old invoice 10<td>No<td>Paid today<td><button id=old>Delete</button></table>""")
+
+    def found(target):
+        return stage.lsearch("eval", "element.id || element.innerText", "--element", target)[
+            "value"
+        ]
+
+    assert [found(f'"{it}"') for it in rivals] == [meant for _, meant in rivals.values()]
+    assert found('"Delete" in "Invoice 10"') == found('"Delete" in "Paid"') == "old"
+
+
+def test_a_part_waits_for_the_whole_that_may_be_coming(stage):
+    stage.show("""<button onclick="setTimeout(() => (late.hidden = false), 300)">Edit</button>
+      <button>Save as draft</button><button id=late hidden>Save</button>""")
+    stage("click", '"Edit"')
+    assert stage("click", '"Save"')["hit"] == 'button "Save"'
 
 
 def test_words_are_never_guessed_among_several(stage):

@@ -85,6 +85,17 @@
   }
 
   /**
+   * "Not paid" is not "Paid". That is judged within a piece, since a "No" may be the cell before.
+   * @param {Said} around
+   * @param {Record<"isIn" | "isInPlace", (text: string) => boolean>} said
+   */
+  function mentions({ text, pieces }, said) {
+    if (!said.isIn(text)) return false;
+    const holders = pieces.filter(said.isIn);
+    return (holders.length ? holders : [text]).some(said.isInPlace);
+  }
+
+  /**
    * How well each item lies in a place: 0 for the whole of a piece of its row, 1 of what is around
    * that, 2 and 3 for some words of those, and otherwise Infinity.
    * @param {Item[]} items
@@ -122,7 +133,7 @@
       const fits = [
         isMadeOf(cells.whole, pieces[0]),
         isMadeOf(cells.whole, pieces.flat()),
-        ...layers.map((layer) => layer.some((it) => said.isIn(it.text) || cells.isIn(it.text))),
+        ...layers.map((layer) => layer.some((it) => mentions(it, said) || mentions(it, cells))),
       ];
       return fits.includes(true) ? fits.indexOf(true) : Number.POSITIVE_INFINITY;
     };

@@ -15,6 +15,7 @@
   const { survey } = use("survey");
   const MAX_NEAR = 4;
   const PART = 3; // how well a part of a name fits
+  const PART_OF_PLACE = 2;
   const NONE = Number.POSITIVE_INFINITY;
 
   /** @typedef {{role: string | null, name: string | null, is_guess: boolean, places: string[], frame: string}} Sought */
@@ -47,7 +48,7 @@
         name === wanted && is_guess === (name !== item.name),
         said.is(text),
         said.begins(text),
-        said.isIn(text),
+        said.isInName(text),
       ];
       return fits.includes(true) ? fits.indexOf(true) : NONE;
     };
@@ -167,10 +168,18 @@
 
   const told = (/** @type {Item} */ { role, name, context = "" }) => ({ role, name, context });
 
+  /** Whether words are left out, and not just a mark such as a required field's star. @param {Item} item @param {Sought} sought */
+  function saysMore({ name }, sought) {
+    const words = (/** @type {string} */ text) => folded(text).replace(/[^\p{L}\p{N}]/gu, "");
+    return words(name) !== words(sought.name ?? "");
+  }
+
   /** Holds the element, if just one fits. @param {string} key @param {Sought} sought @param {string} label */
   function find(key, sought, label) {
     const { items, rank, near } = best(sought);
-    const found = { count: items.length, rank, near: near.map(told) };
+    const isPartOfName = rank[1] === PART && items.some((item) => saysMore(item, sought));
+    const part = isPartOfName ? "name" : rank[2] >= PART_OF_PLACE ? "place" : null;
+    const found = { count: items.length, rank, part, near: near.map(told) };
     if (items.length !== 1) return found;
     const [item] = items;
     // Scrolling to it may yet hand its node to another row.
