@@ -94,7 +94,7 @@ class Question:
         if self.kind == ANY_INPUT:
             return f"any input to {site}"
         if self.kind and self.kind.startswith("POST ") and not self.kind.endswith(")"):
-            return f"{self.kind} on {site} and edits of what it makes"
+            return f"{self.kind} and edits of what it makes on {site}"
         return f"{self.kind} on {site}" if self.kind else f"each {self.action} on {site}"
 
 

@@ -196,7 +196,7 @@ def test_a_standing_approval_is_for_one_endpoint_and_never_a_form(lsearch, perso
         lsearch(*step)
     host = f"127.0.0.1:{site.port}"
     assert [it["covers"] for it in person.cards] == [
-        f"POST /edit on {host} and edits of what it makes",
+        f"POST /edit and edits of what it makes on {host}",
         f"POST /api (action=star) on {host}",
     ]
     person.answer = "deny"

@@ -23,6 +23,7 @@ _STATES = (
     "required",
     "invalid",
 )
+_TOGGLES = ("checkbox", "radio", "switch")
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _CONTROL = re.compile(rf"^(@e\d+ .*)|\[(@e\d+ (?:{_QUOTED}|\[(?:{_QUOTED}|[^]\"])*\]|[^]\"])*)\]")
 _WORD = re.compile(rf"(\w+=|~)?({_QUOTED}|\[(?:{_QUOTED}|[^]\"])*\]|\S+)")
@@ -51,6 +52,8 @@ def _as_printed(words: str) -> Element:
     ref, role, *rest = words.split(" ", 2)
     found: dict[str, object] = {"ref": ref, "role": role, "name": "", "text": "", "tag": ""}
     found |= {"href": None, "value": None}
+    if role in _TOGGLES:
+        found["checked"] = False
     for key, word in _WORD.findall("".join(rest)):
         if word.startswith('"'):
             found[{"": "name", "~": "guessedName"}.get(key, key[:-1])] = json.loads(word)
@@ -66,7 +69,7 @@ def name_of(element: Element) -> str:
 
 def _inline(element: Element) -> Line:
     label = name_of(element)[:60] if element["role"] != "row" else ""
-    if element["role"] in ("checkbox", "radio", "switch"):
+    if element["role"] in _TOGGLES:
         label = f"{'☑' if element.get('checked') else '☐'} {label}"
     elif element["value"]:
         label += f" = {element['value'][:40]}"
