@@ -14,7 +14,7 @@ from tests.bench.read_support import PATIENT, browser, connected, corpus, corpus
 from tests.support.program import PROGRAM
 from tests.support.site import Site
 
-PAGES, ROUNDS = 40, 9
+PAGES, ROUNDS = 40, 15
 WHOLE = ("look", "--max-tokens", 10_000_000)
 # The browser's own idea of what shows, less closed lists' options and boxes of no height that clip.
 VISIBLE_TEXT = """[...document.querySelectorAll("body *")].filter((it) => {

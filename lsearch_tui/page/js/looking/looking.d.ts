@@ -7,6 +7,7 @@ type Item = {
   role: string;
   name: string;
   naming: string;
+  box: DOMRect;
   isFrame?: boolean;
   traits: Record<string, boolean>;
   entry: Record<string, unknown>;
@@ -29,7 +30,7 @@ type View = {
 };
 
 /** Where some of a line is drawn. */
-type Place = { node: Text | Element; from?: number; to?: number };
+type Place = { node: Text | Element; from?: number; to?: number; box?: DOMRect };
 
 /** `rank` is 2 for what may never be cut, and 1 for what should not be. */
 type Line = { parts: (string | Item)[]; view: View; first: Place; last: Place; rank: number };

@@ -39,7 +39,8 @@
   });
 
   /** @param {Place} place @returns {DOMRect} */
-  function boxAt({ node, from, to }) {
+  function boxAt({ node, from, to, box }) {
+    if (box) return box;
     if ("localName" in node) return tree.boxOf(node);
     range.setStart(node, Math.min(from ?? 0, node.length));
     range.setEnd(node, Math.min(to ?? node.length, node.length));

@@ -51,6 +51,7 @@
 
     /** @param {View} view @param {"::before" | "::after"} side */
     function writeDrawn(view, side) {
+      if (view.said?.isWhole === false) return; // A name has it already.
       const content = generated.contentOf(view.element, side);
       if (!content?.drawn.trim() || isSaid(view, content.drawn) || !reader.isShown(view)) return;
       if (content.style.opacity === "0" || content.style.fontSize === "0px") return;
@@ -81,7 +82,7 @@
     function writeControl(item, view) {
       const first = item.element.firstChild;
       out.separate(view.inRow || (first?.nodeType === 3 && /^\s/.test(first.nodeValue ?? "")) ? " " : "");
-      out.add(item, item.entry.invalid ? { ...view, rank: 2 } : view, { node: item.element });
+      out.add(item, item.entry.invalid ? { ...view, rank: 2 } : view, { node: item.element, box: item.box });
     }
 
     /** Writes a field with its value. False if it is no field. @param {Item} item @param {Walked} node @param {View} view */

@@ -107,7 +107,7 @@
       if (/opacity\(0(\.0\d*)?\)/.test(style.filter) || isClippedAway(style)) return true;
       const clips = style.overflow !== "visible" && style.display !== "inline";
       const transformed = style.transform !== "none" || style.scale !== "none" || style.translate !== "none";
-      const moved = transformed || style.position !== "static" || /-|\d{4}/.test(style.margin);
+      const moved = transformed || style.position !== "static" || /-|(?<![.\d])\d{4}/.test(style.margin);
       if (!(clips || moved) || element === document.body) return false;
       const box = element.getBoundingClientRect();
       const isSpeck = (box.width <= 1 || box.height <= 1) && element.getClientRects().length > 0;
