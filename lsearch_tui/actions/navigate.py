@@ -1,7 +1,7 @@
 """Taking the work tab to a page, and through its history."""
 
 from collections.abc import Callable
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired, cast
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -15,16 +15,14 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.looking import AndLook
 from lsearch_tui.page.changes import unless_unseen
 from lsearch_tui.page.consequences import ShownDialog
-from lsearch_tui.page.look import Look
 
 _ASKING_SECONDS = 1.0
 
 
-class Arrived(TypedDict):
+class Arrived(looking.WithLook):
     page: Heading
     dialog: NotRequired[ShownDialog]
     busy: NotRequired[bool]
-    look: NotRequired[Look]
 
 
 class Opened(Arrived):
@@ -53,12 +51,10 @@ def _is_busy(call: Call, page: Page) -> bool:
 
 
 def _arrived(call: Call, page: Page) -> Arrived:
-    if call.params["look"]:
-        looking.let_page_load(call, page)
+    looking.let_page_load(call, page)
     info = page_info(page, call.deadline)
     arrived: Arrived = {"page": info | {"url": shown_address(info["url"])}}
-    if call.params["look"] and (look := looking.look_afterwards(call, page)):
-        arrived["look"] = look
+    arrived.update(cast(Arrived, looking.look_if_asked(call, page)))
     if arrived["look"].get("busy") if "look" in arrived else _is_busy(call, page):
         arrived["busy"] = True
     if dialog := page.dialog:

@@ -7,6 +7,7 @@ from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.looking import AndLook, WithLook, let_page_load, look_if_asked
 from lsearch_tui.core.overview import Tab
 
 TabId = Annotated[str, Param("The tab's targetId", tab=True)]
@@ -19,12 +20,16 @@ class Tabs(TypedDict):
     profile: str | None
 
 
-class NewTab(TypedDict):
+class NewTab(WithLook):
     tab: Tab
 
 
 class ChosenTab(TypedDict):
     targetId: str
+
+
+class UsedTab(ChosenTab, WithLook):
+    pass
 
 
 class Success(TypedDict):
@@ -49,13 +54,18 @@ def list_tabs(call: Call) -> Tabs:
     "tabs new", effect=Effect.NAVIGATES, example="https://example.com", says="open a new tab {url}"
 )
 def new_tab(
-    call: Call, url: Annotated[str | None, Param("The page to load in it", url=True)] = None
+    call: Call,
+    url: Annotated[str | None, Param("The page to load in it", url=True)] = None,
+    *,
+    look: AndLook = False,
 ) -> NewTab:
     """Open a tab in the background. The work tab stays what it was."""
     with call.tabs.kept_on_success() as page:
         if url:
             page.navigate(url, call.deadline)
-        return {"tab": overview.tab_view(call.tabs.link, call.tabs.find(page.id))}
+            let_page_load(call, page)
+        tab = overview.tab_view(call.tabs.link, call.tabs.find(page.id))
+        return {"tab": tab, **look_if_asked(call, page)}
 
 
 def _admitted(call: Call, tab: str) -> None:
@@ -65,7 +75,7 @@ def _admitted(call: Call, tab: str) -> None:
 
 
 @action("tabs use", effect=Effect.READS, example="ID", says="work in {id}")
-def use_tab(call: Call, id: TabId) -> ChosenTab:
+def use_tab(call: Call, id: TabId, *, look: AndLook = False) -> UsedTab:
     """Make a tab the work tab."""
     if call.options.cdp and not call.caller.throwaway:
         raise LsearchError(
@@ -73,7 +83,11 @@ def use_tab(call: Call, id: TabId) -> ChosenTab:
         )
     _admitted(call, id)
     call.tabs.save(id)
-    return {"targetId": id}
+    if not look:
+        return {"targetId": id}
+    with call.tabs.work() as page:
+        let_page_load(call, page)
+        return {"targetId": id, **look_if_asked(call, page)}
 
 
 @action("tabs focus", effect=Effect.READS, example="ID", says="bring {id} forward")

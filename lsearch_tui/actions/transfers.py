@@ -11,7 +11,7 @@ from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import El, Param
 from lsearch_tui.core.acting import Acted, acting
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.looking import AndLook
+from lsearch_tui.core.looking import AndLook, WithLook, look_if_asked
 from lsearch_tui.page import choices
 from lsearch_tui.page.consequences import Consequences
 from lsearch_tui.page.gestures import perform
@@ -26,7 +26,7 @@ class UploadResult(Consequences):
     files: list[GivenFile]
 
 
-class Downloaded(TypedDict):
+class Downloaded(WithLook):
     path: str
     bytes: int
     name: str
@@ -60,7 +60,11 @@ def upload(
     may_stand=True,
 )
 def download(
-    call: Call, element: El, path: Annotated[str, Param("Where to save the file", "PATH")]
+    call: Call,
+    element: El,
+    path: Annotated[str, Param("Where to save the file", "PATH")],
+    *,
+    look: AndLook = False,
 ) -> Downloaded:
     """Click an element and save the download that it starts."""
     try:
@@ -77,6 +81,7 @@ def download(
 def _save_download(call: Call, path: str) -> Downloaded:
     with call.tabs.awake() as page:
         _, file = perform(call.target(page), choices.Download(), call.deadline)
+        looked = look_if_asked(call, page)
     call.private.remember({"text": bodies.as_text(file.data[:500_000], "") or ""})
     size = call.files.write(path, file.data)
-    return {"path": path, "bytes": size, "name": file.name, "url": file.url}
+    return {"path": path, "bytes": size, "name": file.name, "url": file.url, **looked}

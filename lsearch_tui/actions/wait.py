@@ -1,6 +1,6 @@
 """Waiting for a page to reach some state."""
 
-from typing import Annotated, TypedDict, cast
+from typing import Annotated, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
@@ -8,10 +8,9 @@ from lsearch_tui.catalogue.declarations import Effect, Params, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.acting import acting
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.looking import AndLook, look_afterwards
+from lsearch_tui.core.looking import AndLook, WithLook, look_if_asked
 from lsearch_tui.page import extraction
 from lsearch_tui.page.consequences import Consequences
-from lsearch_tui.page.look import Look
 from lsearch_tui.page.quiet import wait_for_quiet
 
 CONDITIONS = ("selector", "text", "url", "ms", "quiet")
@@ -22,10 +21,9 @@ class Reached(Consequences):
     ok: bool
 
 
-class Waited(TypedDict, total=False):
+class Waited(WithLook, total=False):
     result: Reached
     waitedMs: int
-    look: Look
 
 
 def _says(params: Params) -> str:
@@ -95,9 +93,8 @@ def wait(
     return {"result": {"ok": True}, **_look(call)}
 
 
-def _look(call: Call) -> Waited:
+def _look(call: Call) -> WithLook:
     if not call.params["look"]:
         return {}
     with call.tabs.work() as page:
-        look = look_afterwards(call, page)
-    return {"look": look} if look else {}
+        return look_if_asked(call, page)

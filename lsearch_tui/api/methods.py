@@ -579,12 +579,13 @@ class Methods(ABC):
         look: Add a `look` at the page that results"""
         return self._run("upload", locals())
 
-    def download(self, element: str, path: StrPath,
+    def download(self, element: str, path: StrPath, *, look: bool = False,
             **options: Unpack[CallOptions]) -> _transfers.Downloaded:
         """Click an element and save the download that it starts.
 
         element: A ref, words such as `button "Save"`, or a CSS selector
-        path: Where to save the file"""
+        path: Where to save the file
+        look: Add a `look` at the page that results"""
         return self._run("download", locals())
 
     def viewport(self, size: str | None = None, *, device: str | None = None, dark: bool = False,
@@ -664,16 +665,20 @@ class Methods(ABC):
         """List the open tabs. `current` is the work tab."""
         return self._run("tabs list", locals())
 
-    def tabs_new(self, url: str | None = None, **options: Unpack[CallOptions]) -> _tabs.NewTab:
+    def tabs_new(self, url: str | None = None, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _tabs.NewTab:
         """Open a tab in the background. The work tab stays what it was.
 
-        url: The page to load in it"""
+        url: The page to load in it
+        look: Add a `look` at the page that results"""
         return self._run("tabs new", locals())
 
-    def tabs_use(self, id: str, **options: Unpack[CallOptions]) -> _tabs.ChosenTab:
+    def tabs_use(self, id: str, *, look: bool = False,
+            **options: Unpack[CallOptions]) -> _tabs.UsedTab:
         """Make a tab the work tab.
 
-        id: The tab's targetId"""
+        id: The tab's targetId
+        look: Add a `look` at the page that results"""
         return self._run("tabs use", locals())
 
     def tabs_focus(self, id: str, **options: Unpack[CallOptions]) -> _tabs.ChosenTab:

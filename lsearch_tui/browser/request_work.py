@@ -111,9 +111,8 @@ class Purposes:
 
     def _is_habit(self, exchange: Exchange, now: float, is_prompted: bool) -> bool:
         """One address may serve a heartbeat and a save alike, so a write counts with its body."""
-        method, address = _endpoint(exchange)
         shape = re.sub(r"\d+", "", f"{exchange.url} {exchange.request_body or ''}"[:1000])
-        key = f"{method} {address}", shape
+        key = exchange.method, shape
         if is_prompted:
             return len(self._unprompted.get(key, ())) >= _HABIT
         times = self._unprompted.setdefault(key, [])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Generic, NotRequired, TypedDict, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -13,7 +13,6 @@ from lsearch_tui.network.sent import as_sent
 from lsearch_tui.page import changes_text, gestures
 from lsearch_tui.page.changes import UNSEEN, Observer
 from lsearch_tui.page.consequences import Consequences, consequences
-from lsearch_tui.page.look import Look
 from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
@@ -22,9 +21,8 @@ _ANSWER_SECONDS = 0.4  # for a quick answer to what the input asked; a slower on
 _SEEING_SECONDS = 5.0
 
 
-class Acted(TypedDict, Generic[T]):
+class Acted(looking.WithLook, Generic[T]):
     result: T
-    look: NotRequired[Look]
 
 
 class Act:
@@ -71,15 +69,12 @@ class Act:
         if self._has_moved() and wants_look:
             seen = Consequences()
         told = consequences(page, self.followed) | seen
-        look = looking.look_afterwards(call, page) if wants_look else None
+        looked = looking.look_if_asked(call, page)
         if sent := as_sent(page.take_writes(), looking.hiding(call, self._secrets)):
             told["sent"] = sent
-        if look and look.get("busy"):
+        if "look" in looked and looked["look"].get("busy"):
             told["busy"] = True
-        acted: Acted[R] = {"result": cast(R, {**result, **told})}
-        if look:
-            acted["look"] = look
-        return acted
+        return {"result": cast(R, {**result, **told}), **looked}
 
     def _has_moved(self) -> bool:
         """An app may change its route well after the input."""

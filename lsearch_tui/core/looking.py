@@ -1,7 +1,7 @@
 """A look at a call's page, for `look` and for `--look`."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.known_values import KnownValues, is_common
@@ -17,6 +17,10 @@ from lsearch_tui.page.snapshot import PageElements, take_snapshot
 AndLook = Annotated[bool, Param("Add a `look` at the page that results")]
 _NEXT_STEP_SECONDS = 0.15
 LOADING_SECONDS, WORKING_SECONDS = 8.0, 2.0  # for which --look waits for a page's work
+
+
+class WithLook(TypedDict, total=False):
+    look: Look
 
 
 def taken_with_text(
@@ -49,6 +53,8 @@ def let_work_finish(call: Call, page: Page, seconds: float) -> None:
 
 
 def let_page_load(call: Call, page: Page) -> None:
+    if not call.params["look"]:
+        return
     with page.awake(call.deadline):  # An application may draw nothing in a background tab.
         let_work_finish(call, page, LOADING_SECONDS)
 
@@ -58,7 +64,7 @@ def may_read(call: Call, url: str) -> bool:
     return not (url.startswith(("http", "file:")) and call.rules.refusal(url))
 
 
-def look_afterwards(call: Call, page: Page) -> Look | None:
+def _look_afterwards(call: Call, page: Page) -> Look | None:
     """The action is done whatever happens here, so a look that fails says so and no more."""
     if page.dialog or not may_read(call, page.url):
         return None
@@ -70,3 +76,8 @@ def look_afterwards(call: Call, page: Page) -> Look | None:
         if page.dialog
         else {"url": "", "title": "", "text": "(The page did not answer.)", "truncated": True}
     )
+
+
+def look_if_asked(call: Call, page: Page) -> WithLook:
+    look = _look_afterwards(call, page) if call.params.get("look") else None
+    return {"look": look} if look else {}

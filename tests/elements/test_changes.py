@@ -163,9 +163,13 @@ def test_a_new_page_is_told_from_its_content_or_looked_at_once_drawn(stage, site
     assert changes(stage("click", "a")) == ["+ # Basin"]
     opened = stage("open", site.page(f"<body><script>{late}</script>", "/app"), "--look")
     assert opened["look"]["text"].endswith("Drawn late")
+    beside = stage("tabs", "new", site.url("/inner"), "--look")
+    for tab, text in [(beside["tab"], "# Basin"), (opened, "Drawn late")]:
+        assert stage("tabs", "use", tab["targetId"], "--look")["look"]["text"].endswith(text)
+    assert beside["look"]["text"].endswith("# Basin")
 
 
 def test_every_input_can_add_a_look():
-    inputs = [it for it in actions().values() if it.is_input and it.name != "download"]
+    inputs = [it for it in actions().values() if it.is_input]
     assert inputs
     assert [it.name for it in inputs if "look" not in (p.name for p in it.parameters)] == []

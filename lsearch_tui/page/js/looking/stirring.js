@@ -106,13 +106,13 @@
    */
   async function calm(before, limit) {
     const ends = performance.now() + limit;
-    let [seen, still] = [before.redraws, 1];
+    let [seen, still] = [counts.redraws, counts.redraws > before.redraws ? 0 : 1];
     while (still < 2 && performance.now() < ends) {
       await tree.nextFrame();
       await new Promise((resolve) => setTimeout(resolve));
       const isMoving =
         counts.redraws > before.redraws && document.getAnimations().some((it) => isFading(it, before.at));
-      still = counts.redraws > seen || isMoving ? (seen === before.redraws && !isMoving ? 1 : 0) : still + 1;
+      still = counts.redraws > seen || isMoving ? 0 : still + 1;
       seen = counts.redraws;
     }
   }
