@@ -4,12 +4,21 @@ import re
 from functools import lru_cache
 
 # These patterns are matched against `words_of` a name, and must also be valid in JavaScript.
+_CARD_ABROAD = (
+    r"(karten|kaart|kort|creditcard) ?(nummer|nr)\b|kortin ?numero|kártyaszám|kart numaras"
+    r"|\b(n[uú]m[eé]ro?|num[aă]r(ul)?|n) ((de|do|da|di|della|la) ){0,2}(cart[ea]|cart[aã]o|tarjeta"
+    r"|karty|cardului)\b|[cč][ií]slo (platební )?karty|номер (банковской )?карт|αριθμός κάρτας"
+    r"|pr(ü|ue)f(nummer|ziffer|code)|(sicherheits|beveiligings) ?code|cryptogramme|turvakoodi"
+    r"|\bc[oó]d(e|igo|ice)? d[ei] (s[eé]curit|seguridad|seguran|sicurezza)|kontrolcifre"
+    r"|s(äkerhet|ikkerhe[td])s ?kod|kod (bezpiecze|zabezpiecz)|bezpečnostní kód|код безо?п[ае]"
+)
 _TYPED = (
     r"pass ?(word|wd|phrase|code)|^((user|login|new|old) ?)?pass( \d)?$|pwd\b"
     r"|\b(pw|m?pin|[th]?otp)(code)?\b"
     r"|\b(cc|(credit|debit)? ?card) ?(num|number|no|nr|code|csc|exp\w*)\b|^(credit|debit) ?card$"
     r"|\b(cvv|cvc|csc|cvn)\b|\b(2|two ?)fa(ctor)?\b|\bmfa\b"
     r"|\b(one ?time|security|verif\w+|auth\w*|sms|digit|login|recovery|backup) ?code\b"
+    rf"|\bcard (verification|security)\b|{_CARD_ABROAD}"
 )
 _KEYS = r"(secret|token)$|\b(api|access|private|secret) ?key\b"
 SECRET_FIELD = rf"{_TYPED}|{_KEYS}|^exp(iry|iration)?( (date|month|year))?$|\bmm yy"
@@ -21,7 +30,12 @@ ORDINARY = (
     r"|\b(zip|post|postal|country|area|lang|language|currency|status|error|product|item|promo"
     r"|coupon|discount|source|sort|row|primary|public|cache|project|issue) (code|key)$"
 )
-WORD_BREAK = r"[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)"
+# The letters are the Latin, Greek and Cyrillic ones.
+WORD_BREAK = r"[^a-zA-Z\dÀ-ÖØ-öø-ɏΆ-ӿ]+|(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)"
+# Issuers' prefixes and lengths. card-numbers.js has the same.
+_ISSUED = re.compile(
+    r"3[47]\d{13}|3[0689]\d{12}|(2[2-7]|3[0589]|5\d)\d{14}|(4\d|5[06-8]|6\d)\d{14,17}"
+)
 
 _IS_TYPED = re.compile(_TYPED)
 _IS_ORDINARY = re.compile(ORDINARY)
@@ -47,6 +61,15 @@ def _is(pattern: re.Pattern[str], name: str) -> bool:
 def is_typed_secret(name: str) -> bool:
     """Whether this names a password, a PIN, a card's details or a one-time code."""
     return _is(_IS_TYPED, name[-100:])
+
+
+def is_card_number(text: str) -> bool:
+    """Whether this is a whole payment card number, by its issuer, length and check digit."""
+    digits = re.sub(r"[\s.-]", "", text) if len(text) < 40 else ""
+    if not _ISSUED.fullmatch(digits):
+        return False
+    worths = (int(digit) * (1 + index % 2) for index, digit in enumerate(reversed(digits)))
+    return sum(it - 9 if it > 9 else it for it in worths) % 10 == 0
 
 
 def looks_issued(value: str) -> bool:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from lsearch_tui.base.credential_names import is_card_number
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Page
 from lsearch_tui.browser.request_hook import UnheldRoute
@@ -111,7 +112,10 @@ def _note_input(call: Call, page: Page, look: _Look, *, is_allowed: bool) -> Non
     # Where only a socket or a worker made it a question, what can be held has its own card.
     given.covered_until = math.inf if is_allowed and needs_leave(call) else 0.0
     label, is_secret = (one.name, one.is_password) if one else ("", False)
-    typed = [Typed(it, label, is_secret, page.url) for it in command_concerns.typed_texts(call)]
+    typed = [
+        Typed(it, label, is_secret or is_card_number(it), page.url)
+        for it in command_concerns.typed_texts(call)
+    ]
     outbox.add_input(page.id, given, typed, continues=call.action.gesture == "key")
     call.attendance.input = given
     command_concerns.note_given(call, look.url)

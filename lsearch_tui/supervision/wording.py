@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from lsearch_tui.base import urls
+from lsearch_tui.base.credential_names import is_card_number
 from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.redact import REDACTED, hide_credentials, redact_urls, without_userinfo
 from lsearch_tui.base.text import one_line, printable, well_formed
@@ -36,7 +37,10 @@ class Wording:
 
     def disclose(self, parameter: str) -> None:
         """A private parameter turned out to be no secret, so it may be shown."""
-        self._disclosed.add(parameter)
+        texts: list[str] = []
+        map_strings(self._request.params.get(parameter), texts.append)
+        if not any(map(is_card_number, texts)):  # One is a secret wherever it is put.
+            self._disclosed.add(parameter)
 
     def happens_on(self, url: str) -> None:
         self._page_url = url

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+from lsearch_tui.base.credential_names import is_card_number, is_typed_secret
 from lsearch_tui.storage.database import Database, baseline_key
 from tests.support.site import Reply, redirect
 
@@ -22,6 +23,31 @@ def test_payment_and_code_fields_are_secret_and_others_are_not(lsearch, site):
     for shown in map(str, (snapshot, journal["result"]["entries"][-12:])):
         assert "MARK" not in shown and "Ж" not in shown
         assert all(f"kept{n}" in shown for n in (6, 7, 8))
+
+
+def test_a_card_number_is_secret_whatever_its_field_is_called(lsearch, site):
+    boxes = "".join(f"<input maxlength=4 value={it}>" for it in (4012, 8888, 8888, 1881))
+    page = f"""<table><tr><td>Card number<td><input value=MARK>
+    <tr><td>Town<td><input value=kept1></table>
+    <fieldset><legend>Card number</legend><input aria-label=First maxlength=4 value=MARK></fieldset>
+    <fieldset><legend>Credit card</legend><input aria-label=Holder value=kept2>
+    <input title=To></fieldset>
+    <label>Numéro de carte <input value=MARK></label><p>{boxes}</p>
+    <input placeholder="1234 1234 1234 1234" value=MARK><input value="3782 822463 10005">
+    <input aria-label=Order value=4000056655665557><input aria-label=Note id=note>"""
+    lsearch("open", site.page(page))
+    steps = "fill #note '5555 5555 5555 4444'\nlook\njournal --limit 2"
+    shown = str(lsearch("batch", stdin=steps)["steps"])
+    assert [it for it in ("MARK", "8888", "822463", "5555 4444") if it in shown] == []
+    assert all(it in shown for it in ("kept1", "kept2", "4000056655665557"))
+
+
+def test_cards_are_known_by_their_digits_and_in_other_languages():
+    assert all(map(is_card_number, ["4000-0566-5566-5556", "378282246310005", "2223003122003222"]))
+    assert not any(map(is_card_number, ["4000056655665557", "490154203237518", "1" * 15 + "7"]))
+    names = "Kreditkartennummer, Prüfnummer, Número de la tarjeta, Kortnummer, Номер карты"
+    assert all(map(is_typed_secret, [*names.split(", "), "Code de sécurité", "Säkerhetskod"]))
+    assert not any(map(is_typed_secret, ["Karteninhaber", "Numéro de rue", "Código postal"]))
 
 
 def test_eval_gives_no_password_from_any_frame_or_shadow_root(lsearch, site):

@@ -57,10 +57,14 @@ def test_a_mask_is_a_success_and_a_loss_is_not(stage):
     stage.show("""<input id=mask oninput="value = value.replace(/(\\d{3})(\\d+)/, '($1) $2')">
       <input id=digits oninput="value = value.replace(/\\D/g, '')">
       <input id=undone value=old oninput="requestAnimationFrame(() => (value = 'old'))">
+      <input id=code oninput="value = value.toUpperCase()">
+      <input id=word type=password oninput="value = value.toUpperCase()">
       <input id=deaf onkeydown="return false">
       <input id=tags oninput="value.endsWith(',') && (value = '')">""")
     assert stage("type", "#tags", "red,b")["value"] == "b"
     assert stage("fill", "#mask", "415555") == {"value": "(415) 555", "reformatted": True}
+    assert stage("fill", "#code", "ab1") == {"value": "AB1", "reformatted": True}
+    assert stage.fails("fill", "#word", "Zebra-9911")["code"] == "action_had_no_effect"
     error = stage.fails("fill", "#digits", "ab12")
     assert (error["code"], error["value"]) == ("action_had_no_effect", "12")
     for text in ("new", "", "ol"):

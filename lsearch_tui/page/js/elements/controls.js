@@ -1,6 +1,7 @@
 // What kind of control an element is, and what state it is in.
 (use) => {
   const tree = use("tree");
+  const cards = use("card-numbers");
   const keySinks = use("key-sinks");
   const { HTMLInputElement, HTMLTextAreaElement } = window;
   const REDACTED = "<redacted>";
@@ -49,10 +50,13 @@
 
   // Once a password, always one: "show password" changes a field's type, or swaps in a copy.
   const secretFields = new WeakSet();
+  const passwords = new WeakSet();
   const secretValues = new Set();
   new MutationObserver((changes) => {
     for (const { oldValue, target } of changes) {
-      if (oldValue?.toLowerCase() === "password") secretFields.add(target);
+      if (oldValue?.toLowerCase() !== "password") continue;
+      secretFields.add(target);
+      passwords.add(target);
     }
   }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 
@@ -62,6 +66,9 @@
     if (!/^(textarea|email|url|search|date)$/.test(field.type)) {
       const labels = [...labelsOf(field), ...(field.ariaLabelledByElements ?? [])];
       names.push(field.ariaLabel, field.placeholder, ...labels.map(labelText));
+      const isLabelled = !!(labels.length || field.ariaLabel || /\p{L}{3}/u.test(field.placeholder ?? ""));
+      const isForName = /user|login|mail|search/i.test(`${field.name} ${field.id}`);
+      if (!isForName) names.push(...cards.captionsOf(field, isLabelled));
     }
     return names
       .filter(Boolean)
@@ -77,6 +84,7 @@
 
   const looksSecret = tree.perRun((field) => {
     if (field.type === "password") return true;
+    if (isField(field) && cards.holdsCardNumber(field)) return true;
     const names = namesOf(field);
     return (
       names.some((name) => SECRET_FIELD.test(name) && !ORDINARY.test(name)) ||
@@ -92,6 +100,9 @@
     if (secretValues.size > MAX_REMEMBERED) secretValues.delete(secretValues.values().next().value);
     return true;
   }
+
+  const isPassword = (field) =>
+    field.type === "password" || passwords.has(field) || /-password/.test(field.autocomplete ?? "");
 
   const isDrawnList = (element) =>
     element.localName !== "select" &&
@@ -203,6 +214,7 @@
     isField,
     isInput,
     isMarkedSecret,
+    isPassword,
     isPicker,
     isReadOnly,
     isSecret,

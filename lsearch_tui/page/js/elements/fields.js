@@ -2,6 +2,7 @@
 (use) => {
   const tree = use("tree");
   const aria = use("aria");
+  const { isCardNumber } = use("card-numbers");
   const controls = use("controls");
   const targets = use("targets");
   const scrolling = use("scrolling");
@@ -168,6 +169,9 @@
     return true;
   }
 
+  const givesCardNumber = (field, text, place) =>
+    isCardNumber(text) || (place !== "all" && controls.isField(field) && isCardNumber(field.value + text));
+
   // Finds the field and refuses what it cannot take, all without touching the page.
   function inspect(key, text, { place, origin }) {
     const hold = targets.held(key);
@@ -193,7 +197,7 @@
     const plain = controls.isPicker(field) ? "picker" : "field";
     return {
       kind: isRange ? "range" : (editors.kindOf(field) ?? plain),
-      isSecret: !!origin || controls.isSecret(field),
+      isSecret: !!origin || controls.isSecret(field) || givesCardNumber(field, text, place),
       isSplit,
       isNumeric: isNumeric(field, text),
       ...editors.traitsOf(field),
@@ -272,7 +276,7 @@
     if (!hasFocus(field)) throw unfocused(hold, "lost the focus");
     if (controls.isReadOnly(field)) throw readOnly(hold);
     checkOrigin(origin);
-    const isSecret = !!origin || controls.isSecret(field);
+    const isSecret = !!origin || controls.isSecret(field) || givesCardNumber(field, text, place);
     if (isSecret) controls.markSecret(field);
     const isPlain = controls.isField(field) && !editors.isKeySink(field);
     const before = isPlain ? field.value : "";
@@ -339,6 +343,7 @@
 
   // The rest of a word that the page proposes is selected, so that the next key replaces it.
   const isProposal = (field, wanted) =>
+    field.value.length > wanted.length &&
     field.selectionStart === wanted.length &&
     field.selectionEnd === field.value.length &&
     field.value.toLowerCase().startsWith(wanted.toLowerCase());
@@ -361,8 +366,8 @@
     const options = isSecret || !value ? null : lists.offeredBy(hold.element);
     const reading = { value, isSecret, options };
     if (value === wanted) return reading;
-    if (wanted && isProposal(hold.element, wanted)) return { ...reading, isProposal: true };
-    const isExact = hold.element.type === "password";
+    const isExact = controls.isPassword(hold.element);
+    if (wanted && !isExact && isProposal(hold.element, wanted)) return { ...reading, isProposal: true };
     return {
       ...reading,
       differs: { before, wanted, hasChanged, isExact, called: targets.called(hold) },
