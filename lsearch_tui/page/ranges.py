@@ -9,7 +9,7 @@ from typing import TypedDict
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import MouseClick
 from lsearch_tui.page import keys, pointer
-from lsearch_tui.page.gestures import Attempt
+from lsearch_tui.page.gestures import Attempt, lifetime
 
 MOST_NAMED_STOPS = 200
 MOST_PRESSES = 200  # before the value is looked at again
@@ -108,6 +108,15 @@ class _Range:
             attempt.page.click(MouseClick(point), attempt.deadline)
             self.state = attempt.ask(("ranges.read", None)).last()
 
+    def put_back(self) -> None:
+        """A thumb that passes another swaps with it or pushes it, so all of them are restored."""
+        ask, turn = self.attempt.ask, ("ranges.turnToStrayed", lifetime(self.attempt.deadline))
+        while True:
+            start, self.state = ask(turn).last(), ask(("ranges.read", None)).last()
+            if start is None:
+                return
+            self.go_to(start)
+
     def _says(self, words: str) -> bool:
         return (self.state["text"] or "").casefold().split() == words.casefold().split()
 
@@ -125,7 +134,7 @@ class _Range:
 
 def move(attempt: Attempt, text: str) -> str:
     """Returns what it then shows. One that has no such stop is put back."""
-    start: RangeState = attempt.ask(("ranges.read", None)).last()
+    start: RangeState = attempt.ask(("ranges.begin",)).last()
     control, number = _Range(attempt, start), math.nan
     with suppress(ValueError):
         number = float(text)
@@ -137,10 +146,14 @@ def move(attempt: Attempt, text: str) -> str:
         if go():
             return control.state["shown"]
     reached = control.state["shown"]
-    if start["now"] is not None:
-        control.go_to(start["now"])
+    has_met_another = attempt.ask(("ranges.hasMovedOthers",)).last()
+    control.put_back()
     shown = control.state["shown"]
     nearest = f' It came to "{reached}",' if reached != shown else " Its keys were tried,"
     problem = f'{start["called"]} did not stop at that value.{nearest} and holds "{shown}".'
     hint = "Give a value that it stops at. If it takes no keys, `drag` it."
+    if has_met_another:
+        hint = "Another thumb is in the way. Move that one first."
+        if attempt.ask(("ranges.hasMovedOthers",)).last():
+            problem += " Another thumb moved, and could not be put back."
     raise LsearchError("action_had_no_effect", problem, hint, {"value": shown})

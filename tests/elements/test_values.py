@@ -19,6 +19,16 @@ def test_sliders_are_moved_by_their_keys(stage):
     assert stage("fill", "#size", "small") == {"value": "Small"}
 
 
+def test_a_thumb_that_passes_another_puts_both_back(stage):
+    stage.show("""<p><input id=low type=range value=20><input id=high type=range value=60></p>
+      <script>oninput = () => {
+        if (+low.value > +high.value)
+          [low.value, high.value] = [high.value, low.value], low.focus();
+      }</script>""")
+    assert "Another thumb" in stage.fails("fill", "#high", 10)["hint"]
+    assert stage.eval("[low.value, high.value]") == ["20", "60"]
+
+
 def test_a_number_is_read_once_the_field_has_parsed_it(stage):
     stage.show("""<input id=price inputmode=decimal onchange="value = parseFloat(value).toFixed(2)">
       <input id=city oninput="const {length} = value; value = 'Lisbon';

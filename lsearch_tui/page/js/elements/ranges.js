@@ -4,6 +4,7 @@
   const tree = use("tree");
   const aria = use("aria");
   const controls = use("controls");
+  const guard = use("guard");
   const targets = use("targets");
   const KNOB_WIDTH = 16;
   const ANSWER_MS = 250;
@@ -91,5 +92,62 @@
     return travel > 0 && tree.elementAt(...point) === input ? point : null;
   }
 
-  return { approach, checkReach, isStepped, knobOf, read, retreat };
+  /** All the thumbs of its track, which holds no other kind of control. @param {HTMLInputElement} thumb */
+  function thumbsWith(thumb) {
+    const isThumb = (/** @type {HTMLInputElement} */ it) => aria.roleOf(it) === "slider" && isStepped(it);
+    for (const track of isThumb(thumb) ? [...tree.lineage(thumb)].slice(1, 5) : []) {
+      const parts = [...track.querySelectorAll("input:not([type=hidden]), button, [role=button], [role=slider]")];
+      if (tree.isPage(track) || !parts.every(isThumb)) break;
+      if (parts.length > 1 && parts.includes(thumb)) return parts;
+    }
+    return [thumb];
+  }
+
+  /** Its state, after noting where each thumb is. @param {string} key */
+  function begin(key) {
+    const hold = targets.held(key);
+    hold.thumb = hold.element;
+    hold.starts = new Map(thumbsWith(hold.element).map((it) => [it, stateOf(it).now]));
+    return read(key);
+  }
+
+  /** @param {Map<HTMLInputElement, number | null>} starts */
+  const strayed = (starts) =>
+    [...starts].flatMap(([thumb, start]) => {
+      const { now } = stateOf(thumb);
+      return thumb.isConnected && start !== null && now !== start ? [{ thumb, start, isLow: Number(now) < start }] : [];
+    });
+
+  /**
+   * Holds and focuses the next thumb to put back, and gives where it was. With none left, it holds its own again.
+   * @param {string} key @param {number} lifetime of the guard over its keys
+   */
+  function turnToStrayed(key, lifetime) {
+    const hold = targets.held(key);
+    hold.tried ??= new Set();
+    // The one with the farthest place goes first, so that none has to pass another.
+    const [next] = strayed(hold.starts)
+      .filter(({ thumb }) => !hold.tried.has(thumb))
+      .sort(
+        (one, other) => Number(other.isLow) - Number(one.isLow) || (one.start - other.start) * (one.isLow ? -1 : 1),
+      );
+    hold.element = next?.thumb ?? hold.thumb;
+    if (!next) return null;
+    hold.tried.add(next.thumb);
+    next.thumb.focus({ preventScroll: true });
+    const check = () => {
+      if (!tree.contains(next.thumb, tree.focused()))
+        throw { code: "element_not_focused", message: `${targets.called(hold)} lost the focus.` };
+    };
+    guard.overKeys(check, { lifetime });
+    return next.start;
+  }
+
+  /** @param {string} key */
+  function hasMovedOthers(key) {
+    const hold = targets.held(key);
+    return strayed(hold.starts).some(({ thumb }) => thumb !== hold.thumb);
+  }
+
+  return { approach, begin, checkReach, hasMovedOthers, isStepped, knobOf, read, retreat, turnToStrayed };
 };
