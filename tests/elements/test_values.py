@@ -29,6 +29,20 @@ def test_a_thumb_that_passes_another_puts_both_back(stage):
     assert stage.eval("[low.value, high.value]") == ["20", "60"]
 
 
+def test_components_that_slot_their_options_and_labels(stage):
+    stage.show("""<x-list><p role=option>Oslo<p role=option>Bodø</p></x-list>
+      <x-radio role=radio aria-checked=false onclick="ariaChecked = true">Big</x-radio><script>
+      const [label, box, list] = shadow($("x-list"), "open", `<label id=l onclick=0>Port</label>
+        <div role=combobox aria-labelledby=l aria-controls=o aria-expanded=false>Oslo</div>
+        <div id=o role=listbox hidden><slot></slot></div>`).children;
+      box.onclick = () => ([box.ariaExpanded, list.hidden] = [list.hidden, !list.hidden]);
+      list.onclick = ({target}) =>
+        (box.replaceChildren(target.innerText, ",", " ", "N"), box.click());
+      shadow($("x-radio"), "open", "<span style=cursor:pointer><slot></slot></span>")</script>""")
+    assert stage("select", '"Port"', "Bodø")["shown"] == "Bodø, N"
+    assert stage("check", '"Big"')["changed"]
+
+
 def test_a_number_is_read_once_the_field_has_parsed_it(stage):
     stage.show("""<input id=price inputmode=decimal onchange="value = parseFloat(value).toFixed(2)">
       <input id=city oninput="const {length} = value; value = 'Lisbon';

@@ -20,13 +20,12 @@
   function toggle(key, wanted) {
     const hold = targets.held(key);
     const problem = "is not a checkbox, a radio button or a switch";
-    const element = targets.narrow(
-      hold,
-      isToggle,
-      "element_unsuitable",
-      problem,
-      "Use `click` for it.",
-    );
+    // The drawing or the words within a toggle stand for it, but a link there does not.
+    const outer = tree.closest(hold.origin, (node) => isToggle(node) || aria.isWidget(node));
+    const isWithin = outer && isToggle(outer) && !controls.controlIn(hold.origin, isToggle);
+    const element = isWithin
+      ? (hold.element = outer)
+      : targets.narrow(hold, isToggle, "element_unsuitable", problem, "Use `click` for it.");
     if (stateOf(element) === wanted) return false;
     if (!wanted && /radio$/.test(aria.roleOf(element))) {
       throw {

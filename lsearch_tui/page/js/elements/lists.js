@@ -36,6 +36,15 @@
   /** @param {Element} root @param {string} selector @returns {Element[]} */
   const visibleIn = (root, selector) => tree.queryAll(selector, tree.roots(root)).filter(tree.isVisible);
 
+  /** A component's list holds only a slot, and its options are the page's. @param {Element} root @param {string} selector @returns {Element[]} */
+  const drawnIn = (root, selector) =>
+    tree
+      .elementsIn(root)
+      .flatMap((/** @type {Element} */ part) => [
+        ...(part.matches(selector) && tree.isVisible(part) ? [part] : []),
+        ...drawnIn(part, selector),
+      ]);
+
   /** @param {Element} element @param {string[]} names @returns {Element[]} */
   function linkedFrom(element, ...names) {
     const root = /** @type {Document} */ (element.getRootNode());
@@ -63,7 +72,7 @@
   /** @param {Pick<List, "control" | "others">} list */
   function optionsOf({ control, others }) {
     const popups = popupsOf(control);
-    const own = popups.flatMap((popup) => visibleIn(popup, popup.role === "grid" ? "[role=row]" : OPTIONS));
+    const own = popups.flatMap((popup) => drawnIn(popup, popup.role === "grid" ? "[role=row]" : OPTIONS));
     if (own.length || isInline(control)) return [...new Set(own)];
     if (popups.length) {
       const apart = popups.filter((popup) => !popup.parentElement?.contains(control));
@@ -118,9 +127,13 @@
     return [parts.join(" "), ...parts, ...parts.flatMap((part) => part.split(/, ?/))].includes(label);
   }
 
+  /** A read-only field may say no more than "2 selected", so only the marks can tell. @param {List} list */
+  const isSummed = (list) => controls.isField(list.control) && !isTypable(list.control) && isMultiple(list);
+
   /** `aria-selected` alone may only mean that the keyboard is on it. @param {List} list @param {Element} option */
   function isChosen(list, option) {
     if (isInline(list.control)) return markOf(option) === true;
+    if (isSummed(list)) return markOf(option) === true;
     if (!controls.isField(list.control)) return shows(list, labelOf(option));
     return !list.control.value && markOf(option) === true && shows(list, labelOf(option));
   }
@@ -128,7 +141,7 @@
   /** @param {List} list */
   const isMultiple = (list) =>
     [list.control, ...popupsOf(list.control), ...optionsOf(list).slice(0, 1)].some((part) =>
-      part.closest("[aria-multiselectable=true]"),
+      tree.closest(part, "[aria-multiselectable=true]"),
     );
 
   /** By label, by value, then by a line of an option that has several. @param {List} list @param {string} text */
@@ -197,7 +210,10 @@
       isSearchable: !!searchBoxOf(list),
       isMac: navigator.platform.startsWith("Mac"),
       text: isTypable(list.control) ? list.control.value : null,
-      shown: partsShown(list).join(", "),
+      shown: partsShown(list)
+        .map((part) => part.replace(/^[,;] ?| ?[,;]$/g, ""))
+        .filter(Boolean)
+        .join(", "),
       chosen: extra.map(summary),
       offered: [...list.seen].slice(0, MAX_LISTED),
     };
@@ -278,6 +294,7 @@
       if (!control.isConnected) return true;
       if (isInline(control))
         return !option || (markOf(option) ?? linkedFrom(control, "aria-activedescendant")[0] === option) === isWanted;
+      if (option && isSummed(list) && markOf(option) !== undefined) return markOf(option) === isWanted;
       if (!isWanted) return !shows(list, wanted);
       if (option && isOpen(list) && isMultiple(list) && markOf(option) !== undefined)
         return markOf(option) || (!control.value && shows(list, wanted));

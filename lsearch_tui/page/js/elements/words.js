@@ -131,7 +131,11 @@
       if (ranked.length) {
         const [{ rank }] = ranked;
         const tied = ranked.filter((it) => !order(it.rank, rank)).map((it) => it.item);
-        return { items: innermost(rank[1] === PART && !role ? narrowed(tied, sought) : tied), rank, near };
+        return {
+          items: innermost(withoutLabels(rank[1] === PART && !role ? narrowed(tied, sought) : tied)),
+          rank,
+          near,
+        };
       }
       if (!near.length) near.push(...named.slice(0, MAX_NEAR));
     }
@@ -152,6 +156,16 @@
     );
     place(cells, cells);
     return cells.length ? cells : items;
+  }
+
+  /** A control's label, or a part of it that says its name, is no rival to it. @param {Item[]} items */
+  function withoutLabels(items) {
+    const widgets = items.map((item) => item.element).filter(aria.isWidget);
+    const own = new Set(widgets.flatMap((it) => [it, ...controls.labelsOf(it), ...(it.ariaLabelledByElements ?? [])]));
+    const names = new Set(items.filter((item) => aria.isWidget(item.element)).map((item) => item.name));
+    const isLabel = (/** @type {Item} */ { element, name }) =>
+      !aria.isWidget(element) && names.has(name) && tree.closest(element, (/** @type {Element} */ it) => own.has(it));
+    return items.filter((item) => !isLabel(item));
   }
 
   /** A menu item and the link that is all of it are one thing. @param {Item[]} items */
