@@ -110,15 +110,16 @@ def test_a_part_keeps_its_sense(stage):
     }
     buttons = "".join(f"<button>{it}</button>" for pair in rivals.values() for it in pair)
     stage.show(f"""{buttons}<table><tr><td>Invoice 10.5<td>Not paid<td><button>Delete</button>
-      <tr><td>Old invoice 10<td>No<td>Paid today<td><button id=old>Delete</button></table>""")
+      <tr><td>Old invoice 10<td>No<td>Paid today<td><button>Delete</button></table>""")
+    old = stage.elements[-1]["ref"]
 
     def found(target):
-        return stage.lsearch("eval", "element.id || element.innerText", "--element", target)[
-            "value"
-        ]
+        (element,) = stage.look("--within", target)
+        return element
 
-    assert [found(f'"{it}"') for it in rivals] == [meant for _, meant in rivals.values()]
-    assert found('"Delete" in "Invoice 10"') == found('"Delete" in "Paid"') == "old"
+    assert [found(f'"{it}"')["name"] for it in rivals] == [meant for _, meant in rivals.values()]
+    for place in ("Invoice 10", "Paid"):
+        assert found(f'"Delete" in "{place}"')["ref"] == old
 
 
 def test_a_part_waits_for_the_whole_that_may_be_coming(stage):
