@@ -68,7 +68,7 @@ def wait(
         if not call.options.timeout:
             call.allow(ms / 1000)
         deadline.pause(ms / 1000, f"waiting {ms} ms")
-        return {"waitedMs": ms, **_look(call)}
+        return _with_look(call, {"waitedMs": ms})
     if quiet:
         with call.tabs.work(exclusive=False) as page, page.awake(deadline):
             url_before = page.url
@@ -90,11 +90,11 @@ def wait(
 
         what = repr(one_line(given[0], 200)) + (" to go" if gone else "")
         extraction.wait_until(page, deadline, lambda: holds() != gone, what)
-    return {"result": {"ok": True}, **_look(call)}
+    return _with_look(call, {"result": {"ok": True}})
 
 
-def _look(call: Call) -> WithLook:
+def _with_look(call: Call, waited: Waited) -> Waited:
     if not call.params["look"]:
-        return {}
+        return waited
     with call.tabs.work() as page:
-        return look_if_asked(call, page)
+        return waited | cast(Waited, look_if_asked(call, page))

@@ -234,7 +234,7 @@
           triggers: shadow ? hoverTriggers(shadow) : outer.triggers,
           folded: folded ?? (tree.isCollapsed(element) ? element : null),
           inControl:
-            outer.inControl || isEditor || (isControl && /^(button|link|option|tab)$/.test(role)),
+            outer.inControl || isEditor || (isControl && /^(button|link|option|tab|radio|checkbox|switch)$/.test(role)),
         };
         tree.eachChild(element, (child) => {
           if (child.nodeType === Node.ELEMENT_NODE) inside += visit(child, inner, depth + 1);
