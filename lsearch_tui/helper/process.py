@@ -53,5 +53,6 @@ def main(folder: str, serve_command_line: Handler) -> None:
         with suppress(KeyboardInterrupt):
             server.run()
         hub.connection.drop_all()  # Firefox takes no new session until the last has been ended.
+        server.let_clients_finish()
         hub.database.close()
         os._exit(0)  # A thread that waits on a stuck keyring must not keep it alive.

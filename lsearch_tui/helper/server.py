@@ -18,6 +18,7 @@ Handler = Callable[[Hub, Peer, bytes], None]
 FIRST_CLIENT_SECONDS = 15.0
 REQUEST_SECONDS = 30.0
 FOLDER_CHECK_SECONDS = 0.5
+FAREWELL_SECONDS = 0.5
 
 
 class Server:
@@ -61,6 +62,12 @@ class Server:
             self._closing = True
             self._path.unlink(missing_ok=True)
 
+    def let_clients_finish(self) -> None:
+        """One that is cut off between its error and its status would report a second error."""
+        with self._changed:
+            self._closing = True
+            self._changed.wait_for(lambda: not self._clients, FAREWELL_SECONDS)
+
     def _is_idle(self) -> bool:
         return not (self._clients or self._hub.connection.links() or self._hub.is_still_needed)
 
@@ -88,7 +95,7 @@ class Server:
             finally:
                 with self._changed:
                     self._clients -= 1
-                    if not self._served or not self._hub.connection.chosen:
+                    if self._closing or not self._served or not self._hub.connection.chosen:
                         self._served = True
                         self._changed.notify()
 
