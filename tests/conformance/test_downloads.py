@@ -42,3 +42,12 @@ def test_a_response_that_stalls_is_a_timeout(browser, site):
     begun = Reply("part", type="application/zip", headers={"Content-Length": 100})
     request = browser.fails("request", site.serve("/begun", begun), "--timeout", 1500)
     assert request["code"] == "timeout"
+
+
+@only("firefox")  # There a tab removes the files that its popups save.
+def test_a_popup_hands_over_its_own_download(browser, site):
+    site.page("<a href=data:,made download=bill.zip>Save</a>", "/popup")
+    browser("open", site.page("<a href=/popup target=_blank>Open</a>"))
+    (popup,) = browser("click", "a")["result"]["newTabs"]
+    browser("download", "a", "kept", "--target", popup["targetId"])
+    assert (browser.cwd / "kept").read_text() == "made"

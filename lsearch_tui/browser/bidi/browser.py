@@ -71,7 +71,8 @@ class BidiBrowser(EventBrowser[BidiPage]):
         if page := next((it for it in pages if known in it.tree.by_id), None):
             page.tab.emit(name, event)
             if page.opener:  # Its opener may be waiting to see where it goes, or what it saves.
-                page.opener.tab.emit(name if name.startswith("download") else "popupMoved", event)
+                told = {**event, "isTaken": page.file_guard.taking}
+                page.opener.tab.emit(name if name.startswith("download") else "popupMoved", told)
             if name.startswith("userPrompt"):
                 self._listener.dialog_changed(page.id)
             elif name in _CHANGES_A_TAB and context == page.id:

@@ -55,6 +55,6 @@ class FileGuard:
     def _on_ended(self, event: Json) -> None:
         if (download := (event["context"], event["url"])) in self._unwanted:
             self._unwanted.remove(download)
-            if event.get("filepath") and not self.taking:
+            if event.get("filepath") and not (self.taking or event.get("isTaken")):
                 with suppress(OSError):
                     os.unlink(event["filepath"])
