@@ -32,10 +32,8 @@ ORDINARY = (
 )
 # The letters are the Latin, Greek and Cyrillic ones.
 WORD_BREAK = r"[^a-zA-Z\dÀ-ÖØ-öø-ɏΆ-ӿ]+|(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)"
-# Issuers' prefixes and lengths. card-numbers.js has the same.
-_ISSUED = re.compile(
-    r"3[47]\d{13}|3[0689]\d{12}|(2[2-7]|3[0589]|5\d)\d{14}|(4\d|5[06-8]|6\d)\d{14,17}"
-)
+# Issuers' prefixes and lengths.
+ISSUED_CARD = r"3[47]\d{13}|3[0689]\d{12}|(2[2-7]|3[0589]|5\d)\d{14}|(4\d|5[06-8]|6\d)\d{14,17}"
 
 _IS_TYPED = re.compile(_TYPED)
 _IS_ORDINARY = re.compile(ORDINARY)
@@ -66,7 +64,7 @@ def is_typed_secret(name: str) -> bool:
 def is_card_number(text: str) -> bool:
     """Whether this is a whole payment card number, by its issuer, length and check digit."""
     digits = re.sub(r"[\s.-]", "", text) if len(text) < 40 else ""
-    if not _ISSUED.fullmatch(digits):
+    if not re.fullmatch(ISSUED_CARD, digits):
         return False
     worths = (int(digit) * (1 + index % 2) for index, digit in enumerate(reversed(digits)))
     return sum(it - 9 if it > 9 else it for it in worths) % 10 == 0

@@ -17,6 +17,7 @@ from lsearch_tui.browser import scripts
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log, Write
 from lsearch_tui.browser.request_hook import RequestHook, UnheldRoute
 
+READ_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 METHOD_OVERRIDE = re.compile(r"x-(http-)?method(-override)?", re.IGNORECASE)
 Button = Literal["left", "middle", "right"]
 Modifier = Literal["Alt", "Control", "Meta", "Shift"]

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.browser.logs import Exchange
+from lsearch_tui.browser.page import READ_METHODS
 
 # "message" is one on a WebSocket, which the next that comes back is taken to answer.
 _AWAITED = ("fetch", "xhr", "script", "document", "message")
-_READS = ("GET", "HEAD", "OPTIONS")
 _STANDS = re.compile(r"\b(long[-_]?)?poll(ing)?\b(?!/\d)|\bcometd?\b", re.IGNORECASE)
 # Seconds for which a request is work. Past them it is taken for a long poll.
 _FOR_A_WRITE, _FOR_INPUT, _FOR_A_LOAD, _FOR_SILENCE = 120.0, 20.0, 3.0, 1.0
@@ -39,7 +39,7 @@ class Pending:
 
     @property
     def is_write(self) -> bool:
-        return self.exchange.method not in _READS
+        return self.exchange.method not in READ_METHODS
 
     def is_answered(self) -> bool:
         """A browser reports no end for a response whose body the page leaves unread."""
@@ -105,7 +105,7 @@ class Purposes:
             is_renewed = now - self._polled_at.get(endpoint, -_FOR_A_WRITE) < _RENEWAL_SECONDS
             is_poll = exchange.method == "GET" and bool(_STANDS.search(exchange.url))
             is_standing = is_renewed or is_poll or self._is_habit(exchange, now, is_prompted)
-        is_autosave = since < _PROMPTS_A_WRITE and exchange.method not in _READS
+        is_autosave = since < _PROMPTS_A_WRITE and exchange.method not in READ_METHODS
         is_prompted = (is_prompted or is_autosave) and not is_standing
         return Pending(kind, exchange, in_top_frame, now, now, is_prompted, is_standing)
 

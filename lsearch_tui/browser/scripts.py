@@ -14,7 +14,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lsearch_tui.base.credential_names import ORDINARY, SECRET_FIELD, WORD_BREAK
+from lsearch_tui.base.credential_names import ISSUED_CARD, ORDINARY, SECRET_FIELD, WORD_BREAK
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import from_json
@@ -30,7 +30,7 @@ def source(name: str) -> str:
     if name == "credential-names":  # Made from Python's, so that the two cannot differ.
         return (
             f"() => ({{SECRET_FIELD: /{SECRET_FIELD}/, ORDINARY: /{ORDINARY}/,"
-            f" WORD_BREAK: /{WORD_BREAK}/g}})"
+            f" WORD_BREAK: /{WORD_BREAK}/g, ISSUED_CARD: /^({ISSUED_CARD})$/}})"
         )
     (path,) = _PACKAGE.glob(f"*/js/**/{name}.js")
     return path.read_text(encoding="utf-8").rstrip().removesuffix(";")

@@ -64,13 +64,14 @@ class Act:
         wants_look, seen = bool(call.params.get("look")), Consequences()
         if not (page.dialog or self.followed.navigation_error):
             self._let_page_answer(is_patient=wants_look)
-            is_in_look = wants_look and self._has_moved()
-            seen = Consequences() if is_in_look else self._changes()
-        if self._has_moved() and wants_look:
+            if not (wants_look and self._has_moved()):
+                seen = self._changes()
+        if self._has_moved() and wants_look:  # The look shows the new page, however late it came.
             seen = Consequences()
         told = consequences(page, self.followed) | seen
         looked = looking.look_if_asked(call, page)
-        if sent := as_sent(page.take_writes(), looking.hiding(call, self._secrets)):
+        writes = page.take_writes()
+        if sent := writes and as_sent(writes, looking.hiding(call, self._secrets)):
             told["sent"] = sent
         if "look" in looked and looked["look"].get("busy"):
             told["busy"] = True

@@ -6,7 +6,7 @@ from functools import cached_property
 from urllib.parse import parse_qsl, urlsplit
 
 from lsearch_tui.base import acting_links, urls
-from lsearch_tui.browser.page import METHOD_OVERRIDE
+from lsearch_tui.browser.page import METHOD_OVERRIDE, READ_METHODS
 from lsearch_tui.browser.request_hook import PausedRequest
 from lsearch_tui.network.sent_fields import SentField, body_fields, parsed_json, query_fields
 
@@ -91,7 +91,7 @@ class Outgoing:
 
     @cached_property
     def writes(self) -> bool:
-        is_read = {self.method, self.request.method} <= {"GET", "HEAD", "OPTIONS"}
+        is_read = {self.method, self.request.method} <= READ_METHODS
         if is_read and "mutation" not in self.request.url:
             return False
         if self.operations and (is_read or self.method == "POST"):

@@ -14,7 +14,7 @@ _LONGEST_LINE, _LONGEST_ALERT, _LONGEST_PAST = 200, 500, 80
 _CONTEXT = 40  # characters before the first that differs, in a line too long to give whole
 _FOR_THE_COUNT = 40
 _REF = re.compile(r"@e\d+ ")
-ON_SCREEN, MESSAGE, ALERT = 1, 2, 3  # ranks
+MESSAGE, ALERT = 2, 3  # ranks; below them is what is on screen, and then the rest
 _WORD = re.compile(r'(?:"(?:[^"\\]|\\.){0,120}"|\S)+')  # What is quoted stays whole.
 _LEADS = {"passed": "! ", "moved": "↕ ", "redrawn": "= "}
 

@@ -2,8 +2,7 @@
 /** @param {Use} use */
 (use) => {
   const tree = use("tree");
-  // As in credential_names.py, which judges a text before any page has seen it.
-  const ISSUED = /^(3[47]\d{13}|3[0689]\d{12}|(2[2-7]|3[0589]|5\d)\d{14}|(4\d|5[06-8]|6\d)\d{14,17})$/;
+  const { ISSUED_CARD } = use("credential-names");
   const SAMPLE = /^[\dx•*·]{4}([ -])([\dx•*·]{4}\1[\dx•*·]{4}\1[\dx•*·]{4}|[\dx•*·]{6}\1[\dx•*·]{5})$/i;
   const LONGEST_BOX = 6;
   const LONGEST_CAPTION = 60;
@@ -13,7 +12,7 @@
   /** @param {string} text */
   function isCardNumber(text) {
     const digits = text.length < 40 ? text.replace(/[\s.-]/g, "") : "";
-    if (!ISSUED.test(digits)) return false;
+    if (!ISSUED_CARD.test(digits)) return false;
     const worths = [...digits].reverse().map((digit, index) => Number(digit) * (1 + (index % 2)));
     return worths.reduce((sum, it) => sum + (it > 9 ? it - 9 : it), 0) % 10 === 0;
   }

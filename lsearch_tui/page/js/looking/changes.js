@@ -74,7 +74,7 @@
     checkSize();
     const was = seenBy.get(book);
     if (was?.additions !== stirring.counts.additions && !isRevealed) return REVEAL;
-    if (was?.fingerprint !== stirring.fingerprint()) {
+    if (!was || was.fingerprint !== stirring.fingerprint()) {
       walk(book);
       /** @type {Difference[]} */
       const ticks = was ? comparing.differences(was.lines, latest(book).lines).filter(comparing.isTick) : [];

@@ -2,6 +2,7 @@
 /** @param {Use} use */
 (use) => {
   const tree = use("tree");
+  const reader = use("reader");
   const LONGEST = { row: 1500, item: 400, beside: 300 }; // characters
   const TALLEST_ROW_PX = 110;
   const LEAST_POPUP_PX = 48;
@@ -67,7 +68,7 @@
       if (isText && !child.data.trim()) continue;
       const isSmall = sizeOf(child) <= LONGEST.beside;
       /** @type {DOMRect | null} */
-      const box = isSmall ? use("reader").boxAt({ node: isText ? child : child.element }) : null;
+      const box = isSmall ? reader.boxAt({ node: isText ? child : child.element }) : null;
       if (box && !box.height && before) {
         groups[groups.length - 1].push(child);
         continue;

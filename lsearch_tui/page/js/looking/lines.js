@@ -2,6 +2,7 @@
 /** @param {Use} use */
 (use) => {
   const tree = use("tree");
+  const aria = use("aria");
   const WORDY = /[\p{L}\p{N}]/u;
   // Letters that nothing draws, in which a page can address a model behind its reader's back.
   const UNDRAWN = /(?<!\u{1f3f4}[\u{e0020}-\u{e007e}]{0,6})[\u{e0000}-\u{e007f}]|[\u200b\u00ad\ufeff]/gu;
@@ -130,7 +131,7 @@
       line?.parts.length === 1 &&
       typeof line.parts[0] !== "string" &&
       line.parts[0].naming === "role" &&
-      !use("aria").NAMED_BY_CONTENT.has(line.parts[0].role) &&
+      !aria.NAMED_BY_CONTENT.has(line.parts[0].role) &&
       line.parts[0].name === tree.squash(text);
     return lines.filter(({ parts: [text, more] }, index) => {
       return (
