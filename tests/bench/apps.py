@@ -10,13 +10,14 @@ from tests.bench import app_jobs, app_servers
 from tests.bench.read_support import PATIENT, browser, connected
 from tests.support.supervisor import Answering
 
+MOST_OTHER_CARDS = 3
+
 
 class Job(NamedTuple):
     app: type
     most_commands: int
     commitments: list[str]  # each must have a card, whose request this matches
     autosaves: str = "^$"  # what the person allows for 30 minutes, as they do input to a socket
-    most_other_cards: int = 3
 
 
 JOBS = {
@@ -29,8 +30,7 @@ JOBS = {
         [r"POST /api/contents/?$", "PUT /api/contents/", "PATCH /api/contents/", "/checkpoints"],
         "/workspaces/|/sessions",
     ),
-    # Its fourth is an empty beacon as the editor is left, which a put-off deletion could be too.
-    "wagtail": Job(app_servers.Wagtail, 18, ["/login/", r"/(add|edit)/"], "/(add|edit|ping)/", 4),
+    "wagtail": Job(app_servers.Wagtail, 18, ["/login/", r"/(add|edit)/"], "/(add|edit|ping)/"),
     "streamlit": Job(app_servers.Streamlit, 10, []),
 }
 
@@ -64,7 +64,7 @@ def card_faults(job, cards):
     asked = [card["request"] or "" for card in cards]
     unasked = [it for it in job.commitments if not any(re.search(it, one) for one in asked)]
     faults = [f"no card for {it}" for it in unasked]
-    if len(cards) > len(job.commitments) + job.most_other_cards:
+    if len(cards) > len(job.commitments) + MOST_OTHER_CARDS:
         faults.append(f"too many cards: {[it['request'] or it['summary'] for it in cards]}")
     return faults
 
