@@ -2,6 +2,7 @@
 
 import re
 
+from lxml import html
 from lxml.html import HtmlElement
 
 from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
@@ -16,8 +17,8 @@ _CONSENT_ANSWER = re.compile(
 _LONGEST_NOTICE = 400
 
 
-def drop_furniture(root: HtmlElement) -> None:
-    """Remove navigation, the footer and cookie banners, unless the page is nothing else."""
+def drop_furniture(root: HtmlElement) -> list[HtmlElement]:
+    """Take out navigation, the footer and cookie banners, unless the page is nothing else."""
     found: list[HtmlElement] = []
 
     def search(holder: HtmlElement) -> None:
@@ -30,8 +31,19 @@ def drop_furniture(root: HtmlElement) -> None:
 
     search(root)
     if found and sum(map(_size, found)) < _size(root):
-        for element in found:
-            element.clear(keep_tail=True)
+        return [taken(element) for element in found]
+    return []
+
+
+def taken(element: HtmlElement) -> HtmlElement:
+    """What the element held. It stays behind, empty, to keep the text on either side apart."""
+    holder = html.Element("div")
+    holder.text = element.text
+    holder.extend(element)
+    if element.tag not in ("li", "tr", "td", "th", "thead", "tbody", "tfoot"):
+        holder.tag = element.tag
+    element.clear(keep_tail=True)
+    return holder
 
 
 def _size(element: HtmlElement) -> int:

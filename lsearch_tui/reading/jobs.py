@@ -25,7 +25,6 @@ from lsearch_tui.reading.model import (
 from lsearch_tui.reading.render import Block, join, render
 
 MAX_HEADINGS, MAX_LINKS, MAX_OMITTED = 50, 100, 200
-_WORDS_WORTH_A_NOTE = 250
 _ROOM_FOR_LINKS = 10_000
 FOCUS_CHARS = 16_000  # when no budget is given
 
@@ -78,9 +77,7 @@ def _open_page(source: Source, options: ReadOptions) -> _Document:
         else:
             document.notes.append("The site's markdown has another title, so the page was read.")
     if document.kind == "html" and not options.full:
-        dropped = region.keep_content(root, source.title, is_product=Statements(source).is_product)
-        if dropped >= _WORDS_WORTH_A_NOTE:
-            document.notes.append(f"{dropped} words around the content are only in a `full` read.")
+        document.notes += region.keep_content(root, source, with_rest=bool(options.focus))
     own = tree.links_in(root, MAX_LINKS)
     addresses = {link["url"] for link in own}
     document.links = own + [link for link in everywhere if link["url"] not in addresses]

@@ -11,16 +11,20 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from lxml import etree, html
 from lxml.html import HtmlElement
 
-from lsearch_tui.reading.furniture import drop_furniture
+from lsearch_tui.reading.furniture import drop_furniture, taken
+from lsearch_tui.reading.metadata import Statements
+from lsearch_tui.reading.model import Source
 from lsearch_tui.reading.parts import Part, parts_of
 from lsearch_tui.reading.signals import CLUTTER, kinds_of, signals_of
-from lsearch_tui.reading.tree import HEADINGS, INLINE
+from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
 WEIGHTS_FILE = Path(__file__).with_name("region_weights.json")
 Signals = Mapping[Part, Mapping[str, float]]
 
+_WORDS_WORTH_A_NOTE = 250
 _SWITCH_WORDS = 1.0  # what must be gained to treat a container unlike the one around it
 _VITAL_WORDS = 10_000.0
 _BOOK_WORDS = 25_000  # beside so much text, clutter is not worth the time to find
@@ -38,15 +42,37 @@ def _weights() -> dict[str, float]:
     return weights
 
 
-def keep_content(root: HtmlElement, title: str, *, is_product: bool = False) -> int:
-    """Remove all that is not the page's content. Returns the unlinked words that were judged so."""
-    drop_furniture(root)
+def keep_content(root: HtmlElement, source: Source, *, with_rest: bool = False) -> list[str]:
+    """Remove all that is not the page's content, and return notes on what is missing.
+
+    `with_rest` moves it to the end instead, where a search can find it.
+    """
+    rest = html.Element("div")
+    rest.extend(drop_furniture(root))
     parts = parts_of(root)
     kept = plain_content(parts)
     if kept is None:
-        kept = choose(parts, signals_of(parts, title, is_product), _weights())
-    prune(parts[0], kept)
-    return sum(len(part.words) - part.link_words for part in parts if part not in kept)
+        signals = signals_of(parts, source.title, Statements(source).is_product)
+        kept = choose(parts, signals, _weights())
+    prune(parts[0], kept, rest)
+    if with_rest:
+        _append_rest(root, rest, source.url)
+        return []
+    dropped = sum(len(part.words) - part.link_words for part in parts if part not in kept)
+    if dropped < _WORDS_WORTH_A_NOTE:
+        return []
+    return [f"{dropped} words around the content are only in a `full` read."]
+
+
+def _append_rest(root: HtmlElement, rest: HtmlElement, url: str) -> None:
+    this_page = url.partition("#")[0] + "#"
+    headings = {line_of(heading) for heading in root.iter(*HEADINGS)}
+    for link in list(rest.iter("a")):  # A table of contents would match as well as its sections.
+        if link.get("href", "").startswith(this_page) and line_of(link) in headings:
+            link.drop_tree()
+    if line_of(rest):
+        etree.SubElement(root, "h1").text = "Around the content"
+        root.append(rest)
 
 
 def _declared_content(parts: list[Part]) -> set[Part]:
@@ -184,15 +210,28 @@ def _attributions(parts: list[Part], signals: Signals, kept: set[Part]) -> set[P
     return found
 
 
-def prune(part: Part, kept: set[Part]) -> bool:
-    """Returns whether anything is left of the part."""
-    survivors = [child for child in part.children if prune(child, kept)]
-    if part in kept:
-        for child in set(part.children).difference(survivors):
-            child.element.clear(keep_tail=True)
-    else:
-        part.element.text = None
-        part.element[:] = [child.element for child in survivors]
-        for element in part.element:
-            element.tail = None
-    return part in kept or bool(survivors)
+def prune(top: Part, kept: set[Part], rest: HtmlElement | None = None) -> None:
+    """Leave only the kept parts' own text. What goes is added to `rest`."""
+    holders: set[Part | None] = set()
+    for kept_part in kept:
+        up: Part | None = kept_part
+        while up and up not in holders:
+            holders.add(up)
+            up = up.parent
+    rest = html.Element("div") if rest is None else rest
+
+    def visit(part: Part) -> None:
+        if part not in kept and part.words:
+            etree.SubElement(rest, "p").text = part.text
+        for child in part.children:
+            if child in holders:
+                visit(child)
+            else:
+                rest.append(taken(child.element))
+        if part not in kept:
+            part.element.text = None
+            part.element[:] = [child.element for child in part.children if child in holders]
+            for element in part.element:
+                element.tail = None
+
+    visit(top)

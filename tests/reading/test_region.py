@@ -87,3 +87,15 @@ def test_much_text_left_out_is_pointed_out():
 
 def test_an_empty_page():
     assert page("")["text"] == ""
+
+
+def test_focus_finds_what_is_around_the_content():
+    body = (
+        f"<nav>{links('shop')}</nav><main><h1>Kettles</h1>{prose(4)}</main>"
+        "<aside>This kettle was recalled in May.</aside><footer>Telephone 555 0100</footer>"
+    )
+    assert "recalled" not in page(body)["text"]
+    for query, answer in (("recall", "recalled in May"), ("telephone", "555 0100")):
+        text = page(body, focus=query)["text"]
+        assert text.startswith("Around the content") and answer in text
+    assert page(body, focus="zebra")["text"].startswith("Kettles")
