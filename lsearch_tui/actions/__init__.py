@@ -11,6 +11,6 @@ FAMILIES = {
     ),
     "Tabs": ("tabs", "cookies", "sessions"),
     "Capture": ("capture", "logs", "record"),
-    "Supervise": ("policy", "tasks", "approvals", "pause", "records", "secrets"),
+    "Supervise": ("policy", "tasks", "approvals", "pause", "tell", "records", "receipt", "secrets"),
     "Set up": ("config", "update_check"),
 }

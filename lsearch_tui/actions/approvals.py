@@ -3,13 +3,11 @@
 from typing import Annotated, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line
-from lsearch_tui.catalogue.caller import DEFAULT
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.supervision import card_text
-from lsearch_tui.supervision.approvals import Approval, Standing
+from lsearch_tui.supervision.approvals import Approval, Standing, refusal
 
 Id = Annotated[int, Param("The approval's id")]
 
@@ -29,12 +27,9 @@ class Revoked(TypedDict):
 
 
 def _answer(call: Call, id: int, verdict: bool | LsearchError) -> Answered:
-    asked = call.hub.approvals.answer(id, verdict)
+    asked = call.hub.approvals.answer(id, verdict, call.caller.source)
     if asked.question.loads:
         call.hub.enforce_policy(call.deadline)
-    approval = asked.approval
-    who = "the agent" if approval["session"] == DEFAULT else approval["session"]
-    call.record.touched("id", f"{who} to {approval['summary']}")
     return {"id": id, "allowed": isinstance(verdict, bool)}
 
 
@@ -45,7 +40,12 @@ def list_approvals(call: Call) -> ApprovalList:
 
 
 @action(
-    "approvals allow", effect=Effect.LOOSENS, reach="its own check", example="7", says="allow {id}"
+    "approvals allow",
+    effect=Effect.LOOSENS,
+    reach="its own check",
+    example="7",
+    says="allow the card {id}",
+    is_answer=True,
 )
 def allow(
     call: Call,
@@ -71,17 +71,14 @@ def allow(
     "approvals deny",
     effect=Effect.TIGHTENS,
     example="7 --reason 'Wrong address'",
-    says="do not allow {id}",
+    says="refuse the card {id}",
+    is_answer=True,
 )
 def deny(
     call: Call, id: Id, *, reason: Annotated[str, Param("Told to the agent", "TEXT")] = ""
 ) -> Answered:
     """Refuse a waiting action."""
-    reason = one_line(reason, 1000)
-    message = f"The person refused: {reason}" if reason else "The person refused."
-    return _answer(
-        call, id, LsearchError("action_denied", message, None, {"reason": reason or None})
-    )
+    return _answer(call, id, refusal(reason))
 
 
 @action("approvals revoke", effect=Effect.TIGHTENS, says="revoke standing approvals {id}")

@@ -1,7 +1,7 @@
 """Several commands for the price of one process start."""
 
 from dataclasses import asdict
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.steps import parse_steps
@@ -16,6 +16,7 @@ from lsearch_tui.core.call import Call
 
 class Steps(TypedDict):
     steps: list[StepReport]
+    fromPerson: NotRequired[list[str]]
 
 
 def _understand(words: list[str]) -> Step:
@@ -50,10 +51,13 @@ def batch(
     if not (planned := plan(parse_steps(text), _understand)):
         raise LsearchError("invalid_argument", "The batch has no steps.")
 
+    told: list[str] = []
+
     def perform(number: int, step: Step) -> dict[str, Any]:
         call.progress(step.action.name, number, len(planned))
         options = options_from(asdict(call.options) | step.options)
         result = gate.run(call.hub, call.caller, step.action.name, step.params, options).result
+        told.extend(result.pop("fromPerson", ()))
         text = call.caller.as_text(step.action.name, result, step.params)
         untold = {"notSent": result["notSent"]} if "notSent" in result else {}
         return result if text is None else {"text": text, **untold}
@@ -61,5 +65,7 @@ def batch(
     reports, error = run(planned, perform)
     if error:
         error.details = {**error.details, "step": len(reports), "steps": reports}
+        told += reports[-1]["error"].pop("fromPerson", ())
+        error.details |= {"fromPerson": told} if told else {}
         raise error
-    return {"steps": reports}
+    return {"steps": reports, "fromPerson": told} if told else {"steps": reports}

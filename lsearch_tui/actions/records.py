@@ -7,7 +7,8 @@ from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.overview import FOR_EVER
-from lsearch_tui.storage.database import Entry, Usage
+from lsearch_tui.storage.database import Usage
+from lsearch_tui.storage.entries import Entry
 from lsearch_tui.supervision.journal import as_shown
 
 
@@ -55,8 +56,9 @@ def journal(
         while True:
             _, news, _ = subscription.take(Deadline(FOR_EVER, call.caller.cancellation))
             for entry, _ in news:
-                ended = entry["outcome"] != "running" and entry["id"] not in shown
+                ended = entry["outcome"] != "running" and (entry["id"] or None) not in shown
                 if ended and session in (None, entry["session"]):
+                    shown.add(entry["id"])  # A late send announces it again.
                     entries = [as_shown(call.caller, entry)]
                     call.announce({"type": "partial", "result": {"ok": True, "entries": entries}})
 

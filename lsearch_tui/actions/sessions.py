@@ -2,9 +2,7 @@
 
 from typing import Annotated, TypedDict
 
-from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.text import one_line
-from lsearch_tui.catalogue.caller import DEFAULT, WORKBENCH
+from lsearch_tui.catalogue.caller import WORKBENCH
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
@@ -12,6 +10,7 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.overview import SessionView
 
 Name = Annotated[str, Param("The session's name")]
+Agent = Annotated[str, Param("The agent's session", session=True)]
 
 
 class SessionList(TypedDict):
@@ -20,6 +19,11 @@ class SessionList(TypedDict):
 
 class NewSession(TypedDict):
     session: SessionView
+
+
+class PausedSession(TypedDict):
+    session: str
+    paused: bool
 
 
 class ClosedSession(TypedDict):
@@ -50,14 +54,42 @@ def new_session(
     return {"session": overview.session_view(call.hub, call.hub.sessions.create(name, isolated))}
 
 
+def _effect_of_closing(call: Call) -> Effect:
+    name = call.params["name"]
+    lifts_pause = call.hub.supervisor.is_paused_by_name(name)
+    return Effect.LOOSENS if name == WORKBENCH or lifts_pause else Effect.TIGHTENS
+
+
 @action(
     "sessions close",
-    effect=lambda call: Effect.LOOSENS if call.params["name"] == WORKBENCH else Effect.TIGHTENS,
+    effect=_effect_of_closing,
     example="research",
     says="close the session {name}",
 )
 def close_session(call: Call, name: Name) -> ClosedSession:
     """Close a session and the tabs that it opened."""
-    if name != DEFAULT and all(session.name != name for session in call.hub.sessions.all()):
-        raise LsearchError("session_not_found", f"There is no session {one_line(name, 64)!r}.")
+    call.hub.sessions.find(name)
     return {"session": name, "closedTabs": call.hub.close_session(name, call.deadline)}
+
+
+def _set_paused(call: Call, name: str, *, is_paused: bool) -> PausedSession:
+    call.hub.supervisor.pause_by_name(call.hub.sessions.find_agent(name).name, is_paused=is_paused)
+    return {"session": name, "paused": is_paused}
+
+
+@action("sessions pause", effect=Effect.TIGHTENS, example="default", says="pause this agent")
+def pause_session(call: Call, name: Agent) -> PausedSession:
+    """Hold one agent's commands, as `pause` holds them all."""
+    return _set_paused(call, name, is_paused=True)
+
+
+@action(
+    "sessions resume",
+    effect=Effect.LOOSENS,
+    reach="this browser",
+    example="default",
+    says="resume this agent",
+)
+def resume_session(call: Call, name: Agent) -> PausedSession:
+    """Let an agent that was paused by name go on."""
+    return _set_paused(call, name, is_paused=False)

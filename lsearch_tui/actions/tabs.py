@@ -74,7 +74,7 @@ def _admitted(call: Call, tab: str) -> None:
     call.record.touched("id", "tab", info.title)
 
 
-@action("tabs use", effect=Effect.READS, example="ID", says="work in {id}")
+@action("tabs use", effect=Effect.READS, example="ID", says="work in {id}", is_step=True)
 def use_tab(call: Call, id: TabId, *, look: AndLook = False) -> UsedTab:
     """Make a tab the work tab."""
     if call.options.cdp and not call.caller.throwaway:

@@ -33,6 +33,7 @@ def _set(call: Call, session: str, task: Task | None) -> TaskResult:
     example="'Order two mugs' --site shop.example",
     says='start the task "{words}"',
     needs_helper=True,
+    by_agents=True,
 )
 def start(
     call: Call,
@@ -52,6 +53,7 @@ def start(
         raise LsearchError("too_large", f"A task may have {limits} at most.")
     if not call.tabs.link.browser.holds_requests:
         raise unsupported("keep a session to a task's sites", "Chrome and Firefox")
+    call.record.open.entry["task"] = task.words
     if not call.caller.is_person:
         question = call.admission.question(f'start the task "{task.words}"', None)
         reason = "Until it ends, any site but these is a question."
@@ -59,9 +61,10 @@ def start(
     return _set(call, call.session.name, task)
 
 
-@action("task end", effect=Effect.TIGHTENS, says="end the task")
+@action("task end", effect=Effect.TIGHTENS, says="end the task", by_agents=True)
 def end(
-    call: Call, name: Annotated[str | None, Param("Whose; else this session's")] = None
+    call: Call,
+    name: Annotated[str | None, Param("Whose; else this session's", session=True)] = None,
 ) -> TaskResult:
     """End a session's task. Wherever agents may not loosen the rules, the person is asked."""
     name = name or call.session.name

@@ -34,7 +34,7 @@ def _says(params: Params) -> str:
     return "wait for {selector}{text}{url}" + (" to go" if params["gone"] else "")
 
 
-@action("wait", effect=Effect.READS, example="--text 'Example'", says=_says)
+@action("wait", effect=Effect.READS, example="--text 'Example'", says=_says, is_step=True)
 def wait(
     call: Call,
     *,

@@ -32,6 +32,7 @@ import lsearch_tui.actions.pointing as _pointing
 import lsearch_tui.actions.policy as _policy
 import lsearch_tui.actions.profiles as _profiles
 import lsearch_tui.actions.read as _read
+import lsearch_tui.actions.receipt as _receipt
 import lsearch_tui.actions.record as _record
 import lsearch_tui.actions.records as _records
 import lsearch_tui.actions.request as _request
@@ -41,6 +42,7 @@ import lsearch_tui.actions.sessions as _sessions
 import lsearch_tui.actions.snapshot as _snapshot
 import lsearch_tui.actions.tabs as _tabs
 import lsearch_tui.actions.tasks as _tasks
+import lsearch_tui.actions.tell as _tell
 import lsearch_tui.actions.transfers as _transfers
 import lsearch_tui.actions.update_check as _update_check
 import lsearch_tui.actions.viewport as _viewport
@@ -661,6 +663,18 @@ class Methods(ABC):
         name: The session's name"""
         return self._run("sessions close", locals())
 
+    def sessions_pause(self, name: str, **options: Unpack[CallOptions]) -> _sessions.PausedSession:
+        """Hold one agent's commands, as `pause` holds them all.
+
+        name: The agent's session"""
+        return self._run("sessions pause", locals())
+
+    def sessions_resume(self, name: str, **options: Unpack[CallOptions]) -> _sessions.PausedSession:
+        """Let an agent that was paused by name go on.
+
+        name: The agent's session"""
+        return self._run("sessions resume", locals())
+
     def tabs_list(self, **options: Unpack[CallOptions]) -> _tabs.Tabs:
         """List the open tabs. `current` is the work tab."""
         return self._run("tabs list", locals())
@@ -822,6 +836,14 @@ class Methods(ABC):
         """Tell the waiting agent that you have finished."""
         return self._run("handoff done", locals())
 
+    def handoff_decline(self, name: str | None = None, *, reason: str = '',
+            **options: Unpack[CallOptions]) -> _pause.Finished:
+        """Tell the waiting agent that you will not. It gets `action_denied`.
+
+        name: Whose; else every waiting agent's
+        reason: Told to the agent"""
+        return self._run("handoff decline", locals())
+
     def policy_show(self, *, profile: str | None = None,
             **options: Unpack[CallOptions]) -> _policy.PolicyResult:
         """Show the policy in force here.
@@ -890,6 +912,15 @@ class Methods(ABC):
         """Remove the passphrase."""
         return self._run("policy unlock", locals())
 
+    def receipt(self, *, since: str | None = None,
+            format: Literal["markdown", "html", "json", "batch"] = 'markdown',
+            **options: Unpack[CallOptions]) -> _receipt.ReceiptResult:
+        """Tell what agents read, sent and were refused, job by job. --session narrows it.
+
+        since: From this time on: 30m, 2h, 7d, 14:05 or an ISO date
+        format: batch gives the steps that do it again"""
+        return self._run("receipt", locals())
+
     def journal(self, *, limit: int = 50, follow: bool = False,
             **options: Unpack[CallOptions]) -> _records.Journal:
         """Show what was done and refused, oldest first. --session narrows it.
@@ -938,6 +969,13 @@ class Methods(ABC):
 
         name: Whose; else this session's"""
         return self._run("task end", locals())
+
+    def tell(self, name: str, text: str, **options: Unpack[CallOptions]) -> _tell.Told:
+        """Tell an agent something. It arrives once, as `fromPerson` in that agent's next result.
+
+        name: The agent's session
+        text: What it should know"""
+        return self._run("tell", locals())
 
     def config_get(self, key: str | None = None, **options: Unpack[CallOptions]) -> _config.Values:
         """Show the settings in force here, a project's included.

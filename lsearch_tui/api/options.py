@@ -12,4 +12,5 @@ class CallOptions(TypedDict, total=False):
     approval_timeout: int  # ms
     target: str  # a tab's id, instead of the work tab
     session: str  # another session's tab and refs, for this call
+    why: str  # your reason, for the person's card and the journal
     on_notice: Callable[[dict[str, Any]], object]  # hears progress, and of waiting for approval

@@ -14,6 +14,7 @@ from typing import Any
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.browser.logs import SeenWrite
 from lsearch_tui.browser.page import Page, TabInfo, unsupported
 
 # The keys of the DevTools protocol's Cookie: name, value, domain, path, expires, httpOnly, …
@@ -68,6 +69,8 @@ class Listener:
     tab_closed: Callable[[str], None] = lambda tab: None
     # A tab's dialog opened or closed.
     dialog_changed: Callable[[str], None] = lambda tab: None
+    # A write has begun, or there is more to know of it: (its tab and the openers, the write).
+    wrote: Callable[[tuple[str, ...], SeenWrite], None] = lambda tabs, write: None
 
 
 class Browser(ABC):
@@ -76,6 +79,9 @@ class Browser(ABC):
     product: str  # "Chrome/156.0.8078.73"
     holds_requests = False  # Its pages have `hook_requests`.
     keeps_tab_ids = False  # from one connection to the next; if not, lsearch's tabs go with it
+
+    def tell_of_write(self, tabs: tuple[str, ...], write: SeenWrite) -> None:  # noqa: B027
+        """For its pages: pass this on to the listener."""
 
     @abstractmethod
     def tabs(self, deadline: Deadline) -> list[TabInfo]:

@@ -8,6 +8,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.connection import Connection, Reply, succeeded
 from lsearch_tui.browser.driver import Browser, Listener
 from lsearch_tui.browser.event_page import EventPage
+from lsearch_tui.browser.logs import SeenWrite
 
 P = TypeVar("P", bound=EventPage)
 
@@ -21,6 +22,9 @@ class EventBrowser(Browser, Generic[P]):
         self._pages: dict[str, P] = {}
         self.connection = connection
         connection.on_close = self._on_close
+
+    def tell_of_write(self, tabs: tuple[str, ...], write: SeenWrite) -> None:
+        self._listener.wrote(tabs, write)
 
     def _on_close(self, error: LsearchError) -> None:
         with self._changed:

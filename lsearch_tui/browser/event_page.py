@@ -35,7 +35,9 @@ class EventPage(Page):
     def __init__(self, browser: Browser, tab: Tab, context: str | None) -> None:
         self.id, self.browser, self.tab, self.context = tab.id, browser, tab, context
         self.openers: tuple[str, ...] = ()  # of a popup, nearest first
-        self.open_requests = OpenRequests(tab)
+        self.open_requests = OpenRequests(
+            tab, lambda write: browser.tell_of_write((self.id, *self.openers), write)
+        )
         self.filter = RequestFilter(tab, self._sender, self.open_requests.creator_of)
 
     @abstractmethod

@@ -1,5 +1,6 @@
 """What a tab has logged and requested, as drivers report it. Nothing here is redacted yet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -61,6 +62,18 @@ class Exchange:
 class Write(NamedTuple):
     exchange: Exchange
     is_earlier: bool  # than the latest input
+
+
+@dataclass(eq=False)
+class SeenWrite:
+    """A request other than a read, or a message on a WebSocket, as a listener follows it."""
+
+    exchange: Exchange  # The driver goes on filling it in.
+    follows_input: bool  # to its document
+    is_habit: bool  # a heartbeat or a poll
+    is_message: bool
+    let_driver_finish: Callable[[], None]  # the event that it has just told of
+    is_new: bool = True
 
 
 def clipped(text: str) -> str:

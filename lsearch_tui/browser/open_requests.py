@@ -1,14 +1,14 @@
 """The requests that a tab has under way, which tell whether its page has more to show."""
 
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from urllib.parse import urljoin
 
 from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, Write
+from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, SeenWrite, Write
 from lsearch_tui.browser.request_work import Pending, Purposes
 from lsearch_tui.browser.tab import Tab
 
@@ -20,8 +20,10 @@ _MOST_WRITES = 200
 class OpenRequests:
     """Event handlers change this, holding the tab's lock. Kinds are those of `Exchange`."""
 
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, tab: Tab, tell: Callable[[SeenWrite], None]) -> None:
+        self._tab, self._tell = tab, tell
+        self._followed: Bounded[Hashable, SeenWrite] = Bounded(_MOST_WRITES)
+        self._has_had_input = False  # in this document
         self._open: dict[Hashable, Pending] = {}
         self._purposes = Purposes()
         self._writes: list[Write] = []
@@ -44,9 +46,31 @@ class OpenRequests:
             self._writes = [*self._writes[1 - _MOST_WRITES :], Write(exchange, False)]
         if len(self._open) > MAX_EXCHANGES:
             del self._open[next(iter(self._open))]
+        self._follow(request, pending)
+
+    def _follow(self, request: Hashable, pending: Pending) -> None:
+        exchange, is_message = pending.exchange, pending.kind == "message"
+        if earlier := self._followed.pop(request, None):
+            if (earlier.exchange.method, earlier.exchange.url) == (exchange.method, exchange.url):
+                earlier.exchange, self._followed[request] = exchange, earlier
+                return
+            self._tell(earlier)  # It was answered with a redirect.
+        is_sent_on_socket = is_message and exchange.status and pending.is_prompted
+        if pending.is_write or is_sent_on_socket:
+            facts = self._has_had_input, pending.is_standing, is_message
+            self._tell(write := SeenWrite(exchange, *facts, self._let_driver_finish))
+            write.is_new = False
+            if not is_message:
+                self._followed[request] = write
+
+    def _let_driver_finish(self) -> None:
+        with self._tab.changed:
+            pass
 
     def hear(self, request: Hashable) -> None:
         """Some of its response has come."""
+        if write := self._followed.get(request):
+            self._tell(write)
         if pending := self._open.get(request):
             pending.heard, exchange = time.monotonic(), pending.exchange
             self._purposes.note_answer(pending)
@@ -61,16 +85,20 @@ class OpenRequests:
         return self._made.get(url.partition("?")[0])
 
     def end(self, request: Hashable) -> None:
+        if write := self._followed.pop(request, None):
+            self._tell(write)
         if pending := self._open.pop(request, None):
             self._purposes.ended(pending)
 
     def clear(self) -> None:
         self._open.clear()
+        self._has_had_input = False
         self._purposes.note_new_document()
 
     @contextmanager
     def during_input(self) -> Iterator[None]:
         with self._tab.changed:
+            self._has_had_input = True
             self._purposes.note_input(self._open.values())
             self._writes = [Write(it.exchange, True) for it in self._writes]
         try:

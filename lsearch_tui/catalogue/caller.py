@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from lsearch_tui.base.deadline import Cancellation
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.declarations import Command
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.storage.entries import Source
 
 DEFAULT, WORKBENCH = "default", "workbench"  # sessions
 DEFAULT_TIMEOUT_MS = 15_000
 DEFAULT_APPROVAL_TIMEOUT_MS = 90_000
+MAX_WHY_CHARS = 1000
 
 
 @dataclass
 class Caller:
-    source: str  # "cli", "mcp", "python" or "workbench"
+    source: Source
     cwd: str
     env: Mapping[str, str]
     # Has the caller's own process do something (helper/caller_tasks.py): name, argument, data.
@@ -52,6 +55,7 @@ class Options:
     session: str | None = None
     timeout: int | None = None
     approval_timeout: int | None = None
+    why: str | None = None
 
 
 def _options(
@@ -74,6 +78,9 @@ def _options(
         int | None,
         Param(f"Time to wait for approval (default {DEFAULT_APPROVAL_TIMEOUT_MS})", "MS"),
     ] = None,
+    why: Annotated[
+        str | None, Param("Your reason, for the person's card and the journal", "TEXT")
+    ] = None,
 ) -> None:
     """The options that every action takes."""
 
@@ -82,4 +89,8 @@ OPTIONS = Command("lsearch", _options, "Set up", "")
 
 
 def options_from(given: Mapping[str, Any]) -> Options:
-    return Options(**OPTIONS.check(given))
+    options = Options(**OPTIONS.check(given))
+    if len(options.why or "") > MAX_WHY_CHARS:
+        message = f"`why` may have {MAX_WHY_CHARS:,} characters at most."
+        raise LsearchError("too_large", message, "Say it in a sentence. Nothing was done.")
+    return options

@@ -233,6 +233,18 @@ def _way_to_quote(character: str, coded: str) -> str:
     return "backslash" if character == "\\" else "quotes"
 
 
+def _quoted_on_one_line(word: str) -> str:
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = (it if it.isprintable() and it not in "\\'" else _escape(it) for it in word)
+    return f"$'{''.join(escaped)}'"
+
+
+def _escape(character: str) -> str:
+    named = {"\n": "n", "\t": "t", "\\": "\\", "'": "'"}
+    return "\\" + named.get(character, f"U{ord(character):08x}")
+
+
 def render(
     command: Command,
     params: Mapping[str, Any],
@@ -241,6 +253,19 @@ def render(
     incomplete: bool = False,
 ) -> str:
     """The shell command that means these parameters. One marked as incomplete refuses to run."""
+    words = map(quote, _words(command, params, options))
+    return " ".join(["lsearch", command.name, *[INCOMPLETE] * incomplete, *words])
+
+
+def render_step(command: Command, params: Mapping[str, Any], *, incomplete: bool) -> str:
+    """The same as one line of a batch."""
+    words = map(_quoted_on_one_line, _words(command, params, None))
+    return " ".join([command.name, *[INCOMPLETE] * incomplete, *words])
+
+
+def _words(
+    command: Command, params: Mapping[str, Any], options: Mapping[str, Any] | None
+) -> list[str]:
     positionals: list[str] = []
     skipped: list[str] = []  # defaults, which are spelt out only if a later positional is given
     for parameter in command.parameters:
@@ -254,7 +279,5 @@ def render(
     flags = _flag_words(command, params) + _flag_words(OPTIONS, options or {})
     is_subcommand = " ".join([command.name, *positionals[:1]]) in actions().keys() - {command.name}
     if is_subcommand or any(word == "--" or _FLAG.fullmatch(word) for word in positionals):
-        words = [*flags, "--", *positionals]
-    else:
-        words = [*positionals, *flags]
-    return " ".join(["lsearch", command.name, *[INCOMPLETE] * incomplete, *map(quote, words)])
+        return [*flags, "--", *positionals]
+    return [*positionals, *flags]

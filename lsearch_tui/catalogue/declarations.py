@@ -103,6 +103,9 @@ class Action(Command):
     pastes: bool | Callable[[Params], bool] = False  # What it would type cannot be seen.
     reach: Reach = "every browser"
     followed: bool = False  # The workbench shows its result when it follows an agent.
+    is_step: bool = False  # It moves no page, but doing the job again needs it.
+    is_answer: bool = False  # It is recorded in the entry that asked, unless it fails.
+    by_agents: bool = False  # It uses no browser, but its result is an agent's to read.
     timeout_ms: int | None = None  # replaces the usual default for --timeout
     needs_helper: bool | Callable[[Params], bool] = False  # It leaves or awaits something there.
     stuck_helper: StuckHelper = "fail"  # what to do about one that is frozen or of another version
@@ -132,6 +135,9 @@ class Traits(TypedDict, total=False):
     pastes: bool | Callable[[Params], bool]
     reach: Reach
     followed: bool
+    is_step: bool
+    is_answer: bool
+    by_agents: bool
     timeout_ms: int
     needs_helper: bool | Callable[[Params], bool]
     stuck_helper: StuckHelper

@@ -33,6 +33,8 @@ class Param:
     or_focused: bool = True  # Left out, such an element is the focused one, and otherwise none.
     point: bool = False  # Its first X,Y narrows the parameter `element` to what lies there.
     tab: bool = False  # a tab id, which stands in for --target
+    session: bool = False  # a session's name, in whose story the entry then belongs
+    whole: bool = False  # words for a reader, which a summary does not cut
     upload: bool = False  # a file to send, which is read before the person is asked
     endless: bool = False  # a flag that keeps the command running, so no batch takes it
     prompted: bool = False  # never taken from the command line, where others could see it

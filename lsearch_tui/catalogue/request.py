@@ -31,6 +31,10 @@ class ActionRequest:
         return self.effect.uses_browser and not self.caller.is_person
 
     @property
+    def session_name(self) -> str:
+        return self.options.session or self.caller.usual_session
+
+    @property
     def destination(self) -> str | None:
         named = (self.params[p.name] for p in self.action.parameters if p.spec.url)
         return next((url for url in named if url), None)

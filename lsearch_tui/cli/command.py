@@ -69,7 +69,8 @@ def _json(invocation: Invocation, value: Any) -> str:
 def report(invocation: Invocation, error: LsearchError) -> int:
     misused = error.code == "usage_error"
     if misused and not invocation.terminal.json:
-        invocation.err(printable(f"lsearch: {error.message}\n{error.hint}\n"))
+        told = [f"From the person: {one_line(it)}" for it in error.details.get("fromPerson", ())]
+        invocation.err(printable("\n".join([f"lsearch: {error.message}", error.hint, *told, ""])))
     else:
         invocation.err(_json(invocation, {"ok": False, "error": error.to_json()}))
     return MISUSED if misused else FAILED
@@ -133,6 +134,9 @@ class _Printer:
             invocation.err(
                 one_line(f"Not sent: {it['method']} {it['url']}. {it['message']}") + "\n"
             )
+        # Apart from the page's text, which could otherwise pass for it.
+        for words in outcome.result.get("fromPerson", ()) if text is not None else ():
+            invocation.err(f"From the person: {one_line(words)}\n")
         if text is None:
             pretty = invocation.has_switch("--pretty")
             text = to_json(outcome.result, pretty=True) if pretty else outcome.json

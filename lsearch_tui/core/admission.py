@@ -15,6 +15,7 @@ from lsearch_tui.core.sessions import Session
 from lsearch_tui.storage.config import PolicyMode
 from lsearch_tui.supervision.approvals import Approval, Question, unanswered
 from lsearch_tui.supervision.held import Terms
+from lsearch_tui.supervision.journal import Record
 from lsearch_tui.supervision.notices import Notice
 from lsearch_tui.supervision.settings import Settings
 from lsearch_tui.supervision.tasks import Task
@@ -27,8 +28,9 @@ def announce(hub: Hub, request: ActionRequest, notice: Notice) -> None:
 
 
 class Admission:
-    def __init__(self, hub: Hub, request: ActionRequest) -> None:
+    def __init__(self, hub: Hub, request: ActionRequest, record: Record) -> None:
         self._hub, self._request, self._caller = hub, request, request.caller
+        self._record = record
         self._has_person = False
 
     @cached_property
@@ -92,7 +94,7 @@ class Admission:
         """Wait out a pause, then judge by the rules as they now are. Again after every wait."""
         request = self._request
         if request.is_agent_in_browser:
-            self._hub.supervisor.wait_while_paused(request.deadline)
+            self._hub.supervisor.wait_while_paused(request.session_name, request.deadline)
             self.settings = self._hub.settings(self._caller.cwd)
         for parameter in request.action.parameters:
             if parameter.spec.url and (url := request.params[parameter.name]):
@@ -122,10 +124,14 @@ class Admission:
             if count:
                 database.count_action()
 
-    def question(self, summary: str, url: str | None) -> Question:
-        return Question(
-            self.session.name, self._caller.source, self._request.action.name, summary, url
-        )
+    def question(self, summary: str, url: str | None, tab: str | None = None) -> Question:
+        who, action = (self.session.name, self._caller.source), self._request.action.name
+        return Question(*who, action, summary, url, why=self._record.why, tab=tab)
+
+    def is_allowed_in_advance(self, question: Question) -> bool:
+        if standing := self._hub.approvals.stands_for(question):
+            self._record.decided(standing)
+        return bool(standing)
 
     def check_can_be_asked(self) -> None:
         caller = self._caller
@@ -149,12 +155,16 @@ class Admission:
         approvals, seconds = self._hub.approvals, self._approval_seconds
         self._hub.tasks.read()
         asked = approvals.put(question, seconds, None if self._caller.can_ask else self._caller.env)
+        is_missed = False
         try:
+            self._record.decided(asked.decision)
             with self._request.clock_stopped():
                 self.show(asked.approval, seconds)
                 Deadline(seconds, self._caller.cancellation).result(asked.answer, "waiting")
         except LsearchError as error:
-            raise unanswered() if error.code == "timeout" else error from None
+            is_missed = error.code == "timeout"
+            raise unanswered() if is_missed else error from None
         finally:
-            approvals.withdraw(asked.approval["id"])
+            approvals.withdraw(asked.approval["id"], is_missed=is_missed)
+            self._record.refresh()
         self.check()

@@ -93,7 +93,7 @@ class Attendance(Attendant):
         """What this session's pages have not sent. A refusal is told once."""
         if not self.request.is_agent_in_browser:
             return []
-        session = self.request.options.session or self.request.caller.usual_session
+        session = self.request.session_name
         return self._requests.take_untold(session) + self._requests.waiting(session)
 
     def close(self) -> None:

@@ -20,7 +20,7 @@ def _for_address(call: Call) -> None:
     question = question_about(call, url, [])
     if url and ACTS in concerns:
         question = replace(question, loads=call.address_to_load)
-    if concerns or not call.hub.approvals.stands_for(question):
+    if concerns or not call.admission.is_allowed_in_advance(question):
         ask(call, question, concerns)
         call.attendance.is_allowed = needs_leave(call) and call.effect is Effect.CHANGES
         call.attendance.addresses.add((url or "").partition("#")[0])
@@ -31,7 +31,7 @@ def _for_whole_tab(call: Call, parameter: str) -> None:
     tabs = call.tabs
     tabs.check_allowed(tab := tabs.find(tabs.work_tab_id or ""))
     call.record.touched(parameter, "your tab", tab.title)
-    ask(call, question_about(call, tab.url, []), [])
+    ask(call, replace(question_about(call, tab.url, []), tab=tab.id), [])
     tabs.admit_as_shown(tab)
 
 

@@ -38,7 +38,8 @@ def _run(call: Call) -> Outcome:
         call.resolve()
         if not (is_journalled := call.effect not in _NOT_JOURNALLED):
             return _perform(call)
-        call.record.begin()
+        if not call.action.is_answer:
+            call.record.begin(call.hub.tasks.current(call.record.open.entry["session"]))
         with _admitted(call):
             outcome = _perform(call)
     except Exception as error:
@@ -51,9 +52,21 @@ def _run(call: Call) -> Outcome:
             call.record.end(
                 reportable, call.tabs.last_known_url if call.effect.needs_consent else None
             )
+        reportable.details |= _from_person(call)
         raise reportable from None
-    call.record.end(outcome)
+    if not call.action.is_answer:
+        call.record.end(outcome)
+    if told := _from_person(call):
+        return Outcome(result := outcome.result | told, to_json(result))
     return outcome
+
+
+def _from_person(call: Call) -> dict[str, list[str]]:
+    """Not for a command that the person may be running, nor for a caller that has left."""
+    is_agents = call.effect.uses_browser or call.action.by_agents
+    if not is_agents or call.caller.is_person or call.caller.cancellation.error:
+        return {}
+    return {"fromPerson": told} if (told := call.hub.messages.take(call.session_name)) else {}
 
 
 @contextmanager

@@ -23,10 +23,12 @@ from lsearch_tui.storage.toml_file import TomlFile
 from lsearch_tui.supervision.approvals import Approvals
 from lsearch_tui.supervision.events import Events
 from lsearch_tui.supervision.held import Terms
+from lsearch_tui.supervision.messages import Messages
 from lsearch_tui.supervision.outbox import Outbox
 from lsearch_tui.supervision.policy import Policy, policy_of
 from lsearch_tui.supervision.private_text import PrivateText
 from lsearch_tui.supervision.secrets import Vault
+from lsearch_tui.supervision.send_log import SendLog
 from lsearch_tui.supervision.settings import Settings, project_rules
 from lsearch_tui.supervision.supervisor import Supervisor
 from lsearch_tui.supervision.tasks import Tasks
@@ -52,8 +54,12 @@ class Hub:
             self.events, self.vault, self.tasks, lambda: self.supervisor.workbench_is_open
         )
         self.private_text = PrivateText()
-        self.outbox = Outbox(self.approvals, self.tasks, self.private_text)
-        self.connection = Connection(self.state, self.events, self._take_up_tabs, self._on_lost)
+        self.messages = Messages(self.state, self.events)
+        self.sends = SendLog(self.database, self.events, self.vault, self.tasks)
+        self.outbox = Outbox(self.approvals, self.tasks, self.private_text, self.sends)
+        self.connection = Connection(
+            self.state, self.events, self.sends, self._take_up_tabs, self._on_lost
+        )
         self._migrated, self._lost_at = False, 0.0
         self._mode: tuple[str | None, str] = (None, "allow")  # as chosen, and in force
 
@@ -170,5 +176,8 @@ class Hub:
         self.connection.saved_tabs.loaded().work_in(name, None)
         self.approvals.revoke(session=name)
         self.database.drop_baselines(name)
+        self.messages.take(name)
+        if self.supervisor.is_paused_by_name(name):
+            self.supervisor.pause_by_name(name, is_paused=False)
         self.sessions.forget(name)
         return closed

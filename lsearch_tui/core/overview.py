@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
-from lsearch_tui.base.cutting import shortened
+from lsearch_tui.base import urls
+from lsearch_tui.base.cutting import short_address, shortened
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
@@ -18,6 +19,7 @@ from lsearch_tui.storage.config import PolicyMode
 from lsearch_tui.storage.state import Mode
 from lsearch_tui.supervision.approvals import Approval, Standing
 from lsearch_tui.supervision.policy import Policy, TabsPolicy
+from lsearch_tui.supervision.supervisor import Handoff
 from lsearch_tui.supervision.tasks import Task
 
 FOR_EVER = 1e9
@@ -66,12 +68,16 @@ class SessionView(TypedDict):
     targetId: str | None
     tabs: int
     task: TaskView | None
+    paused: bool  # by name
+    unread: int  # messages from the person that it has yet to receive
 
 
 class HandoffView(TypedDict):
     session: str
     message: str
     targetId: str
+    url: str
+    site: str
 
 
 class Overview(TypedDict):
@@ -159,6 +165,8 @@ def session_view(hub: Hub, session: Session) -> SessionView:
         "targetId": link.tabs.work_tab((session.name, False)) if link else None,
         "tabs": owners.count(session.name),
         "task": task_view(hub.tasks.read().get(session.name)),
+        "paused": hub.supervisor.is_paused_by_name(session.name),
+        "unread": len(hub.messages.waiting(session.name)),
     }
 
 
@@ -177,6 +185,16 @@ def tab_view(link: BrowserLink, tab: TabInfo) -> Tab:
     return view
 
 
+def _handoff_view(hub: Hub, handoff: Handoff) -> HandoffView:
+    return {
+        "session": handoff.session,
+        "message": handoff.message,
+        "targetId": handoff.tab,
+        "url": short_address(shown_address(hub.vault.hide(handoff.url))),
+        "site": urls.site_of(handoff.url),
+    }
+
+
 def overview(hub: Hub) -> Overview:
     overview: Overview = {
         "status": status(hub),
@@ -184,10 +202,7 @@ def overview(hub: Hub) -> Overview:
         "sessions": [],
         "approvals": hub.approvals.pending(pictures=True),
         "standing": hub.approvals.standing(),
-        "handoffs": [
-            {"session": one.session, "message": one.message, "targetId": one.tab}
-            for one in list(hub.supervisor.handoffs)
-        ],
+        "handoffs": [_handoff_view(hub, one) for one in list(hub.supervisor.handoffs)],
     }
     with suppress(LsearchError):  # The status carries the reason.
         overview["sessions"] = [session_view(hub, session) for session in hub.sessions.all()]

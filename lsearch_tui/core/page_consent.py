@@ -82,7 +82,8 @@ def _with_page_facts(call: Call, page: Page, look: _Look, question: Question) ->
 
 def _input_question(call: Call, page: Page, look: _Look) -> tuple[Question, bool]:
     """With whether the mode or the page needs it asked."""
-    question, is_needed = question_about(call, look.url, look.described), needs_leave(call)
+    question = replace(question_about(call, look.url, look.described), tab=page.id)
+    is_needed = needs_leave(call)
     if call.admission.mode == "allow" or call.effect is not Effect.CHANGES:
         return question, is_needed
     is_ours = call.tabs.link.tabs[page.id].is_agents
@@ -118,9 +119,10 @@ def _note_input(call: Call, page: Page, look: _Look, *, is_allowed: bool) -> Non
     ]
     outbox.add_input(page.id, given, typed, continues=call.action.gesture == "key")
     call.attendance.input = given
+    call.record.refresh()
     command_concerns.note_given(call, look.url)
-    is_allowed = is_allowed or call.hub.approvals.stands(call.session.name, ANY_INPUT, look.url)
-    if is_allowed and call.tabs.link.tabs[page.id].is_agents:
+    stands = call.hub.approvals.stands(call.session.name, ANY_INPUT, look.url)
+    if (is_allowed or stands) and call.tabs.link.tabs[page.id].is_agents:
         page.expect_input(call.deadline, is_allowed=True)
 
 
@@ -132,7 +134,7 @@ def approved_on_page(call: Call) -> Iterator[None]:
         look = _look(call, page, scroll=needs_leave(call))
         question, is_needed = _input_question(call, page, look)
         concerns = command_concerns.of_input(call, look.url, look.first)
-        if not concerns and (not is_needed or call.hub.approvals.stands_for(question)):
+        if not concerns and (not is_needed or call.admission.is_allowed_in_advance(question)):
             _note_input(call, page, look, is_allowed=False)
             yield
             return

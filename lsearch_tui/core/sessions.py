@@ -75,8 +75,18 @@ class Sessions:
     def all(self) -> list[Session]:
         with self._lock:
             state = self._state.read()
-            names = dict.fromkeys([*self._live, *state.sessions, *state.tasks])
+            names = dict.fromkeys([*self._live, *state.sessions, *state.tasks, *state.held])
             return [self.get(name) for name in names]
+
+    def find(self, name: str) -> Session:
+        if name != DEFAULT and all(session.name != name for session in self.all()):
+            raise LsearchError("session_not_found", f"There is no session {one_line(name, 64)!r}.")
+        return self.get(name)
+
+    def find_agent(self, name: str) -> Session:
+        if name == WORKBENCH:
+            raise LsearchError("invalid_argument", "That session is the person's own.")
+        return self.find(name)
 
     def create(self, name: str, isolated: bool) -> Session:
         with self._lock:

@@ -23,6 +23,7 @@ from lsearch_tui.core.hub import Hub
 from lsearch_tui.core.private_reading import PrivateReading
 from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.journal import Record
+from lsearch_tui.supervision.send_log import Turn
 
 CLEAN_UP_SECONDS = 2.0
 _QUOTES_THE_PAGE = ("element_", "option_", "section_", "stale_", "action_had_", "javascript_")
@@ -144,6 +145,7 @@ class TabLease(ExitStack):
         with self._turn(page.id) if exclusive else nullcontext():
             self._bind_to_projects(page, is_new_page=is_new_page)
             self.restrict(page)
+            self._claim_sends(page)
             vault.note_userinfo(before := page.url)
             if not leaving:
                 self._record.happens_on(before)
@@ -159,6 +161,8 @@ class TabLease(ExitStack):
                 vault.note_address(page.url)
             elif page.url != before:  # The person's tabs are not intercepted, so can be redirected.
                 self._check_site(page)
+            if page.url != before:
+                self._record.led_to(page.url)
 
     @contextmanager
     def awake(self) -> Iterator[Page]:
@@ -173,7 +177,7 @@ class TabLease(ExitStack):
         while True:
             with self.link.turns.held(self._deadline, tab) as waited:
                 queued = (queued or waited) and not (self._is_person or self._has_begun)
-                if not (queued and self._hub.supervisor.paused):
+                if not (queued and self._hub.supervisor.holds(self._request.session_name)):
                     if queued:
                         self._admission.check()
                     outer, self._has_begun = self._has_begun, True
@@ -184,13 +188,27 @@ class TabLease(ExitStack):
                     return
             self._admission.check()  # Outside the turn, so that the person can use the tab.
 
+    def _claim_sends(self, page: Page) -> None:
+        """What the tab sends from here on belongs in this request's entry."""
+        request, sends = self._request, self._hub.sends
+        changes, is_agents = request.effect is Effect.CHANGES, self.link.tabs[page.id].is_agents
+        if self._is_person:
+            if changes:
+                sends.forget(page.id)
+        elif not self.link.browser.holds_requests:
+            self._record.sees_no_sends()
+        elif changes or request.effect is Effect.NAVIGATES:
+            is_gated = is_agents and self._admission.mode != "allow"
+            turn = Turn(self._record.open, changes, request.action.is_input, is_gated, is_agents)
+            sends.begin_turn(page.id, turn)
+
     def _check_task(self, page: Page) -> None:
         """A tab may have been on another site since before the task."""
         admission, url = self._admission, page.url
         if not self._is_person and admission.task:
             for concern in concerns.outside_task(self._hub.tasks, admission.session.name, url):
                 self._check_site(page)
-                question = admission.question(f"use a page on {urls.site_of(url)}", url)
+                question = admission.question(f"use a page on {urls.site_of(url)}", url, page.id)
                 admission.ask(replace(question, reason=concern.words))
                 concern.on_allowed()
 
@@ -231,6 +249,7 @@ class TabLease(ExitStack):
         with self._discarded_on_failure(page):
             self._attendance.enter(page.id)
             self.restrict(page)
+            self._claim_sends(page)
         return page
 
     @contextmanager
@@ -303,7 +322,7 @@ class TabLease(ExitStack):
         is_new = self._is_personal(tab) and admission.session.name not in holding.admitted
         if is_new and admission.settings.policy.mode == "ask":
             summary = f'use your tab "{one_line(info.title, 60)}" on {urls.site_of(info.url)}'
-            admission.ask(admission.question(summary, info.url))
+            admission.ask(admission.question(summary, info.url, tab))
             self.admit_as_shown(info)
 
     def admit_as_shown(self, shown: TabInfo) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lsearch_tui.actions.search import Searched
     from lsearch_tui.actions.snapshot import Snapshot
     from lsearch_tui.core.overview import Overview, Tab
-    from lsearch_tui.storage.database import Entry
+    from lsearch_tui.storage.entries import Entry
 
 
 class Identity(TypedDict):

@@ -101,7 +101,10 @@ def _defused(value: Any) -> Any:
 
 
 def result(
-    reply: ToolReply, note: str | None, not_sent: Sequence[Json] = ()
+    reply: ToolReply,
+    note: str | None,
+    not_sent: Sequence[Json] = (),
+    from_person: Sequence[str] = (),
 ) -> types.CallToolResult:
     """Some clients show their model the structured content instead, so it is marked too."""
     structured = {**reply.structured, "ok": reply.error is None}
@@ -110,9 +113,11 @@ def result(
         "untrusted": reply.from_page and UNTRUSTED,
         "browserNote": note,
         "notSent": list(not_sent),
+        "fromPerson": list(from_person),
     }
     refused = not_sent and "Not sent, whatever the page shows:\n" + fenced(to_json(not_sent), "")
-    parts = [it for it in (reply.text, note, refused) if isinstance(it, str) and it]
+    told = [f"From the person who supervises you: {it}" for it in from_person]
+    parts = [it for it in (reply.text, note, refused, *told) if isinstance(it, str) and it]
     texts = [types.TextContent(type="text", text=printable(it)) for it in parts]
     return types.CallToolResult(
         content=[*reply.images, *texts],

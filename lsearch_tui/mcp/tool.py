@@ -23,6 +23,7 @@ from lsearch_tui.mcp.tool_call import ToolCall
 Function = Callable[..., ToolReply]
 URL = "Omit for the current page"
 TIMEOUT = {"timeout": schemas.field("integer", "ms")}
+WHY = {"why": schemas.field("string", "For the person")}
 MAX_TOKENS = {"maxTokens": schemas.field("integer", "Default 4000")}
 TURN_SECONDS = 45.0  # Many clients give up on a call after a minute.
 log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ class Envelope(TypedDict):
     error: NotRequired[Failure]
     untrusted: NotRequired[str]
     browserNote: NotRequired[str]
+    fromPerson: NotRequired[list[str]]
     notSent: NotRequired[list[dict[str, str]]]
 
 
@@ -53,23 +55,26 @@ class Tool:
 
     def run(self, call: ToolCall, arguments: Mapping[str, Any]) -> types.CallToolResult:
         """Raises nothing: every failure is a result that the model can read."""
-        name = self.definition.name
+        name, schema = self.definition.name, self.definition.input_schema
         try:
-            values = schemas.checked(self.definition.input_schema, arguments)
-            call.timeout = values.pop("timeout", None)
+            # Every tool takes `why`. Offering it on each would cost a model more than it gave.
+            values = schemas.checked(
+                {**schema, "properties": schema["properties"] | WHY}, arguments
+            )
+            call.timeout, call.why = values.pop("timeout", None), values.pop("why", None)
             schemas.check(OPTIONS, {"timeout": call.timeout}, {})
             # A model may send calls at once. None may take the tab away between another's steps.
             turn = _turns.held(Deadline(TURN_SECONDS, call.cancellation))
             with turn if self.moves_tab or "url" in values else nullcontext():
                 reply = self.function(call, **values)
-            return replies.result(reply, call.note, call.not_sent)
         except LsearchError as error:
             log.info("%s failed: %s", name, error.code)
-            return replies.result(replies.failure(error), call.note, call.not_sent)
+            reply = replies.failure(error)
         except Exception as error:
             log.exception("%s failed", name)
             fault = LsearchError("internal_error", f"Unexpected {type(error).__name__}.")
-            return replies.result(replies.failure(fault), call.note, call.not_sent)
+            reply = replies.failure(fault)
+        return replies.result(reply, call.note, call.not_sent, call.from_person)
 
 
 _declared: dict[str, Tool] = {}

@@ -66,6 +66,8 @@ class ToolCall:
         self.workspace, self.client, self.tell = workspace, client, tell
         self.cancellation = Cancellation()
         self.timeout: int | None = None
+        self.why: str | None = None
+        self.from_person: list[str] = []
         self.note: str | None = None
         self.not_sent: list[Json] = []
         self._questions_left = client.most_questions
@@ -113,12 +115,13 @@ class ToolCall:
                 result = self._route.helper.call(
                     action,
                     params,
-                    {} if timeout is None else {"timeout": timeout},
+                    {k: v for k, v in (("timeout", timeout), ("why", self.why)) if v is not None},
                     on_notice=hear,
                     cancellation=this_call,
                     can_ask=self._questions_left > 0 and self._may_elicit,
                 )
         except LsearchError as error:
+            self.from_person += error.details.pop("fromPerson", ())
             if error.code == "approval_unavailable" and self._questions_left <= 0:
                 error.hint = "One call can ask no more questions. Send the remaining steps again."
             raise
@@ -126,6 +129,7 @@ class ToolCall:
             for question in asked:
                 question.answer.cancel()
         del result["ok"]
+        self.from_person += result.pop("fromPerson", ())
         settled = [it for it in self.not_sent if it["code"] != "approval_pending"]
         self.not_sent = settled + result.pop("notSent", [])
         return result

@@ -21,11 +21,20 @@ class Sent(TypedDict):
     times: NotRequired[int]
 
 
-def _writes(exchange: Exchange) -> bool:
+def as_outgoing(exchange: Exchange) -> Outgoing:
     headers = {name.lower(): value for name, value in exchange.request_headers}
     body = (exchange.request_body or "").encode(errors="replace")
-    paused = PausedRequest(exchange.url, exchange.method, exchange.kind, False, headers, body)
-    return Outgoing(paused).writes and not any(it in (exchange.error or "") for it in _NEVER_LEFT)
+    return Outgoing(
+        PausedRequest(exchange.url, exchange.method, exchange.kind, False, headers, body)
+    )
+
+
+def never_left(exchange: Exchange) -> bool:
+    return any(it in (exchange.error or "") for it in _NEVER_LEFT)
+
+
+def _writes(exchange: Exchange) -> bool:
+    return as_outgoing(exchange).writes and not never_left(exchange)
 
 
 def as_sent(writes: Sequence[Write], hide: Callable[[str], str]) -> list[Sent]:

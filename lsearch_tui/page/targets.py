@@ -36,6 +36,8 @@ class Match(TypedDict):
 
     role: str
     name: str
+    row: NotRequired[str | None]  # None for what no snapshot lists
+    guess: NotRequired[str]
     count: NotRequired[int]
     shown: NotRequired[bool]
     rank: NotRequired[list[int]]  # of how well words fit, the best first
@@ -52,6 +54,8 @@ class HeldElement:
     label: str  # as messages speak of it: the ref, or the words or selector in quotes
     role: str
     name: str
+    row: str = ""
+    said: str | None = None  # as a snapshot would name it
 
     def run(self, *work: Step, deadline: Deadline) -> Answers:
         return steps.run(self.frame, self.hold, *work, deadline=deadline) if work else Answers([])
@@ -100,7 +104,9 @@ class ElementTarget:
         return patiently(self.page, deadline, lambda: self.find(deadline))
 
     def _held(self, frame: Frame, label: str, match: Match) -> HeldElement:
-        return HeldElement(frame, self._hold, label, match["role"], match["name"])
+        role, name, row = match["role"], match["name"], match.get("row")
+        said = None if row is None else words.written(role, name, match.get("guess", ""), row)
+        return HeldElement(frame, self._hold, label, role, name, row or "", said)
 
     def _look_up(
         self, frame: Frame, label: str, lookup: Step, checks: Sequence[Step], deadline: Deadline

@@ -62,3 +62,17 @@ def parse(target: str) -> Words | None:
     if not all(it.strip("… \t\n") for it in places) or not (head["role"] or (name or "").strip()):
         raise LsearchError("invalid_argument", "The target names nothing.", _HINT)
     return Words(None, head["role"], name, bool(head["guess"]), tuple(places))
+
+
+def written(role: str, name: str, guess: str, place: str) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(text, ensure_ascii=False)
+
+    named = f"~{quoted(guess)}" if guess and not name else quoted(name)
+    return f"{role} {named} in {quoted(place)}" if place.strip("… ") else f"{role} {named}"
+
+
+def for_again(given: str | None, said: str | None) -> str | None:
+    """Words for a target that was found as `said`. An agent's own have left out what may change."""
+    own = parse(given) if given else None
+    return given if own and own.ref is None else said

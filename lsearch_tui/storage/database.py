@@ -1,6 +1,7 @@
 """The one SQLite file: the journal, usage and diff baselines. Each is bounded."""
 
 import hashlib
+import json
 import os
 import sqlite3
 import threading
@@ -15,53 +16,48 @@ from typing import Any, TypedDict, cast
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError, config_error
 from lsearch_tui.base.redact import redact_urls, shown_address
+from lsearch_tui.storage.entries import Details, Entry, no_details
 
-FORMAT_VERSION = 1
 JOURNAL_ROWS = 20_000
 BASELINES = 200
 LOCK_SECONDS = 5.0
 _CLOSING_SECONDS = 0.25
 _RETRY_SECONDS = 0.01
 _MAX_POSTPONED = 1000
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+# Each brings a file from one format to the next. A new file has format 0.
+_MIGRATIONS = (
+    """
 CREATE TABLE IF NOT EXISTS journal (
     id INTEGER PRIMARY KEY, time TEXT, session TEXT, source TEXT, action TEXT,
     summary TEXT, url TEXT, outcome TEXT, ms INTEGER, command TEXT, message TEXT);
 CREATE TABLE IF NOT EXISTS usage (day TEXT PRIMARY KEY, actions INTEGER, tokens INTEGER);
 CREATE TABLE IF NOT EXISTS baselines (
-    session TEXT, url TEXT, saved REAL, text TEXT, PRIMARY KEY (session, url));
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+    session TEXT, url TEXT, saved REAL, text TEXT, PRIMARY KEY (session, url))
+""",
+    "ALTER TABLE journal ADD COLUMN details TEXT",
+)
+FORMAT_VERSION = len(_MIGRATIONS)
 _ADD_ENTRY = (
     "INSERT INTO journal VALUES (NULL, :time, :session, :source, :action, :summary, :url,"
-    " :outcome, :ms, :command, :message)"
+    " :outcome, :ms, :command, :message, :details)"
 )
 _FINISH_ENTRY = (
     "UPDATE journal SET summary = :summary, url = :url, outcome = :outcome, ms = :ms,"
-    " command = :command, message = :message WHERE id = :id"
+    " command = :command, message = :message, details = :details WHERE id = :id"
 )
+# A quote within a value is escaped, so these match only the keys.
+_INTERRUPT = """
+UPDATE journal SET outcome = CASE outcome WHEN 'running' THEN 'interrupted' ELSE outcome END,
+    details = replace(replace(details, '"answer": "waiting"', '"answer": "withdrawn"'),
+        '"fate": "waiting"', '"fate": "stopped"')
+WHERE outcome = 'running' OR instr(details, '": "waiting"')
+"""
 _COUNT = (
     "INSERT INTO usage VALUES (?1, ?2, ?3) ON CONFLICT (day)"
     " DO UPDATE SET actions = actions + ?2, tokens = tokens + ?3"
 )
 
 Values = tuple[object, ...] | Mapping[str, object]
-
-
-class Entry(TypedDict):
-    id: int
-    time: str
-    session: str
-    source: str
-    action: str
-    summary: str
-    url: str | None
-    outcome: str  # "ok", an error code, "running" or "interrupted"
-    ms: int
-    command: str
-    message: str | None  # the error's
 
 
 class Usage(TypedDict):
@@ -95,6 +91,31 @@ def _rewrites_of_baselines(database: sqlite3.Connection) -> list[tuple[str, Valu
     return [*rewrites, ("PRAGMA wal_checkpoint(TRUNCATE)", ())] if rewrites else []
 
 
+def _as_row(entry: Entry) -> dict[str, object]:
+    details = {key: value for key, value in entry.items() if key in Details.__annotations__}
+    return {**entry, "details": json.dumps(details)}
+
+
+def _as_entry(row: sqlite3.Row) -> Entry:
+    columns = dict(row)
+    details = json.loads(columns.pop("details") or "{}")
+    return cast(Entry, {**columns, **no_details(), **details})
+
+
+def _format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(database: sqlite3.Connection) -> None:
+    """Wholly or not at all, though another process may be doing the same."""
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for migration in _MIGRATIONS[_format_of(database) :]:
+            for statement in migration.split(";"):
+                database.execute(statement)
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
 class Database:
     """No thread holds the lock while it waits for the file, so none waits behind another."""
 
@@ -110,13 +131,12 @@ class Database:
         database = sqlite3.connect(self.path, 0, isolation_level=None, check_same_thread=False)
         try:
             database.row_factory = sqlite3.Row
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
+            if (version := _format_of(database)) > FORMAT_VERSION:
                 raise config_error(f"{self.path} was written by a newer lsearch.")
             database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
             database.execute("PRAGMA secure_delete = ON")
-            if not version:
-                database.executescript(_SCHEMA)
+            if version < FORMAT_VERSION:
+                _migrate(database)
             self._postponed += _rewrites_of_baselines(database)
         except BaseException:
             database.close()
@@ -172,7 +192,7 @@ class Database:
                 self._database = None
 
     def add_entry(self, entry: Entry, patience: Deadline | None = None) -> int:
-        return self._prune(self._run(_ADD_ENTRY, entry, patience)[1])
+        return self._prune(self._run(_ADD_ENTRY, _as_row(entry), patience)[1])
 
     def _prune(self, newest: int) -> int:
         if newest > JOURNAL_ROWS:
@@ -182,23 +202,24 @@ class Database:
     def finish_entry(self, entry: Entry, tokens: int = 0) -> None:
         """Never waits or fails. An entry that has no id yet is added, and given one."""
         if entry["id"]:
-            self._write_when_possible(_FINISH_ENTRY, entry)
+            self._write_when_possible(_FINISH_ENTRY, _as_row(entry))
         else:
-            entry["id"] = self._prune(self._write_when_possible(_ADD_ENTRY, entry))
+            entry["id"] = self._prune(self._write_when_possible(_ADD_ENTRY, _as_row(entry)))
         if tokens:
             self._write_when_possible(_COUNT, (date.today().isoformat(), 0, tokens))
 
     def mark_interrupted(self) -> None:
         """Whatever an earlier helper left running will never finish."""
         if self.path.exists():
-            self._write_when_possible(
-                "UPDATE journal SET outcome = 'interrupted' WHERE outcome = 'running'"
-            )
+            self._write_when_possible(_INTERRUPT)
 
-    def entries(self, limit: int, session: str | None = None) -> list[Entry]:
-        """The latest, oldest first."""
-        query = "SELECT * FROM journal WHERE ?1 IS NULL OR session = ?1 ORDER BY id DESC LIMIT ?2"
-        return [cast(Entry, dict(row)) for row in reversed(self._rows(query, session, limit))]
+    def entries(self, limit: int, session: str | None = None, since: str = "") -> list[Entry]:
+        """The latest, oldest first. `since` is a time as entries have it."""
+        query = (
+            "SELECT * FROM journal WHERE (?1 IS NULL OR session = ?1) AND time >= ?2"
+            " ORDER BY id DESC LIMIT ?3"
+        )
+        return [_as_entry(row) for row in reversed(self._rows(query, session, since, limit))]
 
     def count_action(self) -> None:
         self._run(_COUNT, (date.today().isoformat(), 1, 0))

@@ -45,6 +45,8 @@ class State:
     sessions: dict[str, bool] = field(default_factory=dict)  # name → isolated
     secrets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name → origin and totp
     tasks: dict[str, dict[str, Any]] = field(default_factory=dict)  # session → words and sites
+    messages: dict[str, list[str]] = field(default_factory=dict)  # session → not yet received
+    held: dict[str, bool] = field(default_factory=dict)  # the sessions that are paused by name
     logins: dict[str, bool] = field(default_factory=dict)  # the folders that `login` has opened
     paused: bool = False
     denied: bool = False  # the last attempt was refused in the browser's dialog
@@ -90,6 +92,9 @@ def _interpret(table: Table) -> State:
     for name, entry in state.secrets.items():
         if not isinstance(entry, dict) or entry.keys() != {"origin", "totp"}:
             raise Mistake(("secrets", name), "this entry is not understood.")
+    for name, texts in state.messages.items():
+        if not isinstance(texts, list) or set(map(type, texts)) != {str}:
+            raise Mistake(("messages", name), "this entry is not understood.")
     for name, entry in state.tasks.items():
         kinds = {key: type(it) for key, it in entry.items()} if isinstance(entry, dict) else {}
         if kinds != {"words": str, "sites": list} or set(map(type, entry["sites"])) != {str}:

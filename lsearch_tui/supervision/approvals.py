@@ -16,8 +16,8 @@ from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.redact import REDACTED, redact_urls
 from lsearch_tui.base.sites import RefusedAddress
 from lsearch_tui.base.text import one_line
+from lsearch_tui.storage.entries import CardField, Decision, Source
 from lsearch_tui.supervision import desktop
-from lsearch_tui.supervision.card_fields import CardField
 from lsearch_tui.supervision.events import Events
 from lsearch_tui.supervision.secrets import Vault
 from lsearch_tui.supervision.tasks import Tasks
@@ -38,6 +38,8 @@ class Approval(TypedDict):
     element: str | None
     value: str | None  # what would be typed, sent or run; passwords are redacted
     task: str | None  # the words of the session's task
+    why: str | None  # the agent's own words, which nothing has checked
+    targetId: str | None  # the tab that it concerns
     reason: str | None  # why this is a question
     request: str | None  # "POST /api/send", of one that is held
     fields: list[CardField]  # what would be sent, the weightiest first
@@ -54,6 +56,7 @@ class Standing(TypedDict):
     session: str
     action: str  # an action's name, "input" for any, or an endpoint such as "PUT /api/draft"
     site: str
+    covers: str  # in words
     expiresAt: float
 
 
@@ -83,6 +86,8 @@ class Question:
     fields: Sequence[CardField] = ()
     prices: Sequence[str] = ()
     page_url: str | None = None  # where `url` is not the page's
+    why: str | None = None
+    tab: str | None = None
 
     @property
     def standing_key(self) -> tuple[str, str, str]:
@@ -103,6 +108,12 @@ def shown_endpoint(words: str) -> str:
     return one_line(_TOKEN_IN_PATH.sub(REDACTED, redact_urls(words)), 300)
 
 
+def refusal(reason: str) -> LsearchError:
+    reason = one_line(reason, 1000)
+    message = f"The person refused: {reason}" if reason else "The person refused."
+    return LsearchError("action_denied", message, None, {"reason": reason or None})
+
+
 def unanswered() -> LsearchError:
     return LsearchError("action_approval_timeout", "Nobody approved this in time.")
 
@@ -112,6 +123,22 @@ class Asked:
     question: Question
     approval: Approval  # as it is shown, without its picture
     answer: Future[None]  # fails with the refusal
+    decision: Decision  # for the journal; it changes before `answer` does
+
+
+def undecided(
+    number: int, asked: str, element: str | None = None, concern: str | None = None
+) -> Decision:
+    return {
+        "id": number,
+        "asked": asked,
+        "element": element,
+        "concern": concern,
+        "answer": "waiting",
+        "by": None,
+        "reason": None,
+        "standing": None,
+    }
 
 
 class Approvals:
@@ -146,12 +173,16 @@ class Approvals:
             self._standing = {k: s for k, s in self._standing.items() if s["expiresAt"] > now}
             return list(self._standing.values())
 
-    def stands(self, session: str, kind: str, url: str | None) -> bool:
+    def stands(self, session: str, kind: str, url: str | None) -> Decision | None:
+        """The standing approval that covers this, if one does."""
         found = self._standing.get((session, kind, urls.origin_of(url)))
-        return found is not None and found["expiresAt"] > time.time()
+        if not found or found["expiresAt"] <= time.time():
+            return None
+        covers, decision = found["covers"], undecided(found["id"], found["covers"])
+        return decision | {"answer": "allowed", "by": "standing", "standing": covers}
 
-    def stands_for(self, question: Question) -> bool:
-        return question.can_stand and self.stands(*question.standing_key)
+    def stands_for(self, question: Question) -> Decision | None:
+        return self.stands(*question.standing_key) if question.can_stand else None
 
     def revoke(self, *, number: int | None = None, session: str | None = None) -> int:
         """End one standing approval, a session's, or all of them. Returns how many."""
@@ -181,6 +212,8 @@ class Approvals:
             "element": question.element,
             "value": question.value,
             "task": task.words if task else None,
+            "why": question.why,
+            "targetId": question.tab,
             "reason": question.reason,
             "request": question.request,
             "fields": map_strings(question.fields, self._vault.scrub_record),
@@ -189,7 +222,12 @@ class Approvals:
             "covers": shown_endpoint(question.covers) if can_stand else None,
             "expiresAt": time.time() + seconds,
         }
-        asked = Asked(question, self._vault.scrub(approval), Future())
+        summary, element, concern = (
+            it and one_line(redact_urls(self._vault.scrub_record(it)), 500)
+            for it in (question.summary, question.element, question.reason)
+        )
+        decision = undecided(approval["id"], summary or "", element, concern)
+        asked = Asked(question, self._vault.scrub(approval), Future(), decision)
         with self._lock:
             is_first = not self._pending
             self._pending[approval["id"]] = asked
@@ -198,12 +236,14 @@ class Approvals:
             desktop.notify(env)
         return asked
 
-    def withdraw(self, number: int) -> None:
+    def withdraw(self, number: int, *, is_missed: bool) -> None:
+        """`is_missed` if its time ran out."""
         with self._lock:
-            self._pending.pop(number, None)
+            if asked := self._pending.pop(number, None):
+                asked.decision["answer"] = "unanswered" if is_missed else "withdrawn"
         self._events.changed("state")
 
-    def answer(self, number: int, verdict: bool | LsearchError) -> Asked:
+    def answer(self, number: int, verdict: bool | LsearchError, by: Source) -> Asked:
         """`verdict` is the refusal, or else whether the approval should stand."""
         with self._lock:
             if not (asked := self._pending.get(number)):
@@ -211,8 +251,15 @@ class Approvals:
             if verdict is True:
                 self._let_stand(asked)
             del self._pending[number]
+            if isinstance(verdict, LsearchError):
+                reason = verdict.details.get("reason")
+                asked.decision.update({"answer": "refused", "by": by, "reason": reason})
+            else:
+                covers = asked.approval["covers"] if verdict else None
+                asked.decision.update({"answer": "allowed", "by": by, "standing": covers})
             for other in list(self._pending.values()) if verdict is True else ():
-                if self.stands_for(other.question):
+                if standing := self.stands_for(other.question):
+                    other.decision.update(standing)
                     self._pending.pop(other.approval["id"]).answer.set_result(None)
             if address := urls.parse(asked.question.loads or ""):
                 if isinstance(verdict, LsearchError):
@@ -236,5 +283,6 @@ class Approvals:
             "session": approval["session"],
             "action": shown_endpoint(question.standing_key[1]),
             "site": approval["site"] or "",
+            "covers": approval["covers"] or "",
             "expiresAt": time.time() + STANDING_SECONDS,
         }

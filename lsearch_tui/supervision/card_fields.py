@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypedDict
 
 from lsearch_tui.base.credential_names import is_sensitive, is_typed_secret, words_of
 from lsearch_tui.base.known_values import KnownValues
@@ -10,6 +9,7 @@ from lsearch_tui.base.redact import REDACTED, hide_credentials
 from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.network.sent_fields import SentField
 from lsearch_tui.page.describing import PageField, Surroundings
+from lsearch_tui.storage.entries import CardField
 from lsearch_tui.supervision.inputs import Typed
 from lsearch_tui.supervision.secrets import unmasked
 
@@ -21,13 +21,6 @@ _RECIPIENT = re.compile(
     r"\b(to|b?cc|recipients?|payee|beneficiary|receiver|iban|forward\w*|destination|invitees?)\b"
 )
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-
-
-class CardField(TypedDict):
-    label: str  # the page's, or else the name
-    name: str  # in the request
-    value: str
-    typed: bool  # by an agent
 
 
 def _shown_by(around: Surroundings, sent: SentField) -> PageField | None:

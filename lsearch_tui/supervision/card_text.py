@@ -14,6 +14,7 @@ def facts(approval: Approval) -> dict[str, str]:
     """lsearch's own labels, each with one line."""
     labelled = {
         "Why": approval["reason"],
+        "Agent says": approval["why"] and f"“{approval['why']}”",
         "Site": approval["site"],
         "Element": approval["element"],
         "Request": approval["request"],

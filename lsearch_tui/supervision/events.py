@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.storage.database import Entry
+from lsearch_tui.storage.entries import Entry
 
 # A journal entry, with its result if the workbench follows that action.
 News = tuple[Entry, dict[str, Any] | None]

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lsearch_tui.base.bounded import Bounded
@@ -13,6 +13,8 @@ from lsearch_tui.browser.request_hook import Answer, PausedRequest
 from lsearch_tui.supervision.approvals import Approvals, unanswered
 from lsearch_tui.supervision.held import Attendant, Held, NotSent
 from lsearch_tui.supervision.send_card import question_for, request_line
+from lsearch_tui.supervision.send_line import SendLine
+from lsearch_tui.supervision.send_log import SendLog
 from lsearch_tui.supervision.send_rules import Sending, SendRules
 
 MOST_CARDS = 20  # of one session's pages at a time
@@ -35,8 +37,10 @@ class _Pass:
 class HeldRequests:
     """Each has a thread of its own. The lock is the outbox's, which calls in holding it."""
 
-    def __init__(self, lock: "threading.RLock", rules: SendRules, approvals: Approvals) -> None:
-        self._lock, self._rules, self._approvals = lock, rules, approvals
+    def __init__(
+        self, lock: "threading.RLock", rules: SendRules, approvals: Approvals, log: SendLog
+    ) -> None:
+        self._lock, self._rules, self._approvals, self._log = lock, rules, approvals, log
         self._attendants: set[Attendant] = set()
         self._held: list[Held] = []
         self._passes: deque[_Pass] = deque(maxlen=50)
@@ -101,6 +105,7 @@ class HeldRequests:
         sending, request, terms = held.sending, held.sending.request, held.terms
         if error := self._without_asking(held):
             request.error = held.as_failure(error)
+            self._log.stopped(sending, error)
             if not request.is_top_document:
                 self.tell(terms.session, held.not_sent(error))
             return "block"
@@ -110,6 +115,7 @@ class HeldRequests:
                 sending.cause,
             )
             if is_same and held.at - other.at > _TWIN_SECONDS:
+                self._log.ignored(sending)
                 if len(other.repeats) == _MOST_REPEATS:
                     return "block"
                 other.repeats.append(request)
@@ -119,7 +125,8 @@ class HeldRequests:
         self._held.append(held)
         for attendant in present:
             attendant.attend(held)
-        threading.Thread(target=self._see_through, args=(held, refusal), daemon=True).start()
+        arguments = held, self._log.held(sending, terms), refusal
+        threading.Thread(target=self._see_through, args=arguments, daemon=True).start()
         return "hold"
 
     def _without_asking(self, held: Held) -> LsearchError | None:
@@ -129,30 +136,36 @@ class HeldRequests:
             return LsearchError("send_failed", "Too many requests are waiting for the person.")
         return None
 
-    def _see_through(self, held: Held, refusal: LsearchError | None) -> None:
+    def _see_through(self, held: Held, line: SendLine, refusal: LsearchError | None) -> None:
         error: LsearchError | None = LsearchError("send_failed", "It could not be shown.")
         try:
             is_by_hand = held.by_hand and held.by_hand.wait(_HAND_SECONDS)
-            error = None if is_by_hand else refusal or self._ask(held)
+            error = None if is_by_hand else refusal or self._ask(held, line)
+            line.error = error
+            self._log.save(line)  # Nothing leaves off the record.
         finally:
             released = self._decide(held, error)
-            if not error:
-                error = self._delivery(held, released)
+            if not error and (error := self._delivery(held, released)):
+                line.error = error
+                self._log.save(line)
             self._report(held, error)
 
-    def _ask(self, held: Held) -> LsearchError | None:
+    def _ask(self, held: Held, line: SendLine) -> LsearchError | None:
         terms, request = held.terms, held.sending.request
         question = question_for(held.sending, held.reasons, terms.session, terms.source)
+        question = replace(question, why=line.entry.entry["why"] if line.entry else None)
         with self._lock:
             has_form = any(held in it.held and it.request.caller.can_ask for it in self._attendants)
         env = None if has_form else terms.env
         asked = self._approvals.put(question, terms.approval_seconds, env)
+        line.decision, is_missed = asked.decision, False
         try:
             held.shown.set_result(asked.approval)
+            self._log.save(line)
             endings: list[Future[Any]] = [asked.answer, held.given_up, request.decided]
-            wait(endings, terms.approval_seconds, FIRST_COMPLETED)
+            is_missed = not wait(endings, terms.approval_seconds, FIRST_COMPLETED).done
         finally:
-            self._approvals.withdraw(asked.approval["id"])
+            self._approvals.withdraw(asked.approval["id"], is_missed=is_missed)
         if request.decided.done():
             return LsearchError("send_failed", "Its tab was closed or let go before an answer.")
         if not asked.answer.done():

@@ -4,8 +4,7 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
+from typing import Any, cast
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -16,10 +15,13 @@ from lsearch_tui.catalogue import command_line, declarations
 from lsearch_tui.catalogue.caller import Caller
 from lsearch_tui.catalogue.declarations import Action, Effect
 from lsearch_tui.catalogue.request import ActionRequest
-from lsearch_tui.storage.database import LOCK_SECONDS, Database, Entry
+from lsearch_tui.storage.database import LOCK_SECONDS, Database
+from lsearch_tui.storage.entries import Decision, Entry, no_details
 from lsearch_tui.supervision.events import Events
+from lsearch_tui.supervision.open_entry import OpenEntry, new_entry
 from lsearch_tui.supervision.secrets import Vault
-from lsearch_tui.supervision.wording import Wording
+from lsearch_tui.supervision.tasks import Task
+from lsearch_tui.supervision.wording import MAX_STEP_CHARS, Wording
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class Outcome:
 
 def _governs(action: Action | None) -> bool:
     """Whether an action concerns lsearch itself, and names no page or tab."""
-    if action is None or action.group not in ("Supervise", "Connect", "Set up"):
+    if action is None or not (
+        action.group in ("Supervise", "Connect", "Set up")
+        or any(p.spec.session for p in action.parameters)
+    ):
         return False
     uses_browser = isinstance(action.effect, Effect) and action.effect.uses_browser
     return not (uses_browser or any(p.spec.url or p.spec.tab for p in action.parameters))
@@ -42,7 +47,8 @@ def as_shown(caller: Caller, entry: Entry) -> Entry:
     action, marked = declarations.actions().get(name), f"lsearch {name} {command_line.INCOMPLETE}"
     if entry["source"] == "workbench" and not (caller.is_person or _governs(action)):
         summary = f"{name} (the person's own)"
-        return entry | {"summary": summary, "url": None, "command": marked, "message": None}
+        hidden = cast(Entry, {**entry, **no_details(), "task": entry["task"], "sendsSeen": True})
+        return hidden | {"summary": summary, "url": None, "command": marked, "message": None}
     # An older entry has its gaps unmarked, and may have lost a quote with them.
     is_outlined = action and any(p.spec.outline for p in action.parameters) and "…" in command
     if (is_outlined or REDACTED in command or command.endswith("…")) and not command.startswith(
@@ -61,44 +67,63 @@ class Record(Wording):
         super().__init__(request, vault)
         self._database, self._events, self._began = database, events, time.monotonic()
         self._entry = self._new_entry(request.action.name, "running")
+        self.open = OpenEntry(self._entry, database, events)
 
     def _new_entry(self, action: str, outcome: str) -> Entry:
-        caller = self._request.caller
-        return {
-            "id": 0,
-            "time": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            "session": self._brief(self._request.options.session or caller.usual_session, 64),
-            "source": caller.source,
-            "action": action,
-            "summary": "",
-            "url": None,
-            "outcome": outcome,
-            "ms": 0,
-            "command": "",
-            "message": None,
-        }
+        request = self._request
+        named = (request.params[p.name] for p in request.action.parameters if p.spec.session)
+        session = self._brief(next(named, None) or request.session_name, 64)
+        return new_entry(session, request.caller.source, action, outcome)
 
     def _describe(self, work_tab_url: str | None = None) -> None:
-        url = self._request.destination or self._page_url or work_tab_url
-        self._entry["summary"] = self.summary(url)
-        self._entry["url"] = url and self._brief(without_userinfo(url), 500)
-        self._entry["command"] = self._command()
+        entry, url = self._entry, self._request.destination or self._page_url or work_tab_url
+        entry["summary"] = self.summary(url)
+        entry["url"] = url and self._brief(without_userinfo(url), 500)
+        entry["command"], entry["why"] = self._command(), self.why
+        entry["element"] = self._brief(self.subjects, 300) or None
+        entry["row"] = self._brief(" → ".join(filter(None, self._rows.values())), 300) or None
 
-    def begin(self) -> None:
+    def disclose(self, parameter: str) -> None:
+        super().disclose(parameter)
+        if parameter in self._disclosed:
+            label = self._brief(self._names.get("element", ""), 100)
+            map_strings(self._request.params[parameter], lambda it: self._note_typed(it, label))
+
+    def _note_typed(self, text: str, label: str) -> None:
+        self.open.typed[text[:MAX_STEP_CHARS]] = label
+
+    def begin(self, task: Task | None) -> None:
         request = self._request
         self._describe()
+        self._entry["task"] = task.words if task else None
         if request.is_agent_in_browser:
-            patience = request.deadline.within(LOCK_SECONDS)
-            self._entry["id"] = self._database.add_entry(self._entry, patience)
+            self.open.begin(request.deadline.within(LOCK_SECONDS))
         else:
             with suppress(LsearchError):  # Nothing may keep the person from stopping things.
-                self._entry["id"] = self._database.add_entry(self._entry, Deadline(0))
-        self._events.publish(self._entry.copy())
+                self.open.begin(Deadline(0))
+        self.open.announce()
+
+    def decided(self, decision: Decision) -> None:
+        """A card was put for it or has been answered, or a standing approval covers it."""
+        if decision not in self.open.decisions:
+            self.open.decisions.append(decision)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Before it waits, so that the person sees what it has come to mean."""
+        self._describe()
+        self.open.save()
+
+    def led_to(self, url: str) -> None:
+        self._entry["ledTo"] = self._brief(without_userinfo(url), 500)
+
+    def sees_no_sends(self) -> None:
+        self._entry["sendsSeen"] = False
 
     def visited(self, url: str, outcome: str) -> None:
         """Journal an address that the action loaded on its own account. Thread-safe."""
         entry = self._new_entry("visit", outcome)
-        entry["url"] = self._brief(url, 500)
+        entry["url"], entry["task"] = self._brief(url, 500), self._entry["task"]
         entry["summary"] = f"visit {self._address(url)} for {self._request.action.name}"
         entry["command"] = self._rendered(declarations.find("read"), {"url": url, "new_tab": True})
         self._database.finish_entry(entry)
@@ -108,31 +133,25 @@ class Record(Wording):
         """`work_tab_url` is where it would have happened, if it never reached its tab."""
         request, entry, tokens, result = self._request, self._entry, 0, None
         if isinstance(outcome, LsearchError):
-            entry["outcome"] = outcome.code
-            entry["message"] = self._brief(self._without_private(outcome), 300)
+            entry["message"] = self._brief(self._message(outcome), 300)
         else:
-            entry["outcome"] = "ok"
             tokens = count_tokens(outcome.json) if request.is_agent_in_browser else 0
             result = outcome.result if request.action.followed or "look" in outcome.result else None
+        moves = request.effect in (Effect.NAVIGATES, Effect.CHANGES)
+        if request.is_agent_in_browser and (moves or request.action.is_step):
+            entry["step"] = self._step()
         self._describe(work_tab_url)
         entry["ms"] = round((time.monotonic() - self._began) * 1000)
-        self._database.finish_entry(entry, tokens)
-        self._events.publish(entry, result)
+        self.open.end(outcome.code if isinstance(outcome, LsearchError) else "ok", tokens, result)
         self._events.changed("tabs")  # A browser does not announce every new title.
         if not request.effect.uses_browser:
             self._events.changed("state")
 
-    def _without_private(self, error: LsearchError) -> str:
-        parameters, message = self._request.action.parameters, error.message
+    def _message(self, error: LsearchError) -> str:
         # A script's error can quote any part of it, so only the kind of error is kept.
-        if any(p.spec.outline for p in parameters):
-            if error.code != "javascript_error":
-                return message.partition(":")[0]
-            kind = re.match(r"[A-Za-z]*Error\b", message)
-            return kind[0] if kind else "The script failed."
-        private = [p.name for p in parameters if p.spec.private and p.name not in self._disclosed]
-        values: list[str] = []
-        map_strings([self._request.params[name] for name in private], values.append)
-        for value in values:
-            message = message.replace(value, "…") if len(value) > 1 else message
-        return message
+        if not any(p.spec.outline for p in self._request.action.parameters):
+            return self._without_private(error.message)
+        if error.code != "javascript_error":
+            return error.message.partition(":")[0]
+        kind = re.match(r"[A-Za-z]*Error\b", error.message)
+        return kind[0] if kind else "The script failed."

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lsearch_tui.base.bounded import Bounded
+from lsearch_tui.browser.page import READ_METHODS
 from lsearch_tui.browser.request_hook import Answer, PausedRequest
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.supervision import concerns, send_rules
@@ -15,6 +16,7 @@ from lsearch_tui.supervision.held import Attendant, Held, Terms
 from lsearch_tui.supervision.held_requests import HeldRequests
 from lsearch_tui.supervision.inputs import Input, Typed
 from lsearch_tui.supervision.private_text import PrivateText
+from lsearch_tui.supervision.send_log import SendLog
 from lsearch_tui.supervision.send_rules import Sending, SendRules
 from lsearch_tui.supervision.tasks import Tasks
 
@@ -24,12 +26,14 @@ _EDIT_SECONDS = 3.0  # A form that submits itself on being filled has done so by
 class Outbox:
     """`hook` runs on drivers' threads, so no request is decided while the lock is held."""
 
-    def __init__(self, approvals: Approvals, tasks: Tasks, private: PrivateText) -> None:
-        self._approvals, self._tasks = approvals, tasks
+    def __init__(
+        self, approvals: Approvals, tasks: Tasks, private: PrivateText, log: SendLog
+    ) -> None:
+        self._approvals, self._tasks, self._log = approvals, tasks, log
         self._lock, self._rules = threading.RLock(), SendRules(private)
         self._terms: Bounded[str, Terms] = Bounded(5000)  # by tab
         self._handed_over: dict[str, threading.Event] = {}
-        self.held = HeldRequests(self._lock, self._rules, approvals)
+        self.held = HeldRequests(self._lock, self._rules, approvals, log)
 
     def forget(self) -> None:
         """What agents typed and were refused, once the person has set them free."""
@@ -89,10 +93,13 @@ class Outbox:
         terms = next(self._terms[tab] for tab in request.sender.tabs if tab in self._terms)
         by_hand = next(filter(None, map(self._handed_over.get, request.sender.tabs)), None)
         if self._is_the_persons(sending, present, by_hand):
+            self._leave_off_record(sending)
             return "allow"
-        if (reasons := self._reasons(sending, terms, present)) is None or self.held.has_pass(
-            sending
-        ):
+        if (reasons := self._reasons(sending, terms, present)) is None:
+            return "allow"
+        if self.held.has_pass(sending):
+            if not request.from_shared_worker:  # Each of a worker's tabs meets the one request.
+                self._log.passed(sending, terms, None)
             return "allow"
         held = Held(sending, reasons, terms, by_hand)
         # A command that loads a page asks anew for what an earlier one was refused.
@@ -101,8 +108,13 @@ class Outbox:
         refusal = self._rules.refusal_of(sending, since=max(loading, default=0.0))
         if refusal and not by_hand:
             request.error = held.as_failure(refusal)
+            self._log.stopped(sending, refusal)
             return "block"
         return self.held.hold(held, present, refusal)
+
+    def _leave_off_record(self, sending: Sending) -> None:
+        if sending.request.method not in READ_METHODS:
+            self._log.ignored(sending)
 
     def _is_the_persons(
         self, sending: Sending, present: list[Attendant], by_hand: threading.Event | None
@@ -124,7 +136,7 @@ class Outbox:
     def _reasons(
         self, sending: Sending, terms: Terms, present: list[Attendant]
     ) -> list[Concern] | None:
-        """Why the person must be asked, or None if they need not be."""
+        """Why the person must be asked, or None if they need not be, which is then recorded."""
         request, reasons = sending.request, []
         is_chosen = any(request.url in it.addresses for it in present)
         is_commanded = request.kind == "fetch" and any(it.only_fetches for it in present)
@@ -137,12 +149,17 @@ class Outbox:
         if send_rules.follows_release(request) or (is_chosen and not sending.writes):
             return reasons or None
         if is_allowed and not self._rules.refusal_of(sending):
+            if not reasons and sending.writes and not sending.only_measures:
+                self._log.passed(sending, terms, None)
             return reasons or None
         if (commits := self._rules.commits(sending, is_commanded=is_commanded)) is None:
+            if not reasons:
+                self._leave_off_record(sending)
             return reasons or None
         kind = None if reasons or self._rules.refusal_of(sending) else sending.standing_kind
         kinds = filter(None, (kind, sending.creating_kind) if kind else ())
-        stands = any(
-            self._approvals.stands(terms.session, it, sending.standing_url) for it in kinds
-        )
-        return None if stands else reasons + commits
+        for it in kinds:
+            if standing := self._approvals.stands(terms.session, it, sending.standing_url):
+                self._log.passed(sending, terms, standing)
+                return None
+        return reasons + commits

@@ -3,6 +3,7 @@
 from lsearch_tui.base import urls
 from lsearch_tui.network.sent_fields import SentField
 from lsearch_tui.page.describing import Surroundings
+from lsearch_tui.storage.entries import CardField
 from lsearch_tui.supervision.approvals import Question, shown_endpoint
 from lsearch_tui.supervision.card_fields import as_on_page, card_fields
 from lsearch_tui.supervision.concerns import ACTS, Concern
@@ -36,6 +37,11 @@ def _readable(sending: Sending, around: Surroundings) -> list[SentField]:
     return [*as_on_page(around, here), *fields] if is_hidden else fields
 
 
+def fields_of(sending: Sending) -> list[CardField]:
+    around = sending.cause.around if sending.cause else Surroundings()
+    return card_fields(_readable(sending, around), around, sending.typed)
+
+
 def _control(sending: Sending) -> str | None:
     """A late request does not say which input it comes from."""
     if not (cause := sending.cause):
@@ -65,7 +71,8 @@ def question_for(sending: Sending, reasons: list[Concern], session: str, source:
         loads=request.url if ACTS in reasons else None,
         reason=" ".join(words) or None,
         request=request_line(sending),
-        fields=card_fields(_readable(sending, around), around, sending.typed),
+        fields=fields_of(sending),
         prices=around.prices if sending.writes else (),
         page_url=request.sender.page_url if request.sender.page_url.startswith("http") else None,
+        tab=request.sender.tabs[0],
     )

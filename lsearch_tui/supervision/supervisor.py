@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.caller import Caller
+from lsearch_tui.storage.entries import Decision
 from lsearch_tui.storage.state import StateFile
 from lsearch_tui.supervision.events import Events
 
@@ -26,6 +27,8 @@ class Handoff:
     session: str
     message: str
     tab: str
+    url: str
+    decision: Decision  # for the journal, if it is declined
     done: bool = False
 
 
@@ -111,26 +114,39 @@ class Supervisor:
         self._unsaved_pause = False
         return None
 
+    def is_paused_by_name(self, session: str) -> bool:
+        return session in self._state.read().held
+
+    def holds(self, session: str) -> bool:
+        return self.paused or self.is_paused_by_name(session)
+
+    def pause_by_name(self, session: str, *, is_paused: bool) -> None:
+        with self._state.editing() as state:
+            state.held.pop(session, None)
+            state.held |= {session: True} if is_paused else {}
+        self._announce()
+
     def resume(self) -> None:
         with self._state.editing() as state:
             state.paused = False
         self._pause_mark.unlink(missing_ok=True)
         self._unsaved_pause = False
-        self.finish_handoffs()
+        self.finish_handoffs(list(self.handoffs))
 
     def _announce(self) -> None:
         with self._changed:
             self._changed.notify_all()
         self._events.changed("state")
 
-    def wait_while_paused(self, deadline: Deadline) -> None:
+    def wait_while_paused(self, session: str, deadline: Deadline) -> None:
         try:
             with self._changed:
-                deadline.wait_for(self._changed, lambda: not self.paused, "while paused")
+                deadline.wait_for(self._changed, lambda: not self.holds(session), "while paused")
         except LsearchError as error:
             if error.code != "timeout":
                 raise
-            raise LsearchError("paused", "Agents are paused, and nothing was done.") from None
+            who = "Agents are" if self.paused else "This session is"
+            raise LsearchError("paused", f"{who} paused, and nothing was done.") from None
 
     def hand_off(self, handoff: Handoff, deadline: Deadline) -> None:
         """Hold every agent until the person has finished."""
@@ -143,9 +159,7 @@ class Supervisor:
             self.handoffs.remove(handoff)
             self._announce()
 
-    def finish_handoffs(self) -> int:
-        waiting = list(self.handoffs)
+    def finish_handoffs(self, waiting: list[Handoff]) -> None:
         for handoff in waiting:
             handoff.done = True
         self._announce()
-        return len(waiting)

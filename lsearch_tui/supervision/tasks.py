@@ -1,8 +1,10 @@
 """Tasks: what a session said that it would do, and the sites that it is held to meanwhile."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from lsearch_tui.base import urls
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site
 from lsearch_tui.storage.state import StateFile
 from lsearch_tui.supervision.events import Events
@@ -33,6 +35,12 @@ class Tasks:
             for session, saved in self._state.read().tasks.items()
         }
         return self.last_read
+
+    def current(self, session: str) -> Task | None:
+        """For the record, which must go on though the state cannot be read."""
+        with suppress(LsearchError):
+            self.read()
+        return self.last_read.get(session)
 
     def set(self, session: str, task: Task | None) -> None:
         with self._state.editing() as state:

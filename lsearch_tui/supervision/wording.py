@@ -16,7 +16,7 @@ from lsearch_tui.catalogue.params import Parameter
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.supervision.secrets import Vault
 
-MAX_COMMAND_CHARS = 2000
+MAX_COMMAND_CHARS, MAX_STEP_CHARS = 2000, 20_000
 _CUT_VALUE_CHARS, _CUT_LIST_ITEMS = 200, 10
 _REF = re.compile(r"\W*e[0-9]+\b")
 _PLAIN_ENDPOINT = re.compile(r"(\w+://)?[\w.:\[\]-]+/?")
@@ -28,12 +28,20 @@ class Wording:
     def __init__(self, request: ActionRequest, vault: Vault) -> None:
         self._request, self._vault = request, vault
         self._subjects: dict[str, str] = {}
+        self._names: dict[str, str] = {}
+        self._rows: dict[str, str] = {}
+        self._aims: dict[str, str | None] = {}  # each element in words, where it has some
         self._disclosed: set[str] = set()
         self._page_url: str | None = None
 
     def touched(self, parameter: str, role: str, name: str = "") -> None:
         """Say which element, tab or other thing a parameter turned out to mean."""
         self._subjects[parameter] = f'{role} "{name}"' if name else role
+        self._names[parameter] = name
+
+    def aimed(self, parameter: str, row: str, words: str | None) -> None:
+        """Where an element stands, and the words that would find it again."""
+        self._rows[parameter], self._aims[parameter] = row, words
 
     def disclose(self, parameter: str) -> None:
         """A private parameter turned out to be no secret, so it may be shown."""
@@ -60,6 +68,20 @@ class Wording:
         on_a_site = page_url and page_url.startswith("http") and not self._request.destination
         return f"{text} on {urls.site_of(page_url or '')}" if on_a_site else text
 
+    @property
+    def why(self) -> str | None:
+        """An agent may repeat there what it types."""
+        return self._brief(self._without_private(self._request.options.why or ""), 1000) or None
+
+    def _without_private(self, text: str) -> str:
+        request = self._request
+        hidden = [p for p in request.action.parameters if p.name not in self._disclosed]
+        values: list[str] = []
+        map_strings([request.params[p.name] for p in hidden if p.spec.private], values.append)
+        for value in values:
+            text = text.replace(value, "…") if len(value) > 1 else text
+        return text
+
     def payload(self) -> str | None:
         """For an approval card: all that would be typed, sent or run, in full."""
         lines = []
@@ -76,14 +98,14 @@ class Wording:
             lines.append(text if parameter.positional else flagged)
         return printable("\n".join(lines)) or None
 
-    def _recordable(self, parameter: Parameter) -> Any:
+    def _recordable(self, parameter: Parameter, room: int = MAX_COMMAND_CHARS) -> Any:
         value, spec = self._request.params[parameter.name], parameter.spec
         if value and spec.url:
             return without_userinfo(value)
         if not value or not spec.private:
             return value
         if parameter.name in self._disclosed:
-            return map_strings(value, lambda it: hide_credentials(it[: 2 * MAX_COMMAND_CHARS]))
+            return map_strings(value, lambda it: hide_credentials(it[: 2 * room]))
         if spec.outline:
             return spec.outline(value[:MAX_COMMAND_CHARS])
         return map_strings(value, lambda _: REDACTED)
@@ -104,16 +126,41 @@ class Wording:
             return ""
         if parameter.spec.url:
             return self._address(value)
-        text = self._brief(", ".join(value) if parameter.many else str(value), 80)
+        room = MAX_COMMAND_CHARS if parameter.spec.whole else 80
+        text = self._brief(", ".join(value) if parameter.many else str(value), room)
         return f'"{text}"' if parameter.name in self._disclosed and text != REDACTED else text
 
-    def _command(self) -> str:
+    def _recordable_params(self, room: int) -> tuple[dict[str, Any], bool]:
+        """With whether nothing had to be left out."""
         request = self._request
         parameters = [p for p in request.action.parameters if not p.spec.prompted]
-        params = {p.name: self._recordable(p) for p in parameters}
+        params = {p.name: self._recordable(p, room) for p in parameters}
         is_whole = all(params[name] == request.params[name] for name in params)
         for name in (p.name for p in parameters if p.is_path and request.effect.uses_browser):
             params[name] = map_strings(params[name], self._from_anywhere)
+        return params, is_whole
+
+    def _step(self) -> str:
+        """Refs, tabs' ids and a screenshot's pixels mean nothing the next time."""
+        request = self._request
+        params, is_whole = self._recordable_params(MAX_STEP_CHARS)
+        for p in request.action.parameters:
+            if p.spec.element and (given := params[p.name]) is not None:
+                params[p.name] = self._aims.get(p.name) or given
+                is_whole = is_whole and not _REF.match(params[p.name])
+            elif p.spec.point and params[p.name] is not None:
+                is_whole = is_whole and request.params["element"] is not None
+        safe = map_strings(params, lambda it: self._safe(it)[:MAX_STEP_CHARS])
+        is_whole = is_whole and safe == map_strings(params, str) and not request.named_tab
+        return command_line.render_step(request.action, safe, incomplete=not is_whole)
+
+    def _safe(self, text: str) -> str:
+        return well_formed(self._clean(text)).replace("\0", "")
+
+    def _command(self) -> str:
+        request = self._request
+        parameters = request.action.parameters
+        params, is_whole = self._recordable_params(MAX_COMMAND_CHARS)
         # No command can name the workbench's session, so none has its work tab or its refs.
         if request.caller.is_person and self._page_url and not request.options.session:
             by_ref = any(p.spec.element and _REF.match(str(params[p.name])) for p in parameters)
@@ -125,11 +172,11 @@ class Wording:
 
     def _rendered(self, action: Command, params: dict[str, Any], *, is_whole: bool = True) -> str:
         """Values are cleaned and cut before they are quoted, so neither can undo a quote."""
-        options = asdict(self._request.options)
+        options = asdict(self._request.options) | {"why": None}
         if options["cdp"] and not _PLAIN_ENDPOINT.fullmatch(options["cdp"]):
             options["cdp"] = REDACTED
         given = [params, options]
-        safe = map_strings(given, lambda it: well_formed(self._clean(it)).replace("\0", ""))
+        safe = map_strings(given, self._safe)
         is_whole = is_whole and safe == map_strings(given, str) and REDACTED not in str(safe)
         line = command_line.render(action, *safe, incomplete=not is_whole)
         if len(line) <= MAX_COMMAND_CHARS:

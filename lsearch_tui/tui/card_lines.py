@@ -10,8 +10,8 @@ from lsearch_tui.tui.text import BOLD, MUTED, WARNING, Line, Span, crop, fit, hi
 from lsearch_tui.tui.wording import count, facts
 
 if TYPE_CHECKING:
+    from lsearch_tui.storage.entries import CardField
     from lsearch_tui.supervision.approvals import Approval
-    from lsearch_tui.supervision.card_fields import CardField
 
 MAX_VALUE_CHARS, MAX_VALUE_LINES = 20_000, 500
 _FACT_WIDTH, _WIDEST_LABEL, _MOST_LINES = 9, 20, 20

@@ -14,7 +14,7 @@ from lsearch_tui.tui.theming import SESSION_COLOURS
 
 if TYPE_CHECKING:
     from lsearch_tui.core.overview import HandoffView, PolicyView, SessionView, Status, Tab
-    from lsearch_tui.storage.database import Entry
+    from lsearch_tui.storage.entries import Entry
     from lsearch_tui.supervision.approvals import Approval, Standing
 
 PERSON = "workbench"  # the person's session

@@ -11,7 +11,7 @@ from lsearch_tui.tui.state import WorkbenchState
 from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint
 
 if TYPE_CHECKING:
-    from lsearch_tui.storage.database import Entry
+    from lsearch_tui.storage.entries import Entry
 
 MODES = {"existing": "everyday browser", "managed": "separate profile", "endpoint": "endpoint"}
 _STATES = {

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.storage import database
+from lsearch_tui.supervision.open_entry import new_entry
 from tests.support.program import PROGRAM
 from tests.support.supervisor import Supervisor
 
@@ -72,7 +73,7 @@ def test_it_keeps_only_the_latest(tmp_path, monkeypatch):
     monkeypatch.setattr(database, "JOURNAL_ROWS", 150)
     journal = database.Database(tmp_path)
     for _ in range(400):
-        journal.add_entry(dict.fromkeys(database.Entry.__annotations__, ""))
+        journal.add_entry(new_entry("default", "cli", "open"))
     assert [entry["id"] for entry in journal.entries(1000)] == list(range(251, 401))
     journal.close()
 
@@ -93,7 +94,7 @@ def test_governing_goes_on_while_the_journal_is_locked_and_is_written_afterwards
 
 
 def test_a_writer_that_waits_for_the_file_holds_nobody_else_up(tmp_path):
-    journal, entry = database.Database(tmp_path), dict.fromkeys(database.Entry.__annotations__, "")
+    journal, entry = database.Database(tmp_path), new_entry("default", "cli", "open")
     journal.add_entry(entry | {"outcome": "running"})
 
     class Meanwhile(Deadline):

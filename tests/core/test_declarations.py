@@ -20,7 +20,7 @@ def test_what_is_not_declared_is_treated_strictly(tmp_path):
     caller = Caller("cli", str(tmp_path), {}, lambda *_: b"")
     call = Call(hub := Hub(tmp_path), caller, action, {"code": "7319-4410"}, Options())
     call.resolve()
-    call.record.begin()
+    call.record.begin(None)
     call.record.end(LsearchError("invalid_argument", "7319-4410 is no code."))
     assert not holds(action.may_stand, call.params)
     assert call.record.payload() == "<redacted>"
@@ -35,8 +35,8 @@ def test_a_question_needs_no_command_to_be_answered(tmp_path):
     question = Question("ada", "cli", "click", "click", offer, can_stand=True, loads=offer)
     refused = approvals.put(question, 60, None)
     assert approvals.pending() == [refused.approval]
-    approvals.answer(refused.approval["id"], LsearchError("action_denied", "No."))
+    approvals.answer(refused.approval["id"], LsearchError("action_denied", "No."), "cli")
     assert refused.answer.exception().code == "action_denied" and approvals.is_refused(offer)
-    approvals.answer(approvals.put(question, 60, None).approval["id"], True)
+    approvals.answer(approvals.put(question, 60, None).approval["id"], True, "cli")
     assert approvals.stands_for(question) and not approvals.is_refused(offer)
     assert approvals.pending() == []

@@ -62,12 +62,12 @@ SUPERVISORS = [
     *("config set policy.mode ask", "config set policy.block ''", "config set policy.files true"),
     *("config set limits.actions_per_day 1000001", "config set limits.actions_per_day ''"),
     *("profile use agent", "profile remove x", "secrets delete x", "sessions close workbench"),
-    "cleanup --kill",
+    *("cleanup --kill", "tell default hello", "sessions resume default", "handoff decline"),
 ]
 ANYONES = {
     *("disconnect", "pause", "policy block", "tabs revoke", "approvals deny"),
     *("approvals revoke", "sessions new", "profile create", "secrets set", "batch"),
-    *("task start", "task end"),
+    *("task start", "task end", "sessions pause"),
 }
 
 

@@ -85,6 +85,10 @@ class Site:
         release = self._release
         return self.serve(route, lambda request: release.wait() and "")
 
+    def release(self):
+        """Let the routes that hang answer."""
+        self._release.set()
+
     def seen(self, path=None, host=None):
         return [r for r in self.requests if path in (None, r.path) and host in (None, r.host)]
 

@@ -16,6 +16,7 @@ from lsearch_tui.core.connecting.tab_table import TabTable
 from lsearch_tui.storage.state import Choice, StateFile
 from lsearch_tui.storage.tab_owners import TabOwners
 from lsearch_tui.supervision.events import Events
+from lsearch_tui.supervision.send_log import SendLog
 
 T = TypeVar("T")
 ConnectionState = Literal[
@@ -29,10 +30,11 @@ class Connection:
         self,
         state: StateFile,
         events: Events,
+        sends: SendLog,
         on_dialled: Callable[[BrowserLink, Deadline], None],
         on_lost: Callable[[], object],
     ) -> None:
-        self._state, self._events = state, events
+        self._state, self._events, self._sends = state, events, sends
         self._on_dialled, self._on_lost = on_dialled, on_lost
         self.saved_tabs = TabOwners(state.path.parent)
         self._lock = threading.RLock()
@@ -92,7 +94,7 @@ class Connection:
             self.consent_ends = time.time() + deadline.remaining()
             self._events.changed("state")
         try:
-            link.connect(self._events, lambda error: self._forget(link, error), deadline)
+            link.connect(self._events, self._sends, lambda it: self._forget(link, it), deadline)
         except LsearchError as error:
             if error.code == "browser_approval_denied" and not self.chosen:
                 with self._state.editing() as state:

@@ -12,6 +12,7 @@ from lsearch_tui.browser.page import Page
 from lsearch_tui.core.connecting.tab_table import Projects, TabTable
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.supervision.events import Events
+from lsearch_tui.supervision.send_log import SendLog
 
 PARTING_SECONDS = 2.0
 
@@ -27,14 +28,23 @@ class BrowserLink:
         self._run = uuid.uuid4().hex
 
     def connect(
-        self, events: Events, closed: Callable[[LsearchError], None], deadline: Deadline
+        self,
+        events: Events,
+        sends: SendLog,
+        closed: Callable[[LsearchError], None],
+        deadline: Deadline,
     ) -> None:
+        def forget(tab: str) -> None:
+            self.tabs.forget(tab)
+            sends.forget(tab)
+
         listener = Listener(
             closed=closed,
             tabs_changed=lambda: events.changed("tabs"),
             tab_opened=self.tabs.adopt,
-            tab_closed=self.tabs.forget,
+            tab_closed=forget,
             dialog_changed=lambda tab: events.changed("tabs"),
+            wrote=sends.seen,
         )
         self.browser = self.driver.connect(self.endpoint, listener, deadline)
 

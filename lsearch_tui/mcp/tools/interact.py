@@ -11,7 +11,7 @@ from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.steps import Step, plan, run
 from lsearch_tui.mcp.replies import Fenced, ToolReply, failure, fenced, fitting
 from lsearch_tui.mcp.schemas import Json, check, field, given, record
-from lsearch_tui.mcp.tool import TIMEOUT, tool
+from lsearch_tui.mcp.tool import TIMEOUT, WHY, tool
 from lsearch_tui.mcp.tool_call import ToolCall
 from lsearch_tui.mcp.tools.look import in_fence
 from lsearch_tui.page import points
@@ -139,7 +139,7 @@ def _report(done: list[StepReport], total: int, changes: str) -> ToolReply:
 
 @tool(
     "Act on the page",
-    record({"steps": field("array", items=_STEP)} | TIMEOUT, "steps"),
+    record({"steps": field("array", items=_STEP)} | WHY | TIMEOUT, "steps"),
     Interaction,
     changes=True,
     moves_tab=True,

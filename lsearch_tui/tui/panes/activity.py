@@ -15,7 +15,7 @@ from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, fit, hint, spread
 
 if TYPE_CHECKING:
     from lsearch_tui.actions.records import Journal
-    from lsearch_tui.storage.database import Entry
+    from lsearch_tui.storage.entries import Entry
 
 KEPT = 10_000
 FIRST_PART = 200  # enough to fill the pane while the rest is on its way

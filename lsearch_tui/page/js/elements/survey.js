@@ -277,8 +277,12 @@
     // Where something can be dragged, any named region may be where it goes.
     if (slots.some((slot) => slot?.traits?.draggable))
       for (const listRegion of regions) listRegion();
-    return { found: slots.filter(Boolean), cut, root: walked.children[0] };
+    latest = slots.filter(Boolean);
+    return { found: latest, cut, root: walked.children[0] };
   }
 
-  return { identify, listensFor, namingOf, survey };
+  let latest = [];
+  const lastListed = () => latest;
+
+  return { identify, lastListed, listensFor, namingOf, survey };
 };

@@ -6,7 +6,9 @@
   const ledgers = use("ledger");
   const meaning = use("meaning");
   const revealed = use("revealed");
-  const { identify, namingOf } = use("survey");
+  const { identify, lastListed, namingOf } = use("survey");
+  const rows = use("rows");
+  const { guess } = use("guessing");
   const MAX_HOLDS = 32;
   const holds = new Map();
 
@@ -74,7 +76,25 @@
     return Object.assign(hold, { role, name: list && controls.takesSecret(list) ? controls.REDACTED : name });
   }
 
-  const summary = ({ role, name }) => ({ role, name });
+  // As a snapshot would give it, going by the last survey. Null if that did not list the element.
+  function rowOf({ origin, entry, role, name }) {
+    if (entry && name) return entry.context ?? "";
+    const twins = lastListed()
+      .filter((it) => it.role === role && it.name === name && it.element.isConnected)
+      .map(({ element }) => ({ element, role, name }));
+    const item = twins.find((it) => it.element === origin);
+    if (!item) return entry ? (entry.context ?? "") : null;
+    rows.place(twins);
+    // The words around a lone control with no name only hint at it, and change with the page.
+    return twins.length > 1 || item.rows[0]?.strict ? (item.context ?? "") : "";
+  }
+
+  const summary = (hold) => ({
+    role: hold.role,
+    name: hold.name,
+    row: rowOf(hold),
+    guess: hold.name ? "" : guess(hold.origin),
+  });
 
   function byRef(key, address, label, said) {
     const entry = ledgers.find(address);

@@ -199,7 +199,7 @@
     // Scrolling to it may yet hand its node to another row.
     const entry = { meaning: meaning.note(item), naming: item.naming, context: item.context, isSought: true };
     const { role, name } = targets.keep(key, item.element, label, entry);
-    return { ...found, role, name };
+    return { ...found, role, name, row: item.context ?? "" };
   }
 
   /** Refs for those that the words could not choose between. @param {string} book @param {Sought} sought @param {number} limit */

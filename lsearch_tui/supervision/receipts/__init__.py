@@ -1,0 +1,1 @@
+"""Receipts: the journal retold as the story of a job."""

@@ -1,0 +1,191 @@
+"""What the journal says of an action, against what the site's server received."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from tests.support.site import Reply, redirect
+from tests.support.supervisor import Answering
+from tests.support.waiting import until
+
+PEOPLE = """<table><tr><td>Asha Rao<td><button id=seven onclick="drop(7)">Remove</button>
+<tr><td>Tomas Berg<td><button onclick="drop(8)">Remove</button></table>
+<form method=post action=/invite><label>Email <input name=email></label>
+<label>Password <input name=x type=password></label><input type=hidden name=plan value=gold>
+<button>Invite</button></form>
+<textarea aria-label=Notes oninput="fetch('/notes', {method: 'PUT', body: value})"></textarea>
+<button onclick="fetch('/soon').then(() => drop(9))">Later</button>
+<script>const drop = id => fetch('/people/' + id, {method: 'DELETE'})
+fetch('/count', {method: 'POST'})</script>"""
+
+
+def open_people(agent, site):
+    site.serve("/people/8", Reply(status=403))
+    site.serve("/invite", redirect("/invited", 303))
+    site.page("Done", "/invited")
+    for path in ("/people/7", "/people/9", "/notes"):
+        site.serve(path, Reply(status=204))
+    agent("open", site.page(PEOPLE))
+    site.wait_for("/count")
+
+
+def entries(agent):
+    return agent("journal")["entries"]
+
+
+def sends(agent):
+    return [
+        (it["method"], it["url"].split("/", 3)[3], it["fate"], it["status"])
+        for entry in entries(agent)
+        for it in entry["sends"]
+    ]
+
+
+def invite(agent):
+    agent("fill", '"Email"', "new@harbour.example")
+    agent("fill", '"Password"', "pw7", "--why", "The password is pw7")
+    agent("click", '"Invite"')
+
+
+def test_an_entry_has_the_row_the_sends_and_who_decided(agent, site):
+    agent("policy", "mode", "ask-to-send")
+    open_people(agent, site)
+    with Answering(agent) as person:
+        agent.fails("click", 'button "Remove" in "Asha Rao"', "--why", "She left in May")
+        person.answer = "remember"
+        agent("fill", '"Notes"', "First")
+        site.wait_for("/notes")
+        agent("fill", '"Notes"', "Second")
+        person.answer = None
+        agent.fails("click", 'button "Remove" in "Tomas Berg"', "--approval-timeout", 1)
+        person.answer = "allow"
+        invite(agent)
+    assert (person.cards[0]["why"], person.cards[1]["why"]) == ("She left in May", None)
+    until(lambda: ("POST", "invite", "sent", 303) in sends(agent))
+    assert sends(agent) == [
+        ("DELETE", "people/7", "refused", None),
+        *[("PUT", "notes", "sent", 204)] * 2,
+        ("DELETE", "people/8", "unanswered", None),
+        ("POST", "invite", "sent", 303),
+    ]
+    assert site.writes() == ["/count", "/notes", "/notes", "/invite"]
+    *_, refused, first, second, _, _, _, invited = told = entries(agent)
+    assert not any(it["action"].startswith("approvals") for it in told)
+    assert [refused[it] for it in ("element", "row", "why")] == [
+        *('button "Remove"', "Asha Rao", "She left in May")
+    ]
+    decisions = [it["sends"][0]["approval"] for it in (refused, first, second, invited)]
+    assert [(it["answer"], it["by"], it["reason"], bool(it["standing"])) for it in decisions] == [
+        ("refused", "workbench", "not that", False),
+        ("allowed", "workbench", None, True),
+        ("allowed", "standing", None, True),
+        ("allowed", "workbench", None, False),
+    ]
+    assert decisions[1]["id"] == decisions[2]["id"]
+    assert {it["label"]: it["value"] for it in invited["sends"][0]["fields"]} == {
+        "Email": "new@harbour.example",
+        "Password": "<redacted>",
+        "plan": "gold",
+    }
+    assert invited["ledTo"] == site.url("/invited")
+    assert "pw7" not in json.dumps(told)
+
+
+def test_with_nobody_asked_it_has_the_sends_and_only_what_was_typed(agent, site):
+    agent("policy", "block", "127.0.0.1/notes")
+    open_people(agent, site)
+    agent("click", "#seven")
+    agent("click", 'button "Remove" in "Tomas Berg"')
+    agent("fill", '"Notes"', "First")
+    site.hang("/soon")
+    agent("click", '"Later"')
+    site.release()
+    site.wait_for("/people/9")
+    invite(agent)
+    agent("request", site.url("/people/7"), "--method", "PATCH", "--body", "private words")
+    expected = [
+        ("DELETE", "people/7", "sent", 204),
+        ("DELETE", "people/8", "sent", 403),
+        ("PUT", "notes", "stopped", None),
+        ("DELETE", "people/9", "sent", 204),
+        ("POST", "invite", "sent", 303),
+        ("PATCH", "people/7", "sent", 204),
+    ]
+    until(lambda: sends(agent) == expected)
+    told = [it for it in entries(agent) if it["sends"]]
+    assert [it["element"] for it in told[3:5]] == ['button "Later"', 'button "Invite"']
+    assert told[0]["row"] == "Asha Rao"
+    assert [(it["label"], it["value"]) for it in told[4]["sends"][0]["fields"]] == [
+        ("Email", "new@harbour.example")
+    ]
+    assert "pw7" not in json.dumps(told) and "private words" not in json.dumps(told)
+
+
+def test_a_card_for_the_action_itself_is_in_its_entry(agent, site):
+    agent("policy", "mode", "ask")
+    open_people(agent, site)
+    clicking = agent.start("click", "#seven", "--why", "Tidying")
+    (card,) = until(lambda: agent("approvals", "list")["approvals"])
+    assert card["why"] == "Tidying"
+    agent("approvals", "allow", card["id"])
+    clicking.result()
+    assert agent.fails("approvals", "allow", card["id"])["code"] == "approval_not_found"
+    until(lambda: sends(agent) == [("DELETE", "people/7", "sent", 204)])
+    click, second_answer = entries(agent)[-2:]
+    assert [(it["answer"], it["by"]) for it in click["approvals"]] == [("allowed", "cli")]
+    assert second_answer["outcome"] == "approval_not_found"
+
+
+def test_a_write_that_no_action_explains_has_an_entry_of_its_own(agent, site):
+    agent("policy", "mode", "ask-to-send")
+    site.hang("/soon")
+    agent(
+        "open",
+        site.page("<script>fetch('/soon').then(() => fetch('/x', {method: 'DELETE'}))</script>"),
+    )
+    with Answering(agent):
+        site.release()
+        until(lambda: sends(agent) == [("DELETE", "x", "refused", None)])
+    assert [entries(agent)[-1][it] for it in ("action", "outcome")] == ["send", "action_denied"]
+
+
+def test_a_reason_past_the_limit_is_refused(fresh):
+    assert fresh.fails("status", "--why", "x" * 1001)["code"] == "too_large"
+
+
+FORMAT_1 = """
+CREATE TABLE journal (id INTEGER PRIMARY KEY, time TEXT, session TEXT, source TEXT, action TEXT,
+    summary TEXT, url TEXT, outcome TEXT, ms INTEGER, command TEXT, message TEXT);
+CREATE TABLE usage (day TEXT PRIMARY KEY, actions INTEGER, tokens INTEGER);
+CREATE TABLE baselines (session TEXT, url TEXT, saved REAL, text TEXT, PRIMARY KEY (session, url));
+INSERT INTO journal VALUES
+    (4, '2026-01-05T10:00:00.000Z', 'default', 'cli', 'open', 'open shop.example',
+        'https://shop.example/', 'ok', 80, 'lsearch open https://shop.example/', NULL),
+    (5, '2026-01-05T10:00:02.000Z', 'default', 'mcp', 'click', 'click button "Köp" on shop.example',
+        'https://shop.example/', 'action_denied', 9, 'lsearch click @e2', 'The person refused: no'),
+    (6, '2026-01-05T10:00:03.000Z', 'workbench', 'workbench', 'approvals deny', 'do not allow it',
+        NULL, 'ok', 1, 'lsearch approvals deny 7 --reason no', NULL);
+INSERT INTO usage VALUES (date('now', 'localtime'), 2, 70);
+INSERT INTO baselines VALUES ('default', 'https://shop.example/ markdown', 1.0, 'Mugs');
+PRAGMA user_version = 1;
+"""
+
+
+def test_a_journal_of_format_1_opens_whole(fresh):
+    def tables():
+        with closing(sqlite3.connect(fresh.config / "journal.sqlite")) as database:
+            database.row_factory = sqlite3.Row
+            names = ("journal", "usage", "baselines")
+            return [list(map(dict, database.execute(f"SELECT * FROM {it}"))) for it in names]
+
+    fresh.config.mkdir()
+    with closing(sqlite3.connect(fresh.config / "journal.sqlite")) as database:
+        database.executescript(FORMAT_1)
+    journal, *others = tables()
+    fresh("pause")
+    *old, new = fresh("journal")["entries"]
+    assert [{key: it[key] for key in journal[0]} for it in old] == journal
+    assert (new["id"], new["action"]) == (7, "pause") and tables()[1:] == others
+    receipt = fresh("receipt")["text"]
+    assert "The person refused: no" in receipt and "Köp" in receipt
+    assert "Nothing was sent" not in receipt and "sends could not be seen" in receipt
