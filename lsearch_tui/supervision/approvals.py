@@ -222,9 +222,11 @@ class Approvals:
             "covers": shown_endpoint(question.covers) if can_stand else None,
             "expiresAt": time.time() + seconds,
         }
+        # What it quotes is private text, such as a code from an email, which no file may keep.
+        unquoted = question.reason and re.sub("“.*”", "“…”", question.reason)
         summary, element, concern = (
             it and one_line(redact_urls(self._vault.scrub_record(it)), 500)
-            for it in (question.summary, question.element, question.reason)
+            for it in (question.summary, question.element, unquoted)
         )
         decision = undecided(approval["id"], summary or "", element, concern)
         asked = Asked(question, self._vault.scrub(approval), Future(), decision)

@@ -10,8 +10,9 @@ from typing import Any
 from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.request_hook import Answer, PausedRequest
+from lsearch_tui.storage.entries import Decision
 from lsearch_tui.supervision.approvals import Approvals, unanswered
-from lsearch_tui.supervision.held import Attendant, Held, NotSent
+from lsearch_tui.supervision.held import Attendant, Held, NotSent, Terms
 from lsearch_tui.supervision.send_card import question_for, request_line
 from lsearch_tui.supervision.send_line import SendLine
 from lsearch_tui.supervision.send_log import SendLog
@@ -32,6 +33,7 @@ class _Pass:
     mark: int
     until: float
     seen_by: set[str] | None  # A worker's request meets each tab that the worker serves.
+    decision: Decision | None = None  # of one that has yet to leave
 
 
 class HeldRequests:
@@ -88,15 +90,17 @@ class HeldRequests:
         with self._lock:
             return list(self._untold.pop(session, ()))
 
-    def has_pass(self, sending: Sending) -> bool:
+    def has_pass(self, sending: Sending, terms: Terms) -> bool:
         tab, now = sending.request.sender.tabs[0], time.monotonic()
         for it in self._passes:
             if it.until > now and it.mark == hash(sending.identity):
                 if it.seen_by is None:
                     self._passes.remove(it)
+                    self._log.passed(sending, terms, it.decision)
                     return True
                 if sending.request.from_shared_worker and tab not in it.seen_by:
                     it.seen_by.add(tab)
+                    self._log.ignored(sending)
                     return True
         return False
 
@@ -145,7 +149,7 @@ class HeldRequests:
             self._log.save(line)  # Nothing leaves off the record.
         finally:
             released = self._decide(held, error)
-            if not error and (error := self._delivery(held, released)):
+            if not error and (error := self._delivery(held, line, released)):
                 line.error = error
                 self._log.save(line)
             self._report(held, error)
@@ -204,7 +208,7 @@ class HeldRequests:
             self.tell(held.terms.session, held.not_sent(LsearchError("send_failed", words)))
         return last
 
-    def _delivery(self, held: Held, request: PausedRequest) -> LsearchError | None:
+    def _delivery(self, held: Held, line: SendLine, request: PausedRequest) -> LsearchError | None:
         def failure(reason: str | None) -> LsearchError | None:
             words = f"{request_line(held.sending)} was allowed, but"
             if not reason:
@@ -214,7 +218,7 @@ class HeldRequests:
                 return LsearchError("send_failed", f"{words} got no answer: {reason}.", hint)
             with self._lock:
                 until = time.monotonic() + _AGAIN_SECONDS
-                self._passes.append(_Pass(hash(held.sending.identity), until, None))
+                self._passes.append(_Pass(hash(held.sending.identity), until, None, line.decision))
             hint = "Give the same input once more: that request will then leave without a question."
             return LsearchError("send_failed", f"{words} did not leave: {reason}.", hint)
 

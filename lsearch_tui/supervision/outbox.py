@@ -95,11 +95,8 @@ class Outbox:
         if self._is_the_persons(sending, present, by_hand):
             self._leave_off_record(sending)
             return "allow"
-        if (reasons := self._reasons(sending, terms, present)) is None:
-            return "allow"
-        if self.held.has_pass(sending):
-            if not request.from_shared_worker:  # Each of a worker's tabs meets the one request.
-                self._log.passed(sending, terms, None)
+        reasons = self._reasons(sending, terms, present)
+        if reasons is None or self.held.has_pass(sending, terms):
             return "allow"
         held = Held(sending, reasons, terms, by_hand)
         # A command that loads a page asks anew for what an earlier one was refused.

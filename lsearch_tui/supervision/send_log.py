@@ -158,12 +158,12 @@ class SendLog:
                 self._give_own_entry(line, sending, terms)
             return line
 
-    def passed(self, sending: Sending, terms: Terms, standing: Decision | None) -> None:
-        """By a standing approval, or else because its command was allowed."""
+    def passed(self, sending: Sending, terms: Terms, earlier: Decision | None) -> None:
+        """By an earlier decision, or else because its command was allowed."""
         with self._lock:
             line, turn = self._judged(sending)
-            line.sending = sending if standing or (turn and turn.is_input) else None
-            line.has_passed, line.decision = True, standing
+            line.sending = sending if earlier or (turn and turn.is_input) else None
+            line.has_passed, line.decision = True, earlier
             if not line.entry:
                 self._give_own_entry(line, sending, terms)
             self._save_later(line)

@@ -11,6 +11,7 @@ from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.redact import REDACTED, hide_credentials, redact_urls, without_userinfo
 from lsearch_tui.base.text import one_line, printable, well_formed
 from lsearch_tui.catalogue import command_line
+from lsearch_tui.catalogue.caller import MAX_WHY_CHARS
 from lsearch_tui.catalogue.declarations import Command
 from lsearch_tui.catalogue.params import Parameter
 from lsearch_tui.catalogue.request import ActionRequest
@@ -71,7 +72,8 @@ class Wording:
     @property
     def why(self) -> str | None:
         """An agent may repeat there what it types."""
-        return self._brief(self._without_private(self._request.options.why or ""), 1000) or None
+        words = hide_credentials(self._without_private(self._request.options.why or ""))
+        return self._brief(words, MAX_WHY_CHARS) or None
 
     def _without_private(self, text: str) -> str:
         request = self._request
@@ -102,6 +104,8 @@ class Wording:
         value, spec = self._request.params[parameter.name], parameter.spec
         if value and spec.url:
             return without_userinfo(value)
+        if value and spec.whole:
+            return hide_credentials(value)
         if not value or not spec.private:
             return value
         if parameter.name in self._disclosed:

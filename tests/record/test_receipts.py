@@ -105,6 +105,7 @@ def two_days(fresh):
             2,
             {"step": "click new", "task": "Mugs", "why": "Two\nlines", "url": "https://b.example/"},
         ),
+        (2, {"step": "click late", "task": "Mugs", "sends": [send("refused")]}),
         (2, {"step": "click other", "session": "other"}),
         (2, {"task": "Mugs", "action": "open", **blocked}),
         (2, {"session": "workbench", "source": "workbench", "url": "https://diary.example/"}),
@@ -129,7 +130,7 @@ def test_a_receipt_is_told_job_by_job_with_no_helper(two_days):
 
     assert jobs() == [
         ("default", None, ["a.example"], 1, 0),
-        ("default", "Mugs", ["b.example"], 0, 1),
+        ("default", "Mugs", ["b.example"], 0, 2),
         ("other", None, [], 0, 0),
     ]
     assert jobs("--since", "2026-01-02T00:00Z", "--session", "default") == jobs()[1:2]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from lsearch_tui.base.text import one_line
+from lsearch_tui.base.text import counted, one_line
 from lsearch_tui.catalogue.caller import DEFAULT
 from lsearch_tui.storage.entries import Entry
 from lsearch_tui.supervision import story
@@ -56,10 +56,6 @@ def _clock(time: str, job: Job) -> str:
     return _local(time).strftime("%H:%M:%S" if is_one_day else "%Y-%m-%d %H:%M")
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _stated(*facts: tuple[str, str | None]) -> list[tuple[str, str]]:
     return [(label, one_line(text)) for label, text in facts if text]
 
@@ -95,7 +91,7 @@ def _site_item(read: SiteRead) -> Item:
     paths = ["/" + it.partition("://")[2].partition("/")[2] for it in read["pages"]]
     more = [f"and {len(paths) - MOST_PAGES:,} more"] * (len(paths) > MOST_PAGES)
     shown = "  ".join([one_line(it, 120) for it in paths[:MOST_PAGES]] + more)
-    return Item("", read["site"], _count(len(paths), "page"), facts=[("Pages", shown)])
+    return Item("", read["site"], counted(len(paths), "page"), facts=[("Pages", shown)])
 
 
 def _step_item(entry: Entry, job: Job) -> Item:
@@ -136,9 +132,9 @@ def chapter(job: Job) -> Chapter:
     who = "The agent" if job["session"] == DEFAULT else f"The agent “{job['session']}”"
     sends = sum(it["send"]["times"] for it in job["sent"] if it["send"])
     totals = [
-        _count(sends, "send"),
-        _count(len(job["refused"]), "refusal"),
-        f"{_count(len(job['sitesRead']), 'site')} read",
+        counted(sends, "send"),
+        counted(len(job["refused"]), "refusal"),
+        f"{counted(len(job['sitesRead']), 'site')} read",
     ]
     return Chapter(
         job["task"] or "Without a task",

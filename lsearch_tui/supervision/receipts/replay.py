@@ -7,6 +7,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 from lsearch_tui.catalogue.caller import DEFAULT
 from lsearch_tui.catalogue.command_line import INCOMPLETE
+from lsearch_tui.catalogue.declarations import actions
 from lsearch_tui.storage.entries import Entry
 from lsearch_tui.supervision import story
 from lsearch_tui.supervision.receipts.jobs import Job
@@ -35,12 +36,21 @@ def _comment(text: str) -> str:
     return f"# {one_line(text)}"
 
 
+def _was_only_refused(entry: Entry) -> bool:
+    """An edit is still needed, though its autosave was refused."""
+    fates = {it["fate"] for it in entry["sends"]}
+    is_edit = getattr(actions().get(entry["action"]), "gesture", None) == "edit"
+    return "refused" in fates and "sent" not in fates and not is_edit
+
+
 def _lines(entry: Entry) -> Iterator[str]:
     step = entry["step"]
     if entry["source"] == "workbench":
         yield _comment(f"The person: {entry['summary']}")
     elif step and entry["outcome"] != "ok":
         yield _comment(f"Left out ({story.outcome_words(entry)}): {step}")
+    elif step and _was_only_refused(entry):
+        yield _comment(f"Left out (what it sent later was refused): {step}")
     elif step:
         if entry["why"]:
             yield _comment(f"The agent said: {entry['why']}")
