@@ -68,10 +68,15 @@ class Inputs:
         self._by_page: Bounded[str, Input] = Bounded(2000)  # Neither of these counts links.
         self._by_site: Bounded[str, Input] = Bounded(500)
         self._typed: Bounded[str, deque[Typed]] = Bounded(500)
+        self._led_at: Bounded[str, float] = Bounded(2000)  # by page
 
     def add(self, tab: str, given: Input) -> None:
         own, site = self._tabs.setdefault(tab, _TabInputs()), owner_of(given.page_url)
         own.site = site
+        last = own.latest  # A key that names no control goes to the field that was just edited.
+        is_in_field = last and last.is_edit and given.control in (None, last.control)
+        if given.submits or given.link or not (given.is_edit or is_in_field):
+            self._led_at[_page(given.page_url)] = given.at
         if not given.link:
             self._by_page[_page(given.page_url)] = self._by_site[site] = given
             own.recent.append(given)
@@ -89,6 +94,10 @@ class Inputs:
             it for tab in request.sender.tabs if tab in self._tabs for it in self._tabs[tab].recent
         )
         return [it for it in recent if it.at > since and not (it.is_edit or it.has_sent)]
+
+    def may_have_led_on(self, url: str, since: float) -> bool:
+        """Whether a page has had input other than editing, which may have changed its address."""
+        return self._led_at.get(url, 0.0) > since
 
     def has_had_input(self, url: str) -> Input | None:
         return self._by_site.get(owner_of(url))

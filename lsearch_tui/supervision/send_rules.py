@@ -3,7 +3,7 @@
 import re
 import time
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from lsearch_tui.base import acting_links, urls
@@ -15,6 +15,7 @@ from lsearch_tui.network.writes import Outgoing
 from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.approvals import ANY_INPUT
 from lsearch_tui.supervision.concerns import Concern
+from lsearch_tui.supervision.drafts import Drafts
 from lsearch_tui.supervision.inputs import Input, Inputs, Typed
 from lsearch_tui.supervision.private_text import PrivateText
 
@@ -29,6 +30,7 @@ class Sending(Outgoing):
     cause: Input | None
     typed: list[Typed] = field(repr=False)
     suspects: list[Input]  # any of which may be its true cause
+    first_saved_as: str | None = None  # the endpoint, if this saves a draft that has since moved
 
     def is_typed(self, value: str) -> bool:
         return any(it.is_in(value) for it in self.typed)
@@ -57,6 +59,8 @@ class Sending(Outgoing):
     @property
     def creating_kind(self) -> str | None:
         """An autosave makes its draft with a POST, and then edits it at an address of its own."""
+        if self.first_saved_as:
+            return self.first_saved_as
         request = self.request
         is_edit = {self.method, request.method} <= {"PUT", "PATCH"}
         if not (is_edit and request.created_by and self.endpoint == f"{self.method} {self.path}"):
@@ -88,7 +92,7 @@ class SendRules:
 
     def forget(self) -> None:
         self.inputs = Inputs()
-        self._background = Background()
+        self._background, self._drafts = Background(), Drafts(self.inputs)
         self._refusals: deque[Refusal] = deque(maxlen=200)
 
     def read(self, request: PausedRequest) -> Sending:
@@ -98,7 +102,9 @@ class SendRules:
         # A digit or two could be anything, except in the page where they were typed.
         here = request.sender.page_url
         telling = [it for it in typed if it.is_telling or it.page_url == here]
-        return Sending(request, cause, telling, self.inputs.suspects_in(request))
+        sending = Sending(request, cause, telling, self.inputs.suspects_in(request))
+        first = self._drafts.follow(sending, telling)
+        return replace(sending, first_saved_as=first) if first else sending
 
     @property
     def has_refusals(self) -> bool:
