@@ -1,7 +1,7 @@
 """What the pages of all drivers with events do alike."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import replace
@@ -18,7 +18,7 @@ from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import Write
 from lsearch_tui.browser.navigation import Navigator
 from lsearch_tui.browser.open_requests import OpenRequests
-from lsearch_tui.browser.page import Dialog, Page, Request, Response, Watch
+from lsearch_tui.browser.page import Dialog, Page, Point, Request, Response, Watch
 from lsearch_tui.browser.request_filter import RequestFilter
 from lsearch_tui.browser.request_hook import RequestHook, Sender
 from lsearch_tui.browser.requests import Trace
@@ -102,6 +102,9 @@ class EventPage(Page):
         deadline = _awake_until.get() or Deadline(_PREPARING_SECONDS)
         with self.open_requests.during_input(), self._watch(keep_download, deadline) as watch:
             yield watch
+
+    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
+        self.drag_and_steer(path, (), deadline)
 
     def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None:
         self.tab.check_alive()

@@ -17,7 +17,7 @@ _STANDS = re.compile(r"\b(long[-_]?)?poll(ing)?\b(?!/\d)|\bcometd?\b", re.IGNORE
 _FOR_A_WRITE, _FOR_INPUT, _FOR_A_LOAD, _FOR_SILENCE = 120.0, 20.0, 3.0, 1.0
 _FOR_A_SCRIPT = 10.0
 _PROMPTS_A_READ, _PROMPTS_A_WRITE = 2.0, 10.0  # seconds after input in which one is its doing
-_NEXT_STEP_SECONDS = 0.15
+NEXT_STEP_SECONDS = 0.15  # in which a page follows an answer with its next request
 _RENEWAL_SECONDS = 0.25
 _HABIT = 3  # times that a page has asked for the same thing by itself
 
@@ -116,7 +116,7 @@ class Purposes:
         if is_prompted:
             return len(self._unprompted.get(key, ())) >= _HABIT
         times = self._unprompted.setdefault(key, [])
-        if len(times) < _HABIT and (not times or now - times[-1] > _NEXT_STEP_SECONDS / 3):
+        if len(times) < _HABIT and (not times or now - times[-1] > NEXT_STEP_SECONDS / 3):
             times.append(now)
         return len(times) >= _HABIT
 
@@ -140,4 +140,4 @@ class Purposes:
     def may_go_on(self, seconds: float) -> bool:
         """Whether input or an answer is so recent that a request may yet follow it."""
         now = time.monotonic()
-        return now - self._input_at < seconds or now - self._worked_at < _NEXT_STEP_SECONDS
+        return now - self._input_at < seconds or now - self._worked_at < NEXT_STEP_SECONDS

@@ -6,6 +6,7 @@ from typing import Annotated, TypedDict
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.known_values import KnownValues, is_common
 from lsearch_tui.browser.page import Page
+from lsearch_tui.browser.request_work import NEXT_STEP_SECONDS
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.changes import unless_unseen
@@ -15,7 +16,6 @@ from lsearch_tui.page.quiet import wait_for_quiet
 from lsearch_tui.page.snapshot import PageElements, take_snapshot
 
 AndLook = Annotated[bool, Param("Add a `look` at the page that results")]
-_NEXT_STEP_SECONDS = 0.15
 LOADING_SECONDS, WORKING_SECONDS = 8.0, 2.0  # for which --look waits for a page's work
 
 
@@ -49,7 +49,7 @@ def look_of(call: Call, page: Page, taken: PageElements, choice: Choice) -> Look
 def let_work_finish(call: Call, page: Page, seconds: float) -> None:
     with unless_unseen():
         patience = call.deadline.within(min(seconds, call.deadline.remaining() / 2))
-        wait_for_quiet(page, call.rules, patience, lately=_NEXT_STEP_SECONDS * page.is_requesting())
+        wait_for_quiet(page, call.rules, patience, lately=NEXT_STEP_SECONDS * page.is_requesting())
 
 
 def let_page_load(call: Call, page: Page) -> None:

@@ -12,7 +12,7 @@ from lsearch_tui.browser.page import DocumentGone, Followed, Frame, Page, Watch
 from lsearch_tui.page import frames
 from lsearch_tui.page.retrying import final, patiently
 from lsearch_tui.page.steps import Answers, ScriptFailure, Step, error_of
-from lsearch_tui.page.targets import ElementTarget, HeldElement, note_input
+from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
 Guard = Literal["pointer", "keys"] | None
@@ -116,7 +116,6 @@ def _carry_out(gesture: Gesture[T], attempt: Attempt, checked: Answers | None = 
             sending.mark()
         with _irrevocably():
             gesture.send(attempt)
-            note_input(attempt.page)
             attempt.followed = settle(attempt.watch, deadline)
             miss, read = _look_back(gesture, attempt)
             if not miss:

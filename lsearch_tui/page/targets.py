@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NotRequired, TypedDict
-from weakref import WeakKeyDictionary
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -24,11 +23,6 @@ MAX_CANDIDATES = 10
 MAX_TARGET_CHARS = 10_000
 AFTER_INPUT_SECONDS = 2.0  # in which a page may bring a control out with no sign of work
 LONGEST_DOUBT_SECONDS = 5.0  # Some pages never stop showing work.
-_input_at: WeakKeyDictionary[Page, float] = WeakKeyDictionary()
-
-
-def note_input(page: Page) -> None:
-    _input_at[page] = time.monotonic()
 
 
 class Match(TypedDict):
@@ -181,8 +175,7 @@ class ElementTarget:
             self._doubted_until = now + min(LONGEST_DOUBT_SECONDS, deadline.remaining() * 0.7)
         if now >= self._doubted_until:
             return False
-        is_fresh = page in _input_at and now - _input_at[page] < AFTER_INPUT_SECONDS
-        if (is_fresh and match["part"] == "name") or page.is_requesting():
+        if page.is_requesting(lately=AFTER_INPUT_SECONDS if match["part"] == "name" else 0):
             return True
         return any(it.call("work.isWorking", deadline=deadline) for it in {page.main, frame})
 

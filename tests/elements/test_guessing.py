@@ -1,6 +1,6 @@
 """What a control without a name is taken to be called."""
 
-from tests.support.cases import answers, tab  # noqa: F401
+from tests.support.cases import answers
 
 GUESSES = {
     "<button @ data-tooltip-id=main data-tooltip-content=Archive></button>": "Archive",
@@ -42,5 +42,5 @@ GUESSES = {
 }
 
 
-def test_the_best_hint_is_taken_and_noise_is_not(tab, site):  # noqa: F811
-    assert answers(tab, site, GUESSES, "guessing.guess") == GUESSES
+def test_the_best_hint_is_taken_and_noise_is_not(page, site):
+    assert answers(page, site, GUESSES, "guessing.guess") == GUESSES

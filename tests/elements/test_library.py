@@ -4,11 +4,8 @@ from functools import partial
 
 import pytest
 
-from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
-from lsearch_tui.browser.driver import Endpoint, Listener
-from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.page import Box, Frame
 from lsearch_tui.page import keyboard, pointer
 from lsearch_tui.page.describing import describe
@@ -17,20 +14,7 @@ from lsearch_tui.page.points import PointTarget
 from lsearch_tui.page.refs import Refs
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.page.targets import ElementTarget, locate
-
-
-def soon():
-    return Deadline(30)
-
-
-@pytest.fixture(scope="module")
-def page(chrome):
-    browser = driver_for("chromium").connect(Endpoint(chrome.url), Listener(), soon())
-    tab = browser.new_tab(soon())
-    with tab.awake(soon()):
-        yield tab
-    browser.close_tab(tab.id, soon())
-    browser.disconnect()
+from tests.support.driving import soon
 
 
 def refs_of(page, book, **options):

@@ -4,7 +4,7 @@ import itertools
 import random
 import re
 
-from tests.support.cases import MARK, answers, tab  # noqa: F401
+from tests.support.cases import MARK, answers
 from tests.support.oracle import chromium_names
 
 STYLE = r"""<style>
@@ -141,10 +141,10 @@ def nested_cases(count, seed=1):
     return [case for case in cases if not SLIPS.search(case)]
 
 
-def test_names_are_chromiums(tab, site, chrome):  # noqa: F811
+def test_names_are_chromiums(page, site, chrome):
     nested = nested_cases(250)
-    ours = answers(tab, site, AGREED + nested, "aria.nameOf", STYLE)
-    spoken = chromium_names(chrome, tab.id, MARK)
+    ours = answers(page, site, AGREED + nested, "aria.nameOf", STYLE)
+    spoken = chromium_names(chrome, page.id, MARK)
     theirs = {case: spoken[str(number)] for number, case in enumerate(AGREED + nested)}
     assert {case: ours[case] for case in AGREED} == {case: theirs[case] for case in AGREED}
     assert len(nested) > 200
@@ -153,11 +153,11 @@ def test_names_are_chromiums(tab, site, chrome):  # noqa: F811
         assert re.fullmatch(" ?".join(map(re.escape, theirs[case])), ours[case]), case
 
 
-def test_names_fall_back_further_and_keep_secrets(tab, site):  # noqa: F811
-    assert answers(tab, site, OURS, "aria.nameOf", STYLE) == OURS
+def test_names_fall_back_further_and_keep_secrets(page, site):
+    assert answers(page, site, OURS, "aria.nameOf", STYLE) == OURS
 
 
-def test_drawn_text_is_counted_as_the_browser_counts_it(tab, site):  # noqa: F811
+def test_drawn_text_is_counted_as_the_browser_counts_it(page, site):
     head = """<style>ol { counter-reset: part } li { counter-increment: part }
       li::before { content: counters(part, ".") counter(list-item, lower-alpha) }</style>"""
     drawn = {
@@ -165,7 +165,7 @@ def test_drawn_text_is_counted_as_the_browser_counts_it(tab, site):  # noqa: F81
         "<ol><li><li><ol start=27><li @></ol></ol>": "2.1aa",
         "<ol><li><ol><li><li></ol><li @ value=4></ol>": "2d",
     }
-    found = answers(tab, site, drawn, "generated.contentOf", head, '"::before"')
+    found = answers(page, site, drawn, "generated.contentOf", head, "it, '::before'")
     assert {case: content["drawn"] for case, content in found.items()} == drawn
 
 

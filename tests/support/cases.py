@@ -13,26 +13,26 @@ MARK = "data-case"
 
 
 @pytest.fixture(scope="module")
-def tab(chrome):
+def page(chrome):
     browser = driver_for("chromium").connect(Endpoint(chrome.url), Listener(), soon())
-    page = browser.new_tab(soon())
-    with page.awake(soon()):
-        yield page
-    browser.close_tab(page.id, soon())
+    tab = browser.new_tab(soon())
+    with tab.awake(soon()):
+        yield tab
+    browser.close_tab(tab.id, soon())
     browser.disconnect()
 
 
-def answers(tab, site, cases, function, head="", more=""):
+def answers(page, site, cases, function, head="", given="it"):
     """In a case, ` @` marks the element to ask about, and `%` makes an id the case's own."""
     body = "".join(
         f"<div>{case.replace(' @', f' {MARK}={number}').replace('%', f'case{number}')}</div>"
         for number, case in enumerate(cases)
     )
-    tab.navigate(site.page(head + body), soon())
+    page.navigate(site.page(head + body), soon())
     module, name = function.split(".")
     ask = f"""(module) => JSON.stringify(Object.fromEntries(
       [...document.querySelectorAll("[{MARK}]")]
-        .map((it) => [it.dataset.case, module.{name}(it, {more})])
+        .map((it) => [it.dataset.case, module.{name}({given})])
     ))"""
-    found = json.loads(tab.main.run(scripts.with_module(module, ask), "", soon()))
+    found = json.loads(page.main.run(scripts.with_module(module, ask), "", soon()))
     return {case: found[str(number)] for number, case in enumerate(cases)}

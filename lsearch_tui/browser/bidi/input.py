@@ -100,9 +100,6 @@ class PageInput(PageParts):
             frame, inner = self._frames_at(click.point, deadline)[-1]
             self._perform(frame, w3c.clicking(inner, click), deadline)
 
-    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
-        self.drag_and_steer(path, (), deadline)
-
     def drag_and_steer(
         self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline
     ) -> None:

@@ -80,9 +80,6 @@ class PageInput(PageParts):
             ]
         self._dispatch(_holding(modifiers, events), deadline)
 
-    def drag(self, path: Sequence[Point], deadline: Deadline) -> None:
-        self.drag_and_steer(path, (), deadline)
-
     def drag_and_steer(
         self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline
     ) -> None:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote
 
@@ -56,6 +56,7 @@ class WebKitPage(Page):
         self.navigator = WebKitNavigator(client, self._main)
         self.popups: list[WebKitFrame] = []  # their top frames
         self._last_click: tuple[Point, float] = (0, 0), -math.inf
+        self._input_at = -math.inf
 
     @property
     def url(self) -> str:
@@ -97,10 +98,19 @@ class WebKitPage(Page):
         except DocumentGone:
             raise w3c.script_cut_short() from None
 
-    def watch(self, *, keep_download: bool = False) -> AbstractContextManager[Watch]:
+    @contextmanager
+    def watch(self, *, keep_download: bool = False) -> Iterator[Watch]:
         if keep_download:
             raise unsupported("hand over downloads", OTHERS)
-        return WebKitWatch(self, self.navigator, self.popups, self._refresh)
+        try:
+            with WebKitWatch(self, self.navigator, self.popups, self._refresh) as watch:
+                yield watch
+        finally:
+            self._input_at = time.monotonic()
+
+    def is_requesting(self, *, lately: float = 0) -> bool:
+        """Requests cannot be seen here, so only input counts."""
+        return time.monotonic() - self._input_at < lately
 
     def _perform(self, actions: list[Json], deadline: Deadline) -> None:
         with self._main.turn(deadline):

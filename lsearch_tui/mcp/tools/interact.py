@@ -117,10 +117,10 @@ def _changes(call: ToolCall, results: list[Json]) -> str:
     The steps are done whatever happens here, so a failure to look is only told.
     """
     told = [it.get("result", it) for it in results]
-    moves = [n for n, it in enumerate(told) if "navigation" in it or "page" in it]
-    lines = [line for it in told for line in it.get("changes", ()) if not moves or line[0] == "!"]
+    moved = any("navigation" in it or "page" in it for it in told)
+    lines = [line for it in told for line in it.get("changes", ()) if not moved or line[0] == "!"]
     changed = fenced("\n".join(fitting(lines[::-1], CHANGE_TOKENS, str)[::-1]), "") if lines else ""
-    if not moves or "dialog" in told[-1]:
+    if not moved or "dialog" in told[-1]:
         return changed
     try:
         seen = results[-1].get("look") or call.run("look", timeout=LOOK_MS)["look"]
