@@ -15,7 +15,9 @@ def test_what_came_went_changed_and_moved_is_told_and_no_more(stage):
     stage.show(
         """<p>Rules</p><p id=empty>Empty</p><p id=sum>Total £4 today</p><input type=checkbox id=wrap
         aria-label=Wrap><ul id=list><li>A<li>B<li>C</ul><div id=basket></div>
-        <p id=clock role=timer></p><p id=late>Early</p><button id=add>Add</button><script>
+        <p id=clock role=timer></p><p id=late>Early</p><button id=add>Add</button>
+        <p><input type=radio name=r title=Pick checked><p>Or<p><input type=radio name=r title=Pick
+        id=pick><script>
         setInterval(() => (clock.textContent = new Date().toISOString().slice(11, 23)), 30);
         add.onclick = () => {
           empty.remove(); wrap.checked = true; sum.textContent = "Total £9 today";
@@ -38,6 +40,7 @@ def test_what_came_went_changed_and_moved_is_told_and_no_more(stage):
     ]
     paid = stage("click", re.search(r"@e\d+", told["changes"][3])[0])
     assert (stage.log(), paid.keys()) == (["paid"], {"clicked", "target"})
+    assert changes(stage("check", "#pick")) == ['~ @ radio "Pick" (was: checked)']
 
 
 def test_a_menu_in_a_bar_leaves_its_neighbours_out_of_the_news(stage):

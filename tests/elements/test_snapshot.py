@@ -18,6 +18,7 @@ def test_roles_and_names_are_the_computed_ones(stage):
       <select multiple aria-label=Tags><option>a</select> <textarea aria-label=Notes></textarea>
       <div contenteditable aria-label=Body><p>Draft <b>one</b></p></div>
       <div role="fancy switch" aria-checked=true>Wifi</div>
+      <input aria-hidden=true tabindex=-1 style=opacity:0 value=carried>
       <form><input name=children aria-label=Children><input name=id aria-label=Id></form>""")
     assert [(e["role"], e["name"]) for e in elements] == [
         ("link", "Next page"),

@@ -73,6 +73,9 @@ PAGE = f"""<button id=draft>Save as draft</button><button id=save>Save</button>
   <div role=dialog aria-label=Warning><p>Remove the old pier?</p><p><button id=yes>OK</button></div>
   <ul><li>Gus wrote <button id=gus>Reply</button>
     <ul><li>Hal wrote <button id=hal>Reply</button></ul></ul>
+  <div role=grid><div><p role=row aria-rowindex=1>Ida<p role=row aria-rowindex=2>Jo</div>
+    <div><p role=row aria-rowindex=2>Mate <button id=jo>Hire</button>
+    <p role=row aria-rowindex=1><button id=ida>Hire</button></div></div>
   <script>shadow($("x-a"), "closed", "<button>Hidden away</button>").firstChild.onclick =
     (event) => log("shadow") && event.stopPropagation()</script>{LOGS}"""
 FOUND = {
@@ -90,6 +93,8 @@ FOUND = {
     '"OK" in "Warning" in "old pier"': "yes",
     '"Reply" in "Gus"': "gus",
     '"Reply" in "Hal"': "hal",
+    '"Hire" in "Ida"': "ida",
+    '"Hire" in "Jo | Mate"': "jo",
 }
 
 

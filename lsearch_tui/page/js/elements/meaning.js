@@ -69,7 +69,7 @@
 
   // The rows under one parent, with how many of them hold each token, counted on demand.
   const peersUnder = tree.perRun((parent) => ({
-    rows: tree.elementsIn(parent).map(rows.piecesIn),
+    rows: tree.elementsIn(parent).map((holder) => rows.piecesOf({ holder })),
     counts: {},
   }));
 

@@ -8,6 +8,8 @@
   const controls = use("controls");
   const { Node } = window;
   const ROW = "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]";
+  const NUMBERED_ROW = "[role=row][aria-rowindex], tr[aria-rowindex]";
+  const GRID = "[role=grid], [role=treegrid], [role=table]";
   const BUTTON = "button, select, [role=button], [role=combobox], [role=menuitem], [role=switch]";
   const LIVE = `[role=timer], [role=status], [role=alert], [role=tooltip], [role=progressbar],
     [aria-live]:not([aria-live=off]), output, progress, meter`;
@@ -61,15 +63,37 @@
     return pieces;
   });
 
+  const rowsByIndex = tree.perRun((grid) =>
+    Map.groupBy(
+      [...grid.querySelectorAll(NUMBERED_ROW)].filter((row) => row.closest(GRID) === grid && tree.isRendered(row)),
+      (row) => row.ariaRowIndex,
+    ),
+  );
+
+  // A grid with pinned columns draws each row in several parts.
+  function partsOf(node) {
+    const grid = node.ariaRowIndex && node.matches(NUMBERED_ROW) && node.closest(GRID);
+    const parts = grid && rowsByIndex(grid).get(node.ariaRowIndex);
+    return parts && parts.includes(node) ? [...parts] : [node];
+  }
+
+  function splitRowAround(element) {
+    const row = tree.closest(element, ROW);
+    return row && partsOf(row).length > 1 ? row : null;
+  }
+
   function nodesOf({ holder, before = 0, after = 0 }) {
+    if (!before && !after) return partsOf(holder);
     const nodes = [holder];
     while (before-- && nodes[0].previousSibling) nodes.unshift(nodes[0].previousSibling);
     while (after-- && nodes.at(-1).nextSibling) nodes.push(nodes.at(-1).nextSibling);
     return nodes;
   }
 
-  const piecesOf = (row) =>
-    row.before || row.after ? nodesOf(row).flatMap(piecesIn) : piecesIn(row.holder);
+  function piecesOf(row) {
+    const nodes = nodesOf(row);
+    return nodes.length > 1 ? nodes.flatMap(piecesIn) : piecesIn(row.holder);
+  }
 
   // Whether a node says more than the name of the control in it.
   const speaks = (node, name, kinds = /text|time|value/) =>
@@ -119,6 +143,8 @@
     let follows;
     return members.map(({ element, name }, index) => {
       const holder = holders[index];
+      const split = splitRowAround(element);
+      if (split && tree.contains(holder, split)) return { holder: split, strict: true };
       const inner = tree.closest(
         element,
         (node) => node === holder || (node !== element && node.matches(ROW) && speaks(node, name)),
@@ -143,6 +169,8 @@
   }
 
   function rowOfSingle({ element, role, name }) {
+    const split = splitRowAround(element);
+    if (split) return { holder: split, strict: role !== "link" };
     let nearest = null;
     let node = tree.parentOf(element);
     for (let climbed = 0; node && climbed < MAX_CLIMB && !node.matches(PAGE); climbed++) {

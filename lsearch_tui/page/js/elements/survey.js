@@ -151,6 +151,13 @@
   const namingOf = (element) =>
     aria.isWidget(element) || controls.isEditor(element) ? "role" : "content";
 
+  // A field that only carries a drawn control's value to its form, out of reach of eye, ear and Tab.
+  const isCarrier = (element) =>
+    element.localName === "input" &&
+    element.ariaHidden === "true" &&
+    element.tabIndex < 0 &&
+    tree.styleOf(element).computed.opacity === "0";
+
   // `withText` also gives the `root` of what was walked, and lists inert controls.
   function survey({ all, withText }) {
     const slots = [];
@@ -170,7 +177,7 @@
         const surface = controls.surfacesOf(element).find(isShown);
         if (!surface) return false;
         if (surface !== element) box = tree.boxOf(surface);
-      } else if (state.folded || !tree.isDrawn(element, box)) return false;
+      } else if (state.folded || !tree.isDrawn(element, box) || isCarrier(element)) return false;
       if (state.inert && !all && !withText) return false;
       if (state.inert) traits.inert = true;
       slots[slot] = { ...identify(element, naming, role), traits, box };
@@ -234,7 +241,7 @@
           triggers: shadow ? hoverTriggers(shadow) : outer.triggers,
           folded: folded ?? (tree.isCollapsed(element) ? element : null),
           inControl:
-            outer.inControl || isEditor || (isControl && /^(button|link|option|tab|radio|checkbox|switch)$/.test(role)),
+            outer.inControl || isEditor || (isControl && /^(button|link|option|tab|(menuitem)?(radio|checkbox)|switch)$/.test(role)),
         };
         tree.eachChild(element, (child) => {
           if (child.nodeType === Node.ELEMENT_NODE) inside += visit(child, inner, depth + 1);

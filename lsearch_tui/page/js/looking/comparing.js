@@ -105,6 +105,8 @@
       numbers.get(anchor) ?? numbers.set(anchor, numbers.size).size - 1;
     const { pairs, gone } = paired(was, now, [
       ({ anchor, key }) => `${numberOf(anchor)} ${key}`,
+      // Like-named controls that trade a tick or a value have not traded places.
+      ({ anchor, line }) => `${numberOf(anchor)} ${line.parts.map((it) => (typeof it === "string" ? it : it.name))}`,
       ({ key }) => key,
       ({ anchor }) => anchor,
     ]);
