@@ -53,6 +53,7 @@ HINTS = {
     "element_unsuitable": "Choose an element of the right kind.",
     "option_not_found": "Use one of the listed options.",
     "text_not_found": "Give the words exactly as the element has them.",
+    "text_not_kept": "Fill that field with what it accepts, or go on with what it holds.",
     "nothing_copied": "Click the page's Copy button, and read before leaving the page.",
     "action_had_no_effect": "The page ignored or undid it. Look again to see why.",
     "download_failed": "Check that the element starts a download.",

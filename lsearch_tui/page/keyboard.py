@@ -19,6 +19,7 @@ MAX_FILLED = 1_000_000
 MAX_TYPED = 10_000
 Place = Literal["all", "end", "caret"]  # what the text replaces, or where it is added
 _CHOICE_LEFT = "No option is chosen. If the field needs one it will drop this text: use `select`."
+_UNSETTLED = "The page has yet to commit this. The next step that leaves the field checks it."
 _PROPOSED = "The page proposes the rest of the text. `press Delete` removes that."
 
 
@@ -34,6 +35,7 @@ class FieldReading(TypedDict):
     value: str
     isSecret: bool
     options: list[str] | None  # of its list, if it has one
+    isUnsettled: bool  # The field has a handler for being left.
     isProposal: NotRequired[bool]
     differs: NotRequired[Mismatch]
 
@@ -195,6 +197,8 @@ class EnterText(_Focusing[FieldValue]):
             result["pending"], result["options"] = _CHOICE_LEFT, reading["options"]
         elif reading.get("isProposal"):
             result["pending"] = _PROPOSED
+        elif reading["isUnsettled"]:
+            result["pending"] = _UNSETTLED
         return result
 
     def _check_reached(self, attempt: Attempt) -> None:
@@ -220,6 +224,7 @@ class PressKey(_Focusing[bool]):
 
     def __post_init__(self) -> None:
         self.guard = "keys" if self.is_aimed else None
+        self.read_back = [("leaving.checkAfterKey",)] if self.chord.key.key == "Tab" else []
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
         before = ("fields.beforeKey", {"isAimed": self.is_aimed, "lifetime": lifetime(deadline)})
@@ -239,6 +244,7 @@ class PressKey(_Focusing[bool]):
         attempt.page.press(self.chord.key, attempt.deadline, self.chord.modifiers)
 
     def report(self, attempt: Attempt, read: Answers) -> bool:
+        read.last()
         is_modifier = self.chord.key.key in get_args(Modifier)
         if not (attempt.was_delivered or attempt.is_eventful or is_modifier):
             problem = f"The key never reached {attempt.element.label}."

@@ -5,7 +5,10 @@ from tests.support.widgets import CODE_EDITOR, COMBOBOX, COPY_BUTTON, SLIDER
 
 def test_widgets_hold_what_was_asked(browser, site):
     rich = "<p contenteditable>The old pier</p>"
-    browser("open", site.page(CODE_EDITOR + SLIDER + COPY_BUTTON + rich + COMBOBOX))
+    fickle = """<input id=drop onblur="value = ''">"""
+    browser("open", site.page(CODE_EDITOR + SLIDER + COPY_BUTTON + rich + fickle + COMBOBOX))
+    assert "pending" in browser("fill", "#drop", "Ada")["result"]
+    assert browser.fails("click", "#copy")["code"] == "text_not_kept"
     browser("fill", "#code", "if (a):\n    b")
     browser("fill", "#crew", 24)
     browser("select", "#port", "Oslo")

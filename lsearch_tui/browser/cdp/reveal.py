@@ -18,6 +18,7 @@ _EVENTS = frozenset(
         *("mousedown", "mouseup", "mouseover", "mouseenter"),
         *("pointerdown", "pointerup", "pointerover", "pointerenter"),
         *("dragstart", "dragenter", "dragover", "drop"),
+        *("change", "blur", "focusout"),
     )
 )
 _CLOSED_ROOT = '<template shadowrootmode="closed"'

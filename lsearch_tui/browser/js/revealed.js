@@ -13,7 +13,7 @@
     types.length ? revealed.listeners.set(node, new Set(types)) : revealed.listeners.delete(node);
   let positions;
   const revealed = {
-    // Element → Set of the pointer and drag event types that the page listens for on it.
+    // Element → Set of the pointer, drag and leaving event types that the page listens for on it.
     listeners: new WeakMap(),
     // Frame id → the element that holds that frame.
     frames: new Map(),

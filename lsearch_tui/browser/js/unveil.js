@@ -4,9 +4,9 @@
   const TYPES = [
     "click", "dblclick", "auxclick", "contextmenu", "touchstart", "touchend", "mousedown", "mouseup",
     "mouseover", "mouseenter", "pointerdown", "pointerup", "pointerover", "pointerenter",
-    "dragstart", "dragenter", "dragover", "drop",
+    "dragstart", "dragenter", "dragover", "drop", "change", "blur", "focusout",
   ];
-  const HANDLERS = ["click", "dblclick", "mousedown", "pointerdown", "mouseover", "mouseenter", "drop"];
+  const HANDLERS = ["click", "dblclick", "mousedown", "pointerdown", "mouseover", "mouseenter", "drop", "change", "blur"];
   const MAX_HOSTS = 1000;
   let isHearing = false;
 

@@ -8,6 +8,7 @@
   const scrolling = use("scrolling");
   const guard = use("guard");
   const editors = use("editors");
+  const leaving = use("leaving");
   const lists = use("lists");
   const ranges = use("ranges");
   const { listen } = use("listening");
@@ -276,6 +277,7 @@
     if (!hasFocus(field)) throw unfocused(hold, "lost the focus");
     if (controls.isReadOnly(field)) throw readOnly(hold);
     checkOrigin(origin);
+    leaving.check(field);
     const isSecret = !!origin || controls.isSecret(field) || givesCardNumber(field, text, place);
     if (isSecret) controls.markSecret(field);
     const isPlain = controls.isField(field) && !editors.isKeySink(field);
@@ -364,7 +366,10 @@
     const isSecret = entering.fields.map(controls.isSecret).includes(true);
     const { before, wanted, hasChanged } = entering;
     const options = isSecret || !value ? null : lists.offeredBy(hold.element);
-    const reading = { value, isSecret, options };
+    const field = entering.fields.at(-1);
+    const isOpen = entering.isPlain && entering.committed === undefined && !controls.isPicker(field);
+    const isUnsettled = isOpen && !lists.offeredBy(field) && hasFocus(field) && leaving.expect(field);
+    const reading = { value, isSecret, options, isUnsettled };
     if (value === wanted) return reading;
     const isExact = controls.isPassword(hold.element);
     if (wanted && !isExact && isProposal(hold.element, wanted)) return { ...reading, isProposal: true };
@@ -380,6 +385,7 @@
     const check = () => {
       if (!hasFocus(hold.element)) throw unfocused(hold, "lost the focus");
     };
+    leaving.check(hold.element);
     if (isAimed) guard.overKeys(check, { once: true, lifetime });
     else guard.dismiss();
     return { isSecret: controls.isSecret(hold.element) };

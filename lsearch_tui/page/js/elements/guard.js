@@ -4,6 +4,7 @@
   const aria = use("aria");
   const targets = use("targets");
   const { listen } = use("listening");
+  const leaving = use("leaving");
   const pointer = use("pointer");
   const presses = use("presses");
   const { shadowOf } = use("revealed");
@@ -98,6 +99,7 @@
           !pointer.reaches(hit, hold.element) &&
           !isDone() &&
           lostClick(hold, hit);
+        leaving.check(hold.element);
         if (lost) throw lost;
         if (!event.button) checkUnchangedByPress(hold);
         if (state.delivered >= count) state.stop();

@@ -11,6 +11,7 @@
     editors: use("editors"),
     fields: use("fields"),
     guard: use("guard"),
+    leaving: use("leaving"),
     lists: use("lists"),
     look: use("look"),
     options: use("options"),
