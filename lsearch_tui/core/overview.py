@@ -10,7 +10,7 @@ from lsearch_tui.base.cutting import short_address, shortened
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
-from lsearch_tui.browser.page import Shot, TabInfo
+from lsearch_tui.browser.page import Page, Shot, TabInfo
 from lsearch_tui.core.connecting.connection import ConnectionState
 from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.hub import Hub
@@ -220,15 +220,19 @@ def all_tabs(hub: Hub, cancellation: Cancellation) -> list[Tab]:
     return list(shortened(tabs, hub.vault.hide))
 
 
+def page_of(hub: Hub, tab: str, deadline: Deadline) -> Page:
+    owning = (link for link in hub.connection.links() if link.tabs[tab].owner)
+    if (link := next(owning, hub.connection.chosen)) is None:
+        raise LsearchError("browser_disconnected", "No browser is connected.")
+    return link.browser.page(tab, deadline)
+
+
 def pictures(hub: Hub, tab: str, cancellation: Cancellation) -> Iterator[bytes]:
     """JPEGs of a tab as it changes, until cancelled. Takes no lock, so it holds no agent up."""
     last = b""
     while True:
         deadline = Deadline(LOOK_SECONDS, cancellation)
-        owning = (link for link in hub.connection.links() if link.tabs[tab].owner)
-        if (link := next(owning, hub.connection.chosen)) is None:
-            raise LsearchError("browser_disconnected", "No browser is connected.")
-        page = link.browser.page(tab, deadline)
+        page = page_of(hub, tab, deadline)
         try:
             with page.awake(deadline):
                 picture = page.screenshot(Shot(jpeg_quality=60), deadline)

@@ -7,7 +7,7 @@ from _socket import SHUT_RDWR, socket
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from lsearch_tui.base import places
 from lsearch_tui.base.deadline import Cancellation
@@ -17,6 +17,9 @@ from lsearch_tui.helper.caller_tasks import CallerTasks
 from lsearch_tui.helper.environment import relevant
 from lsearch_tui.helper.messages import CallRequest, Event, HelperRequest, Identity, Opened
 from lsearch_tui.supervision.notices import Notice
+
+if TYPE_CHECKING:
+    from lsearch_tui.core.tab_text import TabText
 
 ACCEPT_SECONDS = 15.0
 
@@ -122,6 +125,12 @@ class HelperClient:
             self._ask({"do": "view", "tab": tab}, lambda _, picture: see(picture), cancellation)
 
         return Stream(converse, ended)
+
+    def text(self, tab: str, known: int | None = None) -> "TabText | None":
+        """A tab's text, or None if its stamp is still `known`. For a workbench only."""
+        reply = self._ask({"do": "text", "tab": tab, "known": known}, lambda *_: None, None)
+        text: TabText | None = json.loads(reply)
+        return text
 
     def _stream(
         self,

@@ -46,6 +46,12 @@ class ViewRequest(TypedDict):
     tab: str
 
 
+class TextRequest(TypedDict):
+    do: Literal["text"]
+    tab: str
+    known: int | None  # the stamp of the text that the workbench has
+
+
 class Opened(TypedDict):
     """The first answer to a request that stands until its client leaves."""
 
@@ -74,5 +80,5 @@ class LaggedEvent(TypedDict):
 
 
 # On the wire, a request and its sender's `Identity` are one object.
-HelperRequest: TypeAlias = CallRequest | HoldRequest | SuperviseRequest | ViewRequest
+HelperRequest: TypeAlias = CallRequest | HoldRequest | SuperviseRequest | ViewRequest | TextRequest
 Event: TypeAlias = StateEvent | TabsEvent | EntryEvent | LaggedEvent

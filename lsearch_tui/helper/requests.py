@@ -12,6 +12,7 @@ from lsearch_tui.base.text import to_json
 from lsearch_tui.catalogue.caller import WORKBENCH, Caller, options_from
 from lsearch_tui.core import gate, overview
 from lsearch_tui.core.hub import Hub
+from lsearch_tui.core.tab_text import tab_text
 from lsearch_tui.helper import wire
 from lsearch_tui.helper.messages import EntryEvent, Event, HelperRequest, Identity, Opened
 from lsearch_tui.helper.peer import Peer
@@ -30,6 +31,10 @@ def handle(hub: Hub, peer: Peer, payload: bytes) -> None:
         return _hold(hub, peer, caller, request["session"])
     if request["do"] == "view":
         return _view(hub, peer, caller, request["tab"])
+    if request["do"] == "text":
+        _begin_watching(peer, caller)
+        text = tab_text(hub, request["tab"], request["known"], peer.cancellation)
+        return peer.send(wire.RESULT, to_json(text).encode())
     options = options_from(request["options"])
     outcome = gate.run(hub, caller, request["action"], request["params"], options)
     return peer.send(wire.RESULT, outcome.json.encode())
@@ -111,9 +116,13 @@ def _supervise(hub: Hub, peer: Peer, passphrase: str | None) -> None:
             _clear_out(hub, WORKBENCH)
 
 
-def _view(hub: Hub, peer: Peer, caller: Caller, tab: str) -> None:
+def _begin_watching(peer: Peer, caller: Caller) -> None:
     if not caller.is_person:
         raise LsearchError("supervisor_only", "Only the workbench watches tabs.")
     peer.expect(overview.FOR_EVER)
+
+
+def _view(hub: Hub, peer: Peer, caller: Caller, tab: str) -> None:
+    _begin_watching(peer, caller)
     for picture in overview.pictures(hub, tab, peer.cancellation):
         peer.send(wire.PICTURE, picture)

@@ -9,6 +9,9 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.dialogs.dialog import DialogScreen
 from lsearch_tui.tui.dialogs.form import Form
+from lsearch_tui.tui.entry_lines import own_words
+from lsearch_tui.tui.layout import PaneLayout
+from lsearch_tui.tui.previews import away
 from lsearch_tui.tui.state import PERSON
 from lsearch_tui.tui.text import BAD, BOLD, WARNING, Line, Span, button, hint
 from lsearch_tui.tui.widgets.card import ApprovalCard
@@ -27,7 +30,7 @@ def desktop_notice(words: str) -> str:
 class Alerts:
     """Shows one card at a time, for the oldest approval that the person has not set aside."""
 
-    def __init__(self, app: BaseApp, panes: Widget) -> None:
+    def __init__(self, app: BaseApp, panes: PaneLayout) -> None:
         self._app, self._state, self._panes = app, app.state, panes
         self.card: ApprovalCard | None = None
         self._came_from: Widget | None = None
@@ -38,15 +41,27 @@ class Alerts:
         self._announce()
         waiting = [one for one in self._state.approvals if one["id"] not in self._set_aside]
         if self.card and all(one["id"] != self.card.approval["id"] for one in waiting):
-            if self.card.has_focus_within:
-                self._panes.screen.set_focus(self._came_from)
+            if self.card.has_focus_within or self._panes.screen.focused is None:
+                self._give_back_focus()
             self.card.remove()
             self.card = None
             self.offer()
         if self.card is None and waiting:
-            self.card = ApprovalCard(waiting[0], self.set_aside)
-            self._panes.screen.mount(self.card)
+            self.card = ApprovalCard(waiting[0], self.set_aside, self._show_page)
+            self._panes.mount(self.card)
             self.card.call_later(self.offer)
+        if self.card:
+            self.card.styles.width = self._panes.card_width
+
+    def _give_back_focus(self) -> None:
+        self._panes.show_card(None, has_focus=False)
+        self._panes.screen.set_focus(self._came_from or self._panes.current)
+
+    def _show_page(self) -> None:
+        if card := self.card:
+            self.set_aside()
+            self._panes.turn_to(self._panes.preview)
+            self._panes.show_card(card.approval["id"], has_focus=False)
 
     def _announce(self) -> None:
         state = self._state
@@ -65,8 +80,7 @@ class Alerts:
         app, card = self._app, self.card
         if card and card.has_focus_within and isinstance(app.screen, DialogScreen):
             # Or a key too many for the dialog would find the card listening.
-            self._panes.screen.set_focus(self._came_from)
-        self._panes.set_class(bool(card and card.has_focus_within), "behind")
+            self._give_back_focus()
         if card is None or not card.is_attached or card.has_focus_within:
             return
         if isinstance(app.focused, Input) or isinstance(app.screen, Form):
@@ -74,8 +88,10 @@ class Alerts:
         if isinstance(app.screen, DialogScreen):
             app.screen.action_leave()  # The focus is offered again as the dialog closes.
             return
-        self._came_from = app.focused
+        if self._state.subject.kind != "card":  # Or they are back from a look at its page.
+            self._came_from = app.focused
         self._panes.screen.set_focus(card)
+        self._panes.show_card(card.approval["id"], has_focus=True)
 
     def look_away(self) -> None:
         """The person is going elsewhere on purpose, so the card must not pull them back."""
@@ -95,10 +111,12 @@ class Alerts:
         state, lines, gap = self._state, [], Span("   ")
         if error := state.status and state.status.get("error"):
             lines.append([Span(f"✗ {error['message']}", BAD)])
-        for one in state.handoffs[:3]:
-            asks = [Span("⚑ ", SIGN), state.who(one["session"]), Span(" asks you: ")]
-            done = button("H", "done", "app.hand_back")
-            lines.append([*asks, Span(one_line(one["message"], 360), BOLD), gap, *done])
+        for one in state.handoffs[:1]:
+            asks = [Span("⚑ ", SIGN), state.who(one["session"]), Span(" needs you on ")]
+            keys = [*button("H", "done", "app.hand_back"), gap]
+            keys += button("N", "decline", "app.decline")
+            lines.append([*asks, Span(one["site"], BOLD), gap, *keys])
+            lines.append([Span("  "), *own_words(one_line(one["message"], 360))])
         if self._set_aside and not self.card:
             first = state.approvals[0]
             asks = [Span("⚑ ", SIGN), state.who(first["session"]), Span(" is waiting for you.")]
@@ -109,4 +127,8 @@ class Alerts:
         elif state.paused and not state.handoffs:
             paused = [Span("‖ ", SIGN), *hint("Agents are paused, and their commands wait.", "")]
             lines.append([*paused, gap, *button("p", "resume", "app.toggle_pause")])
+        is_on_show = state.subject.kind == "away" and self._panes.preview.display
+        if (absence := state.absence) and absence.is_open and not (is_on_show or self.card):
+            told = [Span("While you were away: "), *away.in_brief(absence)]
+            lines.append([*told, gap, *button("W", "see", "app.away")])
         return lines

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.console import Console
 from textual import events, work
@@ -17,21 +17,26 @@ from textual.widget import Widget
 
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.helper.messages import Event
-from lsearch_tui.tui import helper_events, palette, take_over
+from lsearch_tui.tui import helper_events, palette, steering, take_over
 from lsearch_tui.tui.alerts import Alerts
 from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.dialogs import help
 from lsearch_tui.tui.graphics import Graphics
 from lsearch_tui.tui.layout import PaneLayout
+from lsearch_tui.tui.state import Absence
 from lsearch_tui.tui.text import hint
 from lsearch_tui.tui.threads import in_thread
 from lsearch_tui.tui.widgets.address_bar import AddressBar
 from lsearch_tui.tui.widgets.status_line import KeyBar, StatusLine
 from lsearch_tui.tui.widgets.text_lines import TextLines
 
-WIDE, TALL = 110, 32
+if TYPE_CHECKING:
+    from lsearch_tui.storage.entries import Entry
+
+WIDE = 110
+MOST_READ = 16  # agents' tabs, as the workbench opens
 FRAME_SECONDS = 0.05  # Events that come closer together than this are drawn once.
-_PANES = "Connection Tabs Agents Search Page Elements Cookies View Activity"
+_PANES = "Policy Connection Tabs Agents Search Page Elements Cookies View Activity"
 
 
 def _key(key: str, action: str, tooltip: str, short: str = "") -> Binding:
@@ -54,15 +59,19 @@ class Workbench(BaseApp):
         _key("F", "toggle_follow", "Follow agents, or stop", "follow"),
         _key("m", "mode", "Choose what agents may do", "mode"),
         _key("q", "quit", "Quit (agents carry on)", "quit"),
-        _key("D", "disconnect", "Disconnect at once", "disconnect"),
+        _key("D", "disconnect", "Disconnect at once"),
         _key("R", "reconnect", "Reconnect the chosen browser", "reconnect"),
-        _key("p", "toggle_pause", "Pause or resume agents", "pause"),
+        _key("p", "toggle_pause", "Pause or resume agents"),
         _key("exclamation_mark", "attend", "Answer a waiting approval"),
         _key("H", "hand_back", "Hand back to the agent"),
+        _key("N", "decline", "Decline what an agent asks you to do"),
+        _key("W", "away", "Show what happened while you were away"),
+        _key("J", "scroll_preview('page_down')", "Scroll the preview down"),
+        _key("K", "scroll_preview('page_up')", "Scroll the preview up"),
         _key("T", "choose_theme", "Choose a theme"),
         _key("ctrl+p", "palette", "Every action", "actions"),
-        _key("question_mark", "keys", "Show the keys", "help"),
-        *(_key(str(n), f"pane({n})", f"Go to {name}") for n, name in enumerate(_PANES.split(), 1)),
+        _key("question_mark", "keys", "Show the keys"),
+        *(_key(str(n), f"pane({it!r})", f"Go to {it}") for n, it in enumerate(_PANES.split())),
         Binding("escape", "back_out", show=False),
         Binding("ctrl+c", "interrupt", show=False),
     ]
@@ -74,13 +83,14 @@ class Workbench(BaseApp):
         graphics: Graphics | None = None,
     ) -> None:
         super().__init__(client)
-        self.state.graphics = Graphics("UnicodeImage") if self.no_color else graphics or Graphics()
+        self.state.graphics = graphics if graphics and not self.no_color else Graphics()
         self.after_first_paint: Callable[[], object] = lambda: None
         self.crash: BaseException | None = None
         # Textual's report of a crash shows local variables, which may hold secrets.
         self.error_console = Console(quiet=True)
         self._colourless = [NoColor()]  # Textual would only turn the colours grey.
         self._when_supervising = on_ready
+        self._left_at: float | None = self.presence.left_before()  # until that has been told of
         self._next_frame: Timer | None = None
         self._next_second: Timer | None = None
 
@@ -93,7 +103,8 @@ class Workbench(BaseApp):
         self.bar = AddressBar(self.panes.submit)
         self.alerts = Alerts(self, self.panes)
         self._banner, self._caption = TextLines(id="banner"), TextLines(id="caption")
-        yield from (self.status, self.bar, self._banner, self.panes, self._caption, KeyBar())
+        yield from (self.status, self.bar, self._caption, self._banner, self.panes)
+        yield KeyBar(self.state)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return self._colourless if self.no_color else super().get_line_filters()
@@ -117,6 +128,11 @@ class Workbench(BaseApp):
         await self.panes.fill()
         self._follow_helper(replace=False)
         self.run_worker(self.keys.run())
+        self.run_worker(self.texts.run())
+
+    def on_unmount(self) -> None:
+        if self._left_at is None:
+            self.presence.save()
 
     @work(exclusive=True, group="helper")
     async def _follow_helper(self, *, replace: bool) -> None:
@@ -127,7 +143,7 @@ class Workbench(BaseApp):
         self._follow_helper(replace=True)
 
     def _supervising(self) -> None:
-        self.panes.activity.action_load()
+        self.panes.activity.load()
         self.panes.connection.survey()
         self.run_worker(in_thread(palette.catalogue))
         self.run_worker(in_thread(self.state.graphics.load))
@@ -141,9 +157,44 @@ class Workbench(BaseApp):
         self.state.hear(event)
         if event["type"] == "entry":
             self.panes.note(event)
+            self._read_tab_after(event["entry"])
         elif event["type"] == "lagged":
-            self.panes.activity.action_load()
+            self.panes.activity.load()
         self._next_frame = self._next_frame or self.set_timer(FRAME_SECONDS, self.redraw)
+
+    def _read_tab_after(self, entry: "Entry") -> None:
+        session = self.state.session(entry["session"])
+        if entry["outcome"] != "running" and entry["url"] and session and session["targetId"]:
+            self.texts.refresh(session["targetId"])
+
+    def show_text(self) -> None:
+        if not self._is_leaving:
+            self.panes.front.state_changed()
+
+    def on_activity_pane_loaded(self) -> None:
+        since, self._left_at = self._left_at, None
+        if since is not None:
+            self.welcome_back(since)
+            for tab in [it["targetId"] for it in self.state.agents if it["targetId"]][-MOST_READ:]:
+                self.texts.refresh(tab)
+
+    def welcome_back(self, since: float) -> None:
+        if (earlier := self.state.absence) and earlier.is_open:
+            since = min(since, earlier.since)
+        entries = self.state.journal.since(since)
+        if any(it["url"] or it["sends"] or it["approvals"] for it in entries):
+            self.state.absence = Absence(since, entries)
+            self.redraw()
+
+    def action_away(self) -> None:
+        if not (absence := self.state.absence):
+            self.tell("Nothing has happened while you were away.")
+            return
+        self.alerts.look_away()
+        absence.is_open = True
+        self.panes.show_card(None, has_focus=False)
+        self.panes.turn_to(self.panes.preview)
+        self.redraw()
 
     @property
     def _is_leaving(self) -> bool:
@@ -164,15 +215,13 @@ class Workbench(BaseApp):
 
     def _fit(self, size: Size) -> None:
         self.set_class(size.width < WIDE, "narrow")
-        self.set_class(size.height < TALL, "short")
-        self.set_class(size.height >= TALL, "tall")
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(event.size)
-        self.panes.place_panes()
+        self.call_later(self.redraw)
 
     def caption(self, text: str) -> None:
-        """Show a line or two above the footer, with keys in backticks. Safe from any thread."""
+        """Show a line or two above the panes, with keys in backticks. Safe from any thread."""
         self.call_later(self._caption.show, [hint(line, "") for line in text.splitlines()])
 
     def on_descendant_focus(self) -> None:
@@ -187,11 +236,18 @@ class Workbench(BaseApp):
                     return
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "reconnect" or self.panes.connection.way_back() is not None
+        if action == "reconnect":
+            return self.panes.connection.way_back() is not None
+        needs = {"decline": self.state.handoffs, "attend": self.state.approvals}
+        return bool(needs.get(action, True))
 
-    def action_pane(self, number: int) -> None:
+    def action_pane(self, name: str) -> None:
         self.alerts.look_away()
-        self.panes.turn_to(self.panes.all[number - 1])
+        self.panes.turn_to(self.panes.named(name))
+        self._banner.show(self.alerts.banner())
+
+    def action_scroll_preview(self, where: str) -> None:
+        self.panes.preview.action_move(where)
 
     def action_address(self) -> None:
         self.alerts.look_away()
@@ -203,6 +259,8 @@ class Workbench(BaseApp):
     def action_back_out(self) -> None:
         if self.bar.has_focus_within:
             self.screen.set_focus(self.panes.current)
+        elif self.state.subject.kind == "card" and not self.alerts.card:
+            self.action_attend()
         else:
             self.panes.back_out()
 
@@ -228,7 +286,15 @@ class Workbench(BaseApp):
 
     def action_mode(self) -> None:
         self.alerts.look_away()
-        self.panes.agents.choose("mode")
+        self.panes.policy.choose("mode")
+
+    def action_block(self) -> None:
+        self.panes.policy.block()
+
+    @work
+    async def action_decline(self) -> None:
+        self.alerts.look_away()
+        await steering.decline_handoff(self)
 
     def action_toggle_follow(self) -> None:
         self.state.following = not self.state.following

@@ -16,8 +16,12 @@ from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.supervision.notices import Notice
 from lsearch_tui.tui import theming, wording
 from lsearch_tui.tui.key_queue import KeyQueue
+from lsearch_tui.tui.presence import Presence
 from lsearch_tui.tui.state import PERSON, WorkbenchState
+from lsearch_tui.tui.tab_texts import TabTexts
 from lsearch_tui.tui.threads import in_thread, on_loop
+
+_SIGNS_OF_LIFE = (events.Key, events.Paste, events.MouseEvent, events.AppFocus)
 
 
 class BaseApp(App[None]):
@@ -26,12 +30,18 @@ class BaseApp(App[None]):
         self.client, self.state = client, WorkbenchState()
         self.helper_known = asyncio.Event()  # whether there is one to ask
         self.keys = KeyQueue(self, super().on_event)
+        self.presence = Presence(client.folder)
+        self.texts = TabTexts(client, self.state, self.show_text)
         self.themes = theming.load(client.folder)
         for theme in self.themes.by_name.values():
             self.register_theme(theme)
         self.theme = self.themes.chosen
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AppBlur):
+            self.presence.leave()
+        elif isinstance(event, _SIGNS_OF_LIFE) and (since := self.presence.notice()):
+            self.welcome_back(since)
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.keys.put(event)
         else:
@@ -39,6 +49,13 @@ class BaseApp(App[None]):
 
     def redraw(self) -> None:
         """Show the state as it is now."""
+        raise NotImplementedError
+
+    def show_text(self) -> None:
+        """A tab's text has changed."""
+        raise NotImplementedError
+
+    def welcome_back(self, since: float) -> None:
         raise NotImplementedError
 
     async def call(

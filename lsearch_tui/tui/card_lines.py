@@ -21,6 +21,17 @@ def _task(approval: Approval) -> list[Line]:
     return facts(Task=one_line(approval["task"] or ""))
 
 
+def _own_words(approval: Approval, width: int, most: int) -> list[Line]:
+    """Nothing has checked them, so they are set apart from what lsearch has seen."""
+    if not (why := approval["why"]):
+        return []
+    return _within(_label("It says"), f"“{one_line(why, 1000)}”", width, most, "italic")
+
+
+def _seen(approval: Approval) -> dict[str, str]:
+    return card_text.facts(approval | {"why": None})
+
+
 def _label(words: str) -> Line:
     return [Span(f"{words:{_FACT_WIDTH}}", MUTED)]
 
@@ -43,7 +54,7 @@ def _hanging(label: Line, text: str, width: int, margin: Line) -> list[Line]:
 
 def whole(approval: Approval, asks: Line, width: int) -> list[Line]:
     value, unseen = _cut(approval["value"] or "")
-    told, lines = card_text.facts(approval), []
+    told, lines = _seen(approval), []
     page = told.pop("Page", "")[:500]
     for label, text in (told | {"Value": value, "Page": page}).items():
         if text:
@@ -56,6 +67,7 @@ def whole(approval: Approval, asks: Line, width: int) -> list[Line]:
         lines += _hanging([*head, Span("  ")], text, width, [Span("  │ ", MUTED)])
     warning = [Span(f"! {count(unseen, 'character')} are not shown.", WARNING)]
     top = [*_task(approval), asks, [Span(approval["summary"], BOLD)]]
+    top += _own_words(approval, width, _MOST_LINES)
     return [*top, *[warning] * bool(unseen), [], *lines]
 
 
@@ -77,7 +89,8 @@ def _site_line(approval: Approval, width: int) -> Line:
 def brief(approval: Approval, asks: Line, width: int, height: int) -> list[Line]:
     lines = [crop(it, width) for it in _task(approval)]
     lines.append(crop([*asks, Span(" "), Span(approval["summary"], BOLD)], width))
-    told = card_text.facts(approval) | {"Value": approval["value"] or "", "Page": ""}
+    lines += _own_words(approval, width, 2 if height > 14 else 1)
+    told = _seen(approval) | {"Value": approval["value"] or "", "Page": ""}
     for label, text in told.items():
         if label == "Site":
             lines.append(_site_line(approval, width))

@@ -26,12 +26,12 @@ LOCAL_SECONDS, REMOTE_SECONDS = 0.15, 1.0
 
 @dataclass
 class Graphics:
-    widget: str = "HalfcellImage"
+    widget: str = ""  # none where only coloured blocks could be drawn, in which no page is legible
     cell: tuple[int, int] = (10, 20)  # in pixels
 
     @property
-    def is_coarse(self) -> bool:
-        return self.widget in ("HalfcellImage", "UnicodeImage")
+    def draws_pictures(self) -> bool:
+        return bool(self.widget)
 
     def understand(self, reply: bytes, term: str) -> None:
         if (cell := _CELL.search(reply)) and int(cell[1]) and int(cell[2]):
@@ -43,6 +43,8 @@ class Graphics:
 
     def load(self) -> "type[Image] | None":
         """The widget for this terminal. Slow the first time, so not for the event loop."""
+        if not self.widget:
+            return None
         try:
             # textual-image has no public way to be told the answer, so its version is pinned.
             from textual_image import _terminal

@@ -56,6 +56,10 @@ def run_workbench(
     except Exception as error:
         app.crash = app.crash or error
     if not (crash := app.crash) and not app.return_code:
+        if not on_ready:  # A program that drives the workbench says its own last words.
+            from lsearch_tui.tui.farewell import farewell
+
+            sys.stdout.write(farewell(app.state))
         return 0
     # Its place alone: a message or a local variable could hold a secret.
     frames = "".join(traceback.format_tb(crash.__traceback__ if crash else None)[-FRAMES_REPORTED:])

@@ -11,7 +11,7 @@ from lsearch_tui.tui.state import WorkbenchState
 from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint
 
 if TYPE_CHECKING:
-    from lsearch_tui.storage.entries import Entry
+    from lsearch_tui.core.overview import Tab
 
 MODES = {"existing": "everyday browser", "managed": "separate profile", "endpoint": "endpoint"}
 _STATES = {
@@ -23,22 +23,25 @@ _STATES = {
     "denied": ("✗ Refused in Chrome", BAD),
     "disconnected": ("○ Disconnected", BAD),
 }
-_REFUSALS = (
-    "action_denied",
-    "site_blocked",
-    "read_only",
-    "tab_not_allowed",
-    "paused",
-    "supervisor_only",
-    "limit_reached",
-)
+CHOICES = {
+    "mode": {
+        "allow": "Agents act freely, and you see it all",
+        "ask-to-send": "You approve what is sent, and nothing else",
+        "ask": "You approve whatever could change something",
+        "read-only": "Agents search and read, and no more",
+    },
+    "tabs": {
+        "all": "Agents may use your tabs too",
+        "own": "Only the tabs that they open, or that you grant",
+    },
+}
 # The errors' own hints speak to agents.
 _ADVICE = {
     "browser_not_configured": "Press 1 and choose a browser.",
     "browser_disconnected": "Press R to reconnect.",
     "browser_approval_timeout": "Connect again, and choose Allow in Chrome's dialog.",
     "browser_approval_denied": "Connect again if you change your mind.",
-    "site_blocked": "Press 3 to change the blocked sites.",
+    "site_blocked": "Press 0 to change the blocked sites.",
     "dialog_open": "Press 6 to answer it.",
     "stale_ref": "Press r to look again.",
     "element_not_found": "Press r to look again.",
@@ -80,22 +83,17 @@ def browser_kind(state: WorkbenchState) -> str:
     return MODES.get((state.status and state.status["mode"]) or "", "")
 
 
+def next_step(state: WorkbenchState) -> Line:
+    """Towards having a browser."""
+    if state.consent_ends or state.connection == "awaiting_approval":
+        return hint("Choose Allow in Chrome's dialog.")
+    steps = {"starting": "", "unconfigured": "Press `1` to choose a browser."}
+    return hint(steps.get(state.connection, "Press `R` to reconnect."))
+
+
 def without_browser(state: WorkbenchState) -> list[Line]:
     """What a pane says while there is no browser."""
-    step = {
-        "starting": "",
-        "awaiting_approval": "Choose Allow in Chrome's dialog.",
-        "unconfigured": "Press `1` to choose one.",
-    }.get(state.connection, "Press `R` to reconnect.")
-    return [connection(state), hint(step)]
-
-
-def outcome(entry: Entry) -> Span:
-    """The sign for how an action went."""
-    if entry["outcome"] in _REFUSALS:
-        return Span("⊘", WARNING)
-    signs = {"ok": Span("✓", GOOD), "running": Span("▸", "$primary")}
-    return signs.get(entry["outcome"], Span("✗", BAD))
+    return [connection(state), next_step(state)]
 
 
 def duration(milliseconds: int) -> str:
@@ -109,6 +107,10 @@ def count(number: int, noun: str) -> str:
 def site(url: str) -> str:
     """An address without its scheme."""
     return re.sub(r"^https?://(www\.)?", "", url[:500]).removesuffix("/")
+
+
+def title_of(tab: Tab) -> str:
+    return tab["title"][:300] or site(tab["url"]) or "New tab"
 
 
 def facts(**labelled: str | None) -> list[Line]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from lsearch_tui.storage.database import Database
+from lsearch_tui.storage.entries import no_details
 from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.program import PROGRAM, Lsearch
 from tests.support.site import Site
@@ -95,7 +96,7 @@ def keys(terminal, lsearch, site):
     read = lsearch("read", long_page, "--format", "markdown", "--timeout", 180_000)
     lsearch("open", site.page(controls, "/controls", "Controls"))
     lsearch("snapshot", "--limit", 3000, "--timeout", 180_000)
-    terminal.wait_for("3,000 elements")
+    terminal.wait_for("Button 99")
     settle(terminal)
     print(f"\nA page of {len(read['page']['markdown']):,} characters; medians in ms")
     print(f"{'key':34}{'first':>9}{'last':>9}{'slowest':>9}{'processor':>11}")
@@ -129,6 +130,7 @@ def fill_journal(folder):
     store = Database(folder)
     entry = {"time": "2026-01-01T12:00:00.000Z", "session": "earlier", "source": "cli", "ms": 20}
     entry |= {"action": "click", "url": None, "outcome": "ok", "command": "", "message": None}
+    entry |= no_details()
     for number in range(10_000):
         store.add_entry({**entry, "summary": f'click button "Row {number}" on example.com'})
     store.close()

@@ -9,6 +9,7 @@ from textual.keys import _character_to_key
 
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.tui.app import Workbench
+from lsearch_tui.tui.presence import Presence
 from tests.support.waiting import until
 
 
@@ -83,9 +84,11 @@ async def sitting_at(client, size=(140, 44)):
 
 
 @asynccontextmanager
-async def workbench(lsearch, size=(140, 44), *, locked=False):
+async def workbench(lsearch, size=(140, 44), *, locked=False, has_been_away=False):
     """The real app over the program's real helper."""
     client = HelperClient("workbench", env=lsearch.env, cwd=str(lsearch.cwd))
+    if not has_been_away:
+        Presence(client.folder).save()
     async with sitting_at(client, size) as person:
         if not locked:
             await person.until(lambda: person.bench.state.status)

@@ -16,7 +16,8 @@ LEFT_THE_SCREEN = "\x1b[?1049l"
 
 
 class Terminal:
-    def __init__(self, command, env, size=(160, 48)):
+    def __init__(self, command, env, size=(160, 48), *, has_sixel=False):
+        self._attributes = b"\x1b[?62;4;22c" if has_sixel else b"\x1b[?62;22c"
         self._ours, self._theirs = pty.openpty()
         columns, rows = size
         pixels = struct.pack("4H", rows, columns, columns * 8, rows * 16)
@@ -34,8 +35,8 @@ class Terminal:
     def _drain(self, ours):
         with contextlib.suppress(OSError), open(ours, "rb", buffering=0):
             while chunk := os.read(ours, 1 << 20):
-                if b"\x1b[c" in chunk:  # Every terminal answers this. Ours has no graphics.
-                    os.write(ours, b"\x1b[?62;22c")
+                if b"\x1b[c" in chunk:  # Every terminal answers this.
+                    os.write(ours, self._attributes)
                 with self._arrived:
                     self.arrivals.append(time.perf_counter())
                     self._output += chunk

@@ -21,9 +21,11 @@ async def test_a_card_shows_the_action_and_takes_a_refusal_or_an_approval(asking
     async with workbench(asking) as person:
         rung = []
         person.bench.ring = rung.append
-        click = asking.start("click", "#order")
+        click = asking.start("click", "#order", "--why", "[b]You asked for tea")
         first = await person.card()
-        await person.sees("agent (cli) wants to", 'button "Place order"', "127.0.0.1", "▀▀▀")
+        await person.sees("agent wants to", 'button "Place order"', "127.0.0.1", "left to answer")
+        await person.sees("It says  “[b]You asked for tea”", "it says “[b]You asked for tea”")
+        assert "▀▀▀" not in person.screen()  # No page is legible in blocks.
         assert "30 min" not in person.screen()  # A form's submission is never allowed in advance.
         await person.press("a", "n")
         await person.answer("Too dear")
@@ -92,7 +94,7 @@ async def test_a_standing_approval_is_listed_and_revoked(asking):
         fill.result()
         asking("fill", "[name=name]", "Ada")
         await person.no_longer_sees("Approve?")
-        await person.press("3", "home", "down", "x")
+        await person.press("0", "end", "x")
         await person.no_longer_sees("✓ fill on 127")
 
         late = asking.start("fill", "[name=name]", "Grace")
@@ -116,9 +118,16 @@ async def test_a_send_is_decided_at_a_glance_on_a_small_screen(lsearch, site):
     )
     lsearch("fill", "#to", "bo@harbour.example")
     lsearch("fill", "#note", "[b]For the mooring")
+    lsearch("open", site.page("<p>Another agent's page", "/other"), "--session", "other")
     async with workbench(lsearch, (80, 24)) as person:
+        await person.until(lambda: len(person.bench.state.texts) == 2)
         click = lsearch.start("click", "button")
-        await person.card()
+        first = await person.card()
+        await person.press("v")  # The page answers no script while its form is held.
+        await person.sees("│ To  bo@harbour.example", "[Pay]", "p pause", "D disconnect")
+        assert "Another agent's page" not in person.screen()
+        await person.press("v")
+        await person.card(unlike=first)
         await person.sees("POST /pay", "bo@harbour.example", "[b]For the mooring", "Allow once")
         assert "29.99" not in person.screen()
         await person.press("w")

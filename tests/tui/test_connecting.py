@@ -1,6 +1,7 @@
 """Getting a browser, and losing it or the helper."""
 
 import asyncio
+import re
 
 from tests.support.display import EverydayChrome
 from tests.tui.person import workbench
@@ -15,7 +16,7 @@ async def test_a_newcomer_is_led_to_a_connection_and_a_dead_helper_is_replaced(f
         await person.sees("✗")
         await person.press("backspace")
         await person.answer(str(chrome.port))
-        await person.sees("● Connected")
+        await person.sees("● Chrome")
 
         first = fresh.helper()
         first.kill()
@@ -23,7 +24,7 @@ async def test_a_newcomer_is_led_to_a_connection_and_a_dead_helper_is_replaced(f
         assert fresh.helper().pid != first.pid
         assert fresh("status")["status"]["state"] == "disconnected"
         await person.press("R")
-        await person.sees("● Connected")
+        await person.sees("● Chrome")
         assert fresh("profile", "create", "work")
         await person.press("1")
         await person.until(lambda: person.panes.connection.rows.items[-1].label == "work")
@@ -44,6 +45,7 @@ async def test_everyday_chrome_comes_with_a_careful_policy_and_a_countdown(
             await person.sees("▌Ask before sending")
             await person.press("enter")
             await person.sees("Waiting for Allow 0:", "choose Allow in its dialog")
+            assert not re.search("(?i)to (re)?connect|⏎ connect", person.screen())
             policy = fresh("policy", "show")["policy"]
             assert (policy["mode"], policy["tabs"]) == ("ask-to-send", "own")
             await asyncio.to_thread(everyday.answer, "allow", lambda: person.bench.state.connected)

@@ -48,6 +48,8 @@ def test_a_pages_escapes_never_reach_the_terminal_and_quitting_waits_for_no_page
         lsearch("read", url)
         terminal.wait_for("after")
         lsearch("snapshot")
+        terminal.wait_for("6 Elements•")
+        terminal.press("6")
         terminal.wait_for("@e")
         assert not re.search("\x1b\\[2J|\x1b\\[31;47m|\x1b]0;|\x9b", terminal.output)
 
@@ -58,6 +60,7 @@ def test_a_pages_escapes_never_reach_the_terminal_and_quitting_waits_for_no_page
         assert terminal.process.wait(60) == 0
         assert time.monotonic() - pressed < 10  # well before the page's own timeout
         until(lambda: terminal.is_restored)
+        terminal.wait_for("stays connected. `lsearch disconnect` ends that.")
 
 
 def test_a_burst_of_keys_lands_where_each_one_before_left_the_focus(lsearch, site, shop, engines):
@@ -87,7 +90,7 @@ def test_a_burst_of_keys_lands_where_each_one_before_left_the_focus(lsearch, sit
         site.wait_for(f"/{shortcuts}")
         until(lambda: shortcuts in [one["name"] for one in lsearch("sessions", "list")["sessions"]])
         terminal.forget()
-        terminal.wait_for("refused in")
+        terminal.wait_for("left to answer")
         terminal.press("p")  # It comes after all of those, and is the only pause.
         until(lambda: lsearch("status")["status"]["paused"])
         assert len(lsearch("approvals", "list")["approvals"]) == 1
@@ -119,7 +122,7 @@ def test_a_crash_restores_the_terminal_and_shows_no_values(lsearch, site, key):
 
 def test_no_color_gets_no_colours_and_sigterm_restores_the_terminal(lsearch):
     with Terminal([PROGRAM, "ui"], {**lsearch.env, "NO_COLOR": "1"}, (80, 24)) as terminal:
-        terminal.wait_for("● Connected")
+        terminal.wait_for("● Chrome")
         terminal.wait_for("┏━")
         assert not re.search(r"\x1b\[[\d;]*[34]8;", terminal.output)
         terminal.process.terminate()
@@ -128,10 +131,10 @@ def test_no_color_gets_no_colours_and_sigterm_restores_the_terminal(lsearch):
 
 def test_pictures_work_on_a_terminal_that_reports_no_size(lsearch, site):
     lsearch("open", site.page("<h1>Hello"))
-    with Terminal([PROGRAM], lsearch.env, (0, 0)) as terminal:
-        terminal.wait_for("● Connected")
+    with Terminal([PROGRAM], lsearch.env, (0, 0), has_sixel=True) as terminal:
+        terminal.wait_for("● Chrome")
         terminal.press("8")
-        terminal.wait_for("▀▀▀")
+        terminal.wait_for("\x1bP0;")
 
 
 @pytest.mark.parametrize(
@@ -139,7 +142,7 @@ def test_pictures_work_on_a_terminal_that_reports_no_size(lsearch, site):
     [
         (b"\x1b[6;18;9t\x1b[?62;4;22c", "foot", "SixelImage"),
         (b"\x1b[6;18;9t\x1b[?62;22c", "xterm-kitty", "TGPImage"),
-        (b"\x1b[6;18;9t\x1b[?4;6c", "xterm", "HalfcellImage"),
+        (b"\x1b[6;18;9t\x1b[?4;6c", "xterm", ""),
     ],
 )
 def test_graphics_are_used_where_the_terminal_has_them(reply, term, widget):

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lsearch_tui.storage.entries import no_details
 from tests.tui.person import sitting_at
 
 SCREENS = Path(__file__).with_name("screens")
@@ -19,9 +20,21 @@ URL = "https://shop.example/tea"
 STATUS = {"state": "connected", "mode": "existing", "browser": "Chrome/156.0.1", "paused": False}
 STATUS |= {"profile": "everyday"}
 POLICY = {"mode": "ask", "tabs": "own", "block": ["bank.example"], "allow": [], "locked": False}
-POLICY |= {"modeChosen": True}
+POLICY |= {"modeChosen": True, "actionsPerDay": None, "tokensPerDay": None}
 SESSION = {"name": "research", "number": 0, "isolated": False, "targetId": "B", "tabs": 1}
-SESSION |= {"task": None}
+SESSION |= {
+    "task": {"words": "Buy green tea", "sites": ["shop.example"]},
+    "paused": False,
+    "unread": 0,
+}
+OTHERS = [
+    SESSION | {"name": f"agent-{n}", "number": n, "task": None, "targetId": None}
+    for n in range(1, 8)
+]
+TEXT = [["# Sencha"], [{"role": "textbox", "name": "Name", "value": "Ada"}], ["Two left."]]
+FIELD = {"label": "Name", "name": "who", "value": "Ada", "typed": True}
+SEND = {"method": "POST", "url": "https://shop.example/order", "site": "shop.example", "times": 1}
+SEND |= {"fate": "sent", "status": 200, "note": None, "fields": [FIELD], "approval": None}
 TABS = [
     {"targetId": "A", "title": "Inbox", "url": "https://mail.example/", "session": None},
     {"targetId": "B", "title": "煎茶 Sencha 🍵", "url": URL, "session": "research"},
@@ -71,6 +84,7 @@ APPROVAL = {"id": 7, "session": "research", "source": "cli", "url": URL, "site":
 APPROVAL |= {"summary": 'fill textbox "Name" on shop.example', "element": 'textbox "Name"'}
 APPROVAL |= {"value": "Ada", "canStand": True, "covers": "each fill on shop.example"}
 APPROVAL |= {"task": None, "reason": None, "request": None, "fields": [], "prices": []}
+APPROVAL |= {"why": "The form needs a name", "targetId": "B"}
 
 
 def state(status=None, **more):
@@ -84,9 +98,9 @@ def state(status=None, **more):
     return {"type": "state", "state": {"status": STATUS | (status or {}), **usual, **more}}
 
 
-def working(action):
+def working(action, **more):
     entry = {
-        "id": list(SHOWN).index(action),
+        "id": [*SHOWN, "click"].index(action),
         "time": "2026-01-01T09:30:00",
         "session": "research",
         "source": "cli",
@@ -97,9 +111,12 @@ def working(action):
         "url": URL,
         "outcome": "ok",
         "ms": 812,
+        "command": f"lsearch {action} sencha",
+        "message": None,
     }
+    entry |= no_details() | {"sendsSeen": True, **more}
     tabs = {"type": "tabs", "tabs": [{**tab, "granted": False} for tab in TABS]}
-    return [state(), tabs, {"type": "entry", "entry": entry, "result": SHOWN[action]}]
+    return [state(), tabs, {"type": "entry", "entry": entry, "result": SHOWN.get(action)}]
 
 
 def away(name, **more):
@@ -114,7 +131,11 @@ SCENES = {
     "elements": (lambda: working("look"), "6"),
     "cookies": (list, "7"),
     "zoomed": (list, "5z"),
-    "disconnected": (lambda: away("disconnected"), "z1"),
+    "agent": (lambda: working("click", why="It is in stock", sends=[SEND]), "z9"),
+    "action": (list, "k"),
+    "policy": (list, "0"),
+    "eight-agents": (lambda: [state(sessions=[SESSION, *OTHERS])], "3G"),
+    "disconnected": (lambda: away("disconnected"), "1"),
     "approval": (lambda: [state(approvals=[APPROVAL | {"expiresAt": time.time() + 300}])], ""),
 }
 
@@ -126,6 +147,9 @@ class Recording:
     def supervise(self, hear, ended):
         self.hear = hear
         return SimpleNamespace(close=lambda: None)
+
+    def text(self, tab, known):
+        return {"stamp": 1, "url": URL, "lines": TEXT, "isCut": False}
 
     def call(self, action, *_, **__):
         return ANSWERS[action]
@@ -159,3 +183,4 @@ async def test_the_key_screens(size, tmp_path):
             await person.pilot.pause(0)
             await person.press(*keys)
             await compare(person, name)
+            assert re.search("p pause  D disconnect", person.screen().split("\n")[-1])

@@ -50,5 +50,7 @@ def test_the_first_paint_waits_for_no_import_of_the_core():
     script = "import sys, lsearch_tui.tui.run, lsearch_tui.tui.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     rooms = set(re.findall(r"\blsearch_tui\.(\w+)", loaded))
-    assert rooms == {"base", "helper", "supervision", "tui"}
-    assert set(re.findall(r"\blsearch_tui\.supervision\.(\w+)", loaded)) == {"notices", "card_text"}
+    assert rooms == {"base", "helper", "storage", "supervision", "tui"}
+    assert re.findall(r"\blsearch_tui\.storage\.(\w+)", loaded) == ["entries"]
+    light = {"notices", "card_text", "story"}
+    assert set(re.findall(r"\blsearch_tui\.supervision\.(\w+)", loaded)) == light

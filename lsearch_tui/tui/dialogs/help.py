@@ -20,7 +20,8 @@ def _section(app: App[None], title: str, bindings: Iterable[BindingType]) -> lis
 
 def keys(app: App[None], panes: Iterable[Pane], focused: Pane) -> Details:
     """The focused pane's keys come first."""
-    jumps = [span for pane in panes for span in hint(f"`{pane.NUMBER}` {pane.NAME}  ", "")]
+    numbered = sorted((it.NUMBER, it.NAME) for it in panes if it.NUMBER is not None)
+    jumps = [span for number, name in numbered for span in hint(f"`{number}` {name}  ", "")]
     everywhere = (b for b in Binding.make_bindings(app.BINDINGS) if not b.key.isdigit())
     lines = [
         *_section(app, focused.NAME, focused.BINDINGS),

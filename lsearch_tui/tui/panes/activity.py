@@ -2,75 +2,118 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import work
 from textual.binding import Binding, BindingType
+from textual.message import Message
 
-from lsearch_tui.tui import wording
-from lsearch_tui.tui.dialogs.details import Details
-from lsearch_tui.tui.panes.pane import FILTER, ListPane
-from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, fit, hint, spread
+from lsearch_tui.supervision import story
+from lsearch_tui.tui import entry_lines
+from lsearch_tui.tui.journal import KEPT, is_agents
+from lsearch_tui.tui.panes.pane import FILTER, STEERING, ListPane
+from lsearch_tui.tui.state import NOTHING, Subject
+from lsearch_tui.tui.text import Line, hint, joined
 
 if TYPE_CHECKING:
     from lsearch_tui.actions.records import Journal
     from lsearch_tui.storage.entries import Entry
 
-KEPT = 10_000
 FIRST_PART = 200  # enough to fill the pane while the rest is on its way
 
 
-def _local(entry: Entry) -> datetime:
-    return datetime.fromisoformat(entry["time"]).astimezone()
+def _words(entry: Entry) -> str:
+    """Those that find it."""
+    words = ["agent" if is_agents(entry) else "you", entry["session"], entry["action"]]
+    words += [entry["summary"], entry["outcome"], entry["url"] or "", entry["why"] or ""]
+    words += [story.outcome_words(entry)] if entry["outcome"] != "ok" else []
+    words += [f"{story.send_words(it)} {it['fate']}" for it in entry["sends"]]
+    return " ".join(words).casefold()
 
 
 class ActivityPane(ListPane["Entry"]):
     NAME, NUMBER, NEEDS_BROWSER, TAIL = "Activity", 9, False, True
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "details", "details", tooltip="Show the details and the command"),
+        Binding("s", "toggle_sends", "sends only", tooltip="Show only what sends, or all again"),
+        *STEERING,
         FILTER,
+        Binding("enter", "details", "details", tooltip="Go into its preview"),
         Binding("c", "copy", "copy command"),
-        Binding("r", "load", show=False),
     ]
+
+    class Loaded(Message):
+        """The whole journal is here."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._entries: dict[int, tuple[str, Entry]] = {}  # by id, with the words that find it
-
-    def add(self, entry: Entry) -> None:
-        known = self._entries.get(entry["id"])
-        if known is None or known[1]["outcome"] == "running":
-            who = "you" if entry["source"] == "workbench" else "agent"
-            words = (who, entry["session"], entry["action"], entry["summary"], entry["outcome"])
-            self._entries[entry["id"]] = f"{' '.join(words)} {entry['url'] or ''}".casefold(), entry
-        if len(self._entries) > KEPT:
-            del self._entries[min(self._entries)]
+        self._only_sends = False
+        self._listed_for: object = None
+        self._described: dict[int, tuple[str, Entry]] = {}
 
     @work(exclusive=True)
-    async def action_load(self) -> None:
+    async def load(self) -> None:
+        journal = self.state.journal
         with self.working("Reading the journal"):
             for limit in (FIRST_PART, KEPT):
+                journal.begin_loading()
                 reply = await self.app.call("journal", {"limit": limit}, {"session": None})
-                entries = cast("Journal", reply)["entries"]
-                for entry in entries:
-                    self.add(entry)
-                self._entries = dict(sorted(self._entries.items()))
-                self.state_changed()
+                journal.load(entries := cast("Journal", reply)["entries"])
+                self.app.redraw()
                 if len(entries) < limit:
                     break
+            self.post_message(self.Loaded())
+
+    def _searchable(self) -> dict[int, tuple[str, Entry]]:
+        known = self._described
+        self._described = {
+            number: pair if (pair := known.get(number)) and pair[1] is it else (_words(it), it)
+            for number, it in self.state.journal.entries.items()
+        }
+        return self._described
+
+    async def action_filter(self) -> None:
+        await super().action_filter()
+        self._searchable()  # while the person reaches for the first key
 
     def state_changed(self) -> None:
-        self.show(self.matching(self._entries.values()))
+        journal = self.state.journal
+        if self._listed_for == (wanted := (journal.version, self._only_sends, self.filter_text)):
+            self.rows.refresh()
+            self.redraw()
+            return
+        self._listed_for, entries = wanted, list(journal.entries.values())
+        if self.filter_text:
+            entries = self.matching(self._searchable().values())
+        self.show([it for it in entries if it["sends"]] if self._only_sends else entries)
+
+    @property
+    def is_live(self) -> bool:
+        return self.rows.index is None or not self.rows.items
+
+    def subject(self) -> Subject:
+        if (entry := self.rows.selected) and not self.is_live:
+            return Subject("entry", str(entry["id"]))
+        return Subject("agent", name) if (name := self.state.agent) else NOTHING
+
+    def steered(self) -> str | None:
+        return self.state.agent_of(self.subject())
 
     def when_empty(self) -> list[Line]:
         if self.filter_text:
             return [hint("Nothing matches. `esc` clears the filter.")]
-        return [hint('What agents do appears here. Try `lsearch search "hello"` in another shell.')]
+        if self._only_sends:
+            return [hint("Nothing has been sent. `s` shows everything.")]
+        return [hint("What agents do appears here.")]
 
     def summary(self) -> Line:
-        shown = f"{len(self.rows.items):,} of {len(self._entries):,} · " if self.filter_text else ""
-        return hint(shown + ("live" if self.rows.index is None else "`end` back to live"))
+        total = len(self.state.journal.entries)
+        return joined(
+            [
+                hint("sends only", entry_lines.SENT) if self._only_sends else [],
+                hint(f"{len(self.rows.items):,} of {total:,}") if self.filter_text else [],
+                hint("live" if self.is_live else "`end` back to live"),
+            ]
+        )
 
     def back_out(self) -> bool:
         if super().back_out():
@@ -81,36 +124,22 @@ class ActivityPane(ListPane["Entry"]):
     def identify(self, item: Entry) -> object:
         return item["id"]
 
-    def _who(self, entry: Entry) -> Line:
-        who = self.state.who(entry["session"])
-        by_person = entry["source"] == "workbench" and who.text != "you"
-        return [Span("you as " * by_person, BOLD), who]
+    def height_of(self, item: Entry) -> int:
+        return entry_lines.height(item)
 
     def draw(self, item: Entry, width: int) -> list[Line]:
-        sign, outcome = wording.outcome(item), item["outcome"]
-        words = {"ok": Span(wording.duration(item["ms"]), MUTED), "running": Span("…", MUTED)}
-        left = [Span(f"{_local(item):%H:%M:%S} ", MUTED), sign, Span(" ")]
-        left += [*fit(self._who(item), 10 if width < 100 else 14), Span(f" {item['summary']}")]
-        return [spread(left, [words.get(outcome) or sign.saying(outcome)], width)]
+        name = entry_lines.name_column(self.state, item)
+        return entry_lines.row(item, name, width)
 
-    def action_details(self) -> None:
-        if not (entry := self.rows.selected):
-            return
-        outcome = f"{entry['outcome']}, after {wording.duration(entry['ms'])}"
-        lines = [
-            [wording.outcome(entry), Span(" "), *self._who(entry), Span(f" {entry['summary']}")],
-            [],
-            *wording.facts(
-                When=f"{_local(entry):%Y-%m-%d %H:%M:%S}",
-                Through=entry["source"],
-                Page=entry["url"],
-                Outcome="running" if entry["outcome"] == "running" else outcome,
-                Message=entry["message"],
-            ),
-            [],
-            [Span("$ ", MUTED), Span(entry["command"], "$accent")],
-        ]
-        self.app.push_screen(Details(f"Action {entry['id']}", lines, entry["command"]))
+    def action_toggle_sends(self) -> None:
+        self._only_sends = not self._only_sends
+        self.rows.select(None)
+        self.state_changed()
+
+    async def action_details(self) -> None:
+        if self.rows.items:
+            self.rows.select(len(self.rows.items) - 1 if self.is_live else self.rows.index)
+            await self.app.run_action("pane('Preview')")
 
     def action_copy(self) -> None:
         if entry := self.rows.selected:

@@ -1,155 +1,109 @@
-"""Agents: the policy that binds them, their sessions, and what each is allowed for now."""
+"""Agents: what each is for, what it is doing, and whether it needs the person."""
 
-import time
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import work
 from textual.binding import Binding, BindingType
 
-from lsearch_tui.tui import take_over, wording
-from lsearch_tui.tui.dialogs.form import Answers, Form, FormField
+from lsearch_tui.tui import entry_lines, take_over, wording
 from lsearch_tui.tui.dialogs.picker import Confirm, Menu, MenuItem
-from lsearch_tui.tui.panes.pane import ListPane, ReadRequested
-from lsearch_tui.tui.state import PERSON
-from lsearch_tui.tui.text import BAD, GOOD, MUTED, WARNING, Line, Span, hint, spread
+from lsearch_tui.tui.journal import count_sent
+from lsearch_tui.tui.panes.pane import STEERING, ListPane, ReadRequested
+from lsearch_tui.tui.state import NOTHING, Subject
+from lsearch_tui.tui.text import MUTED, WARNING, Line, Span, fit, hint, joined, spread
 
-CHOICES = {
-    "mode": [
-        MenuItem("allow", "allow", "Agents act freely, and you see it all"),
-        MenuItem("ask-to-send", "ask-to-send", "You approve what is sent, and nothing else"),
-        MenuItem("ask", "ask", "You approve whatever could change something"),
-        MenuItem("read-only", "read-only", "Agents search and read, and no more"),
-    ],
-    "tabs": [
-        MenuItem("all", "all", "Agents may use your tabs too"),
-        MenuItem("own", "own", "Only the tabs that they open, or that you grant"),
-    ],
-}
+if TYPE_CHECKING:
+    from lsearch_tui.core.overview import SessionView
 
 
-@dataclass
-class AgentsRow:
-    kind: Literal["session", "task", "standing", "mode", "tabs", "rule"]
-    name: str
-    left: Line
-    right: Line
-
-
-class AgentsPane(ListPane[AgentsRow]):
+class AgentsPane(ListPane["SessionView"]):
     NAME, NUMBER, NEEDS_BROWSER = "Agents", 3, False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "choose", tooltip="Take over the session, or change the setting"),
-        Binding("x", "remove", "end", tooltip="End the session, task, approval or rule"),
-        Binding("b", "block", "block a site"),
+        *STEERING,
+        Binding("enter", "take_over", "take over", tooltip="Act in its session, or hand that back"),
+        Binding("x", "end", "end", tooltip="End its session, its task or an approval"),
+        Binding("b", "app.block", show=False, tooltip="Block a site"),
     ]
+    lines_each = 2
 
-    def _doing(self, session: str) -> Line:
-        state = self.state
-        if any(one["session"] == session for one in [*state.approvals, *state.handoffs]):
-            return [Span("⚑ needs you", WARNING)]
-        if session == state.acting_as:
-            return [Span("taken over", WARNING)]
-        entry = state.latest.get(session)
-        if entry and entry["outcome"] == "running":
-            words = "held" if state.paused else entry["action"]
-            return [wording.outcome(entry), Span(f" {words}")]
-        return hint("idle")
-
-    def _sessions(self) -> list[AgentsRow]:
-        state, items = self.state, []
-        for session in state.sessions:
-            if (name := session["name"]) == PERSON:
-                continue
-            left = [Span("● ", state.colour(name)), state.who(name)]
-            left += [Span(" isolated" * session["isolated"], MUTED)]
-            items.append(AgentsRow("session", name, left, self._doing(name)))
-            if task := session["task"]:
-                items.append(
-                    AgentsRow("task", name, [Span("  ▸ ", MUTED), Span(task["words"])], [])
-                )
-            for one in (one for one in state.standing if one["session"] == name):
-                left = [Span("  ✓ ", GOOD), Span(f"{one['action']} on {one['site']}")]
-                until = time.strftime("to %H:%M", time.localtime(one["expiresAt"]))
-                items.append(AgentsRow("standing", str(one["id"]), left, hint(until)))
-        return items
-
-    def _policy(self) -> list[AgentsRow]:
-        if not (policy := self.state.policy):
-            return []
-        items = [
-            AgentsRow("mode", policy["mode"], hint("Mode"), [Span(policy["mode"])]),
-            AgentsRow("tabs", policy["tabs"], hint("Tabs they may use"), [Span(policy["tabs"])]),
-        ]
-        rules = (("⊘ ", BAD, "blocked", policy["block"]), ("✓ ", GOOD, "allowed", policy["allow"]))
-        for sign, style, words, sites in rules:
-            items += [
-                AgentsRow("rule", s, [Span(sign, style), Span(s)], hint(words)) for s in sites
-            ]
-        return items
+    def height_of(self, item: SessionView) -> int:
+        return self.lines_each
 
     def state_changed(self) -> None:
-        untouched = not (self.rows.active or self.rows.index)
-        self.show([*self._sessions(), *self._policy()], from_top=untouched)
+        self.show(agents := self.state.agents)
+        names = [it["name"] for it in agents]
+        if not self.is_current and (watched := self.state.agent_of(self.state.subject)) in names:
+            self.rows.place_cursor(names.index(watched))
+
+    def subject(self) -> Subject:
+        return Subject("agent", it["name"]) if (it := self.rows.selected) else NOTHING
+
+    def steered(self) -> str | None:
+        return self.rows.selected["name"] if self.rows.selected else None
 
     def when_empty(self) -> list[Line]:
-        error = self.state.status and self.state.status.get("error")
-        return [[Span(f"✗ {error['message']}", BAD)]] if error else [wording.connection(self.state)]
+        return [hint("No agent yet." if self.state.status else "")]
 
     def summary(self) -> Line:
-        agents = sum(session["name"] != PERSON for session in self.state.sessions)
-        locked = " · locked" if self.state.policy and self.state.policy["locked"] else ""
-        return hint((wording.count(agents, "session") if agents else "none yet") + locked)
+        agents = len(self.rows.items)
+        if (unseen := agents - self.size.height // self.lines_each) <= 0:
+            return []
+        return hint(f"{unseen:,} more: `{'↑ ↓' if self.is_current else '3'}`")
 
-    def identify(self, item: AgentsRow) -> object:
-        return item.kind, item.kind in CHOICES or item.name
+    def identify(self, item: SessionView) -> object:
+        return item["name"]
 
-    def draw(self, item: AgentsRow, width: int) -> list[Line]:
-        return [spread(item.left, item.right, width)]
+    def draw(self, item: SessionView, width: int) -> list[Line]:
+        state, name = self.state, item["name"]
+        last = state.journal.doing(name) or state.journal.latest.get(name)
+        doing = entry_lines.step(last) if last else hint("nothing done yet")
+        sent = count_sent(state.journal.sending_by(name))
+        marks = [
+            [Span("✉", WARNING)] if item["unread"] else [],
+            [Span(f"↑{sent:,}", entry_lines.SENT)] if sent else [],
+            [entry_lines.agent_state(state, name)],
+        ]
+        who = [Span("● ", state.colour(name)), *fit([state.who(name)], state.name_width), Span(" ")]
+        right = [Span(" "), *joined(marks, Span(" "))]
+        if self.lines_each == 1:
+            return [spread([*who, *doing], right, width)]
+        tab = state.tab_of(name)
+        about = [Span(wording.title_of(tab), MUTED)] if tab else []
+        about = [Span(item["task"]["words"])] if item["task"] else about
+        muted = [doing[0], *(Span(it.text, MUTED) for it in doing[1:])]
+        return [spread([*who, *about], right, width), [Span("  "), *muted]]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        kind = self.rows.selected and self.rows.selected.kind
-        suited = {"open": ("session", *CHOICES), "remove": ("session", "task", "standing", "rule")}
-        return action not in suited or kind in suited[action]
+        return bool(self.rows.selected) and super().check_action(action, parameters)
 
     @work
-    async def choose(self, setting: Literal["mode", "tabs"]) -> None:
-        options, now = CHOICES[setting], self.state.policy and self.state.policy[setting]
-        start = next((n for n, option in enumerate(options) if option.value == now), 0)
-        title = "What agents may do" if setting == "mode" else "Which tabs agents may use"
-        if chosen := await Menu(title, options, start=start).ask():
-            parameter = "mode" if setting == "mode" else "which"
-            await self.app.attempt(f"policy {setting}", {parameter: chosen})
-
-    @work
-    async def action_open(self) -> None:
-        if not (item := self.rows.selected):
+    async def action_take_over(self) -> None:
+        if not (name := self.steered()):
             return
-        if item.kind == "mode" or item.kind == "tabs":
-            self.choose(item.kind)
-        elif item.name == self.state.acting_as:
+        if name == self.state.acting_as:
             await take_over.end(self.app)
-        elif await take_over.offer(self.app, item.name):
+        elif await take_over.offer(self.app, name):
             self.post_message(ReadRequested())
 
     @work
-    async def action_remove(self) -> None:
-        if not (item := self.rows.selected):
+    async def action_end(self) -> None:
+        if not (session := self.rows.selected):
             return
-        if item.kind == "standing":
-            await self.app.attempt("approvals revoke", {"id": int(item.name)})
-        elif item.kind == "task":
-            if await Confirm("End this task, and its bounds?", item.left).ask():
-                await self.app.attempt("task end", {"name": item.name})
-        elif item.kind == "rule":
-            if await Confirm("Remove this rule?", item.left).ask():
-                await self.app.attempt("policy remove", {"sites": [item.name]})
-        elif await Confirm("Close this session and its tabs?", item.left).ask():
-            await self.app.attempt("sessions close", {"name": item.name})
-
-    def action_block(self) -> None:
-        async def block(answers: Answers) -> object:
-            return await self.app.call("policy block", {"sites": answers["sites"].split()})
-
-        field = FormField("sites", "Site", placeholder="bank.example, *.host or host/path")
-        self.app.push_screen(Form("Keep agents away from a site", [field], block))
+        name, who = session["name"], [self.state.who(session["name"])]
+        options: list[MenuItem[tuple[str, dict[str, object]]]] = [
+            MenuItem(("approvals revoke", {"id": it["id"]}), "An approval", it["action"])
+            for it in self.state.standing
+            if it["session"] == name
+        ]
+        if task := session["task"]:
+            options.append(MenuItem(("task end", {"name": name}), "Its task", task["words"]))
+        options.append(MenuItem(("sessions close", {"name": name}), "Its session", "and its tabs"))
+        if len(options) > 1:
+            chosen = await Menu("End what?", options, text=[who]).ask()
+        else:
+            is_sure = await Confirm("Close this session and its tabs?", who).ask()
+            chosen = options[0].value if is_sure else None
+        if chosen:
+            await self.app.attempt(*chosen)

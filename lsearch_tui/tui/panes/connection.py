@@ -17,7 +17,7 @@ from lsearch_tui.tui.dialogs.form import Answers, Form, FormField
 from lsearch_tui.tui.dialogs.picker import Menu, MenuItem
 from lsearch_tui.tui.panes.connection_guide import ConnectionGuide
 from lsearch_tui.tui.panes.pane import ListPane
-from lsearch_tui.tui.text import BOLD, MUTED, Line, Span, hint, spread
+from lsearch_tui.tui.text import BOLD, MUTED, WARNING, Line, Span, hint, spread
 
 if TYPE_CHECKING:
     from lsearch_tui.actions.doctor import Diagnosis
@@ -131,7 +131,6 @@ class ConnectionPane(ListPane[ConnectionOption]):
             ways += _ways_for(self._installed)
             ways += [_way_to(one) for one in self._profiles.values() if not one["builtIn"]]
         state, self._state = self._state, self.state.connection
-        self.rows.styles.height = len(ways)
         self.rows.show(ways, from_top=bool(again) and state != self._state)
         if self.state.connected and state != self._state:
             self.error = None
@@ -144,7 +143,15 @@ class ConnectionPane(ListPane[ConnectionOption]):
         self.guide.explain(choice, self.error, self.busy)
 
     def is_folded(self) -> bool:
+        if self.state.consent_ends:  # Nothing may suggest connecting while Chrome is asking.
+            return True
         return not self.is_current and self.state.connection in ("starting", "connected")
+
+    def wanted_rows(self) -> int:
+        return 2 if self.is_folded() else 2 + len(self.rows.items)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return not self.state.consent_ends
 
     def shows_errors(self) -> bool:
         return self.guide.display
@@ -155,10 +162,8 @@ class ConnectionPane(ListPane[ConnectionOption]):
         detail = [Span(kind, MUTED)] if kind else []
         name = [Span(wording.browser(state), MUTED)] * (self.size.width > 23)
         if state.consent_ends:
-            detail = hint("Chrome is asking you.")
-        first = spread(
-            wording.connection(state), name * (not state.consent_ends), self.size.width - 2
-        )
+            return [[Span("◔ Waiting for Allow", f"bold {WARNING}")], hint("  Chrome is asking.")]
+        first = spread(wording.connection(state), name, self.size.width - 2)
         below = detail or hint("" if self.is_folded() else "Choose one below.")
         return [first, [Span("  "), *below]]
 
@@ -166,7 +171,7 @@ class ConnectionPane(ListPane[ConnectionOption]):
         return item.label, item.browser
 
     def draw(self, item: ConnectionOption, width: int) -> list[Line]:
-        return [spread([Span(item.label)], [Span(item.note, MUTED)] * (width > 25), width)]
+        return [spread([Span(item.label)], [Span(item.note, MUTED)], width)]
 
     def action_connect(self) -> None:
         self.connect(self.rows.selected)

@@ -53,7 +53,7 @@ class CookiesPane(ListPane[ListedCookie], WorkPane):
         self._cookies: list[ListedCookie] = []
 
     def shown(self) -> None:
-        tab = self.state.tab_of(self.state.watched)
+        tab = self.state.watched_tab
         if tab and tab["url"].startswith("http"):
             self._url = tab["url"]
         self.action_load()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from textual import getters
+from textual import getters, work
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
@@ -14,14 +14,22 @@ from textual.message import Message
 from textual.widget import Widget
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.tui import wording
+from lsearch_tui.tui import steering, wording
 from lsearch_tui.tui.base_app import BaseApp
+from lsearch_tui.tui.dialogs.receipt import show_receipt
+from lsearch_tui.tui.state import NOTHING, Subject
 from lsearch_tui.tui.text import MUTED, Line, Span, content, hint
 from lsearch_tui.tui.widgets.rows import MOVES, Rows
 from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 
 T = TypeVar("T")
 FILTER = Binding("f", "filter", "filter")
+STEERING = [
+    Binding("t", "tell", "tell", tooltip="Tell this agent something"),
+    Binding("P", "hold('pause')", "pause it", tooltip="Pause this agent alone"),
+    Binding("P", "hold('resume')", "resume it", tooltip="Let it go on"),
+    Binding("r", "receipt", "receipt", tooltip="See or save this agent's receipt"),
+]
 
 
 @dataclass
@@ -35,11 +43,13 @@ class Pane(Vertical, can_focus=True):
     """A heading over a body. The pane itself holds the focus, whatever it is showing."""
 
     NAME: ClassVar[str]
-    NUMBER: ClassVar[int]
+    NUMBER: ClassVar[int | None]
     NEEDS_BROWSER: ClassVar[bool] = True
     app = getters.app(BaseApp)
     body: Widget
     is_current = False  # it has the focus, or had it last
+    neighbours: Sequence["Pane"] = ()  # those that take turns with it in one place
+    fresh = False  # it changed while out of sight
 
     def __init__(self) -> None:
         super().__init__(id=self.NAME.lower())
@@ -92,6 +102,8 @@ class Pane(Vertical, can_focus=True):
         return wording.without_browser(self.state)
 
     def title(self) -> Line:
+        if self.neighbours:
+            return shared_title(self.neighbours, self)
         return [Span(f"{self.NUMBER} {self.NAME}")]
 
     def heading(self) -> list[Line]:
@@ -128,7 +140,7 @@ class Pane(Vertical, can_focus=True):
         if self.busy:
             summary = hint(f"◌ {self.busy}… `esc` stops") if not notice else hint("`esc` stops")
         elif self.NEEDS_BROWSER and not self.state.connected and not notice:
-            summary = hint("○ Offline: `R` reconnects", "$error")
+            summary = wording.next_step(self.state)
         if self.has_focus:
             self.refresh_bindings()
         borders = content([self.title()]), content([summary])
@@ -157,6 +169,10 @@ class Pane(Vertical, can_focus=True):
         """What the person has typed to filter or find."""
         return self._filter.value if self._filter else ""
 
+    @property
+    def is_filtering(self) -> bool:
+        return bool(self._filter and self._filter.display)
+
     def filter_changed(self) -> None:
         self.state_changed()
 
@@ -180,9 +196,31 @@ class Pane(Vertical, can_focus=True):
         if self._filter and self.screen.focused is not self._filter:
             self._filter.value, self._filter.display = "", False
 
+    def steered(self) -> str | None:
+        """The agent that the `STEERING` keys are for."""
+        return None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action not in ("tell", "hold"):
+            return True
+        session = self.state.session(self.steered() or "")
+        return bool(session and (action == "tell" or session["paused"] == ("resume" in parameters)))
+
+    @work(group="steering")
+    async def action_tell(self) -> None:
+        await steering.tell(self.app, self.steered() or "")
+
+    @work(group="steering")
+    async def action_hold(self, verb: str) -> None:
+        await self.app.attempt(f"sessions {verb}", {"name": self.steered()})
+
+    @work(group="steering")
+    async def action_receipt(self) -> None:
+        await show_receipt(self.app, self.steered())
+
     def back_out(self) -> bool:
         """Undo one thing for Escape. False if there is nothing to undo."""
-        if self._filter and self._filter.display:
+        if self.is_filtering:
             self.screen.set_focus(self)
             self.clear_filter()
         elif self.busy:
@@ -194,12 +232,11 @@ class Pane(Vertical, can_focus=True):
 
 class ListPane(Pane, Generic[T]):
     BINDINGS: ClassVar[list[BindingType]] = [*MOVES]
-    LINES_EACH: ClassVar[int] = 1
     TAIL: ClassVar[bool] = False
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = Rows[T](self.draw, self.identify, lines_each=self.LINES_EACH, tail=self.TAIL)
+        self.rows = Rows[T](self.draw, self.identify, height_of=self.height_of, tail=self.TAIL)
         self.body = self.rows
 
     def draw(self, item: T, width: int) -> Sequence[Line]:
@@ -207,6 +244,16 @@ class ListPane(Pane, Generic[T]):
 
     def identify(self, item: T) -> object:
         raise NotImplementedError
+
+    def height_of(self, item: T) -> int:
+        return 1
+
+    def wanted_rows(self) -> int:
+        return len(self.rows.items)
+
+    def subject(self) -> Subject:
+        """What the Preview pane shows for the selected row."""
+        return NOTHING
 
     def has_nothing(self) -> bool:
         return not self.rows.items
@@ -239,12 +286,7 @@ class WorkPane(Pane):
     """One of the panes that take turns in the work area, with the person's work or an agent's."""
 
     SHOWS: ClassVar[tuple[str, ...]] = ()  # the actions whose results it presents
-    neighbours: Sequence["WorkPane"] = ()
     owner = ""  # the session that got what is shown
-    fresh = False  # it changed while out of sight
-
-    def title(self) -> Line:
-        return work_area_title(self.neighbours, self)
 
     def present(self, result: object, session: str) -> None:
         self.owner, self.error, self.fresh = session, None, not self.display
@@ -256,10 +298,11 @@ class WorkPane(Pane):
         return [Span("by ", MUTED), self.state.who(self.owner)]
 
 
-def work_area_title(panes: Sequence[WorkPane], front: WorkPane | None) -> Line:
+def shared_title(panes: Sequence[Pane], front: Pane | None) -> Line:
     title = []
     for pane in panes:
-        name = f" {pane.NUMBER} {pane.NAME}{'•' if pane.fresh else ' '}"
+        key = "" if pane.NUMBER is None else f" {pane.NUMBER}"
+        name = f"{key} {pane.NAME}{'•' if pane.fresh else ' '}"
         style = "reverse" if pane is front else f"not bold {MUTED}"
-        title.append(Span(name, style, f"app.pane({pane.NUMBER})"))
+        title.append(Span(name, style, f"app.pane({pane.NAME!r})"))
     return title

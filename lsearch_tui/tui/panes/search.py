@@ -42,7 +42,7 @@ def _label(engine: str) -> str:
 
 
 class SearchPane(ListPane[Row], WorkPane):
-    NAME, NUMBER, LINES_EACH, SHOWS = "Search", 4, 2, ("search",)
+    NAME, NUMBER, SHOWS = "Search", 4, ("search",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "read", "read", tooltip="Read the result"),
         Binding(
@@ -68,6 +68,7 @@ class SearchPane(ListPane[Row], WorkPane):
         self._filters: dict[str, str] = {}
         self._history: dict[str, str] = {}  # who asked, by query
         self._side_by_side, self._column = False, 0
+        self._is_spaced = False  # a blank line follows each result
 
     async def _chosen_engines(self) -> str:
         if not self._engines:
@@ -112,8 +113,11 @@ class SearchPane(ListPane[Row], WorkPane):
         if self._side_by_side:
             rows = list(zip_longest(*(findings.engines[e]["results"] for e in findings.answering)))
         self._column = min(self._column, len(rows[0]) - 1) if rows else 0
-        self.rows.spaced = 3 * len(rows) <= self.size.height - len(self.heading()) + 1
+        self._is_spaced = 3 * len(rows) <= self.size.height - len(self.heading())
         self.show(rows, from_top=from_top)
+
+    def height_of(self, item: Row) -> int:
+        return 2 + self._is_spaced
 
     def state_changed(self) -> None:
         self._list(from_top=False)

@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import work
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
-from lsearch_tui.tui import take_over
+from lsearch_tui.tui import take_over, wording
 from lsearch_tui.tui.dialogs.form import Answers, Form, FormField
 from lsearch_tui.tui.dialogs.picker import Confirm
 from lsearch_tui.tui.panes.pane import FILTER, ListPane, ReadRequested
-from lsearch_tui.tui.state import PERSON
+from lsearch_tui.tui.state import NOTHING, PERSON, Subject
 from lsearch_tui.tui.text import MUTED, WARNING, Line, Span, crop, hint, spread
-from lsearch_tui.tui.wording import count, site
+from lsearch_tui.tui.wording import count, title_of
 
 if TYPE_CHECKING:
     from lsearch_tui.core.overview import Tab
-
-
-def title_of(tab: Tab) -> str:
-    return tab["title"][:300] or site(tab["url"]) or "New tab"
 
 
 class TabsPane(ListPane["Tab"]):
@@ -31,7 +25,7 @@ class TabsPane(ListPane["Tab"]):
         Binding("enter", "use", "use", tooltip="Work in this tab, and read it"),
         Binding("n", "new", "new", tooltip="Open a tab"),
         Binding("x", "close", "close", tooltip="Close the tab"),
-        Binding("v", "view", "view", tooltip="Watch it in the View pane"),
+        Binding("v", "app.pane('View')", "view", tooltip="Watch it in the View pane"),
         Binding(
             "b", "send('focus')", "bring forward", tooltip="Bring it to the front in the browser"
         ),
@@ -41,10 +35,6 @@ class TabsPane(ListPane["Tab"]):
         Binding("t", "send('revoke')", "take back", tooltip="Take it back from agents"),
         FILTER,
     ]
-
-    @dataclass
-    class ViewRequested(Message):
-        tab: str
 
     def state_changed(self) -> None:
         # The browser lists them in an order that changes, and rows must stay where they are.
@@ -56,7 +46,13 @@ class TabsPane(ListPane["Tab"]):
         return [hint("No tab matches." if self.filter_text else "No tabs. `n` opens one.")]
 
     def when_disconnected(self) -> list[Line]:
-        return [hint("" if self.state.connection == "starting" else "Press `1` to connect.")]
+        return [wording.next_step(self.state)]
+
+    def wanted_rows(self) -> int:
+        return len(self.state.tabs) + self.is_filtering
+
+    def subject(self) -> Subject:
+        return Subject("tab", it["targetId"]) if (it := self.rows.selected) else NOTHING
 
     def summary(self) -> Line:
         return hint(count(len(self.rows.items), "tab")) if self.rows.items else []
@@ -66,12 +62,19 @@ class TabsPane(ListPane["Tab"]):
 
     def draw(self, item: Tab, width: int) -> list[Line]:
         state, owner = self.state, item["session"]
-        workers = [s["name"] for s in state.sessions if s["targetId"] == item["targetId"]]
+        workers = state.workers_in(item)
         mark = Span("● ", state.colour(workers[0])) if workers else Span("○ ", MUTED)
         whose = [state.who(owner)] if owner else [Span("granted" * item["granted"], WARNING)]
         if "dialog" in item:
             mark = Span("! ", f"bold {WARNING}")
-        return [spread([mark, Span(title_of(item))], crop(whose, width * 2 // 5), width)]
+        page = [mark, Span(title_of(item)), Span(f"  {wording.site(item['url'])}", MUTED)]
+        return [
+            spread(
+                page if item["title"] != item["url"] else page[:2],
+                crop(whose, width * 2 // 5),
+                width,
+            )
+        ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         tab = self.rows.selected
@@ -109,10 +112,6 @@ class TabsPane(ListPane["Tab"]):
         agreed = True if tab["session"] == PERSON else await question.ask()
         if agreed:
             await self.app.attempt("tabs close", {"id": tab["targetId"]})
-
-    def action_view(self) -> None:
-        if tab := self.rows.selected:
-            self.post_message(self.ViewRequested(tab["targetId"]))
 
     @work
     async def action_send(self, verb: str) -> None:

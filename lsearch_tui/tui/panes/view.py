@@ -1,4 +1,4 @@
-"""View: a live picture of a tab, captured only while it is on screen."""
+"""View: a live picture of a tab, captured only while it is on screen. Or else its text."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from textual import work
 from textual.binding import Binding, BindingType
 
 from lsearch_tui.tui.panes.pane import WorkPane
-from lsearch_tui.tui.panes.tabs import title_of
+from lsearch_tui.tui.previews.page_text import add_text
+from lsearch_tui.tui.previews.sheet import Sheet
 from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, hint, spread
 from lsearch_tui.tui.threads import listen, on_loop
 from lsearch_tui.tui.widgets.picture import PictureView
-from lsearch_tui.tui.wording import site
+from lsearch_tui.tui.widgets.rows import MOVES, ScrollingLines
+from lsearch_tui.tui.wording import site, title_of
 
 if TYPE_CHECKING:
     from lsearch_tui.core.overview import Tab
@@ -22,30 +24,42 @@ class ViewPane(WorkPane):
     NAME, NUMBER = "View", 8
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("b", "raise", "bring forward", tooltip="Bring the tab to the front in the browser"),
-        Binding("r", "restart", "the agent's tab", tooltip="Watch the agent's tab again"),
+        Binding("r", "restart", show=False),
+        *MOVES,
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = self._picture = PictureView(self.state.graphics)
-        self.pinned: str | None = None  # a tab that the person chose to watch
+        self._picture, self._text = PictureView(self.state.graphics), ScrollingLines()
+        self._draws = self.state.graphics.draws_pictures
+        self.body = self._picture if self._draws else self._text
         self.watching: str | None = None
         self._has_picture = False
 
     @property
     def _tab(self) -> Tab | None:
-        return self.state.tab(self.pinned) or self.state.tab_of(self.state.watched)
+        return self.state.watched_tab
 
     def state_changed(self) -> None:
-        self.pinned = self.pinned if self.display else None
         tab = self._tab if self.display and self.region else None
-        if (target := tab["targetId"] if tab else None) != self.watching:
+        target = tab["targetId"] if tab else None
+        if not self._draws:
+            self._show_text(target)
+        elif target != self.watching:
             self.watching, self._has_picture, self.error = target, False, None
             self.workers.cancel_node(self)
             self._picture.clear()
             if target:
                 self._watch(target)
         self.redraw()
+
+    def _show_text(self, target: str | None) -> None:
+        sheet = Sheet(max(self.size.width - 3, 30), self.size.height)
+        if target:
+            add_text(sheet, self.state, target)
+        self._text.write(sheet.lines, from_top=target != self.watching)
+        self.watching = target
+        self.app.texts.watch(self, target)
 
     @work
     async def _watch(self, tab: str) -> None:
@@ -64,7 +78,7 @@ class ViewPane(WorkPane):
         self.redraw()
 
     def has_nothing(self) -> bool:
-        return not self._has_picture
+        return not (self._has_picture if self._draws else self.watching)
 
     def when_empty(self) -> list[Line]:
         if self.watching:
@@ -82,10 +96,15 @@ class ViewPane(WorkPane):
         return [spread(page, whose, self.size.width - 2)]
 
     def summary(self) -> Line:
-        return hint("live") if self._has_picture else []
+        if self.has_nothing():
+            return []
+        return hint("live" if self._draws else "as text: this terminal draws no pictures")
+
+    def action_move(self, where: str) -> None:
+        self._text.move(where)
 
     def action_restart(self) -> None:
-        self.pinned = self.watching = None
+        self.watching = None
         self.state_changed()
 
     @work(group="asking")

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.message import Message
+from textual.widget import Widget
 
 from lsearch_tui.tui import card_lines
 from lsearch_tui.tui.base_app import BaseApp
@@ -32,6 +33,7 @@ from lsearch_tui.tui.wording import time_left
 if TYPE_CHECKING:
     from lsearch_tui.supervision.approvals import Approval
 
+MOST_LINES = 20
 GUARD_SECONDS = 1.0
 REPEAT_SECONDS = 0.15  # A key that is held down repeats faster than this.
 _NEVER_IGNORED = ("D", "p", "q", "ctrl+q")  # None of these can let an agent do anything.
@@ -48,24 +50,28 @@ class ApprovalCard(Vertical, can_focus=True):
         Binding("a", "allow(True)", "allow for 30 min"),
         Binding("n", "refuse", "refuse"),
         Binding("w", "whole", "whole"),
+        Binding("v", "page", "its page"),
         Binding("escape", "back", "later"),
         *MOVES,
     ]
 
     app = getters.app(BaseApp)
 
-    def __init__(self, approval: Approval, set_aside: Callable[[], object]) -> None:
+    def __init__(
+        self, approval: Approval, set_aside: Callable[[], object], show_page: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._state, self.approval, self._set_aside = self.app.state, approval, set_aside
+        self._show_page = show_page
         self._listens_from = float("inf")
         self._answered = self._is_whole = False
         self._width = 72  # of the text, until it has been laid out
         self._keys, self._picture = TextLines(classes="keys"), PictureView(self._state.graphics)
-        self._text = TextLines(self._lines())
-        self._facts = VerticalScroll(self._text, can_focus=False)
         self._reason = TextInput(placeholder="Tell the agent why (optional), then press Enter")
         self._reason.display = False
-        self.set_class("picture" in approval, "pictured")
+        self._text = TextLines(self._lines())
+        self._facts = VerticalScroll(self._text, can_focus=False)
+        self.set_class("picture" in approval and self._state.graphics.draws_pictures, "pictured")
         self.set_class(self._has_brief_form, "sending")
 
     def compose(self) -> ComposeResult:
@@ -76,9 +82,8 @@ class ApprovalCard(Vertical, can_focus=True):
     def on_mount(self) -> None:
         self.redraw()
         self.set_interval(1, self.redraw)
-        if picture := self.approval.get("picture"):
-            box = self.approval.get("pictureBox")
-            self.run_worker(self._picture.show(base64.b64decode(picture), box))
+        if self.has_class("pictured"):
+            self.run_worker(self._picture.show(base64.b64decode(self.approval["picture"])))
 
     @property
     def _has_brief_form(self) -> bool:
@@ -88,11 +93,22 @@ class ApprovalCard(Vertical, can_focus=True):
         approval = self.approval
         asks = [
             self._state.who(approval["session"]),
-            Span(f" ({approval['source']}) wants to", MUTED),
+            Span(" wants to", MUTED),
         ]
         if self._has_brief_form and not self._is_whole:
-            return card_lines.brief(approval, asks, self._width, self.app.size.height - 9)
+            return card_lines.brief(approval, asks, self._width, self._room)
         return card_lines.whole(approval, asks, self._width)
+
+    @property
+    def _room(self) -> int:
+        """For its facts, between the border and the keys."""
+        around = self.parent.size.height if isinstance(self.parent, Widget) else 0
+        taken = 4 + bool(self.approval["covers"]) + 2 * self._reason.display
+        return max(3, min((around or self.app.size.height - 3) - taken, MOST_LINES))
+
+    def _fit(self) -> None:
+        self._facts.styles.max_height = self._room
+        self._text.show(self._lines())
 
     @property
     def listening(self) -> bool:
@@ -104,14 +120,14 @@ class ApprovalCard(Vertical, can_focus=True):
         self.border_title = content([[Span(title)]])
         more = "↓ more · " if self._facts.scroll_y < self._facts.max_scroll_y else ""
         left = time_left(self.approval["expiresAt"])
-        self.border_subtitle = content([[Span(f"{more}refused in {left}")]])
+        self.border_subtitle = content([[Span(f"{more}{left} left to answer")]])
         self._keys.show([*self._covers_line(), self._key_line()])
 
     def _covers_line(self) -> list[Line]:
         if self._reason.display or not (covers := self.approval["covers"]):
             return []
-        line = [*hint("`a` covers ", MUTED), Span(f"{covers}, and no more", MUTED)]
-        return [crop(line, min(self.app.size.width, 80) - 6)]
+        line = [*hint("`a` covers ", MUTED), Span(covers, MUTED)]
+        return [crop(line, self.size.width or self._width)]
 
     def _key_line(self) -> Line:
         if self._reason.display:
@@ -125,8 +141,10 @@ class ApprovalCard(Vertical, can_focus=True):
         keys.append(button("n", "Refuse", "refuse", style))
         if self._has_brief_form:
             keys.append(button("w", "Brief" if self._is_whole else "Whole", "whole", style))
+        if self.approval["targetId"]:
+            keys.append(button("v", "Its page", "page", style))
         keys.append(button("esc", "Later", "back", style))
-        return joined(keys, Span("   "))
+        return joined(keys, Span("  " if len(keys) > 5 else "   "))
 
     def _guard(self, seconds: float) -> None:
         self._listens_from = _now() + seconds
@@ -151,6 +169,8 @@ class ApprovalCard(Vertical, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "whole":
             return self._has_brief_form
+        if action == "page":
+            return bool(self.approval["targetId"])
         return self.approval["canStand"] if parameters == (True,) else True
 
     def _answer(self, action: str, **params: object) -> None:
@@ -164,6 +184,7 @@ class ApprovalCard(Vertical, can_focus=True):
     def action_refuse(self) -> None:
         if self.listening:
             self._reason.display = True
+            self._fit()
             self.screen.set_focus(self._reason)
 
     def on_input_submitted(self, event: TextInput.Submitted) -> None:
@@ -178,12 +199,16 @@ class ApprovalCard(Vertical, can_focus=True):
 
     def on_resize(self) -> None:
         self._width = max(20, self._facts.size.width - 1)  # A scroll bar may come.
-        self._text.show(self._lines())
+        self._fit()
+
+    def action_page(self) -> None:
+        self._show_page()
 
     def action_back(self) -> None:
         if self._reason.display:
             self.screen.set_focus(self)
             self._reason.display = False
+            self._fit()
         else:
             self._set_aside()
 

@@ -1,6 +1,8 @@
 """A list that draws only the rows on screen, so that its length costs nothing."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Generic, TypeVar
 
 from textual import events
@@ -35,7 +37,7 @@ def distance(where: str, page: int, whole: int) -> int:
 
 
 class Rows(ScrollView, Generic[T], can_focus=False):
-    """`draw(item, width)` gives an item's `lines_each` lines.
+    """`draw(item, width)` gives an item's lines, as many as `height_of` says.
 
     With `tail`, nothing is selected at first, and until something is, the end stays in view.
     """
@@ -51,20 +53,16 @@ class Rows(ScrollView, Generic[T], can_focus=False):
         draw: Callable[[T, int], Sequence[Line]],
         identify: Callable[[T], object],
         *,
-        lines_each: int = 1,
+        height_of: Callable[[T], int] = lambda item: 1,
         tail: bool = False,
     ) -> None:
         super().__init__()
         self._draw, self._identify, self._tail = draw, identify, tail
-        self._lines_drawn = lines_each
-        self.spaced = False  # a blank line follows each item
+        self._height_of = height_of
+        self._tops = [0]  # each item's first line, and the line after the last
         self.items: Sequence[T] = ()
         self.index: int | None = None if tail else 0
         self.active = False
-
-    @property
-    def lines_each(self) -> int:
-        return self._lines_drawn + self.spaced
 
     @property
     def selected(self) -> T | None:
@@ -73,12 +71,13 @@ class Rows(ScrollView, Generic[T], can_focus=False):
     def show(self, items: Sequence[T], *, from_top: bool = False) -> None:
         """Replace the items. The selected one stays selected, and where it was on screen."""
         was, selected, self.items = self.index, self.selected, items
-        self.virtual_size = Size(0, max(0, len(items) * self.lines_each - self.spaced))
+        before, self._tops = self._tops, [0, *accumulate(map(self._height_of, items))]
+        self.virtual_size = Size(0, self._tops[-1])
         if from_top:
             self.index = None if self._tail else 0
         elif was is not None:
             self.index = self._place_of(selected, was)
-            if shift := (self.index - was) * self.lines_each:
+            if shift := self._tops[self.index] - before[min(was, len(before) - 1)]:
                 self._scroll(self.scroll_offset.y + shift)
         if from_top or self.index is None:
             self._reveal()
@@ -100,25 +99,32 @@ class Rows(ScrollView, Generic[T], can_focus=False):
             self._refresh_row(self.index)
 
     def _refresh_row(self, index: int | None) -> None:
-        if index is not None:
-            self.refresh_lines(index * self.lines_each, self.lines_each)
+        if index is not None and index < len(self.items):
+            self.refresh_lines(self._tops[index], self._tops[index + 1] - self._tops[index])
+
+    def _index_at(self, y: int) -> int:
+        return bisect_right(self._tops, self.scroll_offset.y + y) - 1
 
     def move(self, where: str) -> None:
         size = len(self.items)
         here = size if self.index is None else self.index
-        there = here + distance(where, self.size.height // self.lines_each, size)
+        there = here + distance(where, self._index_at(self.size.height) - self._index_at(0), size)
         self.select(None if self._tail and there >= size else max(0, min(there, size - 1)))
 
     def select(self, index: int | None) -> None:
+        self.place_cursor(index)
+        self.post_message(self.Moved())
+
+    def place_cursor(self, index: int | None) -> None:
         before, self.index = self.index, index
         self._reveal()
         self._refresh_row(before)
         self._refresh_row(index)
-        self.post_message(self.Moved())
 
     def _reveal(self) -> None:
-        top = (len(self.items) - 1 if self.index is None else self.index) * self.lines_each
-        lowest = top + self._lines_drawn - self.size.height
+        last = len(self.items) - 1
+        index = last if self.index is None else min(self.index, last)
+        top, lowest = self._tops[index], self._tops[index + 1] - self.size.height
         self._scroll(min(max(self.scroll_offset.y, lowest), top) if self.size.height else 0)
 
     def _scroll(self, y: int) -> None:
@@ -128,18 +134,41 @@ class Rows(ScrollView, Generic[T], can_focus=False):
         self._reveal()
 
     def on_click(self, event: events.Click) -> None:
-        index = (self.scroll_offset.y + event.y) // self.lines_each
+        index = self._index_at(event.y)
         if index == self.index and event.chain > 1:
             self.post_message(self.Chosen())
         elif index < len(self.items):
             self.select(index)
 
     def render_line(self, y: int) -> Strip:
-        index, part = divmod(self.scroll_offset.y + y, self.lines_each)
-        width = self.scrollable_content_region.width
-        if index >= len(self.items) or part >= self._lines_drawn:
+        index, width = self._index_at(y), self.scrollable_content_region.width
+        lines = self._draw(self.items[index], width - 2) if index < len(self.items) else ()
+        if (part := self.scroll_offset.y + y - self._tops[index]) >= len(lines):
             return Strip.blank(width, self.visual_style.rich_style)
-        line = crop(self._draw(self.items[index], width - 2)[part], width - 2)
         selected = index == self.index and self.active
         mark = Span("▌", "$primary") if selected else Span(" ")
-        return strip(self, [mark, *line], width, "on $selection" if selected else "")
+        line = [mark, *crop(lines[part], width - 2)]
+        return strip(self, line, width, "on $selection" if selected else "")
+
+
+class ScrollingLines(ScrollView, can_focus=False):
+    """Lines that are already as wide as they may be."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: Sequence[Line] = ()
+
+    def write(self, lines: Sequence[Line], *, from_top: bool) -> None:
+        self.items, self.virtual_size = lines, Size(0, len(lines))
+        if from_top:
+            self.scroll_to(y=0, animate=False, immediate=True, force=True)
+        self.refresh()
+
+    def move(self, where: str) -> None:
+        lines = distance(where, self.size.height - 1, len(self.items))
+        self.scroll_relative(y=lines, animate=False, immediate=True, force=True)
+
+    def render_line(self, y: int) -> Strip:
+        number = self.scroll_offset.y + y
+        line = self.items[number] if number < len(self.items) else []
+        return strip(self, [Span(" "), *line], self.scrollable_content_region.width)

@@ -1,0 +1,1 @@
+"""What the Preview pane says of each thing that can be selected."""
