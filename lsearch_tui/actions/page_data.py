@@ -41,6 +41,7 @@ def data(
     max_tokens: Annotated[
         int | None, Param("Give at most this many tokens, of 4 characters", minimum=100)
     ] = None,
+    scroll: documents.Scroll = False,
     wait_for: documents.WaitFor = None,
     new_tab: documents.NewTab = False,
 ) -> DataResult:
@@ -52,9 +53,8 @@ def data(
         raise LsearchError("invalid_argument", f"`schema` is not JSON: {error}.") from None
     worker.warm()
     with documents.tab(call, url, new_tab) as tab:
-        source = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab).source(
-            url, wait_for=wait_for
-        )
+        reader = documents.DocumentLoader(call, tab, call.deadline, new_tab, scroll)
+        source = reader.source(url, wait_for=wait_for)
     room = max_tokens * CHARS_PER_TOKEN - _ENVELOPE - extra if max_tokens else None
     found: Data = worker.run("data", source, room, schema is not None, deadline=call.deadline)
     found["url"] = shown_address(found["url"])

@@ -1,6 +1,5 @@
 """Reading a page as text or markdown."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
@@ -16,7 +15,7 @@ from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.reading import layout, untrusted, worker
-from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, PageContent, ReadOptions, Source
+from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, PageContent, ReadOptions
 
 Format = Annotated[
     Literal["markdown", "text", "json"] | None,
@@ -56,6 +55,7 @@ def read(
     offset: Offset = 0,
     full: Annotated[bool, Param("Read the whole page, with its navigation")] = False,
     within: Annotated[str | None, Param("Read only this element", "EL", element=True)] = None,
+    scroll: documents.Scroll = False,
     no_links: Annotated[bool, Param("Leave out the addresses of links")] = False,
     images: Annotated[bool, Param("Keep images in the markdown")] = False,
     diff: Annotated[bool, Param("Give only what changed since the last --diff read")] = False,
@@ -91,7 +91,7 @@ def read(
     key: Literal["markdown", "text"] = "markdown" if options.markdown else "text"
     worker.warm()
     with documents.tab(call, url, new_tab) as tab:
-        reader = documents.DocumentLoader(call, tab, call.deadline, is_temporary=new_tab)
+        reader = documents.DocumentLoader(call, tab, call.deadline, new_tab, scroll)
         source = reader.source(url, wait_for=wait_for, within=within)
         controls = _controls(call, tab) if elements else []
         if max_tokens:
@@ -100,14 +100,14 @@ def read(
             )
             controls, used = layout.fitting_controls(controls, room // 3)
             options = replace(options, budget=room - used)
-        is_rendering_wanted = options.full or wait_for is not None or no_text
+        is_rendering_wanted = options.full or wait_for is not None or no_text or scroll or focus
         if diff:
             # Each way of reading a page has its own baseline, since each gives another text.
-            view = (options.full, options.links, images, within, section)
+            view = (options.full, options.links, images, within, section, *["scroll"] * scroll)
             page = read_changes(call, source, options, f"{key} {view}")
-        elif call.settings["read.publisher_markdown"] and not is_rendering_wanted:
-            page = _read_either(reader, source, options)
         else:
+            if call.settings["read.publisher_markdown"] and not is_rendering_wanted:
+                source.publisher_markdown = reader.publisher_markdown()
             page = worker.run("read", source, options, deadline=call.deadline)[0]
     page["finalUrl"] = shown_address(page["finalUrl"])
     if not call.caller.is_person:  # The workbench goes back to a page by this.
@@ -173,19 +173,6 @@ def read_in(
     source = documents.DocumentLoader(call, page, deadline, is_temporary=True).source(url)
     options = ReadOptions(focus=focus, max_chars=max_chars)
     found: PageContent = worker.run("read", source, options, deadline=deadline)[0]
-    return found
-
-
-def _read_either(
-    reader: documents.DocumentLoader, source: Source, options: ReadOptions
-) -> PageContent:
-    """Most sites have no markdown, so the page is converted while the site is asked for it."""
-    with ThreadPoolExecutor(1) as pool:
-        rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
-        if markdown := reader.publisher_markdown():
-            source = replace(source, publisher_markdown=markdown)
-            rendered = pool.submit(worker.run, "read", source, options, deadline=reader.deadline)
-        found: PageContent = rendered.result()[0]
     return found
 
 

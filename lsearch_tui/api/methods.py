@@ -231,13 +231,14 @@ class Methods(ABC):
         return self._run("map", locals())
 
     def data(self, url: str | None = None, *, schema: str | None = None,
-            max_tokens: int | None = None, wait_for: str | None = None, new_tab: bool = False,
-            **options: Unpack[CallOptions]) -> _page_data.DataResult:
+            max_tokens: int | None = None, scroll: bool = False, wait_for: str | None = None,
+            new_tab: bool = False, **options: Unpack[CallOptions]) -> _page_data.DataResult:
         """Get a page's tables, JSON-LD, meta tags and headings.
 
         url: The page to open; without it, the work tab's
         schema: A shape to fill, given back with the page's text
         max_tokens: Give at most this many tokens, of 4 characters
+        scroll: Scroll through the page first, for what it draws only in view
         wait_for: First wait for an element that matches
         new_tab: Use a temporary tab, and leave the work tab as it is"""
         return self._run("data", locals())
@@ -271,8 +272,8 @@ class Methods(ABC):
             format: Literal["markdown", "text", "json"] | None = None, focus: str | None = None,
             max_tokens: int | None = None, outline: bool = False, section: str | None = None,
             max_chars: int | None = None, offset: int = 0, full: bool = False,
-            within: str | None = None, no_links: bool = False, images: bool = False,
-            diff: bool = False, elements: bool = False, fence: bool = False,
+            within: str | None = None, scroll: bool = False, no_links: bool = False,
+            images: bool = False, diff: bool = False, elements: bool = False, fence: bool = False,
             fields: str | Sequence[str] | None = None, no_text: bool = False,
             wait_for: str | None = None, new_tab: bool = False,
             **options: Unpack[CallOptions]) -> _read.Read:
@@ -291,6 +292,7 @@ class Methods(ABC):
         offset: Begin at this character, as `nextOffset` gives it
         full: Read the whole page, with its navigation
         within: Read only this element
+        scroll: Scroll through the page first, for what it draws only in view
         no_links: Leave out the addresses of links
         images: Keep images in the markdown
         diff: Give only what changed since the last --diff read

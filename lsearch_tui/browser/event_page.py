@@ -18,7 +18,7 @@ from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import Write
 from lsearch_tui.browser.navigation import Navigator
 from lsearch_tui.browser.open_requests import OpenRequests
-from lsearch_tui.browser.page import Dialog, Page, Point, Request, Response, Watch
+from lsearch_tui.browser.page import Delivery, Dialog, Page, Point, Request, Response, Watch
 from lsearch_tui.browser.request_filter import RequestFilter
 from lsearch_tui.browser.request_hook import RequestHook, Sender
 from lsearch_tui.browser.requests import Trace
@@ -74,6 +74,12 @@ class EventPage(Page):
     @property
     def dialog(self) -> Dialog | None:
         return self.tab.dialog
+
+    @property
+    def delivery(self) -> Delivery:
+        visit = self.navigator.document
+        varies = "accept" in visit.vary.lower().replace(",", " ").split()
+        return Delivery(bool(visit.error) and not visit.failed, varies)
 
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self.open_requests.wait(deadline)

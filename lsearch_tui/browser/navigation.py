@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from lsearch_tui.base.deadline import Deadline
@@ -11,6 +12,7 @@ from lsearch_tui.browser.page import Frame, Loaded
 from lsearch_tui.browser.tab import Tab
 
 LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
+PARSE_GRACE = 5.0  # how long a page that shows text is waited for while its parser is held up
 MAX_DOCUMENTS = 20  # in one chain of redirects by script
 
 
@@ -24,10 +26,12 @@ class Visit:
     sent: bool = False
     status: int | None = None
     mime_type: str = ""
+    vary: str = ""
     error: str = ""
     saving: bool = False
     failed: bool = False
     parsed: bool = False
+    stalled: bool = False  # It shows text, and is no longer waited for.
     loaded: bool = False
 
 
@@ -82,11 +86,15 @@ class Navigator(ABC):
             )
 
         def parsed() -> bool:
-            return interrupted() or (self.document.parsed and not self.leaving)
+            document = self.document
+            return interrupted() or ((document.parsed or document.stalled) and not self.leaving)
 
+        grace, what = min(PARSE_GRACE, deadline.remaining() / 3), self._what
         while True:
-            tab.wait(parsed, deadline, self._what)
-            if not until_parsed:
+            while not tab.wait_briefly(parsed, deadline.within(grace)):
+                deadline.check(what)
+                what = self._look_at_stall(deadline.within(grace)) or what
+            if not (until_parsed or self.document.stalled):
                 tab.wait_briefly(
                     lambda: self.document.loaded or not parsed() or interrupted(),
                     deadline.within(min(LOAD_GRACE, deadline.remaining() / 2)),
@@ -100,6 +108,14 @@ class Navigator(ABC):
             error = net_error(self._main.url, self.redirect_loop)
             self._begin_blank()
             raise error
+
+    def _look_at_stall(self, deadline: Deadline) -> str | None:
+        """Note whether the document shows text. Returns what a blank one is waiting for."""
+        document, script = self.document, None
+        if not self.leaving:
+            with suppress(LsearchError):
+                document.stalled, script = self._main.call("whole-page.stall", deadline=deadline)
+        return script and f"waiting for the script {script}, before which the page shows nothing"
 
     def _arrive(self, deadline: Deadline, until_parsed: bool = False) -> Loaded:
         self.wait_until_loaded(deadline, until_parsed=until_parsed)

@@ -113,6 +113,14 @@ class Loaded:
 
 
 @dataclass(frozen=True)
+class Delivery:
+    """What the response that brought a tab's document said and did, as far as a driver knows."""
+
+    is_cut_off: bool = False
+    varies_by_accept: bool = False
+
+
+@dataclass(frozen=True)
 class MouseClick:
     point: Point
     button: Button = "left"
@@ -247,6 +255,10 @@ class Page(ABC):
     def dialog(self) -> Dialog | None: ...
 
     @property
+    def delivery(self) -> Delivery:
+        return Delivery()
+
+    @property
     @abstractmethod
     def main(self) -> Frame: ...
 
@@ -258,7 +270,8 @@ class Page(ABC):
     def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
         """Load a page. A parsed page whose images or frames hang is returned, not timed out.
 
-        `until_parsed` does not wait for those at all. A network failure is `protocol_error` with
+        So is one that shows text while a script or the rest of its body hangs. `until_parsed` does
+        not wait for images and frames at all. A network failure is `protocol_error` with
         `details["netError"]`; a redirect that the rules refuse is `site_blocked`.
         """
 

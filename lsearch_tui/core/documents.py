@@ -10,21 +10,26 @@ from typing import Annotated, Any
 from urllib.parse import unquote, urlsplit
 
 from lsearch_tui.base import bodies
+from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Frame, Page, Request, is_error_page
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
+from lsearch_tui.page import gathering
 from lsearch_tui.page.targets import locate
 from lsearch_tui.reading.model import MARKDOWN_TYPES, Source
 
 MAX_FRAMES = 25
 _REQUEST_SECONDS = 2.5
 _EXTRAS_SHARE = 0.2  # of the time left, for each frame and for the site's markdown
+_SCROLLING_SHARE = 0.7
 _MOST_INTERRUPTIONS = 6  # by dialogs, and by redirects from scripts
 _TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
+_MEDIA = re.compile("image/|video/|audio/")
 _USERINFO_IN_LINK = re.compile(r'( (?:href|src)="\w+://)[^/?#"]*@')
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _TYPES_BY_SUFFIX = {
@@ -38,11 +43,12 @@ _TYPES_BY_SUFFIX = {
 Facts = dict[str, Any]  # what reading.js captures
 Url = Annotated[str | None, Param("The page to open; without it, the work tab's", url=True)]
 WaitFor = Annotated[str | None, Param("First wait for an element that matches", "CSS")]
+Scroll = Annotated[bool, Param("Scroll through the page first, for what it draws only in view")]
 NewTab = Annotated[bool, Param("Use a temporary tab, and leave the work tab as it is")]
 
 
 def effect(call: Call) -> Effect:
-    return Effect.NAVIGATES if call.params["url"] else Effect.READS
+    return Effect.NAVIGATES if call.params["url"] or call.params.get("scroll") else Effect.READS
 
 
 @contextmanager
@@ -59,6 +65,7 @@ class DocumentLoader:
     page: Page
     deadline: Deadline
     is_temporary: bool = False
+    scrolls: bool = False
     # Where the site's own markdown for the page may be, once `source` has returned.
     markdown_url: str | None = None
 
@@ -99,21 +106,41 @@ class DocumentLoader:
             return self._error_page(is_fresh)
         if "html" not in facts["contentType"] and facts["plainText"] is None:
             return self._file(facts["url"], facts["contentType"])
-        is_loading = "mayChange" in facts and not self._settle(frame, self.deadline)
+        is_cut_off = self.page.delivery.is_cut_off
+        is_loading = "mayChange" in facts and not (is_cut_off or self._settle(frame, self.deadline))
+        is_partly_scrolled = self.scrolls and not self._gather(frame, self.deadline)
         if within is not None:
             found = locate(self.page, self.call.session.refs, within, self.deadline)
             frame = found.frame
+            options = {"isGathered": self.scrolls}
             facts |= self._scrubbed(
-                frame.call("within.serialise", found.hold, deadline=self.deadline)
+                frame.call("within.serialise", found.hold, options, deadline=self.deadline)
             )
-        elif "mayChange" in facts:
+        elif "mayChange" in facts or self.scrolls:
             facts = self._capture(frame, self.deadline)
         self.call.rules.check(facts["url"])
         if facts["url"].startswith("http") and "markup" in facts and not facts["touched"]:
             # An address with a query may be a link that does something: it is requested once.
             may_ask_again = is_fresh and "?" not in facts["url"] and (facts["status"] or 0) < 400
-            self.markdown_url = facts["alternate"] or (facts["url"] if may_ask_again else None)
-        return replace(self._with_frames(frame, facts, [MAX_FRAMES]), is_loading=is_loading)
+            is_offered = may_ask_again and self.page.delivery.varies_by_accept
+            self.markdown_url = facts["alternate"] or (facts["url"] if is_offered else None)
+        source = self._with_frames(frame, facts, [MAX_FRAMES])
+        source.is_loading, source.is_cut_off = is_loading, self.page.delivery.is_cut_off
+        source.is_partly_scrolled |= is_partly_scrolled
+        source.lost_script = self._lost_script(facts.get("scripts", []))
+        return source
+
+    def _gather(self, frame: Frame, deadline: Deadline) -> bool:
+        return gathering.gather(self.page, frame, deadline, _SCROLLING_SHARE)
+
+    def _lost_script(self, needed: list[str]) -> str | None:
+        """The first of these that failed or is still awaited."""
+        with suppress(LsearchError):  # Not every browser tells.
+            latest = {one.url: one for one in self.page.network().entries} if needed else {}
+            for script in filter(None, map(latest.get, needed)):
+                if script.error or script.ms is None or (script.status or 0) >= 400:
+                    return short_address(shown_address(script.url.partition("?")[0]))
+        return None
 
     def _error_page(self, is_fresh: bool) -> Source:
         """The browser's own words are not the site's. A status with no body leads here."""
@@ -123,6 +150,7 @@ class DocumentLoader:
 
     def _capture(self, frame: Frame, deadline: Deadline, **options: Any) -> Facts:
         frame.reveal(deadline, listeners=False)
+        options["isGathered"] = self.scrolls and "ifStatic" not in options
         return self._scrubbed(frame.call("reading.capture", options, deadline=deadline))
 
     def _scrubbed(self, facts: Facts) -> Facts:
@@ -166,24 +194,43 @@ class DocumentLoader:
                 frame.introduce(one, self.deadline)
         for number, name in enumerate(frame.call("readable.frameIds", deadline=self.deadline)):
             child = children.get(name)
-            if child is None or self._is_off_limits(child.url):
+            if child is None:
+                continue
+            source.frames[number] = Source("", has_failed=is_error_page(child.url))
+            if self._is_off_limits(child.url):
                 continue
             allowance[0] -= 1
             try:
                 if allowance[0] < 0:
                     raise LsearchError("too_large", "Too many frames.")
-                patience = self.deadline.within(self.deadline.remaining() * _EXTRAS_SHARE)
-                inner = self._capture(child, patience, ifStatic=True)
-                if "mayChange" in inner:
-                    self._settle(child, patience)
-                    inner = self._capture(child, patience)
-                if not self._is_off_limits(inner["url"]):
-                    source.frames[number] = self._with_frames(child, inner, allowance)
-                    source.unread_frames += source.frames[number].unread_frames
+                inner, is_whole = self._in_frame(child)
+                source.is_partly_scrolled |= not is_whole
+                if is_error_page(inner["url"]):
+                    source.frames[number].has_failed = True
+                elif self._is_off_limits(inner["url"]) or _MEDIA.match(inner["contentType"]):
+                    pass
+                elif "markup" in inner or inner["plainText"]:
+                    source.frames[number] = read = self._with_frames(child, inner, allowance)
+                    source.unread_frames += read.unread_frames
+                    source.is_partly_scrolled |= read.is_partly_scrolled
+                else:  # The reading gives its address.
+                    del source.frames[number]
             except LsearchError:
                 self.deadline.check("reading the page's frames")
                 source.unread_frames += 1
         return source
+
+    def _in_frame(self, frame: Frame) -> tuple[Facts, bool]:
+        """What a frame shows, and whether any scrolling reached its end."""
+        patience = self.deadline.within(self.deadline.remaining() * _EXTRAS_SHARE)
+        facts = self._capture(frame, patience, ifStatic=True)
+        if "mayChange" in facts:
+            self._settle(frame, patience)
+        scrolls = self.scrolls and "html" in facts["contentType"]
+        is_whole = not scrolls or self._gather(frame, patience := self.deadline)
+        if "mayChange" in facts or scrolls:
+            facts = self._capture(frame, patience)
+        return facts, is_whole
 
     def _is_off_limits(self, url: str) -> bool:
         is_inline = url.startswith(("about:", "data:", "blob:")) or not url
@@ -208,7 +255,7 @@ class DocumentLoader:
         return replace(source, status=response.status, body=body)
 
     def publisher_markdown(self) -> str | None:
-        """The site's markdown: a declared alternate, or the page's own address asked for it."""
+        """The site's markdown: a declared alternate, or the page's own address if that varies."""
         url = self.markdown_url
         return self.text_at(url, accept_plain=url != self.page.url) if url else None
 

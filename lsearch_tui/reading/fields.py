@@ -17,14 +17,15 @@ Value = str | float
 _NUMBER = r"\d{1,12}(?:[.,]\d{1,9}|[ '’\u00a0\u202f]\d{3}(?!\d)){0,5}"
 _SYMBOLS = {
     "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD",
-    "HK$": "HKD", "R$": "BRL", "$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW",
-    "₽": "RUB", "₺": "TRY", "zł": "PLN", "Kč": "CZK", "円": "JPY", "元": "CNY",
-    "¥": None, "￥": None, "kr": None,  # several countries write these
+    "HK$": "HKD", "R$": "BRL", "MX$": "MXN", "S$": "SGD", "€": "EUR", "£": "GBP", "₹": "INR",
+    "₩": "KRW", "₽": "RUB", "₺": "TRY", "zł": "PLN", "Kč": "CZK", "円": "JPY",
+    "$": None, "元": None, "¥": None, "￥": None, "kr": None,  # several countries write these
 }  # fmt: skip
 _CODES = "USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|KRW|SGD|HKD|ZAR"
 _CURRENCY = "|".join([_CODES, *map(re.escape, _SYMBOLS)])
 _MONEY = re.compile(
-    rf"({_CURRENCY}) ?({_NUMBER})(?: ?({_CODES}))?|({_NUMBER})(?:,-)? ?({_CURRENCY})"
+    rf"(?:({_CODES}) ?(?=[$¥]))?((?<![A-Z])(?:{_CURRENCY})|\$) ?({_NUMBER})(?: ?({_CODES}))?"
+    rf"|({_NUMBER})(?:,-)? ?(?:\$ ?(?={_CODES}))?({_CURRENCY})"
 )
 _OUT_OF = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:stars? )?(?:/|out of|of|von|sur|de) ?(5|10|100)\b")
 _REVIEWS = re.compile(
@@ -62,8 +63,8 @@ def _money(text: str | None) -> dict[str, Any]:
     found = _MONEY.search(text or "")
     if not found:
         return {}
-    sign = found[3] or found[1] or found[5]
-    return {"price": number(found[2] or found[4]), "currency": _SYMBOLS.get(sign, sign)}
+    sign = found[1] or found[4] or found[2] or found[6]
+    return {"price": number(found[3] or found[5]), "currency": _SYMBOLS.get(sign, sign)}
 
 
 def _offer(price: str | None, currency: str | None) -> dict[str, Any]:

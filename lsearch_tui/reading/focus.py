@@ -87,6 +87,11 @@ def _pieces(block: Block, size: int, markdown: bool) -> Iterator[Block]:
         yield replace(block, text=whole, plain=excerpt.without_addresses(whole))
 
 
+def _stands_over(above: Block, heading: Block) -> bool:
+    is_its_term = above.level >= TERM and above.depth < heading.depth
+    return above.level < heading.level or is_its_term
+
+
 def _passages(blocks: list[Block], size: int) -> list[_Passage]:
     passages: list[_Passage] = []
     path: list[int] = []
@@ -95,12 +100,13 @@ def _passages(blocks: list[Block], size: int) -> list[_Passage]:
         if block.level:
             is_alias = index > 0 and block.level >= TERM and blocks[index - 1].level == block.level
             if not is_alias:
-                path = [above for above in path if blocks[above].level < block.level]
+                path = [above for above in path if _stands_over(blocks[above], block)]
             path = [*path[: _LONGEST_PATH - 1], index]
             passages.append(_Passage([], tuple(path), index + 1))
             length = 0
             continue
         path = [above for above in path if blocks[above].level < TERM + block.depth]
+        path = [above for above in path if blocks[above].depth <= block.depth]
         # An example belongs with the sentence that introduces it.
         limit = size * 2 if block.tag in ("pre", "ul", "ol", "table") else size
         is_full = length > 0 and length + len(block.text) > limit

@@ -10,7 +10,17 @@ from lxml.html import HtmlElement
 
 from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.text import count_tokens, one_line
-from lsearch_tui.reading import excerpt, fields, files, focus, publisher, region, structured, tree
+from lsearch_tui.reading import (
+    excerpt,
+    fields,
+    files,
+    focus,
+    missing,
+    publisher,
+    region,
+    structured,
+    tree,
+)
 from lsearch_tui.reading.furniture import drop_furniture
 from lsearch_tui.reading.metadata import Statements, card_of
 from lsearch_tui.reading.model import (
@@ -68,16 +78,17 @@ def _open_page(source: Source, options: ReadOptions) -> _Document:
     if options.fields:
         document.content = copy.deepcopy(root)
         drop_furniture(document.content)
+    whole = copy.deepcopy(root) if source.publisher_markdown else root
+    gaps = missing.Gaps(root)
+    if not options.full:
+        document.notes += region.keep_content(root, source, with_rest=bool(options.focus))
+    document.notes[:0] = gaps.notes()
     if source.publisher_markdown:
         published, meta = publisher.parse(source.publisher_markdown, source.url)
-        heading = next(map(tree.line_of, root.iter("h1")), "")
-        if publisher.same_title(publisher.title_of(published, meta), source.title, heading):
+        if publisher.is_borne_out(published, whole, root, source.title):
+            publisher.keep_to_the_page(published, whole)
             root, document.kind = published, "publisher"
             document.source = replace(source, meta=meta | source.meta)
-        else:
-            document.notes.append("The site's markdown has another title, so the page was read.")
-    if document.kind == "html" and not options.full:
-        document.notes += region.keep_content(root, source, with_rest=bool(options.focus))
     own = tree.links_in(root, MAX_LINKS)
     addresses = {link["url"] for link in own}
     document.links = own + [link for link in everywhere if link["url"] not in addresses]
@@ -120,14 +131,8 @@ def read(source: Source, options: ReadOptions) -> tuple[PageContent, str | None]
         shown = [link for link in page["links"] if link["text"] and link["text"] in text]
         sizes = accumulate(len(short_address(link["url"])) for link in shown)
         page["links"] = shown[: bisect(list(sizes), max(options.budget, _ROOM_FOR_LINKS))]
-    if source.truncated:
-        document.notes.append("The document is past the size limit, so its end is missing.")
-    if source.is_loading:
-        document.notes.append("The page may still be loading. Read again, or wait for an element.")
-    if source.unread_frames:
-        document.notes.append(f"{source.unread_frames} of the page's frames could not be read.")
-    if document.notes:
-        page["notes"] = document.notes
+    if notes := missing.notes_on(source) + document.notes:
+        page["notes"] = notes
     # Changes that did not fit would be lost if the baseline moved now.
     has_more_changes = page.get("diff") == "changed" and "nextOffset" in page
     return page, join(blocks) if options.diff and not has_more_changes else None
@@ -200,7 +205,11 @@ def links(source: Source) -> list[PageLink]:
 
 
 def data(source: Source, room: int | None, with_text: bool) -> Data:
-    found = structured.data_of(source, _tree_of(source))
+    root = _tree_of(source)
+    notes = missing.notes_on(source) + missing.Gaps(root).notes()
+    found = structured.data_of(source, root)
+    if notes:
+        found["notes"] = notes
     if with_text or source.markup is None:
         found["text"] = join(_open(source, ReadOptions()).blocks)
     return found if room is None else structured.within(found, room)

@@ -32,6 +32,10 @@ class Source:
     # By the `data-frame` number of the element that holds each.
     frames: dict[int, "Source"] = field(default_factory=dict)
     is_loading: bool = False
+    is_cut_off: bool = False
+    is_partly_scrolled: bool = False
+    has_failed: bool = False  # of a frame that shows the browser's error page
+    lost_script: str | None = None
     unread_frames: int = 0
     truncated: bool = False
     canonical: str | None = None
@@ -39,7 +43,7 @@ class Source:
     json_ld: list[str] = field(default_factory=list)
     # (the property that holds its scope, its own name, its value)
     microdata: list[tuple[str, str, str]] = field(default_factory=list)
-    # Markdown that the site offers for this page. It is used only if it matches the title.
+    # Markdown that the site offers for this page. It is used only if the page bears it out.
     publisher_markdown: str | None = None
 
 
@@ -125,5 +129,6 @@ class Data(TypedDict):
     tables: list[Table]
     headings: list[PageHeading]
     truncated: bool
+    notes: NotRequired[list[str]]
     schema: NotRequired[Any]
     text: NotRequired[str]

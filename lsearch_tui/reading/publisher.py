@@ -1,5 +1,6 @@
 """Markdown that a site serves. It takes the same path as a page, so the same options apply."""
 
+import copy
 import re
 from collections.abc import Sequence
 from html import escape
@@ -13,6 +14,8 @@ from markdown_it.token import Token
 
 from lsearch_tui.base.text import printable
 from lsearch_tui.reading import tree
+from lsearch_tui.reading.model import ReadOptions
+from lsearch_tui.reading.render import join, render
 
 _FRONT_MATTER = re.compile(r"\A\ufeff?---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _ENTRY = re.compile(r"^([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
@@ -33,6 +36,8 @@ _HIDING_STYLE = re.compile(
     r"display:\s*none|visibility:\s*hidden|(opacity|font-size):\s*0(?![.\d])"
 )
 _TITLE_PARTS = re.compile(r" [-|–—·•»:]+ ")
+# Quotes and dashes are often made pretty on the way to the page. What bears on a number is not.
+_WORD_OR_SIGN = re.compile(r"[-−]?\d+(?:[.,:]\d+)*|[^\W_]+|~~|[$¢-¥₠-₿%<>=+^≤≥≠✓✔✗✘✅❌]")
 # MDX wraps Markdown in components, each tag on a line of its own, and indents what they hold.
 _COMPONENT = re.compile(
     r"^[ \t]*</?[A-Z][a-z][\w.]*(?:[ \t][^<\n]{0,500})?/?>[ \t]*$", re.MULTILINE
@@ -105,12 +110,49 @@ def title_of(root: HtmlElement, meta: dict[str, str]) -> str:
     return meta.get("title") or next(map(tree.line_of, root.iter(*tree.HEADINGS)), "")
 
 
-def same_title(published: str, page_title: str, page_heading: str) -> bool:
-    """A page's title often adds the site's name, which alone is no match."""
+def is_borne_out(
+    published: HtmlElement, page: HtmlElement, content: HtmlElement, title: str
+) -> bool:
+    """Whether it says only what the page shows, in the page's order, and all of the content."""
+    said = _lines(published)
+    titles = {_words(one) for one in (title, _TITLE_PARTS.split(title)[0])}
+    # Markdown has no use for buttons and lines of links, and may keep its title in front matter.
+    spare = {_words(tree.line_of(one)) for one in content.iter("a", "button", "h1")}
+    needed = [line for line in _lines(content) if line not in spare]
+    stated = [line for line in said if line not in titles]
+    return _come_in_order(stated, _lines(page)) and _come_in_order(needed, said)
 
-    def words(text: str) -> list[str]:
-        return re.findall(r"\w+", text.casefold())
 
-    candidates = (page_title, _TITLE_PARTS.split(page_title)[0], page_heading)
-    own = (words(published), words(_TITLE_PARTS.split(published)[0]))
-    return any(title and title in own for title in map(words, candidates))
+def _words(text: str) -> str:
+    return "".join(f" {word}" for word in _WORD_OR_SIGN.findall(text.casefold())) + " "
+
+
+def _lines(root: HtmlElement) -> list[str]:
+    root = copy.deepcopy(root)
+    for button in list(root.iter("button")):
+        button.drop_tree()
+    lines = map(_words, join(render(root, ReadOptions())).split("\n"))
+    return [line for line in lines if line.strip()]
+
+
+def _come_in_order(lines: list[str], others: list[str]) -> bool:
+    text, place = "".join(line[:-1] for line in others) + " ", 0
+    for line in lines:
+        if (place := text.find(line, place)) < 0:
+            return False
+        place += len(line) - 1
+    return True
+
+
+def keep_to_the_page(published: HtmlElement, page: HtmlElement) -> None:
+    """Leave it only the links and pictures that the page has."""
+    addresses = {tree.line_of(link): link.get("href", "") for link in page.iter("a")}
+    known = set(page.xpath(".//a/@href"))
+    pictures = {(one.get("src"), one.get("alt")) for one in page.iter("img")}
+    for link in list(published.iter("a")):
+        if link.get("href") not in known:
+            link.set("href", address := addresses.get(tree.line_of(link), ""))
+            link.tag = "a" if address else "span"
+    for picture in list(published.iter("img")):
+        if (picture.get("src"), picture.get("alt")) not in pictures:
+            picture.drop_tree()

@@ -8,7 +8,7 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from lsearch_tui.base.text import printable
-from lsearch_tui.reading import tidy
+from lsearch_tui.reading import tex, tidy
 from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
@@ -51,9 +51,7 @@ def fenced(code: str, language: str = "") -> str:
 
 
 def render(root: HtmlElement, options: ReadOptions) -> list[Block]:
-    parts = tidy.blocks_of(
-        root, links=options.links and options.markdown, images=options.images and options.markdown
-    )
+    parts = tidy.blocks_of(root, options)
     elements = [element for element, _ in parts]
     plains = [printable(_plain(element)) for element in elements]
     texts = _markdown(elements) if options.markdown else plains
@@ -92,7 +90,12 @@ def _prepare(element: HtmlElement) -> None:
         if len(element) == 1 and element[0].tag == "a" and not (element.text or element[0].tail):
             element.tag, element[0].tag = "a", "code"
             element.set("href", element[0].attrib.pop("href"))
+    elif element.tag == "var":
+        element.tag, element.text = "span", _verbatim(element.text_content())
+        del element[:]
     else:
+        if element.find("br") is not None:
+            tex.join_lines(element)
         is_address = element.tag == "a" and element.text == element.get("href")
         if element.text and not is_address:
             element.text = _escaped(element.text)
@@ -105,7 +108,14 @@ def _escaped(text: str) -> str:
     line = text.replace("\n", " ").replace("\t", " ")
     if not _PUNCTUATION.search(line):  # far quicker to look for
         return line
-    return _MARKUP.sub(_BACKSLASH, line).replace("\\", _BACKSLASH)
+    return "".join(
+        _verbatim(piece) if number % 2 else _MARKUP.sub(_BACKSLASH, piece).replace("\\", _BACKSLASH)
+        for number, piece in enumerate(tex.pieces(line))
+    )
+
+
+def _verbatim(formula: str) -> str:
+    return tex.harmless(formula).replace("\\", _BACKSLASH)
 
 
 def _listing(code: HtmlElement) -> str:

@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from lsearch_tui.base.cutting import short_address, shortened
 from lsearch_tui.base.text import one_line, to_json
-from lsearch_tui.reading import tables, tree
+from lsearch_tui.reading import grids, marks, tables, tree
 from lsearch_tui.reading.metadata import json_ld
 from lsearch_tui.reading.model import Data, Source, Table
 
@@ -15,15 +15,18 @@ T = TypeVar("T")
 
 
 def data_of(source: Source, root: HtmlElement) -> Data:
-    tables.adopt_aria_tables(root)
-    grids = filter(None, map(tables.grid_of, root.iter("table")))
+    grids.assemble(root)
+    marks.spell_out(root)
+    marks.join_struck(root, markdown=False)
+    # An inner table is taken before it is folded into its cell.
+    inside_out = filter(None, map(tables.grid_of, reversed(root.findall(".//table"))))
     return {
         "url": short_address(source.url),
         "status": source.status,
         "title": one_line(source.title, 1000),
         "meta": shortened(source.meta),
         "jsonLd": shortened(json_ld(source)),
-        "tables": [tables.records_of(grid) for grid in grids],
+        "tables": [tables.records_of(grid) for grid in inside_out][::-1],
         "headings": tree.headings_in(root),
         "truncated": source.truncated,
     }

@@ -14,10 +14,8 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.reading.model import Table
 from lsearch_tui.reading.tree import HEADINGS, line_of
 
-_ARIA_TAGS = {"row": "tr", "cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
-_ARIA_TABLES = ("table", "grid", "treegrid")
 _MOST_SLOTS_PER_CELL = 30  # spans and ragged rows may not blow a table up further than this
-_LONGEST_UNHEADED_CELL = 600
+_LONGEST_UNHEADED_CELL, _LONGEST_INNER_TABLE = 600, 2000
 _WIDEST_SPAN, _TALLEST_SPAN = 1000, 65534  # HTML's own limits
 _NUMBER = re.compile(r"\s*\+?0*([0-9]{1,6})")
 # Repeated text may come to so many times the table's own, and so many characters a cell.
@@ -70,22 +68,13 @@ def text_of(cell: HtmlElement | None) -> str:
     return "" if cell is None else line_of(cell)
 
 
-def adopt_aria_tables(root: HtmlElement) -> None:
-    """Give tables that are built from roles the tags of real ones."""
-    for table in root.findall(".//div[@role]"):
-        if table.get("role") in _ARIA_TABLES and table.find(".//div[@role='row']") is not None:
-            table.tag = "table"
-            for part in table.iterfind(".//*[@role]"):
-                part.tag = _ARIA_TAGS.get(part.get("role", ""), part.tag)
-
-
-def _nearest(holder: HtmlElement, *tags: str) -> list[HtmlElement]:
+def nearest(holder: HtmlElement, *tags: str) -> list[HtmlElement]:
     found = []
     for child in holder:
         if child.tag in tags:
             found.append(child)
         elif child.tag != "table":
-            found += _nearest(child, *tags)
+            found += nearest(child, *tags)
     return found
 
 
@@ -130,15 +119,19 @@ def _slots(rows: list[tuple[HtmlElement, list[HtmlElement]]]) -> list[Row] | Non
 
 def grid_of(table: HtmlElement) -> Grid | None:
     """None for a table that only lays a page out."""
-    if table.get("role") in ("presentation", "none") or table.find(".//table") is not None:
+    inner = nearest(table, "table")
+    if table.get("role") in ("presentation", "none") or any(map(_is_too_much_for_a_cell, inner)):
         return None
-    rows = [(row, _nearest(row, "td", "th")) for row in _nearest(table, "tr")]
+    rows = [(row, nearest(row, "td", "th")) for row in nearest(table, "tr")]
     if not (filled := _slots(rows)):
         return None
     rows = [(row, cells) for row, cells in rows if cells]
     depth = next((n for n, row in enumerate(rows) if not _is_header(*row)), 1)
-    if not depth and table.find(".//th") is None and _is_layout(table, filled):
+    has_headers = depth or any(cell.tag == "th" for _, cells in rows for cell in cells)
+    if not has_headers and (_is_layout(table, filled) or (inner and len(filled) == 1)):
         return None
+    for one in inner:
+        _fold(one)
     uses = Counter(cell for row in filled for cell in row if cell is not None)
     allowance = _GROWTH * _size(table) + _CHARS_PER_CELL * len(uses)
     longest = max(_SHORTEST_REPEAT, allowance // max(1, uses.total() - len(uses)))
@@ -150,6 +143,23 @@ def grid_of(table: HtmlElement) -> Grid | None:
     longest_header = max(_SHORTEST_HEADER, allowance // (len(filled) * len(filled[0])))
     caption = text_of(table.find("caption"))
     return Grid(caption, filled[:depth], filled[depth:], abridged, longest_header)
+
+
+def _is_too_much_for_a_cell(table: HtmlElement) -> bool:
+    has_parts = next(table.iter(*HEADINGS, "blockquote", "pre"), None) is not None
+    return has_parts or len(table.text_content()) > _LONGEST_INNER_TABLE
+
+
+def _fold(table: HtmlElement) -> None:
+    """Put a table within a cell on one line: `Day · 12; Night · 30`."""
+    rows = [nearest(row, "td", "th") for row in nearest(table, "tr")]
+    rows = [cells for cells in rows if any(map(line_of, cells))]
+    table.tag, table.text, table[:] = "div", None, table.findall("caption")
+    for cells in rows:
+        for cell in cells:
+            cell.tag, cell.tail = "span", " · "
+        cells[-1].tail = None if cells is rows[-1] else "; "
+        table.extend(cells)
 
 
 def _size(element: HtmlElement) -> int:

@@ -8,7 +8,8 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from lsearch_tui.base.cutting import short_address
-from lsearch_tui.reading import tables
+from lsearch_tui.reading import grids, marks, numbering, tables
+from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
 _WHOLE = frozenset((*HEADINGS, "dt", "pre", "table", "ul", "ol", "blockquote", "hr"))
@@ -16,14 +17,20 @@ _TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption")
 _EMPHASIS = {"strong": "b", "em": "i", "s": "del", "kbd": "code", "samp": "code"}
 _COPY_BUTTON = re.compile(r"(copy|copied)\b.{0,16}", re.IGNORECASE)
 _COPY_CONTROL = re.compile(r"copy[_-]?(button|btn)")
-_EXPONENT = re.compile(r"[-−+]?\d+|[a-z]")
-_KEPT_ATTRIBUTES = frozenset(("href", "src", "alt", "start", "type", "checked", "lang"))
+_KEPT_ATTRIBUTES = frozenset(
+    ("href", "src", "alt", "start", "type", "checked", "lang", numbering.MARKER)
+)
 
 
-def blocks_of(root: HtmlElement, *, links: bool, images: bool) -> list[tuple[HtmlElement, int]]:
+def blocks_of(root: HtmlElement, options: ReadOptions) -> list[tuple[HtmlElement, int]]:
     """Each block, with the number of definitions that it lies within. Consumes the tree."""
-    tables.adopt_aria_tables(root)
-    _drop_decoration(root, images=images)
+    links = options.links and options.markdown
+    grids.assemble(root)
+    _drop_decoration(root, images=options.images and options.markdown)
+    marks.spell_out(root)
+    _name_tabs(root)
+    for formula in root.xpath(".//span[@data-tex]"):
+        formula.tag = "var"
     for table in reversed(root.findall(".//table")):
         _square(table)
     _lift_blocks(root)
@@ -39,24 +46,35 @@ def blocks_of(root: HtmlElement, *, links: bool, images: bool) -> list[tuple[Htm
                 del element.attrib[name]
             elif name in ("href", "src"):
                 element.set(name, short_address(element.get(name, "")))
-    etree.strip_tags(root, "span")
+    marks.join_struck(root, markdown=options.markdown)
     for item in root.findall(".//li"):
         if not item.text_content().strip() and item.find(".//img") is None:
             item.drop_tree()
     for one_liner in list(root.iter(*HEADINGS, "dt", "td", "th")):
         _flatten(one_liner)
+    numbering.renumber(root)
     return list(_split(root, 0))
+
+
+def _name_tabs(root: HtmlElement) -> None:
+    """A panel becomes the definition of its tab, so that a passage from it comes with the name."""
+    for panel in root.xpath(".//*[@data-tab][normalize-space()]"):
+        is_hidden = panel.get("data-collapsed") is not None
+        name = f"[Tab: {panel.get('data-tab')}{' (not shown)' * is_hidden}]"
+        is_in_line = next(panel.iterancestors("li", "blockquote", "td"), None) is not None
+        panel.addprevious(_holding("p" if is_in_line else "dt", name))
+        panel.tag = "div" if is_in_line else "dd"
+        after = panel.getnext()
+        if is_hidden and (after is None or after.get("data-tab") is None):
+            panel.append(_holding("p", "[End of tab]"))
 
 
 def _drop_decoration(root: HtmlElement, *, images: bool) -> None:
     for control in root.xpath(".//span[contains(@class, 'copy')]"):
         if _COPY_CONTROL.search(control.get("class")) and len(control.text_content()) < 20:
             control.drop_tree()
-    for element in list(root.iter("img", "button", "input", "sup")):
-        if element.tag == "sup":
-            if not len(element) and _EXPONENT.fullmatch(element.text or ""):
-                element.text = f"^{element.text}"
-        elif element.tag == "img":
+    for element in list(root.iter("img", "button", "input")):
+        if element.tag == "img":
             if not (images and element.get("src")):
                 # In a table, a picture is often the whole value: a tick, a flag.
                 cell = next(element.iterancestors("td", "th"), None)
@@ -142,6 +160,7 @@ def _lift_blocks(element: HtmlElement) -> bool:
         if any(text and text.strip() for text in loose) or _has_headings(element):
             for part in (element, *element.findall("li")):
                 part.tag = "div"
+                numbering.write_marker(part)
     return element.tag not in INLINE
 
 
@@ -168,6 +187,7 @@ def _link_title(card: HtmlElement) -> None:
 
 def _flatten(holder: HtmlElement) -> None:
     for part in list(holder.iterdescendants()):
+        numbering.write_marker(part)
         if part.tag == "pre":
             part.tag, part.text = "code", line_of(part)
         elif part.tag not in INLINE or part.tag == "br":

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from lxml import etree, html
 from lxml.html import HtmlElement
 
-from lsearch_tui.base.text import one_line
+from lsearch_tui.base.text import one_line, printable
 from lsearch_tui.reading.model import PageHeading, PageLink, Source
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_INLINE = "a b strong i em code kbd samp del s sub sup q time label button span img br input"
+_INLINE = "a b strong i em code kbd samp del s sub sup q time label button span img br input var"
 INLINE = frozenset(_INLINE.split())
 _FOLLOWABLE = re.compile(r"(https?|mailto|tel|ftp):", re.IGNORECASE)
 _MAX_DEPTH = 180  # keeps recursion within Python's limit, however frames nest
@@ -44,8 +44,14 @@ def normalise(root: HtmlElement) -> None:
 def _with_frames(source: Source) -> HtmlElement:
     markup = source.markup or "<body/>"
     root: HtmlElement = etree.fromstring(markup.encode(errors="replace"), _PARSER)
-    for holder in root.findall(".//*[@data-frame]") if source.frames else ():
-        if frame := source.frames.get(int(holder.get("data-frame", ""))):
+    for holder in root.xpath(".//*[@data-frame]") if "data-frame" in markup else ():
+        frame = source.frames.get(int(holder.get("data-frame", "")))
+        if frame is None or frame.has_failed:
+            if holder.get("src", "").startswith("http"):
+                holder.set("data-missing", "frame" if frame else "document")
+        elif frame.text:
+            etree.SubElement(holder, "pre").text = printable(frame.text)
+        else:
             body = _with_frames(frame)
             body.tag = "div"
             holder.append(body)

@@ -159,23 +159,23 @@ def test_other_binaries_are_refused(lsearch, site, kind):
     assert len(site.seen("/file")) == 1
 
 
-def markdown(title):
-    return Reply(f"---\nauthor: Ada\n---\n# {title}\n\nFrom [source](more).", type="text/markdown")
+def markdown(words):
+    return Reply(f"---\nauthor: Ada\n---\n# Tides\n\n{words}", type="text/markdown")
 
 
-def test_publisher_markdown_is_preferred_when_its_title_matches(lsearch, site):
+def test_publisher_markdown_is_preferred_when_the_page_bears_it_out(lsearch, site):
     alternate = "<link rel=alternate type=text/markdown href={}><p>Rendered"
     url = site.page(alternate.format("/tides.md"), title="Tides | Harbour")
-    site.serve("/tides.md", markdown("Tides"))
+    site.serve("/tides.md", markdown("*Rendered*"))
     page = lsearch("read", url, "--format", "markdown")["page"]
-    assert page["markdown"] == f"# Tides\n\nFrom [source]({site.url('/more')})."
+    assert page["markdown"] == "# Tides\n\n*Rendered*"
     assert (page["source"], page["card"]) == ("publisher", {"author": "Ada"})
 
     lsearch.configure("[read]\npublisher_markdown = false\n")
     assert text_of(lsearch, url) == "Rendered"
     lsearch.configure("")
 
-    site.serve("/tides.md", markdown("Harbour"))
+    site.serve("/tides.md", markdown("Rendered, and more"))
     assert text_of(lsearch, url) == "Rendered"
 
     site.page(alternate.format(site.other("/elsewhere.md")), title="Tides")
@@ -185,14 +185,17 @@ def test_publisher_markdown_is_preferred_when_its_title_matches(lsearch, site):
     assert not site.seen("/elsewhere.md")
 
 
-def test_publisher_markdown_by_negotiation(lsearch, site):
+def test_an_address_is_asked_for_again_only_if_it_varies_by_accept(lsearch, site):
     def either(request):
-        wants_markdown = "text/markdown" in request.headers["accept"]
-        return markdown("Tides") if wants_markdown else "<title>Tides</title><p>Rendered"
+        if "text/markdown" in request.headers["accept"]:
+            return markdown("Rendered")
+        vary = "Accept-Encoding" if request.path == "/once" else "Cookie, Accept"
+        return Reply("<title>Tides</title><p>Rendered", headers={"Vary": vary})
 
-    assert text_of(lsearch, site.serve("/", either)) == "Tides\n\nFrom source."
+    assert text_of(lsearch, site.serve("/", either)) == "Tides\n\nRendered"
+    assert text_of(lsearch, site.serve("/once", either)) == "Rendered"
     assert text_of(lsearch, site.serve("/confirm", either) + "?code=1") == "Rendered"
-    assert len(site.seen("/confirm")) == 1
+    assert len(site.seen("/once")) == len(site.seen("/confirm")) == 1
 
 
 def test_all_that_is_printed_fits_the_budget(lsearch, site):

@@ -3,10 +3,11 @@
 from html import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from lsearch_tui.reading import tex
 from tests.reading.samples import page
 
 LINK = "https://example.com/a"
@@ -66,6 +67,7 @@ PIECES = [*"*_`#>-+|[]()!<&\\~=1.a ", "```", "<b>", "&amp;", "](x)", "1. ", "   
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_a_pages_words_never_become_markup(words):
+    assume(tex.pieces(words) == [words])  # A formula is given as it was written.
     tokens = MarkdownIt("commonmark").enable("strikethrough").parse(markdown(f"<p>{escape(words)}"))
     inline = [child for token in tokens for child in token.children or ()]
     assert {token.type for token in tokens} <= {"paragraph_open", "inline", "paragraph_close"}

@@ -66,7 +66,8 @@ class BidiNavigator(Navigator):
     def _on_response(self, event: Json) -> None:
         if visit := self._visit_of(event):
             visit.status = event["response"]["status"]
-            visit.mime_type = downloads.mime_type(headers_of(event["response"]))
+            headers = headers_of(event["response"])
+            visit.mime_type, visit.vary = downloads.mime_type(headers), headers.get("vary", "")
 
     def _on_error(self, event: Json) -> None:
         if visit := self._visit_of(event):

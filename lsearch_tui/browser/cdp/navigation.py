@@ -121,6 +121,8 @@ class CdpNavigator(Navigator):
         if params["requestId"] == self._request.id:
             response = params["response"]
             self._request.status = response["status"] if response["url"][:4] == "http" else None
+            headers = response["headers"].items()
+            self._request.vary = " ".join(text for name, text in headers if name.lower() == "vary")
 
     def _on_paused(self, params: Json) -> None:
         if params["resourceType"] == "Document":

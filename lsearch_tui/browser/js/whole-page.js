@@ -4,6 +4,12 @@
   const own = (name) => Reflect.get(Document.prototype, name, document);
   return {
     info: () => ({ url: location.href, title: own("title").slice(0, 10_000), readyState: own("readyState") }),
+    // Of a document that is not yet parsed: whether it shows text, and the script that it stands at.
+    stall: () => {
+      const last = [...document.querySelectorAll("*")].at(-1);
+      const script = last?.localName === "script" && URL.parse(last.src);
+      return [!!own("body")?.innerText.trim(), script ? (script.origin + script.pathname).slice(0, 200) : null];
+    },
     view: () => ({ x: scrollX, y: scrollY, scale: devicePixelRatio, zoom: visualViewport?.scale ?? 1 }),
   };
 };

@@ -50,12 +50,13 @@ class DataReply(TypedDict):
         fields_of(
             "read",
             url=URL,
-            focus="Only the sections about this",
-            outline="Only the headings",
-            section="Only this heading's section",
-            offset="Go on from nextOffset",
-            diff="Only changes since the last diff read",
+            focus="Only sections about this",
+            outline="Only headings",
+            section="Only this section",
+            offset="From nextOffset",
+            diff="Only changes since the last diff",
             full="Include navigation",
+            scroll="",
             wait_for="CSS to wait for",
         )
         | MAX_TOKENS
@@ -64,7 +65,7 @@ class DataReply(TypedDict):
     ReadReply,
 )
 def read(call: ToolCall, max_tokens: int | None = None, **params: Any) -> ToolReply:
-    """Read a page or PDF as markdown, including signed-in and localhost pages."""
+    """Read a page or PDF as markdown, even a signed-in or localhost one."""
     tokens = budget(max_tokens)
     params |= {"format": "markdown", "fence": True, "max_tokens": tokens}
     page = call.run("read", params)["page"]

@@ -127,5 +127,5 @@
     return separator === undefined ? texts[texts.length - 1] : texts.join(separator);
   }
 
-  return { textOf };
+  return { textOf, written };
 };

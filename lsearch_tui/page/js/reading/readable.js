@@ -2,6 +2,10 @@
 (use) => {
   const revealed = use("revealed");
   const legible = use("legible");
+  const formulas = use("formulas");
+  const gaps = use("gaps");
+  const tabNames = use("tab-names");
+  const typography = use("typography");
 
   const MAX_ELEMENTS = 300_000;
   const MAX_CHARS = 20_000_000;
@@ -10,16 +14,17 @@
 
   const words = (text) => new Set(text.split(" "));
   const SKIPPED = words(
-    "script style template noscript head link meta title base datalist object embed audio video " +
+    "script style template noscript head link meta title base datalist audio video " +
       "canvas source track map rp rt meter progress",
   );
   const BLOCKS = words(
     "h1 h2 h3 h4 h5 h6 p ul ol li dl dt dd blockquote table thead tbody tfoot tr td th caption " +
       "main article section nav aside header footer form figure figcaption details summary dialog",
   );
-  const INLINES = words("a b strong i em code kbd samp del s sub sup q time label button");
+  const INLINES = words("a b strong i em code kbd samp sub sup q time label button");
   const ATTRIBUTES = words(
-    "id class role itemprop aria-label aria-level aria-modal colspan rowspan start datetime rel",
+    "id class role itemprop aria-label aria-level aria-modal aria-rowindex aria-colindex aria-colspan " +
+      "colspan rowspan start datetime rel",
   );
   const ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
   // Besides markup: controls, which XML cannot carry, and the invisible "tag" letters.
@@ -28,6 +33,7 @@
   const escape = (text) => (MAYBE_UNSAFE.test(text) ? text.replace(UNSAFE, (found) => ESCAPES[found] ?? "") : text);
 
   let frameHolders = [];
+  let gathered; // what scrolling found, for the next reading
 
   function childrenOf(element) {
     if (element.localName === "slot") {
@@ -59,12 +65,22 @@
     return "";
   }
 
-  function serialise(root) {
+  // A frozen part of a table may be a table of its own, with the rest in a pane that touches it.
+  function continuesTable(table) {
+    const tables = [...table.getRootNode().querySelectorAll("table")];
+    const before = tables[tables.indexOf(table) - 1];
+    if (before?.rows.length !== table.rows.length) return false;
+    const [left, pane] = [before.getBoundingClientRect(), table.parentElement.getBoundingClientRect()];
+    return Math.abs(left.top - pane.top) < 3 && Math.abs(left.right - pane.left) < 3;
+  }
+
+  // `missing` says what each element has yet to draw, and `contents` stands in for its children.
+  function markupOf(root, { missing = new Map(), contents = new Map(), isPart = true } = {}) {
     const judge = legible.judge();
     const out = [];
     const result = { truncated: false };
+    const markers = new Map();
     let [elements, chars] = [0, 0];
-    frameHolders = [];
 
     // How the element shows, given how its parent does; null if it does not.
     function look(element, outer) {
@@ -81,7 +97,9 @@
       return {
         element,
         style,
+        outer,
         collapsed,
+        struck: typography.isStruck(element, style, outer.struck),
         invisible: invisible && !collapsed,
         unveiled: outer.unveiled || (invisible && collapsed),
         behind: judge.backdrop(style, outer.behind),
@@ -146,12 +164,15 @@
     // The markup of an element whose children do not say what it shows; otherwise undefined.
     function replacement(view) {
       const { element } = view;
-      if (view.invisible && element.matches("img, input, select, textarea, iframe, svg, math")) return "";
+      if (view.invisible && element.matches("img, input, select, textarea, iframe, embed, object, svg, math")) return "";
+      const formula = view.invisible ? null : formulas.formulaOf(element);
+      if (formula !== null) return formula && `<span data-tex="">${escape(formula)}</span>`;
       switch (element.localName) {
         case "br":
         case "hr":
           return `<${element.localName}/>`;
         case "img": {
+          if (typography.isDropCap(element, view.style, view.outer.style)) return escape(element.alt);
           const source = [element.currentSrc, element.src].find((url) => /^https?:/.test(url));
           const isPixel = element.width === 1 || element.height === 1;
           return isPixel ? "" : `<img src="${escape(source?.slice(0, 4001) ?? "")}" alt="${escape(element.alt)}"/>`;
@@ -165,27 +186,34 @@
           return `<label> ${escape([...element.selectedOptions].map((option) => option.label).join(", "))} </label>`;
         case "iframe":
         case "frame":
-          if (element.offsetWidth < 20 || element.offsetHeight < 20) return "";
-          return `<div${attributesOf(view)} data-frame="${frameHolders.push(element) - 1}"/>`;
+        case "embed":
+        case "object": {
+          const source = element.src ?? element.data;
+          const isMedia = /^(image|video|audio)/.test(element.type) || /\.(svg|png|jpe?g|gif|swf)$/.test(source);
+          if (element.offsetWidth < 20 || element.offsetHeight < 20 || isMedia) return "";
+          const frame = isPart ? "" : ` data-frame="${frameHolders.push(element) - 1}"`;
+          return `<div${attributesOf(view)}${frame} src="${escape(source.slice(0, 4001))}"/>`;
+        }
         case "svg": {
           const labels = [...element.querySelectorAll("text")].map((label) => look(label, view));
           const shown = labels.filter((label) => label && !label.invisible && label.element.getBoundingClientRect().height > 2);
           return shown.map((label) => ` ${escape(label.element.textContent)} `).join("");
         }
       }
-      if (element.localName === "math" || element.classList.contains("katex")) {
-        const tex = element.querySelector('annotation[encoding="application/x-tex"]')?.textContent;
-        if (tex) return `<code>${escape(tex.trim())}</code>`;
-      }
       if (isCode(element, view.style)) {
         if (isLineNumber(view) || (element.closest("td.linenos, td.gutter, .linenodiv"))) return "";
-        return `<pre${attributesOf(view)} lang="${languageOf(element)}">${escape(codeOf(view))}</pre>`;
+        const within = (map) => map.get([...map.keys()].find((holder) => element.contains(holder)));
+        const lines = within(contents)?.map((line) => line.replace(/<[^>]*>|\n/g, "")).join("\n");
+        const gap = within(missing) && !missing.has(element) ? ` data-missing="${within(missing)}"` : "";
+        return `<pre${attributesOf(view)}${gap} lang="${languageOf(element)}">${lines ?? escape(codeOf(view))}</pre>`;
       }
     }
 
     function attributesOf({ element, style, collapsed }) {
       let text = collapsed ? ' data-collapsed=""' : "";
       if (style.position === "fixed") text += ' data-fixed=""';
+      if (missing.has(element)) text += ` data-missing="${missing.get(element)}"`;
+      if (markers.get(element)) text += ` data-marker="${escape(markers.get(element))}"`;
       for (const name of element.getAttributeNames()) {
         if (ATTRIBUTES.has(name)) text += ` ${name}="${escape(element.getAttribute(name).slice(0, 300))}"`;
         else if (name === "href" && typeof element.href === "string") text += ` href="${escape(element.href.slice(0, 4001))}"`;
@@ -193,10 +221,24 @@
       return text;
     }
 
-    function tagsOf({ element, style, collapsed }) {
+    // What Markdown's tables and tabs need to know of a block, and only its layout tells.
+    function placeOf({ element, outer, collapsed }) {
+      if (element.localName === "table") {
+        return /auto|scroll|hidden/.test(outer.style.overflowX) && continuesTable(element) ? ' data-continues=""' : "";
+      }
+      if (element.role === "row" && !element.ariaRowIndex && !isPart) {
+        return ` data-top="${Math.round(element.getBoundingClientRect().top)}"`;
+      }
+      const tab = tabNames.tabOf(element, collapsed);
+      return tab && ` data-tab="${escape(tab)}"`;
+    }
+
+    function tagsOf({ element, style, outer, collapsed }) {
       const name = element.localName;
       if (BLOCKS.has(name)) return [name];
       const inline = isInline(style.display) && !collapsed;
+      const shift = inline && name !== "sup" && name !== "sub" && typography.shiftOf(element, style, outer.style);
+      if (shift) return INLINES.has(name) ? [shift, name] : [shift];
       if (INLINES.has(name)) return inline ? [name] : ["div", name];
       return [inline ? "span" : "div"];
     }
@@ -205,16 +247,22 @@
       const whole = replacement(view);
       if (whole !== undefined) return void out.push(whole);
       const { element, style } = view;
-      const tags = view.depth > MAX_NESTING ? [] : tagsOf(view);
+      const isDropCap = style.display !== "inline" && typography.isDropCap(element, style, view.outer.style);
+      const tags = view.depth > MAX_NESTING || isDropCap ? [] : tagsOf(view);
       // Boxes that stand side by side are separate words, with or without a space in the source.
-      const gap = (tags.length ? style.display.startsWith("inline-") : !isInline(style.display)) ? " " : "";
-      out.push(gap, tags.length > 1 ? "<div>" : "", tags.length ? `<${tags.at(-1)}${attributesOf(view)}>` : "");
-      const children = childrenOf(element);
+      const isApart = tags.length ? style.display.startsWith("inline-") : !isInline(style.display);
+      const gap = isApart && !isDropCap && !/^su[bp]$/.test(tags[0]) ? " " : "";
+      const place = /^(div|section|article|table)$/.test(tags.at(-1)) ? placeOf(view) : "";
+      out.push(gap, tags.length > 1 ? `<${tags[0]}>` : "", tags.length ? `<${tags.at(-1)}${attributesOf(view)}${place}>` : "");
+      if (tags[0] === "ol" || tags[0] === "ul") typography.markersOf(element).forEach((text, item) => markers.set(item, text));
+      if (contents.has(element)) out.push(contents.get(element).join(""));
+      const children = contents.has(element) ? [] : missing.get(element) === "rows" ? topDown(element) : childrenOf(element);
       const lines = keepsLines(style);
       for (const node of children) {
         if (node instanceof Text) {
-          const text = escape(textOf(node, view));
-          out.push(lines ? text.replaceAll("\n", "<br/>") : text);
+          const plain = escape(textOf(node, view));
+          const text = lines ? plain.replaceAll("\n", "<br/>") : plain;
+          out.push(view.struck && text ? `<del>${text}</del>` : text);
         } else if (node.nodeType === Node.ELEMENT_NODE) {
           const inner = look(node, view);
           if (inner) write(inner);
@@ -224,9 +272,23 @@
     }
 
     const behind = root === document.body ? judge.canvasColour() : null;
-    const view = root && look(root, { depth: 0, behind });
+    const view = root && look(root, { depth: 0, behind, style: getComputedStyle(root) });
     if (view) write(view);
-    return { ...result, markup: `<body>${out.join("")}</body>`, frames: frameHolders.length };
+    return { ...result, markup: out.join("") };
+  }
+
+  // A list that uses its rows' elements again has them in any order.
+  function topDown(holder) {
+    const placed = gaps.childrenOf(holder).map((row) => [row, Math.round(row.getBoundingClientRect().top)]);
+    return placed.sort((one, other) => one[1] - other[1]).map(([row]) => row);
+  }
+
+  function serialise(root, { isGathered = false } = {}) {
+    const mayDrawMore = root && document.querySelector('script:not([type$=json]), iframe[loading]');
+    const known = (isGathered && gathered) || (mayDrawMore && gaps.find(root));
+    [frameHolders, gathered] = [[], undefined];
+    const { markup, truncated } = markupOf(root, { ...known, isPart: false });
+    return { truncated, markup: `<body>${markup}</body>`, frames: frameHolders.length };
   }
 
   // The id of the frame behind each `data-frame` number, once the driver has introduced them.
@@ -235,5 +297,10 @@
     return frameHolders.map((holder) => ids.get(holder) ?? null);
   }
 
-  return { serialise, frameIds };
+  return {
+    serialise,
+    frameIds,
+    markupOf: (element) => markupOf(element).markup,
+    setGathered: (found) => void (gathered = found),
+  };
 };

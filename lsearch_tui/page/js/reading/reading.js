@@ -43,11 +43,11 @@
   }
 
   // With `ifStatic`, a page that may not have finished is only described.
-  function capture({ ifStatic = false } = {}) {
+  function capture({ ifStatic = false, isGathered = false } = {}) {
     const facts = describe();
     if (!/html/.test(facts.contentType)) return facts;
     if (ifStatic && settling.mayChange()) return { ...facts, mayChange: true };
-    return { ...facts, ...readable.serialise(document.body) };
+    return { ...facts, ...readable.serialise(document.body, { isGathered }), scripts: settling.neededScripts() };
   }
 
   // The text at a same-origin URL if it comes as one of `types`. Other bodies are not downloaded.

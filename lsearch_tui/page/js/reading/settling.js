@@ -10,6 +10,8 @@
   const BUSY = "[aria-busy=true], [class*=spinner i], [class*=skeleton i], .loading, .loader";
   const SAYS_LOADING =
     /^\W{0,3}(loading|please wait|fetching|chargement|cargando|lädt|加载中|読み込み中)([^\n]{0,30}(\.\.\.|…))?$/im;
+  const KEPT_PLACE =
+    ":is(#app, #root):empty, :is(h1, h2, h3, h4) + [id]:is(div, section, ul, table):empty:is(:last-child, :has(+ :is(h2, h3, h4)))";
   const WORKS_LATER =
     /set(Timeout|Interval)|fetch|XMLHttp|request[AI]|import|Socket|EventSource|Worker|Observer|message|src|eval/;
 
@@ -83,6 +85,17 @@
     });
   }
 
+  // The scripts that the page looks as if it still needs, if any of them did not come.
+  function neededScripts() {
+    const sources = [...document.scripts].map((one) => one.src.split("#")[0]).filter(Boolean);
+    if (!sources.length || !parsedAt()) return sources;
+    const region = document.querySelector("main, [role=main]") ?? document.body;
+    if (!region || region.textContent.length < 5 * FULL_CHARS && stateOf("") !== "finished") return sources;
+    // A full page lacks only what its own scripts were to put in a place kept for it.
+    const own = sources.filter((source) => source.startsWith(`${origin}/`));
+    return own.length && region.querySelector(KEPT_PLACE) ? own : [];
+  }
+
   // Resolves to whether an element that matches was there within `limit` milliseconds.
   function appears(selector, limit) {
     const isThere = () => document.querySelector(selector) !== null;
@@ -99,5 +112,5 @@
     });
   }
 
-  return { mayChange, settle, appears };
+  return { mayChange, settle, neededScripts, appears };
 };
