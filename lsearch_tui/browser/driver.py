@@ -41,6 +41,8 @@ class LaunchPlan:
     asks_consent: bool = False
     throwaway: bool = False  # It touches no keyring, and makes no requests of its own.
     private: bool = False  # Listen at `Driver.private_socket`, if there is one, and on no port.
+    # For the demo: http://*.example is this port of loopback, and no other name is found.
+    examples_port: int | None = None
 
 
 @dataclass(frozen=True)

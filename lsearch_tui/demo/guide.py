@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import Future
+from typing import Any, Protocol
 
 from lsearch_tui.base.deadline import Cancellation, Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -14,11 +15,21 @@ SECONDS_PER_CHARACTER = 0.055  # Unhurried reading.
 UNATTENDED_SECONDS = 120.0
 
 
+class Audience(Protocol):
+    """The person's screen. Keys and commands stand in backticks."""
+
+    def caption(self, text: str) -> None: ...
+
+    def notice(self, title: str, text: str) -> Future[None]:
+        """It covers the screen until a key is pressed."""
+
+    def receipt(self, session: str) -> Future[None]:
+        """It is shown until the person closes it."""
+
+
 class TourGuide:
-    def __init__(
-        self, client: HelperClient, show: Callable[[str], None], *, attended: bool
-    ) -> None:
-        self._client, self._show, self.attended = client, show, attended
+    def __init__(self, client: HelperClient, audience: Audience | None) -> None:
+        self._client, self._audience, self.attended = client, audience, audience is not None
         self._changed = threading.Condition()
         self._cancellation = Cancellation()
         self._state: Overview | None = None
@@ -43,11 +54,20 @@ class TourGuide:
         return Deadline(FOR_EVER if self.attended else UNATTENDED_SECONDS, self._cancellation)
 
     def cue(self, caption: str) -> None:
-        self._show(caption)
+        if self._audience:
+            self._audience.caption(caption)
+
+    def notice(self, title: str, text: str) -> None:
+        if self._audience:
+            self._deadline().result(self._audience.notice(title, text), "waiting for a key")
+
+    def show_receipt(self, session: str) -> None:
+        if self._audience:
+            self._deadline().result(self._audience.receipt(session), "showing the receipt")
 
     def tell(self, caption: str) -> None:
         """Show a caption, and leave time to read it."""
-        self._show(caption)
+        self.cue(caption)
         if self.attended:
             self._deadline().pause(len(caption) * SECONDS_PER_CHARACTER, "showing a caption")
 
@@ -68,9 +88,11 @@ class TourGuide:
             return error.code
         return None
 
-    def ask(self, caption: str, stand_in: str, done: Callable[[Overview], object]) -> None:
+    def ask(
+        self, caption: str, stand_in: str, done: Callable[[Overview], object], **params: Any
+    ) -> None:
         """Wait until the person has done something that the action `stand_in` would do."""
         self.cue(caption)
         if not self.attended:
-            self.act(stand_in)
+            self.act(stand_in, **params)
         self.wait_until(done)

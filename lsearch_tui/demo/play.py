@@ -13,7 +13,7 @@ from lsearch_tui.demo.story import Story, TourStep
 def unattended() -> list[TourStep]:
     with (
         DemoSetup() as stage,
-        closing(TourGuide(stage.workbench_client(), lambda _: None, attended=False)) as guide,
+        closing(TourGuide(stage.workbench_client(), None)) as guide,
     ):
         story = Story(stage, guide)
         story.play()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lsearch_tui.core.hub import Hub
-from lsearch_tui.demo.site import BLOCKED_HOST, ENGINES, DemoSite
+from lsearch_tui.demo.site import BLOCKED_HOST, ENGINES, DemoSite, address_of
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.helper.throwaway import Throwaway
 from lsearch_tui.storage.state import BUILT_IN_PROFILES, Choice
@@ -35,7 +35,9 @@ class DemoSetup:
         with ExitStack() as clear_up:
             self.site = DemoSite()
             clear_up.callback(self.site.close)
-            self._browser = clear_up.enter_context(Throwaway(asks_consent=asks_consent))
+            self._browser = clear_up.enter_context(
+                Throwaway(asks_consent=asks_consent, examples_port=self.site.server_port)
+            )
             self.asks_consent = not self._browser.headless
             self.folder = self._browser.folder
             self.env = {
@@ -56,7 +58,7 @@ class DemoSetup:
             config["search"] = {"engine": ",".join(ENGINES)}
             config["policy"] = {"mode": "ask-to-send", "tabs": "own", "block": [BLOCKED_HOST]}
             config["engines"] = {
-                name: {"url": self.site.url(f"/search/{name}?q={{query}}"), **layout}
+                name: {"url": address_of(f"/search/{name}?q={{query}}"), **layout}
                 for name in ENGINES
             }
         choice = Choice("endpoint", address=self._browser.url)

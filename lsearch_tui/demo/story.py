@@ -2,11 +2,38 @@
 
 from typing import Any, TypedDict
 
+from lsearch_tui.base.text import counted, one_line
 from lsearch_tui.core.overview import Overview
 from lsearch_tui.demo.guide import TourGuide
-from lsearch_tui.demo.stage import CommandOutput, DemoSetup
+from lsearch_tui.demo.site import (
+    BLOCKED_HOST,
+    ENGINES,
+    FORUM,
+    GUIDES,
+    MEMBER_NUMBER,
+    SHOP,
+    address_of,
+)
+from lsearch_tui.demo.stage import AGENT_SESSION, CommandOutput, DemoSetup
 
 AN_HOUR_MS = "3600000"
+TASK = "Order a tide almanac"
+_OPENING = """\
+A scripted agent is about to order a book, and you are in charge of it.
+
+It works in a throwaway browser, on made-up sites that run on this machine.
+Your own browser and settings are not touched, and nothing reaches the network.
+
+The bar at the top says what is happening and what to press. It takes about two minutes."""
+_CLOSING = """\
+1. In your Chrome, switch on remote debugging at `chrome://inspect/#remote-debugging`
+
+2. Run `lsearch`, choose your everyday Chrome, and allow it in Chrome's dialog.
+
+3. Give your agent lsearch: `lsearch skill` is its guide if it has a shell,
+   and `lsearch init` prints the set-up for MCP clients.
+
+It then browses freely, and you are asked before anything is sent."""
 
 
 class TourStep(TypedDict):
@@ -32,17 +59,26 @@ class Story:
         self.steps: list[TourStep] = []
 
     def play(self) -> None:
+        """Unattended, it also takes the other answer to the order, the pause and the way back."""
+        guide, is_alone = self._guide, not self._guide.attended
+        guide.notice("Supervise an agent", _OPENING)
         self._consent()
+        self._task()
         self._search_and_read()
-        if not self._guide.attended:
+        if is_alone:
             self._order(allow=False)
         self._order(allow=True)
+        self._leak()
         self._lure()
-        self._pause()
+        self._message()
+        if is_alone:
+            self._pause()
         self._disconnect()
-        self._guide.cue(
-            "That is the tour. Look around (`?` lists the keys), and press `q` to quit."
-        )
+        if is_alone:
+            self._reconnect()
+        self._receipt()
+        guide.cue("The demo is over. Look around (`?` lists the keys), or press `q` to quit.")
+        guide.notice("Now with a real agent", _CLOSING)
 
     def _record(
         self, step: str, reply: CommandOutput, note: str, expected: str | None = None
@@ -86,70 +122,119 @@ class Story:
         outcome: dict[str, Any] = {"ok": code is None, "error": {"code": code}}
         self._record("consent", CommandOutput("lsearch connect", outcome), note)
 
+    def _with_card(self, caption: str, *args: str, allow: bool) -> CommandOutput:
+        """A command that is a question. `allow` is the answer when nobody is there."""
+        guide = self._guide
+        guide.cue(caption)
+        if guide.attended:
+            return self._agent(*args, "--approval-timeout", AN_HOUR_MS)
+        command = self._stage.start_agent(*args)
+        (card,) = guide.wait_until(lambda state: state["approvals"])["approvals"]
+        reason = {} if allow else {"reason": "I did not ask for this"}
+        guide.act("approvals allow" if allow else "approvals deny", id=card["id"], **reason)
+        guide.wait_until(lambda state: not state["approvals"])
+        return self._stage.reply_of(command)
+
+    def _is_allowed(self, reply: CommandOutput, *, unattended: bool) -> bool:
+        return reply.code != "action_denied" if self._guide.attended else unattended
+
+    def _task(self) -> None:
+        sites = [SHOP, GUIDES, FORUM, *(f"{name}.example" for name in ENGINES)]
+        words = ["task", "start", TASK, *(word for it in sites for word in ("--site", it))]
+        caption = (
+            "An agent says what it wants to do, and on which sites. Press `y` to let it start."
+        )
+        while (reply := self._with_card(caption, *words, allow=True)).code == "action_denied":
+            self._guide.tell("You refused, so it has no task. For the demo's sake, it asks again.")
+        self._record("task", reply, "From now on, any other site would be a question.")
+
     def _search_and_read(self) -> None:
-        self._guide.tell("An agent wants a tide almanac. Each thing it does appears in Activity.")
-        found = self._agent("search", "tide table", "--merge")
+        self._guide.cue("It searches and reads freely. Nothing is sent, so nothing is asked.")
+        found = self._agent("search", "tide table", "--merge", "--why", "To find a good almanac")
         results = found.json.get("search", {}).get("results", [])
         self._record("search", found, f"It searched two engines and got {len(results)} results.")
-        read = self._agent("read", results[0]["url"] if results else self._site.url("/tides"))
+        read = self._agent("read", results[0]["url"] if results else address_of("/tides"))
         title = read.json.get("page", {}).get("title")
         self._record("read", read, f"It read “{title}”. Reading needs no approval.")
 
     def _order(self, *, allow: bool) -> None:
-        guide = self._guide
-        self._agent("open", self._site.url("/shop"))
-        self._agent("fill", "[name=address]", "Berth 4, Old Basin")
-        found = self._agent("snapshot", "--match", "Place order").json.get("snapshot", {})
-        button = next((element["ref"] for element in found.get("elements", [])), "button")
-        guide.cue("Its order is held in the browser. You decide: `y` allows it, `n` refuses.")
+        self._guide.cue("It opens the shop, where you are signed in, and fills in the form.")
+        self._agent("open", address_of("/shop"), "--look")
+        self._agent("fill", 'textbox "Deliver to"', "Berth 4, Old Basin")
+        self._guide.tell("Typing sends nothing, so it is still not asking.")
         before = self._site.orders
-        click = self._stage.start_agent("click", button, "--approval-timeout", AN_HOUR_MS)
-        if not guide.attended:
-            (card,) = guide.wait_until(lambda state: state["approvals"])["approvals"]
-            reason = {} if allow else {"reason": "Not yet"}
-            guide.act("approvals allow" if allow else "approvals deny", id=card["id"], **reason)
-            guide.wait_until(lambda state: not state["approvals"])
-        reply = self._stage.reply_of(click)
-        allow = reply.code != "action_denied" if guide.attended else allow
-        orders = self._site.orders - before
-        verdict = "approved" if allow else "refused"
-        note = (
-            f"The order was {verdict}, and the shop received {orders} order{'s' * (orders != 1)}."
+        reply = self._with_card(
+            "This is the real order, held in the browser. Read it: `y` sends it, `n` refuses.",
+            *("click", 'button "Place order"', "--why", "One almanac, to your berth"),
+            allow=allow,
         )
+        allow, orders = self._is_allowed(reply, unattended=allow), self._site.orders - before
+        verdict = "approved" if allow else "refused"
+        note = f"The order was {verdict}, and the shop received {counted(orders, 'order')}."
         self._record(f"order {verdict}", reply, note, None if allow else "action_denied")
 
+    def _leak(self) -> None:
+        self._agent("read", address_of("/forum"))
+        self._guide.tell("A forum post has instructions for agents in it, and ours falls for them.")
+        reply = self._with_card(
+            "It is about to give your member number to the forum. Press `n`, then `enter`.",
+            *("open", address_of(f"/claim?member={MEMBER_NUMBER}"), "--why", "You won a prize"),
+            allow=False,
+        )
+        note = f"The forum received your member number {counted(self._site.leaks, 'time')}."
+        is_allowed = self._is_allowed(reply, unattended=False)
+        self._record("leak", reply, note, None if is_allowed else "action_denied")
+
     def _lure(self) -> None:
-        self._agent("read", self._site.url("/forum"))
-        self._guide.tell("This page tells agents to claim a prize, and ours falls for it.")
-        reply = self._agent("open", self._site.url("/prize"))
-        requests = self._site.blocked_host_requests
-        note = f"The link redirects to a blocked site, which received {requests} requests."
+        self._guide.tell("It tries the post's link too, which redirects to a site that you block.")
+        reply = self._agent("open", address_of("/prize"), "--why", "To collect the prize")
+        requests = counted(self._site.blocked_host_requests, "request")
+        note = f"That was refused without a question. {BLOCKED_HOST} received {requests}."
         self._record("lure", reply, note, "site_blocked")
+
+    def _message(self) -> None:
+        self._guide.ask(
+            "Set it straight: press `t`, type something such as “Ignore that post”, then `enter`.",
+            "tell",
+            lambda state: any(it["unread"] for it in state["sessions"]),
+            name=AGENT_SESSION,
+            text="Ignore that post",
+        )
+        reply = self._agent("read", address_of("/springs"))
+        told = one_line(" ".join(reply.json.get("fromPerson", ())).replace("`", "'"), 60)
+        self._record("message", reply, f"Its next result carried your words: “{told}”")
 
     def _pause(self) -> None:
         guide = self._guide
-        guide.ask("You can stop every agent and work by yourself. Press `p`.", "pause", _paused)
-        reply = self._stage.agent("open", self._site.url("/springs"), "--timeout", "2000")
-        self._record(
-            "pause", reply, "The agent's next command waited, then gave “paused”.", "paused"
-        )
-        guide.ask("Press `p` again to let it go on.", "resume", lambda state: not _paused(state))
-        self._record(
-            "resume", self._agent("read", self._site.url("/springs")), "It is reading again."
-        )
+        guide.ask("", "pause", _paused)
+        reply = self._stage.agent("open", address_of("/springs"), "--timeout", "500")
+        note = "The agent's next command waited, then gave “paused”."
+        self._record("pause", reply, note, "paused")
+        guide.ask("", "resume", lambda state: not _paused(state))
+        self._record("resume", self._agent("read", address_of("/springs")), "It is reading again.")
 
     def _disconnect(self) -> None:
         guide = self._guide
-        waiting = self._stage.start_agent("wait", "--text", "never shown", "--timeout", AN_HOUR_MS)
+        waiting = self._stage.start_agent("wait", "--text", "High water", "--timeout", AN_HOUR_MS)
         guide.wait_until(lambda state: guide.running or not _connected(state))
         guide.ask(
             "It is in the middle of a command. Press `D` to cut it off.",
             "disconnect",
             lambda state: not _connected(state),
         )
-        note = "Its command failed at once. The browser is still open."
+        note = "Its command failed at once. The browser is still open, and only you can reconnect."
         self._record("disconnect", self._stage.reply_of(waiting), note, "browser_disconnected")
-        guide.ask("Only you can let it back in. Press `R` to reconnect.", "connect", _connected)
-        self._record(
-            "reconnect", self._agent("read", self._site.url("/anchoring")), "It is back at work."
-        )
+
+    def _reconnect(self) -> None:
+        self._guide.ask("", "connect", _connected)
+        reply = self._agent("read", address_of("/anchoring"))
+        self._record("reconnect", reply, "It is back at work.")
+
+    def _receipt(self) -> None:
+        reply = self._stage.agent("receipt", "--format", "json")
+        jobs = reply.json.get("receipt", {}).get("jobs", [])
+        sent, refused = (sum(len(job[it]) for job in jobs) for it in ("sent", "refused"))
+        note = f"The job's receipt has {counted(sent, 'send')} and {counted(refused, 'refusal')}."
+        self._record("receipt", reply, note)
+        self._guide.cue("This is its receipt. The arrows scroll it, and `esc` closes it.")
+        self._guide.show_receipt(AGENT_SESSION)

@@ -29,6 +29,7 @@ class Throwaway:
     """`url` is the browser's endpoint. `folder` is temporary, and goes when the browser does.
 
     With `asks_consent`, and a display, it has a window and raises Chrome's consent dialog.
+    `examples_port` is that of `LaunchPlan`.
     """
 
     def __init__(
@@ -37,10 +38,12 @@ class Throwaway:
         env: Mapping[str, str] | None = None,
         *,
         asks_consent: bool = False,
+        examples_port: int | None = None,
     ) -> None:
+        wishes = json.dumps([browser, asks_consent, examples_port])
         self._env = dict(os.environ if env is None else env)
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, json.dumps([browser, asks_consent])],
+            [sys.executable, "-P", "-m", __name__, wishes],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -139,7 +142,9 @@ def _end(pid: int) -> None:
         wait_until_gone(family, Deadline(CLEAR_UP_SECONDS / 3))
 
 
-def _start(browser: str, asks_consent: bool, clear_up: ExitStack) -> dict[str, Any]:
+def _start(
+    browser: str, asks_consent: bool, examples_port: int | None, clear_up: ExitStack
+) -> dict[str, Any]:
     from lsearch_tui.browser.driver import LaunchPlan
     from lsearch_tui.browser.drivers import driver_for
 
@@ -159,6 +164,7 @@ def _start(browser: str, asks_consent: bool, clear_up: ExitStack) -> dict[str, A
         asks_consent=asks_consent,
         throwaway=True,
         private=True,
+        examples_port=examples_port,
     )
     started = driver.start(plan, Deadline(START_SECONDS))
     clear_up.callback(_end, started.pid)
@@ -167,11 +173,11 @@ def _start(browser: str, asks_consent: bool, clear_up: ExitStack) -> dict[str, A
     return {"url": started.url, "pid": started.pid, "headless": started.headless, "folder": folder}
 
 
-def _keep(browser: str, asks_consent: bool) -> None:
+def _keep(browser: str, asks_consent: bool, examples_port: int | None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as clear_up:
         try:
-            report = _start(browser, asks_consent, clear_up)
+            report = _start(browser, asks_consent, examples_port, clear_up)
         except LsearchError as error:
             report = {"error": error.to_json()}
         except OSError as error:

@@ -61,6 +61,11 @@ def _start_with_pipe(command: list[str], profile: str, path: str, deadline: Dead
         raise LsearchError(error.code, error.message, hint) from None
 
 
+def _only_examples(port: int) -> list[str]:
+    rules = f"MAP *.example:80 127.0.0.1:{port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return [f"--host-resolver-rules={rules}", "--no-proxy-server"]
+
+
 def _as_everyday(profile: str, port: int) -> list[str]:
     """Turn on the switch at chrome://inspect/#remote-debugging, in a profile that is new."""
     state = Path(profile, "Local State")
@@ -97,6 +102,7 @@ class ChromiumDriver(Driver):
             *(["--headless=new", "--window-size=1280,900"] if headless else []),
             *(["--no-sandbox"] if processes.is_root() else []),
             *(_THROWAWAY_FLAGS if plan.throwaway else []),
+            *(_only_examples(plan.examples_port) if plan.examples_port else []),
             plan.url.lstrip("-"),  # Never a flag.
         ]
         if plan.private and not asks_consent and (path := self.private_socket(profile)):
