@@ -1,13 +1,16 @@
 """Running the demo: in the workbench with a person, or unattended."""
 
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from typing import TYPE_CHECKING
 
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.demo.guide import TourGuide
+from lsearch_tui.demo.guide import Audience, TourGuide
 from lsearch_tui.demo.stage import DemoSetup
-from lsearch_tui.demo.story import Story, TourStep
+from lsearch_tui.demo.story import CLOSING, Story, TourStep
+
+if TYPE_CHECKING:
+    from lsearch_tui.tui.app import Workbench
 
 
 def unattended() -> list[TourStep]:
@@ -28,14 +31,18 @@ def attended() -> int:
 
     with DemoSetup(asks_consent=True) as stage, ExitStack() as clear_up:
 
-        def play(show_caption: Callable[[str], None]) -> None:
+        def play(audience: Audience) -> None:
             # Quitting ends the agent's commands and the helper under the story's feet.
             with suppress(LsearchError, OSError, ValueError):
-                guide = TourGuide(stage.workbench_client(), show_caption, attended=True)
+                guide = TourGuide(stage.workbench_client(), audience)
                 clear_up.callback(guide.close)
                 Story(stage, guide).play()
 
-        def begin(show_caption: Callable[[str], None]) -> None:
-            threading.Thread(target=play, args=(show_caption,), daemon=True).start()
+        def begin(app: "Workbench") -> None:
+            from lsearch_tui.demo.screen import WorkbenchAudience
 
-        return run_workbench(stage.workbench_client(), on_ready=begin)
+            threading.Thread(target=play, args=(WorkbenchAudience(app),), daemon=True).start()
+
+        status = run_workbench(stage.workbench_client(), on_ready=begin)
+    print(f"To connect a real agent:\n\n{CLOSING.replace('`', '')}")
+    return status

@@ -25,7 +25,7 @@ It works in a throwaway browser, on made-up sites that run on this machine.
 Your own browser and settings are not touched, and nothing reaches the network.
 
 The bar at the top says what is happening and what to press. It takes about two minutes."""
-_CLOSING = """\
+CLOSING = """\
 1. In your Chrome, switch on remote debugging at `chrome://inspect/#remote-debugging`
 
 2. Run `lsearch`, choose your everyday Chrome, and allow it in Chrome's dialog.
@@ -78,7 +78,7 @@ class Story:
             self._reconnect()
         self._receipt()
         guide.cue("The demo is over. Look around (`?` lists the keys), or press `q` to quit.")
-        guide.notice("Now with a real agent", _CLOSING)
+        guide.notice("Now with a real agent", CLOSING)
 
     def _record(
         self, step: str, reply: CommandOutput, note: str, expected: str | None = None
@@ -194,7 +194,7 @@ class Story:
 
     def _message(self) -> None:
         self._guide.ask(
-            "Set it straight: press `t`, type something such as “Ignore that post”, then `enter`.",
+            "Set it straight: press `3`, then `t`, type “Ignore that post”, and press `enter`.",
             "tell",
             lambda state: any(it["unread"] for it in state["sessions"]),
             name=AGENT_SESSION,

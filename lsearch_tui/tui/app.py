@@ -24,7 +24,6 @@ from lsearch_tui.tui.dialogs import help
 from lsearch_tui.tui.graphics import Graphics
 from lsearch_tui.tui.layout import PaneLayout
 from lsearch_tui.tui.state import Absence
-from lsearch_tui.tui.text import hint
 from lsearch_tui.tui.threads import in_thread
 from lsearch_tui.tui.widgets.address_bar import AddressBar
 from lsearch_tui.tui.widgets.status_line import KeyBar, StatusLine
@@ -79,7 +78,7 @@ class Workbench(BaseApp):
     def __init__(
         self,
         client: HelperClient,
-        on_ready: Callable[[Callable[[str], None]], object] | None = None,
+        on_ready: Callable[["Workbench"], object] | None = None,
         graphics: Graphics | None = None,
     ) -> None:
         super().__init__(client)
@@ -102,8 +101,8 @@ class Workbench(BaseApp):
         self.status, self.panes = StatusLine(self.state), PaneLayout(self.state)
         self.bar = AddressBar(self.panes.submit)
         self.alerts = Alerts(self, self.panes)
-        self._banner, self._caption = TextLines(id="banner"), TextLines(id="caption")
-        yield from (self.status, self.bar, self._caption, self._banner, self.panes)
+        self._banner = TextLines(id="banner")
+        yield from (self.status, self.bar, self._banner, self.panes)
         yield KeyBar(self.state)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -149,7 +148,7 @@ class Workbench(BaseApp):
         self.run_worker(in_thread(self.state.graphics.load))
         ready, self._when_supervising = self._when_supervising, None
         if ready:
-            ready(self.caption)
+            ready(self)
 
     def _hear(self, event: Event) -> None:
         if self._is_leaving:
@@ -219,10 +218,6 @@ class Workbench(BaseApp):
     def on_resize(self, event: events.Resize) -> None:
         self._fit(event.size)
         self.call_later(self.redraw)
-
-    def caption(self, text: str) -> None:
-        """Show a line or two above the panes, with keys in backticks. Safe from any thread."""
-        self.call_later(self._caption.show, [hint(line, "") for line in text.splitlines()])
 
     def on_descendant_focus(self) -> None:
         self.alerts.offer()

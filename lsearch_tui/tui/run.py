@@ -7,9 +7,13 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from lsearch_tui.helper.client import HelperClient
 from lsearch_tui.tui.graphics import asking_the_terminal
+
+if TYPE_CHECKING:
+    from lsearch_tui.tui.app import Workbench
 
 SWITCH_SECONDS = 0.001  # so that a thread that parses a long page keeps no key waiting
 FRAMES_REPORTED = 8
@@ -37,12 +41,9 @@ def _finish_starting(leave: Callable[[], object]) -> None:
 
 
 def run_workbench(
-    client: HelperClient, *, on_ready: Callable[[Callable[[str], None]], object] | None = None
+    client: HelperClient, *, on_ready: Callable[["Workbench"], object] | None = None
 ) -> int:
-    """Returns the exit status. `on_ready` is called once, when the workbench is supervising.
-
-    It is given a function for any thread, which shows a caption with keys in backticks.
-    """
+    """Returns the exit status. `on_ready` is called once, when the workbench is supervising."""
     gc.disable()  # Until the first paint. Starting makes little garbage, and a lot to search.
     with asking_the_terminal() as graphics:
         from lsearch_tui.tui.app import Workbench

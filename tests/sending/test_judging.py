@@ -207,7 +207,7 @@ def test_no_page_can_crowd_out_or_forge_what_a_card_is_for(noise, decoy, count):
     typed = [Typed(it.value, noise * 9, it.name == "k", "") for it in sent[-3:]]
     fields = card_fields(sent, Surroundings([PageField("m", noise * 9, "", "", False)]), typed)
     facts = dict.fromkeys(
-        ("task", "reason", "element", "request", "value", "url", "summary"), f"x{noise}" * 50
+        ("task", "why", "reason", "element", "request", "value", "url", "summary"), f"x{noise}" * 50
     )
     card = facts | {
         "site": f"{'shop.example.' * 9}evil.example",

@@ -62,4 +62,4 @@ async def show_receipt(app: BaseApp, session: str | None) -> None:
     with app.reporting_errors(), app.keys.held():
         text = await _fetch(app, session, "markdown")
         prepared = await in_thread(lambda: document.from_markdown(text))
-        app.push_screen(ReceiptDialog(session, text, prepared))
+        await ReceiptDialog(session, text, prepared).ask()
