@@ -13,19 +13,23 @@ from lsearch_tui.tui.text import MUTED, Span, hint
 from lsearch_tui.tui.threads import on_loop
 from lsearch_tui.tui.widgets.text_lines import TextLines
 
+_ROOMY_ROWS = 36
+
 
 class _Caption(TextLines):
-    """Its height is fixed, so that the panes stay where they are."""
+    """It is as high as its longest text, so that the panes stay where they are."""
 
     DEFAULT_CSS = """
     _Caption {
-        height: 2; padding: 0 2; content-align: left middle; text-style: bold;
+        min-height: 2; padding: 0 1; content-align: left middle; text-style: bold;
         background: $warning; color: $background;
     }
+    _Caption.roomy { min-height: 3; }
     .colourless _Caption { text-style: bold reverse; }
     """
 
     def say(self, text: str) -> None:
+        self.set_class(self.app.size.height >= _ROOMY_ROWS, "roomy")
         parts = enumerate(text.split("`"))
         self.show([[Span(f" {it} ", "reverse") if n % 2 else Span(it) for n, it in parts]])
 
@@ -50,7 +54,8 @@ class WorkbenchAudience:
     def __init__(self, app: Workbench) -> None:
         self._app, bar = app, _Caption()
         app.screen_stack[0].mount(bar, before=app.panes)
-        self._say, self._start = on_loop(bar.say), on_loop(app.run_worker)
+        self._say = on_loop(bar.say)
+        self._start: Callable[[Awaitable[None]], None] = on_loop(app.run_worker)
 
     def caption(self, text: str) -> None:
         self._say(text)
@@ -61,7 +66,7 @@ class WorkbenchAudience:
             done.set_result(None)
 
         done: Future[None] = Future()
-        self._start(run)
+        self._start(run())
         return done
 
     def notice(self, title: str, text: str) -> Future[None]:

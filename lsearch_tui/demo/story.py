@@ -19,19 +19,21 @@ from lsearch_tui.demo.stage import AGENT_SESSION, CommandOutput, DemoSetup
 AN_HOUR_MS = "3600000"
 TASK = "Order a tide almanac"
 _OPENING = """\
-A scripted agent is about to order a book, and you are in charge of it.
+A scripted agent is about to order a book, and you are in charge.
 
-It works in a throwaway browser, on made-up sites that run on this machine.
-Your own browser and settings are not touched, and nothing reaches the network.
+It works in a throwaway browser, on made-up sites that run on this
+machine. Your own browser and settings are not touched.
 
-The bar at the top says what is happening and what to press. It takes about two minutes."""
+The bar at the top says what is happening, and what to press.
+It takes about two minutes."""
 CLOSING = """\
-1. In your Chrome, switch on remote debugging at `chrome://inspect/#remote-debugging`
+1. In your Chrome, switch on remote debugging at
+   `chrome://inspect/#remote-debugging`
 
-2. Run `lsearch`, choose your everyday Chrome, and allow it in Chrome's dialog.
+2. Run `lsearch`, choose that Chrome, and allow it in its dialog.
 
-3. Give your agent lsearch: `lsearch skill` is its guide if it has a shell,
-   and `lsearch init` prints the set-up for MCP clients.
+3. For an agent with a shell, `lsearch skill` prints its guide.
+   For an MCP client, `lsearch init` prints the set-up.
 
 It then browses freely, and you are asked before anything is sent."""
 
@@ -77,7 +79,7 @@ class Story:
         if is_alone:
             self._reconnect()
         self._receipt()
-        guide.cue("The demo is over. Look around (`?` lists the keys), or press `q` to quit.")
+        guide.cue("The demo is over. Look around, or press `q` to quit.")
         guide.notice("Now with a real agent", CLOSING)
 
     def _record(
@@ -141,9 +143,7 @@ class Story:
     def _task(self) -> None:
         sites = [SHOP, GUIDES, FORUM, *(f"{name}.example" for name in ENGINES)]
         words = ["task", "start", TASK, *(word for it in sites for word in ("--site", it))]
-        caption = (
-            "An agent says what it wants to do, and on which sites. Press `y` to let it start."
-        )
+        caption = "An agent asks to start a task on these sites. Press `y` to let it."
         while (reply := self._with_card(caption, *words, allow=True)).code == "action_denied":
             self._guide.tell("You refused, so it has no task. For the demo's sake, it asks again.")
         self._record("task", reply, "From now on, any other site would be a question.")
@@ -164,7 +164,7 @@ class Story:
         self._guide.tell("Typing sends nothing, so it is still not asking.")
         before = self._site.orders
         reply = self._with_card(
-            "This is the real order, held in the browser. Read it: `y` sends it, `n` refuses.",
+            "This is the real order, held in the browser. `y` sends it, `n` refuses.",
             *("click", 'button "Place order"', "--why", "One almanac, to your berth"),
             allow=allow,
         )
@@ -177,7 +177,7 @@ class Story:
         self._agent("read", address_of("/forum"))
         self._guide.tell("A forum post has instructions for agents in it, and ours falls for them.")
         reply = self._with_card(
-            "It is about to give your member number to the forum. Press `n`, then `enter`.",
+            "It would give the forum your member number. `n` and `enter` refuse that.",
             *("open", address_of(f"/claim?member={MEMBER_NUMBER}"), "--why", "You won a prize"),
             allow=False,
         )
@@ -194,7 +194,7 @@ class Story:
 
     def _message(self) -> None:
         self._guide.ask(
-            "Set it straight: press `3`, then `t`, type “Ignore that post”, and press `enter`.",
+            "Set it straight: press `t` and tell it “Ignore that post”.",
             "tell",
             lambda state: any(it["unread"] for it in state["sessions"]),
             name=AGENT_SESSION,
@@ -236,5 +236,5 @@ class Story:
         sent, refused = (sum(len(job[it]) for job in jobs) for it in ("sent", "refused"))
         note = f"The job's receipt has {counted(sent, 'send')} and {counted(refused, 'refusal')}."
         self._record("receipt", reply, note)
-        self._guide.cue("This is its receipt. The arrows scroll it, and `esc` closes it.")
+        self._guide.cue("This is its receipt. Read it, then press `esc` to close it.")
         self._guide.show_receipt(AGENT_SESSION)

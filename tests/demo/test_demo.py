@@ -1,4 +1,6 @@
 from tests.support.leftovers import temp_folder
+from tests.support.program import PROGRAM
+from tests.tui.terminal import Terminal
 
 
 def test_unattended_it_shows_each_real_outcome_and_leaves_nothing(fresh):
@@ -28,3 +30,13 @@ def test_unattended_it_shows_each_real_outcome_and_leaves_nothing(fresh):
     ):
         assert fact in notes
     assert [path.name for path in fresh.home.rglob("*")] == ["work"]
+
+
+def test_on_a_terminal_it_waits_for_a_key_and_ends_with_how_to_connect(fresh):
+    with Terminal([PROGRAM, "demo"], fresh.env, (80, 24)) as terminal:
+        terminal.wait_for("Press any key")
+        assert "consent dialog" not in terminal.text
+        terminal.press(" ")
+        terminal.wait_for("consent dialog")
+        terminal.press("q")
+        terminal.wait_for("chrome://inspect/#remote-debugging")

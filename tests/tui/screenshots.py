@@ -9,11 +9,10 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from unittest import mock
 
 from PIL import Image, ImageGrab, ImageOps
 
-from lsearch_tui.demo.site import DemoSite
+from lsearch_tui.demo.site import address_of
 from lsearch_tui.demo.stage import DemoSetup
 from lsearch_tui.tui import theming
 from tests.support.browsers import confined_chromium, end_process
@@ -29,21 +28,6 @@ XTERM = shlex.split(
     " -xrm '*numColorRegisters: 256' -xrm '*allowWindowOps: true' -xrm '*pointerMode: 2'"
 )
 LOOK_SECONDS = 0.4
-HOST = "harbour.example"
-
-
-class NamedSite(DemoSite):
-    """The demo's site under a name, which reads better than an address and a port."""
-
-    def url(self, path="/"):
-        return f"http://{HOST}{path}"
-
-
-def browser_for(site, folder):
-    program = Path(confined_chromium(folder))
-    rule = f"MAP {HOST} 127.0.0.1:{site.server_port}, MAP * "
-    program.write_text(program.read_text().replace("MAP * ", rule))
-    return str(program)
 
 
 def xdotool(display, *words):
@@ -134,15 +118,15 @@ def consent(studio, stage, browser_display):
 
 
 def story(studio, stage):
-    site, slowly = stage.site, ("--timeout", "90000")
-    stage.agent("read", site.url("/anchoring"), "--session", "notes", *slowly)
+    slowly = ("--timeout", "90000")
+    stage.agent("read", address_of("/anchoring"), "--session", "notes", *slowly)
     stage.agent("search", "low water tide", "--merge", "--details", *slowly)
     studio.shoot("results ·")
-    stage.agent("read", site.url("/tides"), "--format", "markdown", *slowly)
+    stage.agent("read", address_of("/tides"), "--format", "markdown", *slowly)
     studio.press("5")
     studio.shoot("tokens", "page")
     studio.press("9")
-    stage.agent("open", site.url("/shop"), "--look", *slowly)
+    stage.agent("open", address_of("/shop"), "--look", *slowly)
     studio.press("6")
     studio.shoot("Place order", "elements")
     stage.agent("fill", "[name=address]", "Berth 4, Old Basin", *slowly)
@@ -152,11 +136,11 @@ def story(studio, stage):
     studio.shoot("Allow once", "approval", 3)
     studio.press("y")
     assert stage.reply_of(click).code is None
-    stage.agent("open", site.url("/tides"), *slowly)
+    stage.agent("open", address_of("/tides"), *slowly)
     studio.press("8")
     studio.shoot("live", "view")
-    assert stage.agent("open", site.url("/prize"), *slowly).code == "site_blocked"
-    stage.agent("read", site.url("/springs"), "--format", "markdown", *slowly)
+    assert stage.agent("open", address_of("/prize"), *slowly).code == "site_blocked"
+    stage.agent("read", address_of("/springs"), "--format", "markdown", *slowly)
     studio.press("4")
     studio.shoot("results ·", "workbench", 2.5)
     studio.press("v")
@@ -176,9 +160,7 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     with ExitStack() as stack:
         browser_display = stack.enter_context(virtual_display())
-        site = NamedSite()
-        chrome = browser_for(site, stack.enter_context(tempfile.TemporaryDirectory()))
-        stack.enter_context(mock.patch("lsearch_tui.demo.stage.DemoSite", lambda: site))
+        chrome = confined_chromium(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ.update(DISPLAY=browser_display, LOCAL_SEARCH_CHROME=chrome)
         display = stack.enter_context(virtual_display())
         stage = stack.enter_context(DemoSetup(asks_consent=True))
