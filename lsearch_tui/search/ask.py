@@ -1,10 +1,12 @@
 """Putting one question to one engine: spacing, retries and further pages."""
 
 from contextlib import suppress
+from urllib.parse import unquote_plus
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.registered_sites import owner_of
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.search import links, relevance, results_page
@@ -101,7 +103,7 @@ class EngineRequest:
                     raise LsearchError(
                         "protocol_error", f"{self.engine.name} answered with a file."
                     )
-                return results_page.read(
+                reading = results_page.read(
                     self.engine,
                     page,
                     self.question.query,
@@ -109,6 +111,9 @@ class EngineRequest:
                     status=loaded.status,
                     patience=patience,
                 )
+                if not reading.wall:
+                    self._check_is_engines(reading.url)
+                return reading
             except LsearchError as error:
                 retries = self.answer.retries
                 back_off = min(FIRST_BACK_OFF * 2**retries, LONGEST_BACK_OFF)
@@ -120,3 +125,13 @@ class EngineRequest:
                     raise
             self.deadline.pause(back_off, "before trying again")
             self.answer.retries += 1
+
+    def _check_is_engines(self, url: str) -> None:
+        """An engine that has only moved passes the whole query on, and a shortcut does not."""
+        is_own = self.engine.owns(url) or owner_of(url) == owner_of(self.address)
+        if not is_own and self.question.query not in unquote_plus(url):
+            raise LsearchError(
+                "protocol_error",
+                f"{self.engine.name} sent the query on to another site, {urls.site_of(url)}.",
+                "Put a word such as !w in quotes, or try another `engine`.",
+            )

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, quote_plus, urlencode, urlsplit
 from lsearch_tui.search.filters import OPERATORS, Filters
 
 Parameters = Mapping[str, str]
+# Outside quotes: !w, w! and a lone !, and a leading backslash, which goes to the first result.
+_BANG = re.compile(r'("[^"]*")|(?<!\S)(?:!\w[^\s"]*|\w*!(?!\S))|^\s*\\[^\s"]*')
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Engine:
     unwrap: Callable[[str], str | None] = lambda url: None
     hosts: str = ""  # a regular expression for the engine's hosts besides that of `url`
     internal: bool = False  # whether pages on those hosts can be results, as in a wiki
+    bangs: bool = False  # whether a word such as !w sends the query on to another site
 
     def supports(self, name: str) -> bool:
         return (
@@ -72,6 +75,8 @@ class Engine:
 
     def address(self, query: str, filters: Filters, page: int = 1) -> str:
         given = filters.given()
+        if self.bangs:
+            query = _BANG.sub(lambda found: found[1] or f"'{found[0]}'", query)
         for name in OPERATORS:
             if self.operators and name in given and f"{{{name}}}" not in self.url:
                 query += f" {name}:{given[name]}"

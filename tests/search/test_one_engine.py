@@ -287,3 +287,15 @@ def test_the_list_on_a_terminal(lsearch, site):
 def test_bad_arguments_reach_no_engine(lsearch, site, arguments, code):
     assert lsearch.fails("search", *arguments)["code"] == code
     assert not site.requests
+
+
+def test_a_bang_leads_to_no_other_sites_links(lsearch, site):
+    serve(site, "duckduckgo", items("abc"))
+    lsearch("search", '!w otters "say !hi" g! a!=b', "--engine", "duckduckgo")
+    assert (
+        site.seen(host="html.duckduckgo.com")[0].query["q"] == """'!w' otters "say !hi" 'g!' a!=b"""
+    )
+    elsewhere = site.serve("wiki.example/otters", results_page("bing", items("abc")))
+    site.serve(ROUTES["bing"], redirect(elsewhere))
+    error = lsearch.fails("search", "!w otters", "--engine", "bing")
+    assert "wiki.example" in error["message"]

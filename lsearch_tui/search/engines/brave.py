@@ -19,6 +19,7 @@ ENGINE = Engine(
         "freshness": lambda filters: {"tf": f"p{filters.freshness[0]}"},
         "safesearch": lambda filters: {"safesearch": filters.safesearch},
     },
+    bangs=True,
     paging=lambda page: {"offset": str(page - 1)},
     empty="#bad-results-info-banner",
     captcha="html:not(:has(#results)) noscript#noscript",

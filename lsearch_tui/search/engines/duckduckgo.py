@@ -77,5 +77,6 @@ ENGINE = Engine(
     redirect_path=r"^/l/?$",
     ad_url=r"^https?://(?:[^/]+\.)?duckduckgo\.com/y\.js",
     unwrap=_unwrap,
+    bangs=True,
     hosts=r"(?:(?:www|html|lite|links)\.)?duckduckgo\.com",
 )
