@@ -103,8 +103,8 @@ class WebKitFrame(Frame):
             source = f"(...given) => (\n{source}\n)(...given, ({handed})())"
         elif not may_eval:
             # The page's policy forbids `eval`, so WebDriver compiles the expression in its place.
-            stand_in = f"{{ eval: (code) => code ? null : (async () => (\n{expression}\n))() }}"
-            source, expression = f"((globalThis) => (\n{source}\n))({stand_in})", ""
+            compiled = f"async () => (\n{expression}\n)"
+            source = f"(...given) => (\n{source}\n)(...given, null, {compiled})"
         try:
             answer = self.invoke(source, [expression, scripts.MAX_EVAL_CHARS], deadline)
         except Refused as error:
