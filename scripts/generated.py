@@ -66,7 +66,9 @@ A failed command prints nothing on stdout, this on stderr, and exits with status
 Only `code` is stable. `hint` is the next step, and is often more exact than the usual one below.
 Some errors add keys, such as the options of a list. `usage_error` exits with status 2, and is plain
 text unless `--json` is given. In Python the same fields are attributes of `LsearchError`; over MCP
-they come in a result with `isError`.
+they come in a result with `isError`. A bad certificate is a `protocol_error` that names it. A
+password challenge or a permission prompt is no error, but
+[a note](capture.md#what-only-the-person-can-answer).
 
 | Code | Usual next step |
 |---|---|

@@ -3,7 +3,7 @@
 import base64 as encoding
 import quopri
 import re
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Annotated, Literal, TypedDict
 
 from lsearch_tui.base.errors import LsearchError
@@ -11,12 +11,13 @@ from lsearch_tui.base.redact import redact_fields
 from lsearch_tui.browser.page import Box, Page, Shot
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import file_documents
 from lsearch_tui.core.call import Call
 from lsearch_tui.network.redaction import Redactor
 from lsearch_tui.page import screenshots
-from lsearch_tui.page.describing import describe
 from lsearch_tui.page.secret_fields import passwords_in, telling
 from lsearch_tui.page.snapshot import take_snapshot
+from lsearch_tui.page.staging import Stage, staged
 
 MAX_HTML_CHARS = 30_000_000
 _JPEG_QUALITY = 80
@@ -46,6 +47,7 @@ class Screenshot(TypedDict, total=False):
     mimeType: str
     base64: str
     annotations: list[Label]
+    notes: list[str]
 
 
 class Html(TypedDict, total=False):
@@ -89,9 +91,8 @@ def screenshot(
         raise LsearchError("usage_error", "--quality applies to JPEG only.")
     jpeg_quality = (quality or _JPEG_QUALITY) if format == "jpeg" else None
     result: Screenshot = {"mimeType": f"image/{format}"}
-    with call.tabs.awake() as page:
-        area = None if element is None else _area_of(call, page)
-        shot = Shot(area, full_page, jpeg_quality)
+    with call.tabs.awake() as page, _staged(call, page, full_page, element) as stage:
+        shot = Shot(stage.area, full_page, jpeg_quality)
         if annotate:
             picture, result["annotations"] = _annotated(call, page, shot)
         else:
@@ -102,6 +103,8 @@ def screenshot(
                 page, call.rules, call.session.refs.book, shot, picture, call.deadline
             )
     result["bytes"] = len(picture)
+    if stage.notes:
+        result["notes"] = stage.notes
     if path is not None:
         call.files.write(path, picture)
         result["path"] = path
@@ -110,11 +113,12 @@ def screenshot(
     return result
 
 
-def _area_of(call: Call, page: Page) -> Box:
-    found = describe(call.target(page), call.deadline, scroll=True)
-    if not found.is_visible:
-        raise LsearchError("element_not_visible", "That element is not visible.")
-    return found.box
+def _staged(
+    call: Call, page: Page, full_page: bool, element: str | None
+) -> AbstractContextManager[Stage]:
+    if element is None and not full_page:
+        return nullcontext(Stage())
+    return staged(page, None if full_page else call.target(page), call.rules, call.deadline)
 
 
 def _annotated(call: Call, page: Page, shot: Shot) -> tuple[bytes, list[Label]]:
@@ -124,7 +128,8 @@ def _annotated(call: Call, page: Page, shot: Shot) -> tuple[bytes, list[Label]]:
     view = page.main.call("whole-page.view", deadline=call.deadline)
     area, full_page = shot.area, shot.full_page
     picture = page.screenshot(Shot(area, full_page), call.deadline)
-    corner = (area.x, area.y) if area else (-view["x"], -view["y"]) if full_page else (0, 0)
+    start = view["left"] - view["x"], view["top"] - view["y"]
+    corner = (area.x, area.y) if area else start if full_page else (0, 0)
     boxes = {it["ref"]: Box(**it["bounds"]) for it in listed if not it.get("inert")}
     scale = view["scale"] * (1 if full_page else view["zoom"])
     picture, drawn = draw_labels(picture, boxes, corner, scale, shot.jpeg_quality)
@@ -134,9 +139,14 @@ def _annotated(call: Call, page: Page, shot: Shot) -> tuple[bytes, list[Label]]:
 
 @action("pdf", effect=Effect.READS, example="page.pdf", says="print to {path}")
 def pdf(call: Call, path: Path) -> Saved:
-    """Print the page to a PDF."""
+    """Print the page to a PDF. Where the tab shows a PDF, save that document."""
     with call.tabs.work() as page:
-        data = page.pdf(call.deadline)
+        if page.main.call("whole-page.contentType", deadline=call.deadline) == "application/pdf":
+            response = file_documents.fetch(call, page, page.url, call.deadline)
+            if b"%PDF" not in (data := response.body)[:1024]:
+                raise file_documents.not_given_again(response)
+        else:
+            data = page.pdf(call.deadline)
     return _save(call, path, data)
 
 

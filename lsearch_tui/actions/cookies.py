@@ -59,7 +59,7 @@ def set_cookie(
     *,
     url: Url,
 ) -> Done[dict[str, bool]]:
-    """Set a cookie."""
+    """Set a cookie. One that is there keeps its attributes, and only its value changes."""
     call.hub.vault.keep_off_record(value)
     with call.tabs.work(exclusive=False) as page:
         page.set_cookie(name, value, url, call.deadline)

@@ -1,11 +1,12 @@
 """Answering a page's alert, confirm or prompt."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from lsearch_tui.base import sending
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import closing
 from lsearch_tui.core.acting import Acted, acting
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.looking import AndLook
@@ -17,6 +18,7 @@ class Answer(Consequences):
     accepted: bool
     type: str
     message: str
+    closed: NotRequired[bool]
 
 
 def _answer(call: Call, accept: bool, text: str | None = None) -> Acted[Answer]:
@@ -34,7 +36,11 @@ def _answer(call: Call, accept: bool, text: str | None = None) -> Acted[Answer]:
             sending.mark()
             page.answer_dialog(accept, text, call.deadline)
             act.followed = settle(watch, call.deadline)
-        return act.done(Answer(accepted=accept, type=dialog.type, message=dialog.message))
+        answered = act.done(Answer(accepted=accept, type=dialog.type, message=dialog.message))
+    if accept and closing.is_objection(page, dialog):
+        closing.close(call, page.id)
+        answered["result"]["closed"] = True
+    return answered
 
 
 @action("dialog accept", effect=Effect.CHANGES, is_input=True, says="accept the dialog")

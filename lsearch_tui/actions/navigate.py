@@ -15,6 +15,7 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.looking import AndLook
 from lsearch_tui.page.changes import unless_unseen
 from lsearch_tui.page.consequences import ShownDialog
+from lsearch_tui.page.prompts import Prompts
 
 _ASKING_SECONDS = 1.0
 
@@ -23,6 +24,7 @@ class Arrived(looking.WithLook):
     page: Heading
     dialog: NotRequired[ShownDialog]
     busy: NotRequired[bool]
+    notes: NotRequired[list[str]]
 
 
 class Opened(Arrived):
@@ -50,7 +52,7 @@ def _is_busy(call: Call, page: Page) -> bool:
     return not page.dialog
 
 
-def _arrived(call: Call, page: Page) -> Arrived:
+def _arrived(call: Call, page: Page, prompts: Prompts) -> Arrived:
     looking.let_page_load(call, page)
     info = page_info(page, call.deadline)
     arrived: Arrived = {"page": info | {"url": shown_address(info["url"])}}
@@ -59,6 +61,8 @@ def _arrived(call: Call, page: Page) -> Arrived:
         arrived["busy"] = True
     if dialog := page.dialog:
         arrived["dialog"] = {"type": dialog.type, "message": dialog.message}
+    if notes := prompts.notes(call.deadline):
+        arrived["notes"] = notes
     return arrived
 
 
@@ -89,15 +93,17 @@ def open_page(
     crashed or is stuck, and dismisses the dialog of the page that it leaves.
     """
     with call.tabs.kept_on_success() if new_tab else call.tabs.work() as page:
+        prompts = Prompts(page)
         status = load(page, url, call.deadline)
-        return {**_arrived(call, page), "targetId": page.id, "status": status}
+        return {**_arrived(call, page, prompts), "targetId": page.id, "status": status}
 
 
 def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:
     call.tabs.choose()  # A new tab would not have the history of one that was lost.
     with call.tabs.work(leaving=leaving) as page:
+        prompts = Prompts(page)
         how(page)
-        arrived = _arrived(call, page)
+        arrived = _arrived(call, page, prompts)
         call.rules.check(page.url)  # At the end of history it may not have left a blocked site.
         return arrived
 

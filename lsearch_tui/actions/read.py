@@ -13,6 +13,7 @@ from lsearch_tui.catalogue.declarations import action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import documents
 from lsearch_tui.core.call import Call
+from lsearch_tui.page import prompts
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.reading import layout, untrusted, worker
 from lsearch_tui.reading.model import CHARS_PER_TOKEN, FIELDS, PageContent, ReadOptions
@@ -66,7 +67,7 @@ def read(
     wait_for: documents.WaitFor = None,
     new_tab: documents.NewTab = False,
 ) -> Read:
-    """Read a page, PDF or text file as markdown or text.
+    """Read a page, or a PDF, Office or text file, as markdown or text.
 
     It gives what a person can see of the page's content, without navigation and banners. For a
     long page, use --focus with --max-tokens, or --outline and then --section.
@@ -109,6 +110,8 @@ def read(
             if call.settings["read.publisher_markdown"] and not is_rendering_wanted:
                 source.publisher_markdown = reader.publisher_markdown()
             page = worker.run("read", source, options, deadline=call.deadline)[0]
+        if tab.delivery.asks_password:
+            page.setdefault("notes", []).append(prompts.PASSWORD)
     page["finalUrl"] = shown_address(page["finalUrl"])
     if not call.caller.is_person:  # The workbench goes back to a page by this.
         page["url"] = shown_address(page["url"])

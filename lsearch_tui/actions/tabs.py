@@ -1,14 +1,15 @@
 """Listing, opening, choosing and closing tabs, and handing the person's to agents."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.declarations import Done, Effect, action
 from lsearch_tui.catalogue.params import Param
-from lsearch_tui.core import overview
+from lsearch_tui.core import closing, overview
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.looking import AndLook, WithLook, let_page_load, look_if_asked
 from lsearch_tui.core.overview import Tab
+from lsearch_tui.page.prompts import Prompts
 
 TabId = Annotated[str, Param("The tab's targetId", tab=True)]
 
@@ -22,6 +23,7 @@ class Tabs(TypedDict):
 
 class NewTab(WithLook):
     tab: Tab
+    notes: NotRequired[list[str]]
 
 
 class ChosenTab(TypedDict):
@@ -61,11 +63,15 @@ def new_tab(
 ) -> NewTab:
     """Open a tab in the background. The work tab stays what it was."""
     with call.tabs.kept_on_success() as page:
+        prompts = Prompts(page)
         if url:
             page.navigate(url, call.deadline)
             let_page_load(call, page)
         tab = overview.tab_view(call.tabs.link, call.tabs.find(page.id))
-        return {"tab": tab, **look_if_asked(call, page)}
+        opened = cast(NewTab, {"tab": tab, **look_if_asked(call, page)})
+        if notes := prompts.notes(call.deadline):
+            opened["notes"] = notes
+        return opened
 
 
 def _admitted(call: Call, tab: str) -> None:
@@ -110,13 +116,15 @@ def close_tab(
     call: Call,
     id: Annotated[str | None, Param("The tab's targetId; else the work tab", tab=True)] = None,
 ) -> Done[Success]:
-    """Close a tab."""
+    """Close a tab.
+
+    A page that asks before it is left gives `dialog_open`, and `dialog accept` then closes it.
+    """
     if (tab := call.tabs.work_tab_id) is None:
         raise LsearchError("invalid_argument", "There is no work tab.", "Give the tab's id.")
     _admitted(call, tab)
-    call.tabs.link.browser.close_tab(tab, call.deadline)
-    if call.tabs.saved_id == tab:
-        call.tabs.save(None)
+    closing.let_page_object(call, tab)
+    closing.close(call, tab)
     return {"result": {"success": True}}
 
 

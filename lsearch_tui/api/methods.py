@@ -277,7 +277,7 @@ class Methods(ABC):
             fields: str | Sequence[str] | None = None, no_text: bool = False,
             wait_for: str | None = None, new_tab: bool = False,
             **options: Unpack[CallOptions]) -> _read.Read:
-        """Read a page, PDF or text file as markdown or text.
+        """Read a page, or a PDF, Office or text file, as markdown or text.
 
         It gives what a person can see of the page's content, without navigation and banners.
         For a long page, use --focus with --max-tokens, or --outline and then --section.
@@ -632,7 +632,7 @@ class Methods(ABC):
 
     def cookies_set(self, name: str, value: str, *, url: str,
             **options: Unpack[CallOptions]) -> _declarations.Done[dict[str, bool]]:
-        """Set a cookie.
+        """Set a cookie. One that is there keeps its attributes, and only its value changes.
 
         name: The cookie's name
         value: Its value
@@ -707,6 +707,9 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _declarations.Done[_tabs.Success]:
         """Close a tab.
 
+        A page that asks before it is left gives `dialog_open`, and `dialog accept` then
+        closes it.
+
         id: The tab's targetId; else the work tab"""
         return self._run("tabs close", locals())
 
@@ -738,7 +741,7 @@ class Methods(ABC):
         return self._run("screenshot", locals())
 
     def pdf(self, path: StrPath, **options: Unpack[CallOptions]) -> _capture.Saved:
-        """Print the page to a PDF.
+        """Print the page to a PDF. Where the tab shows a PDF, save that document.
 
         path: The file to write"""
         return self._run("pdf", locals())

@@ -9,6 +9,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header, make_header
 from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
+from lsearch_tui.base import bodies
+
 _PARAMETER = re.compile(r';?\s*([^=;]*)=\s*(?:"((?:\\.|[^"\\])*)"?|([^;]*))|[^;]+')
 # Extensions that Chrome corrects by the type, in an address. It leaves any that might be a program.
 _HARMLESS = re.compile(r"txt|csv|json|pdf|jpe?g|png|gif|webp|bmp|tiff?|mp[34]|wav|ogg|webm", re.I)
@@ -18,6 +20,7 @@ _EXTENSIONS = {
     "image/jpeg": ".jpeg",
 }
 _LONGEST_NAME = 255
+MAX_SHOWN_TEXT_BYTES = 10_000_000  # A tab would be busy for minutes laying out much more.
 
 # What Chrome displays. It saves everything else.
 SHOWN = re.compile(
@@ -35,13 +38,19 @@ def mime_type(headers: Mapping[str, str]) -> str:
 
 
 def is_download(status: int, headers: Mapping[str, str]) -> bool:
-    """Whether Chrome would save this response to a navigation, rather than show it."""
+    """Whether Chrome would save this response to a navigation, or could not show it in time."""
     if not 200 <= status < 300 or status in (204, 205):
         return False
     disposition = headers.get("content-disposition", "")
     kind = disposition.partition(";")[0].strip().lower()
     attached = kind not in ("", "inline") and "=" not in kind
-    return attached or not SHOWN.fullmatch(mime_type(headers))
+    size = headers.get("content-length", "")[:20]
+    is_huge = size.isdecimal() and is_too_long_to_show(mime_type(headers), int(size))
+    return attached or is_huge or not SHOWN.fullmatch(mime_type(headers))
+
+
+def is_too_long_to_show(kind: str, size: int) -> bool:
+    return size > MAX_SHOWN_TEXT_BYTES and bodies.is_text(kind) and "html" not in kind
 
 
 def is_viewed_file(status: int, headers: Mapping[str, str]) -> bool:

@@ -79,7 +79,8 @@ class EventPage(Page):
     def delivery(self) -> Delivery:
         visit = self.navigator.document
         varies = "accept" in visit.vary.lower().replace(",", " ").split()
-        return Delivery(bool(visit.error) and not visit.failed, varies)
+        is_cut = bool(visit.error) and not visit.failed
+        return Delivery(is_cut, varies, visit.method != "GET", visit.asks_password)
 
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self.open_requests.wait(deadline)

@@ -1,5 +1,7 @@
 """The errors that every driver gives in the same words, and the limits behind some of them."""
 
+import re
+
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import redact_urls
 from lsearch_tui.base.text import one_line
@@ -8,6 +10,12 @@ from lsearch_tui.browser.page import Dialog, DocumentGone
 MAX_FILE_BYTES = 500_000_000
 MAX_PIXELS = 150_000_000
 MAX_JPEG_SIDE = 65_500
+_CERTIFICATE = re.compile(r"CERT|[cC]ertificate|BadCert|SEC_ERROR|PKIX")
+_WHY_UNTRUSTED = (
+    ("DATE_INVALID|EXPIRED|NOT_YET_VALID", "is out of date"),
+    ("NAME_INVALID|CERT_DOMAIN", "is for another name"),
+    ("REVOKED", "has been revoked"),
+)
 
 
 def copy_of(error: LsearchError) -> LsearchError:
@@ -17,11 +25,27 @@ def copy_of(error: LsearchError) -> LsearchError:
     return LsearchError(error.code, error.message, error.hint, error.details)
 
 
+def certificate_fault(name: str) -> tuple[str, str] | None:
+    """What a browser's name for a failed request says of a certificate, and the next step."""
+    if "CLIENT_AUTH" in name:
+        return "the site wants a client certificate", "Only the person can give one. Tell them."
+    if not _CERTIFICATE.search(name):
+        return None
+    why = next((it for pattern, it in _WHY_UNTRUSTED if re.search(pattern, name)), "is not trusted")
+    return (
+        f"the site's certificate {why}",
+        "Do not try again, or over http. Tell the person: they can open the address in the "
+        "browser, read its warning, and decide whether to trust the site.",
+    )
+
+
 def net_error(url: str, name: str) -> LsearchError:
+    fault = certificate_fault(name)
+    cause = f"{fault[0]} ({name})" if fault else name
     return LsearchError(
         "protocol_error",
-        f"Cannot load {one_line(redact_urls(url), 200)}: {name}.",
-        "Check the address and the network, then try again.",
+        f"Cannot load {one_line(redact_urls(url), 200)}: {cause}.",
+        fault[1] if fault else "Check the address and the network, then try again.",
         {"netError": name},
     )
 

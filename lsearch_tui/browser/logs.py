@@ -46,6 +46,7 @@ class Exchange:
     kind: str  # "document", "script", "fetch", …
     request_headers: Headers = field(default_factory=list)
     request_body: str | None = None
+    request_size: int = 0
     status: int | None = None
     status_text: str = ""
     protocol: str = ""

@@ -1,12 +1,14 @@
 """Where a tab's top frame is in loading. Each driver's navigator keeps this current."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.downloads import is_too_long_to_show
 from lsearch_tui.browser.failures import copy_of, net_error
 from lsearch_tui.browser.page import Frame, Loaded
 from lsearch_tui.browser.tab import Tab
@@ -14,6 +16,7 @@ from lsearch_tui.browser.tab import Tab
 LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
 PARSE_GRACE = 5.0  # how long a page that shows text is waited for while its parser is held up
 MAX_DOCUMENTS = 20  # in one chain of redirects by script
+_PROMPTED = re.compile(r"(?i)(^|[,\s])(basic|digest|ntlm|negotiate)\b")
 
 
 @dataclass
@@ -27,12 +30,20 @@ class Visit:
     status: int | None = None
     mime_type: str = ""
     vary: str = ""
+    size: int = 0  # of the body so far
+    asks_password: bool = False
     error: str = ""
     saving: bool = False
     failed: bool = False
     parsed: bool = False
     stalled: bool = False  # It shows text, and is no longer waited for.
     loaded: bool = False
+
+    def note_challenge(self, headers: Mapping[str, str]) -> None:
+        """Whether the response is one for which a browser asks its user for a password."""
+        wanted = "proxy-authenticate" if self.status == 407 else "www-authenticate"
+        offered = " ".join(value for name, value in headers.items() if name.lower() == wanted)
+        self.asks_password = self.status in (401, 407) and bool(_PROMPTED.search(offered))
 
 
 class Navigator(ABC):
@@ -118,7 +129,16 @@ class Navigator(ABC):
         return script and f"waiting for the script {script}, before which the page shows nothing"
 
     def _arrive(self, deadline: Deadline, until_parsed: bool = False) -> Loaded:
-        self.wait_until_loaded(deadline, until_parsed=until_parsed)
+        def is_huge() -> bool:  # It did not say how long it is, or it came packed.
+            return is_too_long_to_show(self.document.mime_type, self.document.size)
+
+        self.wait_until_loaded(deadline, until_parsed=until_parsed, unless=is_huge)
+        if is_huge():
+            file = Loaded(self._main.url, self.document.status, self.document.mime_type, True)
+            commits = self.commits
+            self._begin_blank()
+            self._tab.wait(lambda: self.commits != commits, deadline, self._what)
+            return file
         if failure := self._tab.refusal or self.failure():
             raise copy_of(failure)
         return Loaded(self._main.url, self.document.status, self.document.mime_type)

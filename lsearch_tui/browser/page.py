@@ -118,6 +118,8 @@ class Delivery:
 
     is_cut_off: bool = False
     varies_by_accept: bool = False
+    answers_form: bool = False  # It came by a request other than GET.
+    asks_password: bool = False  # in a way that only the browser's own prompt answers
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,7 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     body: str | None = None
     max_bytes: int | None = 50_000_000  # None leaves the body unread
+    prefers_cache: bool = False  # however old its copy is
 
     @property
     def writes(self) -> bool:
@@ -274,6 +277,10 @@ class Page(ABC):
         not wait for images and frames at all. A network failure is `protocol_error` with
         `details["netError"]`; a redirect that the rules refuse is `site_blocked`.
         """
+
+    def keeping_files(self) -> AbstractContextManager[list[Response]]:
+        """The files that `navigate` meets within this, as far as the driver can have them whole."""
+        return nullcontext([])
 
     @abstractmethod
     def traverse(self, steps: int, deadline: Deadline) -> None:
@@ -402,7 +409,7 @@ class Page(ABC):
         raise unsupported("show a page's requests")
 
     def response_body(self, exchange: int, deadline: Deadline) -> bytes | None:
-        """The body of one of `network`'s responses, if the browser still has it."""
+        """The body of one of `network`'s responses, if the browser still has it. Text is UTF-8."""
         raise unsupported("show a page's requests")
 
     def restrict(self, rules: SiteRules, deadline: Deadline) -> None:

@@ -1,14 +1,17 @@
-"""Encoding pictures, and joining the strips of a very long one."""
+"""Encoding pictures, and joining the parts of a large one."""
 
 import io
 import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PIL import Image
 
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.failures import check_picture_size
+from lsearch_tui.browser.page import Box, Frame
 
+_OVERLAP = 2  # of tiles, since a zoomed page does not scroll by whole pixels
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
@@ -39,3 +42,26 @@ def encoded(image: Image.Image, jpeg_quality: int | None) -> bytes:
         check_picture_size(image.width, image.height, jpeg=True)
         image.save(output, "JPEG", quality=jpeg_quality)
     return output.getvalue()
+
+
+def tiled(main: Frame, box: Box, viewport: Callable[[], bytes], deadline: Deadline) -> Image.Image:
+    """Scroll over a box of the document a viewport at a time, then back to where the page was."""
+    began = view = main.call("delivery.extent", deadline=deadline)
+    scale, width, height = view["scale"], view["viewWidth"], view["viewHeight"]
+    whole = Image.new("RGB", (round(box.width * scale), round(box.height * scale)), "white")
+    try:
+        for top in range(int(box.y), int(box.y + box.height), height - _OVERLAP):
+            for left in range(int(box.x), int(box.x + box.width), width - _OVERLAP):
+                right = min(left + width, box.x + box.width)
+                bottom = min(top + height, box.y + box.height)
+                if not (0 <= left - view["x"] <= right - view["x"] <= width) or not (
+                    0 <= top - view["y"] <= bottom - view["y"] <= height
+                ):
+                    view = main.call("delivery.scrollTo", left, top, deadline=deadline)
+                corner = round((view["x"] - box.x) * scale), round((view["y"] - box.y) * scale)
+                tile = Image.open(io.BytesIO(viewport()))
+                whole.paste(tile.crop((0, 0, width * scale, height * scale)), corner)
+    finally:
+        if view is not began:
+            main.call("delivery.scrollTo", began["x"], began["y"], deadline=Deadline(2))
+    return whole

@@ -11,6 +11,7 @@ from lsearch_tui.base.credential_names import is_sensitive
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.urls import origin_of
+from lsearch_tui.browser.failures import certificate_fault
 from lsearch_tui.browser.page import Frame, Request, Response
 
 MAX_REDIRECTS = 20
@@ -52,8 +53,11 @@ def destination(redirect: Response) -> str | None:
 
 
 def request_failed(url: str, reason: str) -> LsearchError:
-    message = f"The request to {urls.site_of(url)} failed: {reason.rstrip('.')}."
-    return LsearchError("javascript_error", message)
+    reason, hint = reason.rstrip("."), None
+    if fault := certificate_fault(reason):
+        reason, hint = f"{fault[0]} ({reason})", fault[1]
+    message = f"The request to {urls.site_of(url)} failed: {reason}."
+    return LsearchError("javascript_error", message, hint)
 
 
 def send_request(
@@ -65,6 +69,7 @@ def send_request(
         "headers": dict(request.headers),
         "body": request.body,
         "redirect": "manual" if trace else "follow",
+        "cache": "force-cache" if request.prefers_cache else "default",
         "maxBytes": request.max_bytes,
         "ms": int(deadline.remaining() * 1000) + 100,
     }

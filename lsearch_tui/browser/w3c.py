@@ -118,6 +118,12 @@ def new_cookie(name: str, url: str) -> Json:
     return {"name": name, "domain": address.host, "path": path, "secure": address.scheme == "https"}
 
 
+def attributes_of(cookie: Mapping[str, Any]) -> Json:
+    """What a stored cookie keeps when it is given a new value."""
+    kept = ("name", "domain", "path", "httpOnly", "secure", "sameSite", "expiry")
+    return {key: cookie[key] for key in kept if key in cookie}
+
+
 def is_sent_to(cookie: Mapping[str, Any], url: str) -> bool:
     address = urls.parse(url)
     if not address or address.scheme not in ("http", "https"):
@@ -160,7 +166,9 @@ def script_cut_short() -> LsearchError:
 def picture_box(main: Frame, area: Box | None, jpeg: bool, deadline: Deadline) -> Box:
     """Whole pixels of the document: those under an area of the viewport, or else all."""
     page = main.call("delivery.extent", deadline=deadline)
-    area = area or Box(-page["x"], -page["y"], page["width"], page["height"])
+    area = area or Box(
+        page["left"] - page["x"], page["top"] - page["y"], page["width"], page["height"]
+    )
     left, top = math.floor(area.x + page["x"]), math.floor(area.y + page["y"])
     width = max(1, math.ceil(area.x + page["x"] + area.width) - left)
     height = max(1, math.ceil(area.y + page["y"] + area.height) - top)

@@ -13,6 +13,7 @@ from lsearch_tui.network.sent import as_sent
 from lsearch_tui.page import changes_text, gestures
 from lsearch_tui.page.changes import UNSEEN, Observer
 from lsearch_tui.page.consequences import Consequences, consequences
+from lsearch_tui.page.prompts import Prompts
 from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ class Act:
     def __init__(self, call: Call, page: Page) -> None:
         self._call, self.page, self._url = call, page, page.url
         self._observer = Observer(page, call.session.refs, call.rules)
+        self._prompts = Prompts(page)
         self._has_begun = False
         self._secrets: list[str] = []
         self.followed = Followed()
@@ -75,6 +77,8 @@ class Act:
             told["sent"] = sent
         if "look" in looked and looked["look"].get("busy"):
             told["busy"] = True
+        if notes := self._prompts.notes(call.deadline):
+            told["notes"] = notes
         return {"result": cast(R, {**result, **told}), **looked}
 
     def _has_moved(self) -> bool:

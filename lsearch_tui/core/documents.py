@@ -2,22 +2,20 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from dataclasses import dataclass
 from typing import Annotated, Any
-from urllib.parse import unquote, urlsplit
 
-from lsearch_tui.base import bodies
 from lsearch_tui.base.cutting import short_address
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.redact import shown_address
 from lsearch_tui.base.text import one_line
-from lsearch_tui.browser.page import DocumentGone, Frame, Page, Request, is_error_page
+from lsearch_tui.browser.page import DocumentGone, Frame, Page, Response, is_error_page
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.params import Param
+from lsearch_tui.core import file_documents
 from lsearch_tui.core.call import Call
 from lsearch_tui.page import gathering
 from lsearch_tui.page.targets import locate
@@ -31,14 +29,6 @@ _MOST_INTERRUPTIONS = 6  # by dialogs, and by redirects from scripts
 _TEXT_OR_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+(?="[ />])')
 _MEDIA = re.compile("image/|video/|audio/")
 _USERINFO_IN_LINK = re.compile(r'( (?:href|src)="\w+://)[^/?#"]*@')
-_UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
-_TYPES_BY_SUFFIX = {
-    ".pdf": "application/pdf",
-    ".json": "application/json",
-    ".md": "text/markdown",
-    ".csv": "text/csv",
-    ".txt": "text/plain",
-}
 
 Facts = dict[str, Any]  # what reading.js captures
 Url = Annotated[str | None, Param("The page to open; without it, the work tab's", url=True)]
@@ -78,9 +68,10 @@ class DocumentLoader:
         return source
 
     def _source(self, url: str | None, wait_for: str | None, within: str | None) -> Source:
-        loaded = self.page.navigate(url, self.deadline) if url else None
+        with self.page.keeping_files() as kept:
+            loaded = self.page.navigate(url, self.deadline) if url else None
         if loaded and (loaded.is_download or loaded.mime_type == "application/pdf"):
-            return self._file(loaded.url, loaded.mime_type)
+            return self._file(loaded.url, loaded.mime_type, kept)
         tries = _MOST_INTERRUPTIONS
         while True:
             try:
@@ -144,7 +135,7 @@ class DocumentLoader:
 
     def _error_page(self, is_fresh: bool) -> Source:
         """The browser's own words are not the site's. A status with no body leads here."""
-        if not is_fresh:
+        if not (is_fresh or self.page.delivery.asks_password):
             raise LsearchError("protocol_error", "The tab's page did not load.", "Open it again.")
         return Source(self.page.url, markup="<body/>")
 
@@ -236,23 +227,9 @@ class DocumentLoader:
         is_inline = url.startswith(("about:", "data:", "blob:")) or not url
         return not is_inline and bool(self.call.rules.refusal(url))
 
-    def _file(self, url: str, content_type: str) -> Source:
+    def _file(self, url: str, content_type: str, kept: Sequence[Response] = ()) -> Source:
         """A document that the tab does not show as text, fetched with the browser's cookies."""
-        path = _path_of(url)
-        if content_type in _UNTYPED:
-            content_type = _TYPES_BY_SUFFIX.get(path.suffix.lower(), content_type)
-        if not bodies.is_text(content_type) and content_type != "application/pdf":
-            raise LsearchError(
-                "unsupported",
-                f"That is a file ({one_line(content_type, 80) or 'of unknown type'}), not a page.",
-                "Only pages, PDFs, JSON and text can be read. Nothing was saved.",
-            )
-        with self.call.tabs.temporary() as page:
-            response = page.fetch(Request(url), self.deadline)
-        charset = bodies.charset_of(response.headers.get("content-type", ""))
-        body = self.call.hub.vault.scrub_bytes(response.body)
-        source = Source(response.url, path.name, content_type, charset)
-        return replace(source, status=response.status, body=body)
+        return file_documents.source(self.call, self.page, url, content_type, self.deadline, kept)
 
     def publisher_markdown(self) -> str | None:
         """The site's markdown: a declared alternate, or the page's own address if that varies."""
@@ -283,14 +260,11 @@ def _unless_timed_out() -> Iterator[None]:
             raise
 
 
-def _path_of(url: str) -> PurePosixPath:
-    return PurePosixPath(unquote(urlsplit(url).path))
-
-
 def source_of(facts: Facts) -> Source:
     return Source(
         url=facts["url"],
-        title=facts["title"] or ("" if "markup" in facts else _path_of(facts["url"]).name),
+        title=facts["title"]
+        or ("" if "markup" in facts else file_documents.path_of(facts["url"]).name),
         content_type=facts["contentType"],
         charset=facts["charset"],
         status=facts["status"],

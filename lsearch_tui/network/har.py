@@ -14,7 +14,7 @@ _UNKNOWN = -1
 
 
 def body_text(exchange: Exchange, data: bytes | None) -> str | None:
-    """What `Page.response_body` gave, if it is text. The browser has already made that UTF-8."""
+    """What `Page.response_body` gave, if it is text. The driver has already made that UTF-8."""
     is_text = data is not None and bodies.is_text(exchange.mime_type)
     return bodies.decode(data or b"", "utf-8") if is_text else None
 
@@ -72,7 +72,7 @@ def entry(exchange: Exchange, body: str | None, redactor: Redactor) -> dict[str,
         "headers": _pairs(redactor.headers(exchange.request_headers)),
         "queryString": _pairs(parse_qsl(url.partition("?")[2], keep_blank_values=True)),
         "headersSize": _UNKNOWN,
-        "bodySize": len((exchange.request_body or "").encode()),
+        "bodySize": exchange.request_size,
     }
     if exchange.request_body is not None:
         kind = _header(exchange.request_headers, "content-type")

@@ -3,6 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from lsearch_tui.base.redact import shown_address
+from lsearch_tui.browser.failures import certificate_fault
 from lsearch_tui.browser.page import Followed, Page
 from lsearch_tui.network.sent import Sent
 
@@ -39,6 +40,7 @@ class Consequences(TypedDict, total=False):
     changes: list[str]
     sent: list[Sent]
     busy: bool
+    notes: list[str]
 
 
 def consequences(page: Page, followed: Followed) -> Consequences:
@@ -53,6 +55,8 @@ def consequences(page: Page, followed: Followed) -> Consequences:
             told["navigation"]["loading"] = True
         elif error:
             told["navigation"]["error"] = {"code": error.code, "message": error.message}
+            if certificate_fault(error.details.get("netError", "")):
+                told["navigation"]["error"]["hint"] = error.hint
     if followed.new_tabs:
         told["newTabs"] = [
             {"targetId": tab.id, "url": shown_address(tab.url)} for tab in followed.new_tabs

@@ -17,7 +17,9 @@ class Copy(TypedDict):
 
 
 def _install(frame: Frame, deadline: Deadline) -> None:
-    frame.run_in_page(scripts.source("clipboard-tap"), deadline)
+    """The tap on permissions goes in with it, since each call is a round trip."""
+    taps = "".join(f"(\n{scripts.source(it)}\n)();" for it in ("permission-tap", "clipboard-tap"))
+    frame.run_in_page(f"() => {{{taps}}}", deadline)
 
 
 def tap(element: HeldElement, deadline: Deadline) -> None:

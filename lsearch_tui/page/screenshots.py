@@ -55,7 +55,7 @@ def note(
             noted.add(frame.id)
     size, corner, scale = _size_of(picture), (view["x"], view["y"]), view["scale"]
     if shot.full_page:
-        corner = 0, 0
+        corner = view["left"], view["top"]
     else:
         # A phone shrinks a wide page to fit, and only some pictures show it shrunk.
         seen = size[0] / (shot.area.width if shot.area else view["width"])

@@ -1,29 +1,23 @@
-"""Documents that are not HTML: PDF, JSON, Markdown and plain text."""
+"""Documents that are not HTML: text of all kinds, PDFs and Office files."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 from lsearch_tui.base import bodies
-from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import printable
+from lsearch_tui.reading import tree
+from lsearch_tui.reading.formats import kinds, office
 from lsearch_tui.reading.model import Source
 from lsearch_tui.reading.render import Block, fenced
 
-MAX_PDF_PAGES = 2000
 _LANGUAGES = ("json", "xml", "javascript", "css", "csv", "yaml", "toml")
-_WINDOWS_1252_BYTES = {
-    ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(128, 160)
-}
 _FENCE_LINE = re.compile(r"^([ >]*)(?=```|~~~)", re.MULTILINE)
 
 
 def text_of(source: Source) -> str:
-    text = bodies.decode(source.body, source.charset) if source.body else source.text or ""
+    text = source.text or bodies.decode(source.body or b"", source.charset, source.content_type)
     if source.text and source.charset == "windows-1252":
-        # How a browser shows a text file with no label, though nearly all of those are UTF-8.
-        with suppress(UnicodeError):
-            text = text.translate(_WINDOWS_1252_BYTES).encode("latin-1").decode()
+        text = bodies.undo_guess(text)
     return _tidy(text)
 
 
@@ -45,31 +39,41 @@ def _paragraphs(text: str, markdown: bool) -> list[Block]:
     return [Block(_FENCE_LINE.sub(r"\1\\", part) if markdown else part, part) for part in parts]
 
 
-def read_pdf(source: Source, *, markdown: bool) -> tuple[Source, list[Block]]:
-    """The source with the PDF's own title and author, and a section for each page."""
-    import pypdfium2
+def container_of(source: Source) -> kinds.Container | None:
+    """What its first bytes say that it is, whatever its server says. None for text."""
+    body = source.body or b""
+    if container := kinds.container_of(body):
+        return container
+    if body and bodies.as_text(body, source.content_type) is None:
+        if "pdf" in source.content_type:
+            return "pdf"
+        raise kinds.not_a_document(source.content_type)
+    return None
 
-    try:
-        with pypdfium2.PdfDocument(source.body or b"") as pdf:
-            about, count = pdf.get_metadata_dict(), len(pdf)
-            pages = (pdf[number] for number in range(min(count, MAX_PDF_PAGES)))
-            texts = [page.get_textpage().get_text_range() for page in pages]
-    except pypdfium2.PdfiumError as error:
-        is_locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
-        raise _unreadable("is locked with a password" if is_locked else "is damaged") from None
-    # PDFium has a noncharacter for a hyphen that ends a line.
-    texts = [_tidy(text.replace("\ufffe", "-\n")).strip() for text in texts]
-    if not any(texts):
-        raise _unreadable("has no text, only pictures")
+
+def read_pdf(source: Source, *, markdown: bool) -> tuple[Source, list[Block], list[str]]:
+    """The source with the PDF's own title and author, a section for each page, and notes."""
+    from lsearch_tui.reading.formats import pdf
+
+    found = pdf.read(source.body or b"")
     blocks = []
-    for number, text in enumerate(texts, 1):
-        if len(texts) > 1:
+    for number, text in enumerate(found.pages, 1):
+        if len(found.pages) > 1:
             name = f"Page {number}"
             blocks.append(Block(f"## {name}" if markdown else name, name, "h2", level=2))
-        blocks += _paragraphs(text, markdown)
-    title, meta = about["Title"] or source.title, {"author": about["Author"]}
-    return replace(source, title=title, meta=meta, truncated=count > MAX_PDF_PAGES), blocks
+        blocks += _paragraphs(_tidy(text).strip(), markdown)
+    return _described(source, found.title, found.author, found.is_cut), blocks, found.notes
 
 
-def _unreadable(why: str) -> LsearchError:
-    return LsearchError("unsupported", f"This PDF {why}.", "Look for another copy of the document.")
+def read_office(source: Source, *, with_hidden: bool) -> tuple[Source, office.Converted]:
+    body = source.body or b""
+    if kinds.container_of(body) == "ole":
+        raise office.refusal_of_old(body)
+    found = office.convert(body, source.content_type, with_hidden=with_hidden)
+    tree.limit_depth(found.root)
+    tree.normalise(found.root)
+    return _described(source, found.title, found.author, found.is_cut), found
+
+
+def _described(source: Source, title: str, author: str, is_cut: bool) -> Source:
+    return replace(source, title=title or source.title, meta={"author": author}, truncated=is_cut)

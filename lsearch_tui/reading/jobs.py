@@ -59,9 +59,13 @@ def warm_up() -> None:
 def _open(source: Source, options: ReadOptions) -> _Document:
     if source.markup is not None:
         return _open_page(source, options)
-    if (source.body or b"")[:1024].lstrip().startswith(b"%PDF") or "pdf" in source.content_type:
-        source, blocks = files.read_pdf(source, markdown=options.markdown)
-        return _Document(source, "pdf", blocks)
+    if (container := files.container_of(source)) == "pdf":
+        source, blocks, notes = files.read_pdf(source, markdown=options.markdown)
+        return _Document(source, "pdf", blocks, notes=notes)
+    if container:
+        source, found = files.read_office(source, with_hidden=options.full)
+        links = tree.links_in(found.root, MAX_LINKS)
+        return _Document(source, found.kind, render(found.root, options), links, notes=found.notes)
     if source.content_type in MARKDOWN_TYPES:
         root, meta = publisher.parse(files.text_of(source), source.url)
         source = replace(source, meta=meta, title=publisher.title_of(root, meta) or source.title)
@@ -195,6 +199,8 @@ def _headings(blocks: list[Block], deepest: int) -> list[PageHeading]:
 
 
 def _tree_of(source: Source) -> HtmlElement:
+    if files.container_of(source) in ("zip", "ole"):
+        return files.read_office(source, with_hidden=False)[1].root
     if source.content_type in MARKDOWN_TYPES:
         return publisher.parse(files.text_of(source), source.url)[0]
     return tree.parse(source)

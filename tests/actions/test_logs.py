@@ -86,3 +86,24 @@ def test_the_console_is_bounded_and_says_so(lsearch, site):
     log = lsearch("console", "--limit", 3)
     assert (len(log["messages"]), log["total"]) == (3, 1000)
     assert log["dropped"] >= 200
+
+
+def test_bodies_are_recorded_in_the_encodings_that_they_declare(lsearch, site):
+    word, kinds = "Сбор", {"text/csv; charset=koi8-r": "koi8-r", "text/plain": "utf-8"}
+    script = ""
+    for number, (kind, codec) in enumerate(kinds.items()):
+        site.serve(f"/{number}", Reply(word.encode(codec), type=kind))
+        script += f"""r = new XMLHttpRequest(); r.open('POST', '/{number}', false);
+            r.setRequestHeader('Content-Type', '{kind}');
+            r.send(new Uint8Array({list(word.encode(codec))}));"""
+    lsearch("record", site.page(f"<script>{script}</script>"), "--har", "a.har", "--duration", 0)
+    entries = json.loads((lsearch.cwd / "a.har").read_bytes())["log"]["entries"]
+    assert [
+        (
+            it["request"]["postData"]["text"],
+            it["request"]["bodySize"],
+            it["response"]["content"]["text"],
+        )
+        for it in entries
+        if "postData" in it["request"]
+    ] == [(word, 4, word), (word, 8, word)]

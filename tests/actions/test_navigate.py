@@ -2,6 +2,10 @@
 
 import base64
 
+import pytest
+
+from lsearch_tui.browser.failures import net_error
+from lsearch_tui.browser.requests import request_failed
 from tests.support.site import Reply, redirect
 
 
@@ -128,3 +132,24 @@ def test_a_redirect_to_a_blocked_host_is_refused_before_it_is_requested(lsearch,
     for command in (("open",), ("request",), ("record", "--har", "no.har")):
         assert lsearch.fails(*command, moved)["code"] == "site_blocked"
     assert site.seen(host="localhost") == []
+
+
+def test_a_page_that_asks_for_a_permission_unprompted(lsearch, site):
+    lsearch("open", site.page("<button>Go</button>"))
+    ask = "Notification.requestPermission()"
+    lsearch("eval", f"onhashchange = () => {{ {ask} }}; 0")
+    assert "show notifications" in lsearch("open", site.url("/#ask"))["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("net::ERR_CERT_DATE_INVALID", "certificate is out of date"),
+        ("SSL_ERROR_BAD_CERT_DOMAIN", "certificate is for another name"),
+        ("Unacceptable TLS certificate", "certificate is not trusted"),
+        ("net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED", "client certificate"),
+    ],
+)
+def test_a_bad_certificate_is_named_and_left_to_the_person(name, cause):
+    for error in (net_error("https://a.test/", name), request_failed("https://a.test/", name)):
+        assert cause in error.message and "person" in error.hint

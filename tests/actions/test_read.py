@@ -1,5 +1,6 @@
 """`read` through the installed program: formats, budgets, waiting, files and publisher markdown."""
 
+import gzip
 import json
 import time
 
@@ -309,3 +310,37 @@ def test_a_secret_that_the_page_repeats_cannot_be_read_in_pieces(fresh, keyring_
     fresh("sessions", "close", "default")
     assert piece == "<red"
     assert "MARK" not in escaped
+
+
+def test_a_right_to_left_pdf_is_read_as_it_was_written(lsearch, site):
+    lines = [
+        'המחיר (כולל מע"מ) הוא 1,250.50, כלומר 17% יותר.',
+        "פנו אל Harbour Office עד 12/05/2024.",
+        "الميناء مفتوح كل يوم، ولا يغلق في الأعياد.",
+    ]
+    english = "The words שלום עולם are a greeting."
+    lsearch("open", site.page(f"<p dir=rtl>{'<br>'.join(lines)}<p>{english}"))
+    lsearch("pdf", "a.pdf")
+    url = site.serve("/a", Reply((lsearch.cwd / "a.pdf").read_bytes(), type="application/pdf"))
+    assert text_of(lsearch, url).splitlines() == [*lines, english]
+
+
+def test_a_file_that_comes_only_once_is_read_or_explained(lsearch, site):
+    receipt = Reply(pdf_with("Receipt"), type="application/pdf")
+    site.serve("/receipt", receipt)
+    lsearch("open", site.page("<form method=post action=/receipt><button>Show</button></form>"))
+    lsearch("click", "button")
+    for command in (("read",), ("pdf", "a.pdf")):
+        assert "`download`" in lsearch.fails(*command)["hint"]
+    assert len(site.seen("/receipt")) == 1
+    packed = Reply(gzip.compress(b"a,b"), type="text/csv", headers={"Content-Encoding": "gzip"})
+    answers = iter([receipt, Reply("a,b", type="text/csv"), packed, Reply("Expired")])
+    once = site.serve("/once", lambda _: next(answers))
+    assert [text_of(lsearch, once), text_of(lsearch, once)] == ["Receipt", "a,b"]
+    assert "only once" in lsearch.fails("read", once)["message"]
+
+
+def test_text_too_long_for_a_tab_is_fetched_or_refused(lsearch, site):
+    packed = gzip.compress(b"The tide turned.\n" * 3_100_000, 1)
+    url = site.serve("/log", Reply(packed, type="text/plain", headers={"Content-Encoding": "gzip"}))
+    assert lsearch.fails("read", url)["code"] == "too_large"

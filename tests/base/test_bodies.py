@@ -13,11 +13,16 @@ from lsearch_tui.base import bodies
         ("text/plain; charset=windows-1251", "utf-16", "The mark wins: é"),
         ("application/json; charset=rot13", "utf-8", "é"),
         ("application/rss+xml", "koi8-r", "<?xml version='1.0' encoding='KOI8-R'?><a>да</a>"),
+        ("text/html", "koi8-r", "<!-- <meta charset=gbk> --><META charset='koi8-r'>да"),
+        ("text/html; charset=utf-8", "utf-8", "<meta charset=koi8-r>да"),
+        ("text/html", "utf-8", "<meta content='text/html; charset=utf-16'>да"),
+        ("text/css", "cp1251", '@charset "windows-1251"; /* да */'),
+        ("text/plain; charset=gb2312", "gb18030", "镕𠀀"),
     ],
 )
 def test_a_label_means_what_it_does_to_a_browser(kind, codec, text):
     assert bodies.is_text(kind)
-    assert bodies.decode(text.encode(codec), bodies.charset_of(kind)) == text
+    assert bodies.as_text(text.encode(codec), kind) == text
 
 
 @pytest.mark.parametrize("kind", ["", "image/png; charset=utf-8", "application/octet-stream"])

@@ -68,6 +68,7 @@ class BidiNavigator(Navigator):
             visit.status = event["response"]["status"]
             headers = headers_of(event["response"])
             visit.mime_type, visit.vary = downloads.mime_type(headers), headers.get("vary", "")
+            visit.note_challenge(headers)
 
     def _on_error(self, event: Json) -> None:
         if visit := self._visit_of(event):

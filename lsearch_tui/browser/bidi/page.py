@@ -10,6 +10,7 @@ from typing import Any, Self
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.urls import origin_of
 from lsearch_tui.browser import scripts, w3c
 from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame, text
 from lsearch_tui.browser.bidi.input import PageInput
@@ -205,6 +206,11 @@ class BidiPage(PageInput):
             params["format"] = {"type": "image/jpeg", "quality": shot.jpeg_quality / 100}
         if shot.area or shot.full_page:
             box = w3c.picture_box(self.main, shot.area, shot.jpeg_quality is not None, deadline)
+            if box.x < 0 or box.y < 0:  # Firefox clips off what a leftward page has there.
+                from lsearch_tui.browser.pictures import encoded, tiled
+
+                image = tiled(self.main, box, lambda: self.screenshot(Shot(), deadline), deadline)
+                return encoded(image, shot.jpeg_quality)
             params |= {"origin": "document", "clip": {"type": "box", **vars(box)}}
         taken = self.tab.call("browsingContext.captureScreenshot", deadline, **params)
         return base64.b64decode(taken["data"])
@@ -241,22 +247,31 @@ class BidiPage(PageInput):
 
         return {"responseStarted": note}
 
-    def _storage(self, command: str, deadline: Deadline, **params: Any) -> Json:
-        params["partition"] = {"type": "storageKey", "userContext": self.context}
+    def _storage(self, command: str, partition: Json, deadline: Deadline, **params: Any) -> Json:
+        params["partition"] = {"type": "storageKey", "userContext": self.context, **partition}
         return self.tab.connection.call(f"storage.{command}", deadline, **params)
 
+    def _stored(self, url: str, deadline: Deadline) -> list[tuple[Json, Json]]:
+        """Each cookie of an address, with its partition: none, or that of the site's own pages."""
+        return [
+            (cookie, partition)
+            for partition in ({}, {"sourceOrigin": origin_of(url)})
+            for cookie in self._storage("getCookies", partition, deadline)["cookies"]
+            if w3c.is_sent_to(cookie, url)
+        ]
+
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
-        stored = self._storage("getCookies", deadline)["cookies"]
-        sent = (it for it in stored if w3c.is_sent_to(it, url))
-        return [w3c.cookie_view(it, it["value"]["value"]) for it in sent]
+        return [w3c.cookie_view(it, it["value"]["value"]) for it, _ in self._stored(url, deadline)]
 
     def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None:
-        cookie = {**w3c.new_cookie(name, url), "value": text(value)}
-        self._storage("setCookie", deadline, cookie=cookie)
+        new, stored = w3c.new_cookie(name, url), self._stored(url, deadline)
+        old = [(w3c.attributes_of(it), partition) for it, partition in stored if it["name"] == name]
+        for cookie, partition in old or [(new, {})]:
+            self._storage("setCookie", partition, deadline, cookie=cookie | {"value": text(value)})
         w3c.check_kept(self.cookies(url, deadline), name, value)
 
     def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None:
-        for cookie in self.cookies(url, deadline):
+        for cookie, partition in self._stored(url, deadline):
             if cookie["name"] == name:
                 which = {key: cookie[key] for key in ("name", "domain", "path")}
-                self._storage("deleteCookies", deadline, filter=which)
+                self._storage("deleteCookies", partition, deadline, filter=which)

@@ -5,12 +5,14 @@ import io
 import math
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser import w3c
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json
 from lsearch_tui.browser.failures import MAX_FILE_BYTES, check_picture_size, too_large_a_file
 from lsearch_tui.browser.page import Box, Frame, Shot
 
 MAX_STRIP = 16_000  # Chrome may never finish a much longer picture of a complex page.
+_MAX_TILED_PIXELS = 40_000_000  # They are all in memory at once.
 CHUNK_BYTES = 500_000  # The allocator keeps many times this once a large file is gone.
 
 
@@ -27,6 +29,15 @@ def screenshot(tab: CdpTab, main: Frame, shot: Shot, deadline: Deadline) -> byte
             # The metrics know nothing of an emulated screen's density.
             density = main.call("whole-page.view", deadline=deadline)["scale"]
             return _cut_out(whole, clipping["clip"], metrics, density, shot.jpeg_quality)
+        if shot.area and metrics["cssVisualViewport"]["scale"] == 1:
+            # Beyond the viewport, Chrome never paints a narrow clip, and misplaces one on a page
+            # that runs leftwards.
+            from lsearch_tui.browser.pictures import encoded, tiled
+
+            box = w3c.picture_box(main, shot.area, shot.jpeg_quality is not None, deadline)
+            if box.width * box.height <= _MAX_TILED_PIXELS:
+                image = tiled(main, box, lambda: screenshot(tab, main, Shot(), deadline), deadline)
+                return encoded(image, shot.jpeg_quality)
         params |= clipping
 
     def capture(**changes: Json) -> bytes:

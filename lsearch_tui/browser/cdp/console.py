@@ -50,7 +50,11 @@ class ConsoleLog:
             session.send("Runtime.enable")
             session.send("Log.enable")
 
-    def _on_navigated(self, _: TargetSession, params: Json) -> None:
+    def _on_navigated(self, session: TargetSession, params: Json) -> None:
+        if params["frame"]["id"] == self._tab.id:
+            # These tell of a page that asks for a permission unprompted. Each document forgets.
+            kinds = [{"name": "discouragedAPIUse", "threshold": -1}]
+            session.send("Log.startViolationsReport", config=kinds)
         if self._muted and params["frame"]["id"] == self._tab.id:
             self._muted = False
             for session in self._tab.sessions.values():
@@ -93,7 +97,8 @@ class ConsoleLog:
 
     def _on_entry(self, _: TargetSession, params: Json) -> None:
         entry = params["entry"]
-        self._add(entry["level"], entry["text"], entry, entry["timestamp"])
+        if entry["source"] != "violation" or entry["text"].startswith("Only request"):
+            self._add(entry["level"], entry["text"], entry, entry["timestamp"])
 
 
 def _sentence(arguments: list[Json]) -> str:

@@ -25,6 +25,7 @@ from lsearch_tui.browser.cdp.popups import PopupHolder
 from lsearch_tui.browser.cdp.tab import FRAMES, CdpTab, TargetSession
 from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
 from lsearch_tui.browser.connection import Json, Reply, succeeded
+from lsearch_tui.browser.page import Response
 
 _LONGEST_COMMAND_MS = 60_000
 _SNIFFED_TYPES = ("", "text/plain", "unknown/unknown", "application/unknown", "*/*")
@@ -32,6 +33,7 @@ _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _SHOWN_ANYWAY = (b"\xff\xfe", b"\xfe\xff", b"%PDF", b"\x89PNG", b"GIF8", b"\xff\xd8")
 _SNIFFED_BYTES = 1024
 _MAX_READ_BYTES = 10_000_000
+_MAX_PACKED_BYTES = 50_000  # It may unpack to a thousand times as much.
 
 
 def _looks_binary(body: Json) -> bool:
@@ -57,6 +59,7 @@ class FileGuard:
         self._popups: list[FileGuard] = []  # those that are let go with this tab
         self._opener: CdpTab | None = None  # of a popup that has yet to show a page
         self._holds_popups = False
+        self._kept: list[Response] | None = None
         tab.subscribe(
             {
                 "attached": lambda session, _: self._add_script(session),
@@ -98,6 +101,14 @@ class FileGuard:
                 if error.code != "unsupported":  # Without it, a popup's download is only cancelled.
                     raise
             yield
+
+    @contextmanager
+    def keeping(self) -> Iterator[list[Response]]:
+        self._kept = []
+        try:
+            yield self._kept
+        finally:
+            self._kept = None
 
     def _enter(self) -> None:
         with self._tab.changed:
@@ -166,15 +177,24 @@ class FileGuard:
                 opener.emit("fileRefused", paused | {"popup": self._tab.id})
                 self._tab.close()  # It would stay blank for ever.
 
-        def sniffed(reply: Reply) -> None:
-            decide(succeeded(reply) and _looks_binary(reply.result()))
+        def on_body(reply: Reply) -> None:
+            is_binary = is_sniffed and succeeded(reply) and _looks_binary(reply.result())
+            if kept is not None and succeeded(reply) and reply.result()["base64Encoded"]:
+                body = base64.b64decode(reply.result()["body"])
+                if len(body) == int(size):
+                    kept.append(Response(paused["request"]["url"], status, "", headers, body))
+            decide(is_file or is_binary)
 
         is_file = is_linked(paused) or downloads.is_download(status, headers)
         # Chrome judges these by their first bytes. A body of no stated length may never end.
-        has_end = size.isdecimal() and int(size) <= _MAX_READ_BYTES
-        if not is_file and status == 200 and kind in _SNIFFED_TYPES and has_end:
+        most = _MAX_PACKED_BYTES if "content-encoding" in headers else _MAX_READ_BYTES
+        has_end = status == 200 and size.isdecimal() and int(size) <= most
+        is_sniffed = not is_file and kind in _SNIFFED_TYPES
+        kept = self._kept if paused.get("frameId") == self._tab.id else None
+        is_kept = kept is not None and (is_file or kind == "application/pdf")
+        if has_end and (is_sniffed or (is_kept and "content-encoding" not in headers)):
             reading = session.send("Fetch.getResponseBody", requestId=paused["requestId"])
-            reading.add_done_callback(sniffed)
+            reading.add_done_callback(on_body)
         else:
             decide(is_file)
         return True

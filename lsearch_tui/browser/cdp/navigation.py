@@ -67,6 +67,7 @@ class CdpNavigator(Navigator):
                 "Page.loadEventFired": self._on_load_event,
                 "Page.javascriptDialogOpening": self._on_dialog,
                 "Page.javascriptDialogClosed": self._on_dialog_closed,
+                "Network.dataReceived": self._on_data,
                 "Network.loadingFailed": self._on_failed,
             }
         )
@@ -114,7 +115,7 @@ class CdpNavigator(Navigator):
 
     def _on_request(self, params: Json) -> None:
         if params["requestId"] == self._request.id:
-            self._request.sent = True
+            self._request.sent, self._request.method = True, params["request"]["method"]
 
     def _on_response(self, params: Json) -> None:
         self.has_begun = True
@@ -123,6 +124,11 @@ class CdpNavigator(Navigator):
             self._request.status = response["status"] if response["url"][:4] == "http" else None
             headers = response["headers"].items()
             self._request.vary = " ".join(text for name, text in headers if name.lower() == "vary")
+            self._request.note_challenge(response["headers"])
+
+    def _on_data(self, _: TargetSession, params: Json) -> None:
+        if params["requestId"] == self._request.id:
+            self._request.size += params["dataLength"]
 
     def _on_paused(self, params: Json) -> None:
         if params["resourceType"] == "Document":

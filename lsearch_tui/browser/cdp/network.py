@@ -4,8 +4,10 @@ import base64
 import itertools
 import time
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused
@@ -39,6 +41,21 @@ def _headers(headers: Json) -> Headers:
     return [
         (name, clipped(value)) for name, lines in headers.items() for value in lines.split("\n")
     ]
+
+
+def _content_type(headers: Iterable[tuple[str, str]]) -> str:
+    return next((value for name, value in headers if name.lower() == "content-type"), "")
+
+
+def _sent_body(request: Json) -> tuple[str | None, int]:
+    """Its text and its size. The text that Chrome offers heeds no charset."""
+    parts = [it["bytes"] for it in request.get("postDataEntries", ()) if "bytes" in it]
+    if not (parts or "postData" in request):
+        return None, 0
+    data = b"".join(map(base64.b64decode, parts)) or request.get("postData", "").encode()
+    kind = _content_type(request["headers"].items())
+    start = data[: 4 * MAX_TEXT_CHARS + 4]
+    return clipped(bodies.decode(start, bodies.charset_of(kind), kind)), len(data)
 
 
 class NetworkLog:
@@ -111,7 +128,11 @@ class NetworkLog:
             reply = self._tab.result(asking, deadline)
         except Refused:
             return None
-        return base64.b64decode(reply["body"]) if reply["base64Encoded"] else reply["body"].encode()
+        kind, body = _content_type(chain.steps[-1].response_headers), str(reply["body"])
+        if not reply["base64Encoded"]:
+            return (body if bodies.charset_of(kind) else bodies.undo_guess(body)).encode()
+        text = bodies.as_text(data := base64.b64decode(body), kind)
+        return data if text is None else text.encode()
 
     def _chain(self, session: TargetSession, request: str) -> _Chain:
         if not (chain := self._chains.get(request)):
@@ -135,7 +156,7 @@ class NetworkLog:
             clipped(request["url"]),
             kind.lower(),
             _headers(request["headers"]),
-            clipped(request["postData"]) if "postData" in request else None,
+            *_sent_body(request),
         )
         is_top = params.get("frameId") == self._tab.id
         self._open.begin(params["requestId"], step.kind, step, in_top_frame=is_top)

@@ -11,7 +11,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.base.urls import origin_of
-from lsearch_tui.browser.cdp import capture, emulation, evaluation, requests
+from lsearch_tui.browser.cdp import capture, cookies, emulation, evaluation, requests
 from lsearch_tui.browser.cdp.console import ConsoleLog
 from lsearch_tui.browser.cdp.frames import CdpFrame
 from lsearch_tui.browser.cdp.input import PageInput
@@ -26,7 +26,7 @@ from lsearch_tui.browser.cdp.watch import watching
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import Frame, Heading, Loaded, Screen, Shot, TabInfo, Watch
+from lsearch_tui.browser.page import Frame, Heading, Loaded, Response, Screen, Shot, TabInfo, Watch
 from lsearch_tui.browser.request_hook import RequestHook, Sender, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers
@@ -100,6 +100,9 @@ class CdpPage(PageInput):
     def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
         self.adopt()
         return self.navigator.navigate(url, deadline, until_parsed=until_parsed)
+
+    def keeping_files(self) -> AbstractContextManager[list[Response]]:
+        return self.file_guard.keeping()
 
     def traverse(self, steps: int, deadline: Deadline) -> None:
         self.navigator.traverse(steps, self.filter.rules, deadline)
@@ -175,19 +178,13 @@ class CdpPage(PageInput):
             yield
 
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
-        return list(self.tab.ask_browser("Network.getCookies", deadline, urls=[url])["cookies"])
+        return cookies.sent_to(self.tab, url, deadline)
 
     def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None:
-        done = self.tab.ask_browser("Network.setCookie", deadline, name=name, value=value, url=url)
-        if not done.get("success", True):
-            raise LsearchError("protocol_error", "The browser refused that cookie.")
+        cookies.set_value(self.tab, name, value, url, deadline)
 
     def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None:
-        for cookie in self.cookies(url, deadline):
-            if cookie["name"] == name:
-                keys = ("name", "domain", "path", "partitionKey")
-                which = {key: cookie[key] for key in keys if key in cookie}
-                self.tab.ask_browser("Network.deleteCookies", deadline, **which)
+        cookies.delete(self.tab, name, url, deadline)
 
     def console(self) -> Log[ConsoleMessage]:
         self._keep_logs()

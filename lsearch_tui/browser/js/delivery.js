@@ -1,6 +1,7 @@
 // What WebDriver cannot do or tell by itself: which frame some input is for, long text, a page's size.
 (use) => {
   const tree = use("tree");
+  const wholePage = use("whole-page");
   const owners = use("owners");
   const revealed = use("revealed");
 
@@ -32,7 +33,7 @@
   function extent() {
     const root = document.scrollingElement ?? document.documentElement;
     const view = { viewWidth: root.clientWidth, viewHeight: root.clientHeight, scale: devicePixelRatio };
-    return { x: scrollX, y: scrollY, width: root.scrollWidth, height: root.scrollHeight, ...view };
+    return { x: scrollX, y: scrollY, width: root.scrollWidth, height: root.scrollHeight, ...view, ...wholePage.corner() };
   }
 
   // After a frame has scrolled itself into view, headless Firefox undoes every instant scroll of

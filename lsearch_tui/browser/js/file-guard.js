@@ -32,6 +32,14 @@
     }
   }
 
+  /** Laying out a text file as it comes is so slow that nobody would learn that it is too long to show. */
+  function putOffLayout() {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("pre { display: none }");
+    document.adoptedStyleSheets = [sheet];
+    document.addEventListener("readystatechange", () => sheet.replaceSync(""), { once: true });
+  }
+
   /**
    * @param {string} shown A pattern for the types that the browser displays.
    * @param {number | null} ms When to end in a person's tab, should `stop` never come.
@@ -40,6 +48,7 @@
     stop();
     running = new AbortController();
     const signal = ms ? AbortSignal.any([running.signal, AbortSignal.timeout(ms)]) : running.signal;
+    if (document.readyState === "loading" && !/html|xml|^image|^video/.test(document.contentType)) putOffLayout();
     if (ms) addEventListener("pagehide", stop, { signal });
     /** @param {NavigateEvent} event */
     const onNavigate = (event) => {

@@ -11,18 +11,20 @@
   const readBody = async (response, maxBytes) => {
     const reader = response.body?.getReader();
     const chunks = [];
+    const refuse = () => {
+      reader.cancel();
+      throw { code: "too_large", message: `The response is over ${maxBytes.toLocaleString("en")} bytes.` };
+    };
+    if (reader && response.headers.get("content-length") > maxBytes) refuse();
     for (let size = 0, next; reader && !(next = await reader.read()).done; ) {
       chunks.push(next.value);
-      if ((size += next.value.length) > maxBytes) {
-        reader.cancel();
-        throw { code: "too_large", message: `The response is over ${maxBytes.toLocaleString("en")} bytes.` };
-      }
+      if ((size += next.value.length) > maxBytes) refuse();
     }
     return chunks.length ? base64(new Blob(chunks)) : "";
   };
 
-  const exchange = async (url, { method, headers, body, redirect, maxBytes }, signal) => {
-    const response = await fetch(url, { method, headers, body, redirect, signal, credentials: "include" });
+  const exchange = async (url, { method, headers, body, redirect, cache, maxBytes }, signal) => {
+    const response = await fetch(url, { method, headers, body, redirect, cache, signal, credentials: "include" });
     if (response.type === "opaqueredirect") return null;
     return {
       url: response.url,

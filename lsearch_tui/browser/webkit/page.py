@@ -210,10 +210,13 @@ class WebKitPage(Page):
             return self._cookies_here(deadline)
 
     def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None:
-        cookie = {**w3c.new_cookie(name, url), "value": value}
-        del cookie["domain"]  # Naming it would extend the cookie to subdomains.
+        new = w3c.new_cookie(name, url)
         with self._turn_at(url, deadline):
-            self._client.post("/cookie", deadline, cookie=cookie)
+            stored = self._client.get("/cookie", deadline)
+            for cookie in [w3c.attributes_of(it) for it in stored if it["name"] == name] or [new]:
+                if not cookie["domain"].startswith("."):
+                    del cookie["domain"]  # Naming it would extend the cookie to subdomains.
+                self._client.post("/cookie", deadline, cookie=cookie | {"value": value})
             w3c.check_kept(self._cookies_here(deadline), name, value)
 
     def delete_cookie(self, name: str, url: str, deadline: Deadline) -> None:

@@ -87,6 +87,7 @@ def screenshot(call: ToolCall, url: str | None = None, **params: Any) -> ToolRep
         call.run("open", {"url": url})
     taken = call.run("screenshot", {**params, "base64": True})
     picture, kind, facts, call.workspace.picture_scale = _inline(base64.b64decode(taken["base64"]))
+    facts["note"] = " ".join([*taken.get("notes", ()), facts["note"]])
     image = types.ImageContent(
         type="image", data=base64.b64encode(picture).decode(), mime_type=kind
     )

@@ -2,12 +2,14 @@
 /** @param {Use} use */
 (use) => {
   const tree = use("tree");
+  const staging = use("staging");
+  const wholePage = use("whole-page");
   const MAX_ELEMENTS = 30_000;
   const MAX_PICTURES = 8;
   const SLACK = 3; // pixels that a thing may shift, as it does when it is hovered
 
   /** @typedef {{element: Element, box: DOMRect, scroll: string}} Mark Its box is in the document's terms. */
-  /** @typedef {{marks: Mark[], view: string, scroll: string}} Picture */
+  /** @typedef {{marks: Mark[], view: string, scroll: string, panes: [Element, number, number][]}} Picture */
   /** @type {Map<string, Picture>} */
   const pictures = new Map();
 
@@ -35,9 +37,11 @@
       const isShown = box.width && (!isViewOnly || isInView(box)) && isSeen(element);
       return isShown ? [{ element, box, scroll: scrollOf(element) }] : [];
     });
-    pictures.set(book, { marks, view: viewNow(), scroll: [scrollX, scrollY].join() });
+    // A pane that was scrolled to picture an element in it is scrolled back afterwards.
+    const panes = isViewOnly ? [] : staging.scrolled();
+    pictures.set(book, { marks, view: viewNow(), scroll: [scrollX, scrollY].join(), panes });
     if (pictures.size > MAX_PICTURES) pictures.delete([...pictures.keys()][0]);
-    return { x: scrollX, y: scrollY, width: innerWidth, scale: devicePixelRatio, zoom: visualViewport?.scale ?? 1 };
+    return { ...wholePage.view(), width: innerWidth };
   }
 
   /** @param {string} what */
@@ -63,7 +67,7 @@
    * @param {boolean} mayScroll
    */
   function show(book, points, mayScroll) {
-    pictureOf(book, mayScroll);
+    for (const [pane, left, top] of pictureOf(book, mayScroll).panes) pane.scrollTo({ left, top, behavior: "instant" });
     const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
     /** @param {number[]} all @param {number} offset @param {number} size */
     const centring = (all, offset, size) =>
