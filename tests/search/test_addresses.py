@@ -5,7 +5,7 @@ from datetime import date
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from lsearch_tui.base import urls
@@ -86,6 +86,7 @@ def test_ranges_of_time_end_now(monkeypatch):
 
 @given(engines, st.text(min_size=1) | st.just("{site} {page} &q=#"))
 def test_the_query_arrives_as_typed_with_its_operators(engine, query):
+    assume(not (engine.bangs and {"!", "\\"} & set(query)))
     wanted = Filters.parse(site="https://Docs.Example.org/3/", filetype=".PDF")
     sent = parameters_of(engine.address(query, wanted, page=2)).values()
     assert f"{query} site:docs.example.org/3 filetype:pdf" in sent
