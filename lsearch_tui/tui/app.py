@@ -106,7 +106,7 @@ class Workbench(BaseApp):
         yield KeyBar(self.state)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return self._colourless if self.no_color else super().get_line_filters()
+        return self._colourless if self.no_color else ()  # No theme has ANSI colours.
 
     def bell(self) -> None:
         """Textual rings while it handles a crash, and offers the error in no other way."""

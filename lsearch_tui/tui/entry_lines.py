@@ -89,6 +89,8 @@ def _has_note(entry: Entry) -> bool:
 
 def height(entry: Entry) -> int:
     """Of its `row`."""
+    if entry["outcome"] == "ok" and not (entry["why"] or entry["sends"] or entry["approvals"]):
+        return 1  # It is asked of ten thousand at a time.
     return 1 + bool(entry["why"]) + min(len(entry["sends"]), MOST_SENDS) + _has_note(entry)
 
 

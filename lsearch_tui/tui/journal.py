@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, insort
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -44,10 +45,13 @@ class JournalCopy:
         self.running: dict[int, Entry] = {}
         self.latest: dict[str, Entry] = {}  # by agent; the last one acted last
         self.version = 0  # counts up with every change
+        self._numbers: dict[str, list[int]] = {}  # by session, in order
         self._heard: set[int] = set()
 
     def _keep(self, entry: Entry) -> None:
         number, session = entry["id"], entry["session"]
+        if number not in self.entries:
+            insort(self._numbers.setdefault(session, []), number)
         self.entries[number] = entry
         if entry["sends"]:
             self.sending[number] = entry
@@ -79,7 +83,8 @@ class JournalCopy:
     def _changed(self) -> None:
         self.version += 1
         while len(self.entries) > KEPT:
-            oldest = self.entries.pop(next(iter(self.entries)))["id"]
+            dropped = self.entries.pop(oldest := next(iter(self.entries)))
+            self._numbers[dropped["session"]].remove(oldest)
             self.sending.pop(oldest, None)
             self._heard.discard(oldest)
 
@@ -87,9 +92,11 @@ class JournalCopy:
         """The command that an agent is in the middle of."""
         return next((it for it in self.running.values() if it["session"] == session), None)
 
-    def steps_of(self, session: str) -> Iterator[Entry]:
+    def steps_of(self, session: str, most: int, before: int | None = None) -> list[Entry]:
         """The newest first."""
-        return (it for it in reversed(self.entries.values()) if it["session"] == session)
+        numbers = self._numbers.get(session, [])
+        end = len(numbers) if before is None else bisect_left(numbers, before)
+        return [self.entries[it] for it in reversed(numbers[max(0, end - most) : end])]
 
     def sending_by(self, session: str) -> list[Entry]:
         return [it for _, it in sorted(self.sending.items()) if it["session"] == session]

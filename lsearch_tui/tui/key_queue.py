@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from textual.app import App
 from textual.events import Key, Paste
 
+_MOST_STEPS = 40
 _INTERRUPTS = ("escape", "ctrl+c", "ctrl+q")
 
 
@@ -60,7 +61,22 @@ class KeyQueue:
             # Each step from a key to its effect leaves a message, or changes what `_look` sees.
             first, second = await self._look(), await self._look()
             if first and first == second and self.waiting and not self._holding():
-                await self._deliver(self.waiting.popleft())
+                await self._deliver_in_one_frame(self.waiting.popleft())
+
+    async def _deliver_in_one_frame(self, event: Key | Paste) -> None:
+        """Or each step from the key to its effect would be drawn."""
+        app = self._app
+        screen, size = app.screen, app.size
+        with app.batch_update():
+            await self._deliver(event)
+            before = None
+            for _ in range(_MOST_STEPS):
+                if (now := await self._look()) and now == before:
+                    break
+                before = now
+        if (screen, size) != (app.screen, app.size):
+            app.screen.refresh()  # Textual drops a frame that it makes during a batch.
+        app.screen.check_idle()
 
     async def _look(self) -> object:
         """The screen, the focus and the workers, or None while any message is on its way."""

@@ -24,7 +24,6 @@ from lsearch_tui.tui.panes.search import SearchPane
 from lsearch_tui.tui.panes.tabs import TabsPane
 from lsearch_tui.tui.panes.view import ViewPane
 from lsearch_tui.tui.state import Subject, WorkbenchState
-from lsearch_tui.tui.text import content
 
 SEEN_SECONDS = 1.0  # The key that ends an absence must not also close its summary.
 
@@ -65,7 +64,7 @@ class PaneLayout(Container):
     async def fill(self) -> None:
         """Mount what the first paint did without: the hidden panes, and what is in every pane."""
         await self._main.mount(self.guide, *self.work[1:])
-        self.guide.border_title = content([shared_title(self.work, None)])
+        self.guide.label(shared_title(self.work, None), [])
         await asyncio.gather(*(pane.fill() for pane in self.all))
 
     def named(self, name: str) -> Pane:
@@ -162,15 +161,22 @@ class PaneLayout(Container):
             heights, lines_each = sizes.in_a_column(wanted, current, height)
         if lines_each != self.agents.lines_each:
             self.agents.lines_each = lines_each
-            self.agents.state_changed()
-        for pane in self.small:
-            pane.neighbours = self.small if is_narrow else ()
-        for pane in self.lists:
-            _resize(pane, getattr(heights, pane.NAME.lower()))
-        _resize(self._top, top := max(heights.connection, heights.policy))
-        _resize(self._side, top + heights.tabs + heights.agents + heights.activity)
+            self.agents.show(self.state.agents)
+        side = width if is_narrow or self.is_zoomed else _side_width(width)
+        top = max(heights.connection, heights.policy)
+        below = top + heights.tabs + heights.agents + heights.activity
+        self._side.styles.width = side
         self._main.display = not (self.is_zoomed and self.current in self.lists)
-        self._side.styles.width = width if is_narrow or self.is_zoomed else _side_width(width)
+        _resize(self._top, top)
+        _resize(self._side, below)
+        for pane in self.lists:
+            pane.neighbours = self.small if is_narrow and pane in self.small else ()
+            _resize(pane, rows := getattr(heights, pane.NAME.lower()))
+            shares = pane.parent is self._top and heights.connection and heights.policy
+            pane.give_room(Size((side // 2 if shares else side) - 2, max(rows - 2, 0)))
+        room = Size(width, height - below) if side == width else Size(width - side, height)
+        for work in self.work:
+            work.give_room(Size(room.width - 2, max(room.height - 2, 0)))
 
     @property
     def card_width(self) -> int:
@@ -248,7 +254,7 @@ class PaneLayout(Container):
     def _focus_moved(self, focused: Widget | None) -> None:
         holders = focused.ancestors_with_self if focused else []
         for pane in self.all:
-            pane.mark_focused(pane in holders)
+            pane.light(pane in holders)
             if pane in holders:
                 self._make_current(pane)
 
@@ -275,7 +281,7 @@ class PaneLayout(Container):
 
 
 def _side_width(width: int) -> int:
-    return min(width * 44 // 100, 90)
+    return min(width * 22 // 100, 45) * 2
 
 
 def _resize(widget: Widget, rows: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from textual.binding import Binding
 
@@ -19,6 +19,8 @@ from lsearch_tui.tui.threads import in_thread
 
 if TYPE_CHECKING:
     from lsearch_tui.catalogue.declarations import Action
+
+PALETTE = "palette"
 
 
 def catalogue() -> Mapping[str, Action]:
@@ -40,7 +42,13 @@ def entries(app: BaseApp) -> list[MenuItem[Action | str]]:
 
 
 async def open_palette(app: BaseApp, panes: PaneLayout) -> None:
-    chosen = await Picker("Actions", entries(app)).ask()
+    if not app.is_screen_installed(
+        PALETTE
+    ):  # It is kept, as making it takes longer than a key may.
+        app.install_screen(Picker("Actions", entries(app)), PALETTE)
+    picker = cast("Picker[Action | str]", app.get_screen(PALETTE))
+    picker.start_over()
+    chosen = await picker.ask()
     if isinstance(chosen, str):
         await app.run_action(chosen)
     elif chosen:

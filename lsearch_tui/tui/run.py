@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lsearch_tui.tui.app import Workbench
 
 SWITCH_SECONDS = 0.001  # so that a thread that parses a long page keeps no key waiting
+GARBAGE_THRESHOLD = 100_000  # A frame makes thousands of objects that die with it.
 FRAMES_REPORTED = 8
 
 
@@ -35,6 +36,7 @@ def _finish_starting(leave: Callable[[], object]) -> None:
     import asyncio
 
     gc.freeze()
+    gc.set_threshold(GARBAGE_THRESHOLD)
     gc.enable()
     if sys.platform != "win32" and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)

@@ -22,8 +22,18 @@ class Span:
     __slots__ = ("action", "style", "text")
 
     def __init__(self, text: str, style: str = "", action: str = "") -> None:
-        self.text = printable(_BREAKS.sub(" ", text))
+        self.text = text if text.isprintable() else printable(_BREAKS.sub(" ", text))
         self.style, self.action = style, action
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Span) and self.parts == other.parts
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        return self.text, self.style, self.action
 
     def saying(self, text: str) -> "Span":
         return Span(text, self.style, self.action)

@@ -96,7 +96,7 @@ def keys(terminal, lsearch, site):
     read = lsearch("read", long_page, "--format", "markdown", "--timeout", 180_000)
     lsearch("open", site.page(controls, "/controls", "Controls"))
     lsearch("snapshot", "--limit", 3000, "--timeout", 180_000)
-    terminal.wait_for("Button 99")
+    terminal.wait_for("6 Elements•")
     settle(terminal)
     print(f"\nA page of {len(read['page']['markdown']):,} characters; medians in ms")
     print(f"{'key':34}{'first':>9}{'last':>9}{'slowest':>9}{'processor':>11}")

@@ -45,7 +45,7 @@ class Output(Details):
         super().__init__(title, [], text)
         self._reader = DocumentView()
         self._reader.document = prepared
-        self._reader.styles.height = max(len(prepared.blocks) + 1, len(text) // 60)
+        self._reader.styles.height = max(text.count("\n") + 3, len(text) // 60)
 
     def parts(self) -> Iterator[Widget]:
         yield self._reader

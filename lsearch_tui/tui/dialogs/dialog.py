@@ -31,6 +31,8 @@ class DialogScreen(ModalScreen[None], Generic[T]):
 
     async def ask(self) -> T | None:
         """Open it from a worker, and wait for the answer. None if the person backs out."""
+        if self._answer.done():  # It is being used again.
+            self._answer = asyncio.Future()
         self.app.push_screen(self)
         return await self._answer
 

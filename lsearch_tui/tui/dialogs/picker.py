@@ -95,6 +95,11 @@ class Picker(Menu[T]):
         yield TextInput(placeholder="Type to narrow the list")
         yield self.rows
 
+    def start_over(self) -> None:
+        for field in self.query(TextInput):
+            field.value = ""
+        self.rows.show(self._options, from_top=True)
+
     def on_input_changed(self, event: TextInput.Changed) -> None:
         self.rows.show(_matching(self._options, event.value), from_top=True)
         self.on_rows_moved()

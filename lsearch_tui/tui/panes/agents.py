@@ -48,7 +48,7 @@ class AgentsPane(ListPane["SessionView"]):
 
     def summary(self) -> Line:
         agents = len(self.rows.items)
-        if (unseen := agents - self.size.height // self.lines_each) <= 0:
+        if (unseen := agents - self.room.height // self.lines_each) <= 0:
             return []
         return hint(f"{unseen:,} more: `{'↑ ↓' if self.is_current else '3'}`")
 

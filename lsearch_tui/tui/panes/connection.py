@@ -160,10 +160,10 @@ class ConnectionPane(ListPane[ConnectionOption]):
         state = self.state
         kind = self._named_profile or wording.browser_kind(state)
         detail = [Span(kind, MUTED)] if kind else []
-        name = [Span(wording.browser(state), MUTED)] * (self.size.width > 23)
+        name = [Span(wording.browser(state), MUTED)] * (self.room.width > 23)
         if state.consent_ends:
             return [[Span("◔ Waiting for Allow", f"bold {WARNING}")], hint("  Chrome is asking.")]
-        first = spread(wording.connection(state), name, self.size.width - 2)
+        first = spread(wording.connection(state), name, self.room.width - 2)
         below = detail or hint("" if self.is_folded() else "Choose one below.")
         return [first, [Span("  "), *below]]
 

@@ -1,12 +1,12 @@
 """The work area while the person chooses a browser: what the choice means, and what to do next."""
 
 from textual import getters
-from textual.containers import Container
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.tui import wording
 from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.text import BOLD, MUTED, WARNING, Line, Span, hint
+from lsearch_tui.tui.widgets.framed import Framed
 from lsearch_tui.tui.widgets.text_lines import TextLines
 
 _SITUATIONS = {
@@ -18,7 +18,7 @@ _SITUATIONS = {
 }
 
 
-class ConnectionGuide(Container):
+class ConnectionGuide(Framed):
     app = getters.app(BaseApp)
 
     def __init__(self) -> None:

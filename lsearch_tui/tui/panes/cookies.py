@@ -80,7 +80,7 @@ class CookiesPane(ListPane[ListedCookie], WorkPane):
 
     def heading(self) -> list[Line]:
         names = [Span(name, MUTED) for name in ("Name", "Value", "Domain", "Expires", "Flags")]
-        columns = _columns(names, self.size.width - 2) if self.rows.items else []
+        columns = _columns(names, self.room.width - 2) if self.rows.items else []
         return [[Span(site(self._url), GOOD)], [], columns] if self._url else []
 
     def summary(self) -> Line:

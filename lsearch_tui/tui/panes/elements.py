@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from lsearch_tui.page.snapshot import Element
 
 MOST_TOKENS = 250_000
-_USUAL_WIDTH, _USUAL_HEIGHT = 80, 12  # until it has been shown
+_USUAL_HEIGHT = 12  # until it has been shown
 _LABELS = {"value": "Text", "secret": "Secret's name", "files": "File", "text": "Words"}
 _LABELS |= {"at": "X,Y from its top left", "by": "Right,down", "path": "Points: X,Y X,Y"}
 
@@ -73,7 +73,7 @@ class ElementsPane(ListPane[Row], WorkPane):
 
     def _lay_out(self) -> None:
         elements = self.listing.get("elements", []) if self.listing else []
-        self._width = (self.size.width or _USUAL_WIDTH) - 4
+        self._width = self.room.width - 4
         if self._look:
             self._every = rows_of_look(self._look["text"], elements, self._width)
         else:
@@ -101,8 +101,9 @@ class ElementsPane(ListPane[Row], WorkPane):
             if first and self.rows.items:
                 self.rows.select(first)
 
-    def on_resize(self) -> None:
-        if self._look and self.size.width and self.size.width - 4 != self._width:
+    def state_changed(self) -> None:
+        super().state_changed()
+        if self._look and self.display and self.room.width - 4 != self._width:
             self._lay_out()
             self._show_rows(from_top=False)
 
@@ -176,7 +177,7 @@ class ElementsPane(ListPane[Row], WorkPane):
         lines = []
         if listing := self.listing:
             page = [Span(listing["title"][:200], BOLD), Span(f"  {site(listing['url'])}", GOOD)]
-            lines += [spread(page, self.credit(), self.size.width - 2), []]
+            lines += [spread(page, self.credit(), self.room.width - 2), []]
         if dialog := self._dialog():
             asks = f"! The page's {dialog['type']}: "
             keys = hint("  `A` accepts it, and `X` dismisses it.")

@@ -127,7 +127,7 @@ class PagePane(WorkPane):
         about = (card.get("type"), card.get("site"), card.get("author"))
         facts += [[Span(f, MUTED)] for f in (*about, card.get("published", "")[:10]) if f]
         title = [Span(page["title"][:300] or "Untitled", BOLD)]
-        return [spread(title, self.credit(), self.size.width - 2), joined(facts), []]
+        return [spread(title, self.credit(), self.room.width - 2), joined(facts), []]
 
     def summary(self) -> Line:
         if self.reader.link:

@@ -7,8 +7,6 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual import getters, work
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
-from textual.content import Content
 from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
@@ -18,7 +16,8 @@ from lsearch_tui.tui import steering, wording
 from lsearch_tui.tui.base_app import BaseApp
 from lsearch_tui.tui.dialogs.receipt import show_receipt
 from lsearch_tui.tui.state import NOTHING, Subject
-from lsearch_tui.tui.text import MUTED, Line, Span, content, hint
+from lsearch_tui.tui.text import MUTED, Line, Span, hint
+from lsearch_tui.tui.widgets.framed import Framed
 from lsearch_tui.tui.widgets.rows import MOVES, Rows
 from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 
@@ -39,7 +38,7 @@ class ReadRequested(Message):
     url: str | None = None
 
 
-class Pane(Vertical, can_focus=True):
+class Pane(Framed, can_focus=True):
     """A heading over a body. The pane itself holds the focus, whatever it is showing."""
 
     NAME: ClassVar[str]
@@ -59,28 +58,21 @@ class Pane(Vertical, can_focus=True):
         self._job = object()
         self._heading, self._notice = TextLines(classes="heading"), TextLines(classes="notice")
         self._filter: TextInput | None = None
-        self._drawn_for, self._borders = Size(), (content([]), content([]))
+        self.room = Size()  # inside its frame
 
     def on_mount(self) -> None:
-        self.border_title = content([self.title()])
-        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._refit())
+        self.label(self.title(), [])
 
-    def _refit(self) -> None:
-        # After every layout, since Textual sends no Show or Resize to one that was measured early.
-        if self.size != self._drawn_for:
-            self.state_changed()
+    def give_room(self, room: Size) -> None:
+        """Textual knows a pane's size only once it has been drawn, which is a frame too late."""
+        if room != self.room:
+            self.room = room
+            if self.body.is_attached:
+                self.state_changed()
 
     async def fill(self) -> None:
         await self.mount(self._heading, self.body, self._notice)
         self.redraw()
-
-    def watch_has_focus(self, _has_focus: bool) -> None:
-        """Textual would restyle all that is inside, which takes longer than a key may."""
-
-    def mark_focused(self, focused: bool) -> None:
-        if focused != self.has_class("focused"):
-            self.set_class(focused, "focused", update=False)
-            self.app.stylesheet.apply(self)
 
     def state_changed(self) -> None:
         self.redraw()
@@ -129,7 +121,6 @@ class Pane(Vertical, can_focus=True):
         return self.when_empty()
 
     def redraw(self) -> None:
-        self._drawn_for = self.size if self.display else Size()
         if not (self.body.is_attached and self.display):
             return
         notice = self._instead_of_body()
@@ -143,9 +134,7 @@ class Pane(Vertical, can_focus=True):
             summary = wording.next_step(self.state)
         if self.has_focus:
             self.refresh_bindings()
-        borders = content([self.title()]), content([summary])
-        if not all(map(Content.is_same, borders, self._borders)):  # Setting one redraws the pane.
-            self.border_title, self.border_subtitle = self._borders = borders
+        self.label(self.title(), summary)
 
     @contextmanager
     def working(self, what: str) -> Iterator[None]:
@@ -271,9 +260,9 @@ class ListPane(Pane, Generic[T]):
     def action_move(self, where: str) -> None:
         self.rows.move(where)
 
-    def mark_focused(self, focused: bool) -> None:
-        super().mark_focused(focused)
-        self.rows.activate(focused)
+    def light(self, is_lit: bool) -> None:
+        super().light(is_lit)
+        self.rows.activate(is_lit)
 
     def on_rows_moved(self) -> None:
         self.redraw()

@@ -10,7 +10,8 @@ from lsearch_tui.tui.previews import away, records, rules
 from lsearch_tui.tui.previews.sheet import Sheet
 from lsearch_tui.tui.state import NOTHING
 from lsearch_tui.tui.text import Line, hint
-from lsearch_tui.tui.widgets.rows import MOVES, ScrollingLines
+from lsearch_tui.tui.widgets.line_view import ScrollingLines
+from lsearch_tui.tui.widgets.rows import MOVES
 
 
 class PreviewPane(WorkPane):
@@ -32,7 +33,7 @@ class PreviewPane(WorkPane):
 
     def _sheet(self) -> Sheet:
         state, (kind, key) = self.state, self.state.subject
-        sheet = Sheet(max(self.size.width - 3, 30), self.size.height)
+        sheet = Sheet(max(self.room.width - 3, 30), self.room.height)
         if kind == "away" and state.absence:
             away.away(sheet, state, state.absence)
         elif kind == "card" and (approval := state.approval(key)):
@@ -59,7 +60,7 @@ class PreviewPane(WorkPane):
         self.redraw()
 
     def summary(self) -> Line:
-        is_long = len(self.lines.items) > self.size.height
+        is_long = self.lines.length > self.room.height
         return hint("`J` `K` scroll") if is_long and not self.is_current else []
 
     def steered(self) -> str | None:

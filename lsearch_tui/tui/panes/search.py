@@ -113,7 +113,7 @@ class SearchPane(ListPane[Row], WorkPane):
         if self._side_by_side:
             rows = list(zip_longest(*(findings.engines[e]["results"] for e in findings.answering)))
         self._column = min(self._column, len(rows[0]) - 1) if rows else 0
-        self._is_spaced = 3 * len(rows) <= self.size.height - len(self.heading())
+        self._is_spaced = 3 * len(rows) <= self.room.height - len(self.heading())
         self.show(rows, from_top=from_top)
 
     def height_of(self, item: Row) -> int:
@@ -134,7 +134,7 @@ class SearchPane(ListPane[Row], WorkPane):
         ]
 
     def heading(self) -> list[Line]:
-        findings, width = self.findings, self.size.width - 2
+        findings, width = self.findings, self.room.width - 2
         if not findings.query:
             return []
         mine = self.owner == self.state.acting_as

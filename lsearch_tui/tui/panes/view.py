@@ -12,8 +12,9 @@ from lsearch_tui.tui.previews.page_text import add_text
 from lsearch_tui.tui.previews.sheet import Sheet
 from lsearch_tui.tui.text import BOLD, GOOD, MUTED, Line, Span, hint, spread
 from lsearch_tui.tui.threads import listen, on_loop
+from lsearch_tui.tui.widgets.line_view import ScrollingLines
 from lsearch_tui.tui.widgets.picture import PictureView
-from lsearch_tui.tui.widgets.rows import MOVES, ScrollingLines
+from lsearch_tui.tui.widgets.rows import MOVES
 from lsearch_tui.tui.wording import site, title_of
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class ViewPane(WorkPane):
         return self.state.watched_tab
 
     def state_changed(self) -> None:
-        tab = self._tab if self.display and self.region else None
+        tab = self._tab if self.display else None
         target = tab["targetId"] if tab else None
         if not self._draws:
             self._show_text(target)
@@ -54,7 +55,7 @@ class ViewPane(WorkPane):
         self.redraw()
 
     def _show_text(self, target: str | None) -> None:
-        sheet = Sheet(max(self.size.width - 3, 30), self.size.height)
+        sheet = Sheet(max(self.room.width - 3, 30), self.room.height)
         if target:
             add_text(sheet, self.state, target)
         self._text.write(sheet.lines, from_top=target != self.watching)
@@ -93,7 +94,7 @@ class ViewPane(WorkPane):
             return []
         page = [Span(title_of(tab), BOLD), Span(f"  {site(tab['url'])}", GOOD)]
         whose = [self.state.who(tab["session"])] if tab["session"] else []
-        return [spread(page, whose, self.size.width - 2)]
+        return [spread(page, whose, self.room.width - 2)]
 
     def summary(self) -> Line:
         if self.has_nothing():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from lsearch_tui.supervision import story
@@ -49,7 +48,7 @@ def _add_latest_sends(sheet: Sheet, state: WorkbenchState, name: str) -> None:
     entries = state.journal.sending_by(name)
     sends, most = sends_of(entries), 1 if sheet.is_small else sheet.height // 10
     if not sends:
-        sheet.fact("Sends", hint(entry_lines.nothing_sent(islice(state.journal.steps_of(name), 5))))
+        sheet.fact("Sends", hint(entry_lines.nothing_sent(state.journal.steps_of(name, 5))))
         return
     kept_back = sum(it["fate"] in ("refused", "unanswered", "stopped") for _, it in sends)
     words = f"{count_sent(entries):,} sent" + f", {kept_back:,} kept back" * bool(kept_back)
@@ -79,7 +78,7 @@ def agent(sheet: Sheet, state: WorkbenchState, name: str) -> None:
         sheet.fact("Told", [Span(words, WARNING)])
     _add_latest_sends(sheet, state, name)
     add_page(sheet, state, session["targetId"] if session else None)
-    _add_steps(sheet, "Its steps, the latest first", [*islice(journal.steps_of(name), MOST_STEPS)])
+    _add_steps(sheet, "Its steps, the latest first", journal.steps_of(name, MOST_STEPS))
 
 
 def tab(sheet: Sheet, state: WorkbenchState, shown: Tab) -> None:
@@ -100,8 +99,8 @@ def card(sheet: Sheet, state: WorkbenchState, approval: Approval) -> None:
     add_page(sheet, state, approval["targetId"])
     if not sheet.tab:
         sheet.add([hint("No open page belongs to this card.")])
-    steps = state.journal.steps_of(approval["session"])
-    _add_steps(sheet, "What led to it, the latest first", [*islice(steps, MOST_STEPS)])
+    steps = state.journal.steps_of(approval["session"], MOST_STEPS)
+    _add_steps(sheet, "What led to it, the latest first", steps)
 
 
 def _add_whole_send(sheet: Sheet, send: Send) -> None:
@@ -140,5 +139,5 @@ def action(sheet: Sheet, state: WorkbenchState, entry: Entry) -> None:
     sheet.fact("Command", entry["command"] and [Span(entry["command"], "$accent")], 30)
     if (now := state.tab_of(entry["session"])) and now["url"] == entry["url"]:
         add_page(sheet, state, now["targetId"])
-    earlier = (it for it in state.journal.steps_of(entry["session"]) if it["id"] < entry["id"])
-    _add_steps(sheet, "Before it", [*islice(earlier, MOST_STEPS)])
+    earlier = state.journal.steps_of(entry["session"], MOST_STEPS, before=entry["id"])
+    _add_steps(sheet, "Before it", earlier)

@@ -25,8 +25,9 @@ from lsearch_tui.tui.text import (
     hint,
     joined,
 )
+from lsearch_tui.tui.widgets.line_view import distance
 from lsearch_tui.tui.widgets.picture import PictureView
-from lsearch_tui.tui.widgets.rows import MOVES, distance
+from lsearch_tui.tui.widgets.rows import MOVES
 from lsearch_tui.tui.widgets.text_lines import TextInput, TextLines
 from lsearch_tui.tui.wording import time_left
 

@@ -7,20 +7,18 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from lsearch_tui.tui.document import TextDocument
 from lsearch_tui.tui.text import MUTED, Line, Span, fit, highlight
 from lsearch_tui.tui.typesetting import TypesetBlock, link_action, typeset
-from lsearch_tui.tui.widgets.rows import distance
-from lsearch_tui.tui.widgets.text_lines import strip
+from lsearch_tui.tui.widgets.line_view import WHEEL_LINES, LineView, distance
+from lsearch_tui.tui.widgets.text_lines import Painter
 
 Position = tuple[int, int]  # a block's number, and a line or a link within it
 KEPT_BLOCKS = 2000
-WHEEL_LINES = 3
 
 
-class DocumentView(Widget):
+class DocumentView(LineView):
     class Moved(Message):
         """Another part is on screen, or another link is selected."""
 
@@ -122,16 +120,11 @@ class DocumentView(Widget):
         self.refresh()
         self.post_message(self.Moved())
 
-    def on_mount(self) -> None:
-        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._refit())
-
-    def _refit(self) -> None:
-        if not self.size or self.size == self._fitted_for:
-            return
-        if self._fitted_for.width != self.size.width:
+    def fit_to(self, size: Size) -> None:
+        if self._fitted_for.width != size.width:
             self.top = self.top[0], 0
             self._typeset.clear()
-        self._fitted_for = self.size
+        self._fitted_for = size
         self.go_to(self.top)
 
     def on_mouse_scroll_down(self) -> None:
@@ -147,10 +140,10 @@ class DocumentView(Widget):
     def _scrollbar(self, y: int) -> Span:
         if self._at_end and self.top == (0, 0):
             return Span(" ")
-        thumb = (self.size.height - 2) * self.percent // 100
+        thumb = (self._fitted_for.height - 2) * self.percent // 100
         return Span("▐" if thumb <= y <= thumb + 1 else " ", MUTED)
 
-    def render_line(self, y: int) -> Strip:
+    def paint_line(self, painter: Painter, y: int, size: Size) -> Strip:
         line = self._seen[y][1] if y < len(self._seen) else []
         if self.link:
             chosen = link_action(*self.link)
@@ -158,5 +151,5 @@ class DocumentView(Widget):
                 Span(span.text, "bold reverse $primary", chosen) if span.action == chosen else span
                 for span in line
             ]
-        line = fit([Span(" "), *highlight(line, self._marked)], self.size.width - 1)
-        return strip(self, [*line, self._scrollbar(y)], self.size.width)
+        line = fit([Span(" "), *highlight(line, self._marked)], size.width - 1)
+        return painter.strip([*line, self._scrollbar(y)], size.width)

@@ -21,7 +21,7 @@ from lsearch_tui.tui.text import (
     spread,
     width_of,
 )
-from lsearch_tui.tui.widgets.text_lines import strip
+from lsearch_tui.tui.widgets.text_lines import Painter
 
 ROOMY, WIDEST = 108, 138
 ALERT = "bold reverse $warning"
@@ -90,7 +90,7 @@ class StatusLine(Widget):
         right = self._needs(roomy)
         if width_of(left) + width_of(right) >= width:  # The browser is named in its own pane too.
             left = joined([self._browser(False)[:2], *parts[2:]], Span(" │ ", "$border"))
-        return strip(self, spread(left, right, width), width)
+        return Painter(self).strip(spread(left, right, width), width)
 
 
 class KeyBar(Widget):
@@ -131,4 +131,4 @@ class KeyBar(Widget):
             else:
                 local.pop()
         line = spread(joined(local, gap), joined([*everywhere, *always], gap), width)
-        return strip(self, line, width)
+        return Painter(self).strip(line, width)

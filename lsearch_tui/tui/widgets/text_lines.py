@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.color import TRANSPARENT
 from textual.content import Content
 from textual.css.stylesheet import Stylesheet
 from textual.strip import Strip
@@ -20,17 +21,37 @@ def _resolved(sheet: Stylesheet, theme: object, ground: Style, style: str) -> St
     return ground + sheet.parse_style(style).rich_style if style else ground
 
 
-def strip(widget: Widget, line: Line, width: int, style: str = "") -> Strip:
-    """A line as the widget draws it, with `style` under all of it."""
-    sheet, theme = widget.app.stylesheet, widget.app.theme
-    ground = _resolved(sheet, theme, widget.visual_style.rich_style, style)
+@lru_cache(512)
+def _strip(
+    sheet: Stylesheet,
+    theme: object,
+    ground: Style,
+    parts: tuple[tuple[str, str, str], ...],
+    width: int,
+) -> Strip:
     segments = []
-    for span in line:
-        look = _resolved(sheet, theme, ground, span.style)
-        if span.action:
-            look += Style.from_meta({"action": span.action})
-        segments.append(Segment(span.text, look))
-    return Strip(segments).adjust_cell_length(width, ground)
+    for text, style, action in parts:
+        look = _resolved(sheet, theme, ground, style)
+        segments.append(
+            Segment(text, look + Style.from_meta({"action": action}) if action else look)
+        )
+    return Strip(Segment.adjust_line_length(segments, width, ground), width)
+
+
+class Painter:
+    """Turns lines into what the screen takes, in a widget's colours."""
+
+    def __init__(self, widget: Widget) -> None:
+        app, self._ground = widget.app, widget.visual_style.rich_style
+        self._sheet, self._theme, self._filters = app.stylesheet, app.theme, app.get_line_filters()
+
+    def strip(self, line: Line, width: int, style: str = "") -> Strip:
+        """`style` lies under all of it."""
+        ground = _resolved(self._sheet, self._theme, self._ground, style)
+        strip = _strip(self._sheet, self._theme, ground, tuple(it.parts for it in line), width)
+        for one in self._filters:
+            strip = strip.apply_filter(one, TRANSPARENT)
+        return strip
 
 
 class TextLines(Widget):
