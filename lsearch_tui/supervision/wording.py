@@ -20,6 +20,7 @@ from lsearch_tui.supervision.secrets import Vault
 MAX_COMMAND_CHARS, MAX_STEP_CHARS = 2000, 20_000
 _CUT_VALUE_CHARS, _CUT_LIST_ITEMS = 200, 10
 _REF = re.compile(r"\W*e[0-9]+\b")
+_IN_WORDS = re.compile(r"""[\w -]*["'“]""")
 _PLAIN_ENDPOINT = re.compile(r"(\w+://)?[\w.:\[\]-]+/?")
 
 
@@ -130,6 +131,8 @@ class Wording:
             return ""
         if parameter.spec.url:
             return self._address(value)
+        if parameter.spec.element and not _IN_WORDS.match(str(value)):
+            return "an element"  # A ref or a selector tells a person nothing. The command has it.
         room = MAX_COMMAND_CHARS if parameter.spec.whole else 80
         text = self._brief(", ".join(value) if parameter.many else str(value), room)
         return f'"{text}"' if parameter.name in self._disclosed and text != REDACTED else text

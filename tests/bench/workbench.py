@@ -118,6 +118,8 @@ def keys(terminal, lsearch, site):
     go(terminal, "\r")
     time_keys(terminal, "another pane", "6", "9", "5")
     time_keys(terminal, "the palette, and back", "\x10", "\x1b[27u")
+    go(terminal, "2")
+    time_keys(terminal, "Tabs: another preview", DOWN, UP)
 
 
 def idle(terminal):

@@ -130,7 +130,7 @@ SCENES = {
     "page": (lambda: working("read"), "5"),
     "elements": (lambda: working("look"), "6"),
     "cookies": (list, "7"),
-    "zoomed": (list, "5z"),
+    "zoomed": (lambda: working("read"), "5z"),  # The text comes while its pane is hidden.
     "agent": (lambda: working("click", why="It is in stock", sends=[SEND]), "z9"),
     "action": (list, "k"),
     "policy": (list, "0"),

@@ -102,6 +102,10 @@ async def test_one_agent_is_told_paused_and_declined_and_a_preview_leaves_no_tra
         with pytest.raises(LsearchError, match="Only the workbench"):
             HelperClient("python", env=lsearch.env).text(tab)
 
+        lsearch.fails("click", "#absent", "--session", "steered", "--timeout", 300)
+        await person.sees("✗ steered click an element")
+        assert "#absent" not in person.screen()
+
         await person.press("P")
         await person.sees("‖ paused", "P resume it")
         assert lsearch.fails("look", "--session", "steered", "--timeout", 200)["code"] == "paused"
@@ -118,7 +122,7 @@ async def test_one_agent_is_told_paused_and_declined_and_a_preview_leaves_no_tra
         await person.press("r")
         await person.sees("─ Receipt", "Wrong account")
         await person.press("s", *str(saved), "enter")
-        await person.sees("Saved ")
+        await person.until(saved.exists)
         assert "Wrong account" in saved.read_text()
 
 
