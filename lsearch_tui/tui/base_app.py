@@ -44,7 +44,7 @@ class BaseApp(App[None]):
             self.welcome_back(since)
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.keys.put(event)
-        else:
+        elif self.screen_stack or not isinstance(event, events.Key):  # One can outlast the screens.
             await super().on_event(event)
 
     def redraw(self) -> None:

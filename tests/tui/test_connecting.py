@@ -10,7 +10,7 @@ from tests.tui.person import workbench
 async def test_a_newcomer_is_led_to_a_connection_and_a_dead_helper_is_replaced(fresh, chrome):
     async with workbench(fresh, (80, 24)) as person:
         await person.sees("Welcome to lsearch", "Everyday Chrome", "Separate profile")
-        await person.sees("Chromium")
+        await person.sees("Chromium", "Endpoint…")
         await person.press("end", "enter")
         await person.answer("1")
         await person.sees("✗")
@@ -20,7 +20,8 @@ async def test_a_newcomer_is_led_to_a_connection_and_a_dead_helper_is_replaced(f
 
         first = fresh.helper()
         first.kill()
-        await person.sees("The helper stopped", "○ Disconnected")
+        await person.sees("The helper stopped")
+        await person.sees("○ Disconnected")
         assert fresh.helper().pid != first.pid
         assert fresh("status")["status"]["state"] == "disconnected"
         await person.press("R")

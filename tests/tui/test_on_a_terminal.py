@@ -9,6 +9,7 @@ import pytest
 
 from lsearch_tui.storage.database import Database
 from lsearch_tui.tui.graphics import Graphics
+from lsearch_tui.tui.presence import Presence
 from lsearch_tui.tui.widgets.address_bar import is_address
 from tests.support.program import PROGRAM
 from tests.support.waiting import until
@@ -42,6 +43,7 @@ def test_a_pages_escapes_never_reach_the_terminal_and_quitting_waits_for_no_page
     evil = "\\x1b[2J\\x1b[31;47m\\x1b]0;owned\\x07\\x9b2J"
     script = f"document.title = 'T{evil}'; b.textContent = p.textContent = 'before{evil}after'"
     url = site.page(f"<p id=p></p><button id=b></button><script>{script}</script>")
+    Presence(lsearch.config).save()  # Or the summary of an absence would stand in its place.
     with Terminal([PROGRAM], lsearch.env) as terminal:
         terminal.wait_for("● Connected")
         terminal.forget()

@@ -37,7 +37,7 @@ async def test_markup_is_shown_as_it_is_in_every_pane(lsearch, site, engines):
         await person.sees(f"textbox     {MARKUP}", "<redacted>")
         assert "autofilled" not in person.screen()
         await person.press("enter")
-        await person.sees(f'─ Fill textbox "{MARKUP}')
+        await person.sees(f'━ Fill textbox "{MARKUP}')
         await person.press("escape")
         person.bench.copy(MARKUP)
         await person.sees(f"Copied: {MARKUP}")

@@ -120,7 +120,7 @@ async def test_one_agent_is_told_paused_and_declined_and_a_preview_leaves_no_tra
 
         saved = lsearch.cwd / "job.html"
         await person.press("r")
-        await person.sees("─ Receipt", "Wrong account")
+        await person.sees("━ Receipt", "Wrong account")
         await person.press("s", *str(saved), "enter")
         await person.until(saved.exists)
         assert "Wrong account" in saved.read_text()

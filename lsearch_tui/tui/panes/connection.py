@@ -104,7 +104,7 @@ class ConnectionPane(ListPane[ConnectionOption]):
             }
             listed = cast("Profiles", await self.app.call("profile list"))["profiles"]
             self._profiles = {profile["name"]: profile for profile in listed}
-        self.state_changed()
+        self.app.redraw()
 
     @property
     def _active_profile(self) -> str:
