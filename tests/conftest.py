@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import json
 import signal
 import sys
@@ -7,11 +8,13 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.browsers import NO_OMNIBOX, confined_chromium, start_chrome
+from tests.support.browsers import NO_OMNIBOX, confined_chromium, confined_shell, start_chrome
 from tests.support.display import virtual_display
+from tests.support.fork_server import COLD_READER
 from tests.support.keyring import running_keyring
 from tests.support.program import Lsearch, forked_commands
 from tests.support.sharing import as_new
+from tests.support.shell import shell_will_do
 from tests.support.site import Site
 from tests.support.waiting import until
 
@@ -29,6 +32,18 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest_plugins = ["tests.support.quick", "tests.support.schedule"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported stays to the end, so looking through it for garbage is wasted work."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -77,17 +92,38 @@ def stock_chrome_program(tmp_path_factory, lasting_site):
 
 
 @pytest.fixture(scope="session")
-def chrome(stock_chrome_program, tmp_path_factory):
+def shell_program(tmp_path_factory, lasting_site):
+    return confined_shell(tmp_path_factory.mktemp("bin"), lasting_site.tls_port)
+
+
+@pytest.fixture(scope="module")
+def light_program(request, shell_program):
+    """The headless shell, if it will do for this file."""
+    return shell_program if shell_will_do(request.path) else None
+
+
+@pytest.fixture(scope="session")
+def lasting_chromes():
+    """By program. Each starts when it is first wanted."""
+    started = {}
+    yield started
+    for browser in started.values():
+        browser.kill()
+
+
+@pytest.fixture(scope="module")
+def chrome(lasting_chromes, light_program, stock_chrome_program, tmp_path_factory):
     """A headless Chromium that tests share, so none may kill it or count on it being empty."""
-    browser = start_chrome(stock_chrome_program, tmp_path_factory.mktemp("profile"))
-    yield browser
-    browser.kill()
+    program = light_program or stock_chrome_program
+    if program not in lasting_chromes:
+        lasting_chromes[program] = start_chrome(program, tmp_path_factory.mktemp("profile"))
+    return lasting_chromes[program]
 
 
 @pytest.fixture
-def own_chrome(chrome_program, tmp_path):
+def own_chrome(light_program, chrome_program, tmp_path):
     """A headless Chromium for this test alone."""
-    browser = start_chrome(chrome_program, tmp_path / "own-profile")
+    browser = start_chrome(light_program or chrome_program, tmp_path / "own-profile")
     yield browser
     browser.kill()
 
@@ -96,6 +132,7 @@ def own_chrome(chrome_program, tmp_path):
 def fresh(tmp_path, chrome_program):
     """The installed program with nothing configured."""
     program = Lsearch(tmp_path / "home", chrome_program)
+    program.env[COLD_READER] = "1"
     yield program
     program.close()
 

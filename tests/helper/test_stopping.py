@@ -13,8 +13,6 @@ from tests.support.program import error_of, result_of
 from tests.support.supervisor import Supervisor
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.usefixtures("unforked")
-
 NEWER = "from lsearch_tui.helper import wire; wire.VERSION = b'9/9'"
 
 

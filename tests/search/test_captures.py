@@ -9,18 +9,21 @@ import pytest
 
 from tests.support import engines
 from tests.support.shared import shared
-from tests.support.site import redirect
+from tests.support.site import Reply, redirect
 
 CORPUS = shared("corpus/serp")
 CAPTURES = json.loads((CORPUS / "manifest.json").read_text("utf-8"))
 OFF_TOPIC = ("bing/off-topic-zh.html", "bing/later-page.html")
+# What a capture links to is not there, and asking for it all would be most of the work.
+SELF_CONTAINED = "default-src data: blob: 'unsafe-inline' 'unsafe-eval'"
 
 
 def search(lsearch, site, capture, change=lambda html: html):
     address = urlsplit(capture["url"])
     route = address.netloc + address.path
     engines.serve(site, capture["engine"], redirect(capture["url"]))
-    site.serve(route, change((CORPUS / capture["file"]).read_text("utf-8")))
+    html = change((CORPUS / capture["file"]).read_text("utf-8"))
+    site.serve(route, Reply(html, headers={"Content-Security-Policy": SELF_CONTAINED}))
     query = capture["query"] or "example"
     return lsearch("search", query, "--engine", capture["engine"], "--pages", 1, "--no-cache")
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shlex
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -30,14 +31,14 @@ QUIET = (
 NO_OMNIBOX = ("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",)
 
 
-def confined_chromium(folder, tls_port=None, more_flags=()):
+def confined_chromium(folder, tls_port=None, more_flags=(), real=None):
     """An executable that starts Chromium on loopback only, with every https host at `tls_port`."""
     rules = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
     flags = [*QUIET, *more_flags, f"--host-resolver-rules={rules}"]
     if tls_port:
         flags[-1] = f"--host-resolver-rules=MAP *:443 127.0.0.1:{tls_port}, {rules}"
         flags.append("--ignore-certificate-errors")
-    real = driver_for("chromium").installed({"PATH": os.environ["PATH"]})[0].path
+    real = real or driver_for("chromium").installed({"PATH": os.environ["PATH"]})[0].path
     wrapper = Path(folder) / "confined-chromium"
     ours, own = shlex.quote(str(Path.home())), shlex.quote(str(folder))
     wrapper.write_text(
@@ -46,6 +47,12 @@ def confined_chromium(folder, tls_port=None, more_flags=()):
     )
     wrapper.chmod(0o755)
     return str(wrapper)
+
+
+def confined_shell(folder, tls_port):
+    """Chromium without its window and tab strip, which are half its work. None if absent."""
+    real = shutil.which("chromium-headless-shell")
+    return real and confined_chromium(folder, tls_port, ["--site-per-process"], real)
 
 
 def end_process(pid):

@@ -16,6 +16,7 @@ from lsearch_tui.cli.main import main
 
 MAX_ORDER_BYTES = 1 << 15
 ROOM = " " * 1000
+COLD_READER = "TESTS_COLD_READER"  # Most short-lived helpers never read a document.
 
 
 def load_whole():
@@ -129,6 +130,8 @@ def run():
         import runpy
 
         orders.close()
+        if COLD_READER in os.environ:
+            sys.modules["lsearch_tui.reading.worker"].warm = lambda: None
         show_as(sys.argv)
         sys.argv = sys.argv[3:]
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

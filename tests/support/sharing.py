@@ -7,6 +7,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper.client import HelperClient
 
 QUICK_SEARCHES = "[search]\nspacing_ms = 0\n"
+_connected = {}  # each program's browser
 
 
 def _ask(program, action, **params):
@@ -29,8 +30,9 @@ def as_new(program, chrome):
     status = (_ask(program, "status") if program.helper() else program("status"))["status"]
     if status["paused"]:
         program("resume")
-    if status["state"] != "connected":
+    if status["state"] != "connected" or _connected.get(program) is not chrome:
         program("connect", chrome.port, "--timeout", 90_000)
+        _connected[program] = chrome
     yield
     program.configure(QUICK_SEARCHES)
     close_sessions(program, LsearchError)  # One may end with its client meanwhile.

@@ -4,8 +4,10 @@ import time
 
 def until(look, timeout=30):
     """Return `look()` once it is true. For outside state that offers no event to wait on."""
-    ends = time.monotonic() + timeout
+    began = time.monotonic()
     while not (value := look()):
-        assert time.monotonic() < ends, "the condition never came true"
-        threading.Event().wait(0.02)
+        waited = time.monotonic() - began
+        assert waited < timeout, "the condition never came true"
+        # A look may be a whole command, which takes the processor from what it waits for.
+        threading.Event().wait(min(0.02 + waited / 2, 0.25))
     return value

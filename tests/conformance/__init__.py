@@ -1,0 +1,1 @@
+"""A package, so that its browsers stop when its tests are over."""
