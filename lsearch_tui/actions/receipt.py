@@ -32,7 +32,7 @@ def receipt(
 ) -> ReceiptResult:
     """Tell what agents read, sent and were refused, job by job. --session narrows it."""
     start = None if since is None else parse(since, datetime.now(UTC))
-    entries = call.hub.database.entries(JOURNAL_ROWS, call.options.session, start or "")
+    entries = call.hub.entries(JOURNAL_ROWS, call.options.session, start or "")
     jobs = jobs_of(as_shown(call.caller, it) for it in entries)
     if format == "json":
         return {"receipt": {"since": start, "jobs": jobs}}

@@ -44,7 +44,7 @@ def journal(
     session = call.options.session
 
     def latest() -> list[Entry]:
-        return [as_shown(call.caller, entry) for entry in call.hub.database.entries(limit, session)]
+        return [as_shown(call.caller, entry) for entry in call.hub.entries(limit, session)]
 
     if not follow:
         return {"entries": latest()}

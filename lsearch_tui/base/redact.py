@@ -7,7 +7,12 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
 from lsearch_tui.base import json_values
-from lsearch_tui.base.credential_names import is_sensitive, is_typed_secret, looks_issued
+from lsearch_tui.base.credential_names import (
+    is_card_number,
+    is_sensitive,
+    is_typed_secret,
+    looks_issued,
+)
 from lsearch_tui.base.json_values import Node
 
 REDACTED = "<redacted>"
@@ -49,6 +54,7 @@ _BY_SHAPE = re.compile(
     r"|(?<![\w-])eyJ[\w-]{8,8000}\.[\w-]{8,8000}\.[\w-]*"
 )
 _CARD_NUMBER = re.compile(r"[2-6](?:[ -]?\d){14,15}")
+_DIGITS = re.compile(r"(?<![\w.])(\d{14,19}|\d{4}([ -]\d{4,6}){2}[ -]\d{3,4}|\d{4} \d{6} \d{5})\b")
 _NAMING_KEYS = ("name", "key", "id", "field", "label", "type")
 _VALUE_KEYS = ("value", "values", "val", "text", "content")
 
@@ -221,6 +227,12 @@ def credentials(text: str, depth: int = 0) -> Iterator[Credential]:
 
 def hide_credentials(text: str) -> str:
     return _replaced(text, credentials(text))
+
+
+def hide_by_shape(text: str) -> str:
+    """Signed tokens and card numbers, which need no name beside them to be known."""
+    cards = (it for it in _DIGITS.finditer(text) if is_card_number(it[0]))
+    return _replaced(text, (_at(it, 0) for it in (*_BY_SHAPE.finditer(text), *cards)))
 
 
 def redact_body(text: str) -> str:

@@ -73,6 +73,7 @@ class SeenWrite:
     follows_input: bool  # to its document
     is_habit: bool  # a heartbeat or a poll
     is_message: bool
+    is_redirected: bool  # It is a later step of another.
     let_driver_finish: Callable[[], None]  # the event that it has just told of
     is_new: bool = True
 

@@ -57,7 +57,7 @@ class OpenRequests:
             self._tell(earlier)  # It was answered with a redirect.
         is_sent_on_socket = is_message and exchange.status and pending.is_prompted
         if pending.is_write or is_sent_on_socket:
-            facts = self._has_had_input, pending.is_standing, is_message
+            facts = self._has_had_input, pending.is_standing, is_message, bool(earlier)
             self._tell(write := SeenWrite(exchange, *facts, self._let_driver_finish))
             write.is_new = False
             if not is_message:

@@ -323,6 +323,10 @@ class Page(ABC):
     def wait_for_work(self, deadline: Deadline) -> None:  # noqa: B027
         """Wait while `is_requesting`. The deadline ends the wait quietly."""
 
+    def has_free_worker(self) -> bool:
+        """Whether its site has a shared worker whose requests are neither held nor seen."""
+        return False
+
     def take_writes(self) -> list[Write]:
         """The requests, other than reads, that input within a `watch` has set off.
 

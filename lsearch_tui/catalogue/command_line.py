@@ -257,9 +257,15 @@ def render(
     return " ".join(["lsearch", command.name, *[INCOMPLETE] * incomplete, *words])
 
 
-def render_step(command: Command, params: Mapping[str, Any], *, incomplete: bool) -> str:
+def render_step(
+    command: Command,
+    params: Mapping[str, Any],
+    options: Mapping[str, Any] | None = None,
+    *,
+    incomplete: bool,
+) -> str:
     """The same as one line of a batch."""
-    words = map(_quoted_on_one_line, _words(command, params, None))
+    words = map(_quoted_on_one_line, _words(command, params, options))
     return " ".join([command.name, *[INCOMPLETE] * incomplete, *words])
 
 

@@ -49,6 +49,7 @@ class Act:
             self._observer.aim_at(
                 element, self._for_seeing(), is_edit=call.action.gesture == "edit"
             )
+            self._prepare_record()
 
         if not self._has_begun:
             self._has_begun = True
@@ -59,6 +60,15 @@ class Act:
         finally:
             target.on_found = on_found
         return result
+
+    def _prepare_record(self) -> None:
+        """The page may send what it filled in itself, or have a worker send out of sight."""
+        call, observer = self._call, self._observer
+        for secret in observer.secrets:
+            call.hub.vault.keep_off_record(secret)
+        is_watched = call.admission.mode != "allow"
+        if self.page.has_free_worker() or (observer.has_service_worker and not is_watched):
+            call.record.sees_no_sends()
 
     def done(self, result: R) -> Acted[R]:
         """The action's own result, with all that followed."""

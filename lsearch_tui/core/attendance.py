@@ -107,5 +107,9 @@ class Attendance(Attendant):
         self._give_up()
 
     def _give_up(self) -> None:
+        words, cause = (
+            "The command ended before the person answered.",
+            self.request.caller.cancellation.error,
+        )
         for held in filter(self.caused, list(self.held)):
-            held.give_up(LsearchError("cancelled", "The command ended before the person answered."))
+            held.give_up(LsearchError("cancelled", f"{words} {cause.message}" if cause else words))

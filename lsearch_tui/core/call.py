@@ -18,7 +18,7 @@ from lsearch_tui.core.hub import Hub
 from lsearch_tui.core.private_reading import PrivateReading
 from lsearch_tui.core.sessions import Session
 from lsearch_tui.core.tab_lease import TabLease
-from lsearch_tui.page import points, words
+from lsearch_tui.page import points
 from lsearch_tui.page.points import PointTarget
 from lsearch_tui.page.targets import ElementTarget, HeldElement
 from lsearch_tui.storage.keyring_access import Keyring
@@ -75,9 +75,7 @@ class Call(ActionRequest):
     def _new_target(self, page: Page, parameter: str) -> ElementTarget:
         def touched(found: HeldElement) -> None:
             self.record.touched(parameter, found.role, found.name)
-            self.record.aimed(
-                parameter, found.row, words.for_again(self.params[parameter], found.said)
-            )
+            self.record.aimed(parameter, found.row, found.words_for_again(self.deadline))
 
         given = page, self.session.refs, self.params[parameter], self.rules, touched
         if parameter == "element" and (aimed := self._points):

@@ -18,6 +18,7 @@ from lsearch_tui.core.sessions import Sessions
 from lsearch_tui.storage import local_search
 from lsearch_tui.storage.config import interpret_config
 from lsearch_tui.storage.database import Database
+from lsearch_tui.storage.entries import Entry
 from lsearch_tui.storage.state import StateFile
 from lsearch_tui.storage.toml_file import TomlFile
 from lsearch_tui.supervision.approvals import Approvals
@@ -93,6 +94,11 @@ class Hub:
                 self.approvals.refused = ()
                 self.private_text.forget()
                 self.outbox.forget()
+
+    def entries(self, limit: int, session: str | None, since: str = "") -> list[Entry]:
+        if not self.helper_pid:  # None is running, so whatever one left under way has ended.
+            self.database.mark_interrupted()
+        return self.database.entries(limit, session, since)
 
     def policy_for(self, profile: str | None) -> Policy:
         return policy_of(self.config.read(), self.state.read(), profile)

@@ -89,6 +89,8 @@ def _input_question(call: Call, page: Page, look: _Look) -> tuple[Question, bool
     is_ours = call.tabs.link.tabs[page.id].is_agents
     if route := page.expect_input(call.deadline) if is_ours else "own tab":
         # A click that was allowed for a while where sends are held must not count here.
+        if route == "old page":
+            call.record.sees_no_sends()
         kind = ANY_INPUT if call.action.is_input and route != "browser" else None
         question, is_needed = replace(question, reason=_UNHELD[route], kind=kind), True
     elif call.hub.approvals.is_refused(question.loads):

@@ -47,7 +47,8 @@ class Observer:
     def __init__(self, page: Page, refs: Refs, rules: SiteRules) -> None:
         self._page, self._refs, self._rules = page, refs, rules
         self._begun: set[str] = set()
-        self.has_missed_start = False
+        self.has_missed_start = self.has_service_worker = False
+        self.secrets: list[str] = []  # what its secret fields held before the input
         self._edited: HeldElement | None = None
 
     def _frames(self, deadline: Deadline) -> list[Frame]:
@@ -70,11 +71,10 @@ class Observer:
     def _begin(self, frame: Frame, deadline: Deadline) -> bool:
         self._begun.add(frame.id)
         with unless_unseen():
-            self._ask(
-                frame,
-                "changes.begin",
-                deadline.within(_FRAME_SECONDS) if frame.parent else deadline,
-            )
+            share = deadline.within(_FRAME_SECONDS) if frame.parent else deadline
+            found = self._ask(frame, "changes.begin", share)
+            self.secrets += found["secrets"]
+            self.has_service_worker |= found["hasWorker"]
             return True
         return False
 

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.base.deadline import Deadline
@@ -32,6 +32,7 @@ class Match(TypedDict):
     name: str
     row: NotRequired[str | None]  # None for what no snapshot lists
     guess: NotRequired[str]
+    hasTwin: NotRequired[bool]  # that the same words would fit
     count: NotRequired[int]
     shown: NotRequired[bool]
     rank: NotRequired[list[int]]  # of how well words fit, the best first
@@ -49,13 +50,21 @@ class HeldElement:
     role: str
     name: str
     row: str = ""
-    said: str | None = None  # as a snapshot would name it
+    said: Words | None = None  # what finds it, and nothing else, in its frame
 
     def run(self, *work: Step, deadline: Deadline) -> Answers:
         return steps.run(self.frame, self.hold, *work, deadline=deadline) if work else Answers([])
 
     def call(self, function: str, *args: Any, deadline: Deadline) -> Any:
         return self.run((function, *args), deadline=deadline).last()
+
+    def words_for_again(self, deadline: Deadline) -> str | None:
+        """None if no words would tell it from others."""
+        if not (self.said and (parent := self.frame.parent)):
+            return words.written(self.said) if self.said else None
+        frame = parent.call("words.frameName", self.frame.id, deadline=deadline)
+        places = tuple(dict.fromkeys([*self.said.places, frame]))
+        return words.written(replace(self.said, places=places)) if frame else None
 
 
 _Checked = tuple[HeldElement, Answers | None]
@@ -99,7 +108,10 @@ class ElementTarget:
 
     def _held(self, frame: Frame, label: str, match: Match) -> HeldElement:
         role, name, row = match["role"], match["name"], match.get("row")
-        said = None if row is None else words.written(role, name, match.get("guess", ""), row)
+        guess, is_alone = match.get("guess", ""), row is not None and not match.get("hasTwin")
+        said = (
+            Words(None, role, name or guess, bool(guess), (row or "",), True) if is_alone else None
+        )
         return HeldElement(frame, self._hold, label, role, name, row or "", said)
 
     def _look_up(
@@ -158,11 +170,15 @@ class ElementTarget:
             others = f" There is {near}." if near else ""
             raise NotYet("element_not_found", f"Nothing visible matches {label}.{others}")
         best = [frame for frame, match in matches.items() if match["rank"] == rank]
+        best = best[:1] if said.is_exact and best[0] is self.page.main else best
         if self._may_be_bettered(best[0], matches[best[0]], deadline):
             problem = f"{label} matches only in part, and the page is still changing."
             raise NotYet("element_not_found", problem)
         if (count := sum(matches[frame]["count"] for frame in best)) == 1:
-            return self._held(best[0], label, matches[best[0]])
+            found = self._held(best[0], label, match := matches[best[0]])
+            if found.said and not match["part"]:  # The agent has left out what may change.
+                return replace(found, said=replace(said, is_exact=True))
+            return found
         asked = {frame: sought[frame] for frame in best}
         raise self._ambiguity("words.candidates", asked, label, count, deadline)
 

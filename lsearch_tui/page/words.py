@@ -29,6 +29,7 @@ class Words:
     name: str | None = None
     is_guess: bool = False  # The name is lsearch's guess for a control that has none.
     places: tuple[str, ...] = ()
+    is_exact: bool = False  # No part of a name or place will do, and the top document wins a tie.
 
 
 def _unquoted(string: str) -> str:
@@ -47,8 +48,10 @@ def parse(target: str) -> Words | None:
     assert head, "every part is optional"
     rest = text[head.end() :]
     places: list[str] = []
+    is_exact = False
     while found := _PLACE.match(rest) or _STATE.match(rest):
         places += map(_unquoted, found.groups())
+        is_exact |= found[0].strip() == "exact"
         rest = rest[found.end() :]
     name = _unquoted(head["name"]) if head["name"] else None
     is_worded = name is not None or bool(places)
@@ -61,18 +64,13 @@ def parse(target: str) -> Words | None:
         raise LsearchError("invalid_argument", problem, _HINT)
     if not all(it.strip("… \t\n") for it in places) or not (head["role"] or (name or "").strip()):
         raise LsearchError("invalid_argument", "The target names nothing.", _HINT)
-    return Words(None, head["role"], name, bool(head["guess"]), tuple(places))
+    return Words(None, head["role"], name, bool(head["guess"]), tuple(places), is_exact)
 
 
-def written(role: str, name: str, guess: str, place: str) -> str:
+def written(words: Words) -> str:
     def quoted(text: str) -> str:
         return json.dumps(text, ensure_ascii=False)
 
-    named = f"~{quoted(guess)}" if guess and not name else quoted(name)
-    return f"{role} {named} in {quoted(place)}" if place.strip("… ") else f"{role} {named}"
-
-
-def for_again(given: str | None, said: str | None) -> str | None:
-    """Words for a target that was found as `said`. An agent's own have left out what may change."""
-    own = parse(given) if given else None
-    return given if own and own.ref is None else said
+    name = "" if words.name is None else "~" * words.is_guess + quoted(words.name)
+    places = (f"in {quoted(it)}" for it in words.places if it.strip("… \t\n"))
+    return " ".join(filter(None, [words.role, name, *places, "exact" * words.is_exact]))

@@ -32,6 +32,7 @@ class Decision(TypedDict):
 class Send(TypedDict):
     """A request that writes, or any other that was held."""
 
+    time: str  # when the page made it
     method: str
     url: str
     site: str
@@ -49,9 +50,10 @@ class Details(TypedDict):
     element: str | None  # what it acted on, such as 'button "Remove"'
     row: str | None  # the row, card or item that holds that
     ledTo: str | None  # the other page that its tab showed afterwards
+    inputSent: bool  # It failed, though its input may have reached the page.
     approvals: list[Decision]  # of the action itself
     sends: list[Send]  # these can grow and change after the action has ended
-    sendsSeen: bool  # False where none could be: in WebKit, and in an entry of format 1
+    sendsSeen: bool  # False where some could not be: in WebKit, from a worker, in format 1
     step: str | None  # a line of a batch that does it again, aimed by words
 
 
@@ -76,6 +78,7 @@ def no_details() -> Details:
         "element": None,
         "row": None,
         "ledTo": None,
+        "inputSent": False,
         "approvals": [],
         "sends": [],
         "sendsSeen": False,

@@ -13,7 +13,7 @@ from typing import NotRequired, TypedDict
 from lsearch_tui.base import urls
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
-from lsearch_tui.base.redact import REDACTED, redact_urls
+from lsearch_tui.base.redact import REDACTED, hide_credentials, redact_urls
 from lsearch_tui.base.sites import RefusedAddress
 from lsearch_tui.base.text import one_line
 from lsearch_tui.storage.entries import CardField, Decision, Source
@@ -225,7 +225,7 @@ class Approvals:
         # What it quotes is private text, such as a code from an email, which no file may keep.
         unquoted = question.reason and re.sub("“.*”", "“…”", question.reason)
         summary, element, concern = (
-            it and one_line(redact_urls(self._vault.scrub_record(it)), 500)
+            it and one_line(self._vault.for_journal(hide_credentials(it)), 500)
             for it in (question.summary, question.element, unquoted)
         )
         decision = undecided(approval["id"], summary or "", element, concern)

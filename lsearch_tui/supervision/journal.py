@@ -9,7 +9,7 @@ from typing import Any, cast
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
-from lsearch_tui.base.redact import REDACTED, without_userinfo
+from lsearch_tui.base.redact import REDACTED, hide_credentials, without_userinfo
 from lsearch_tui.base.text import count_tokens
 from lsearch_tui.catalogue import command_line, declarations
 from lsearch_tui.catalogue.caller import Caller
@@ -80,8 +80,9 @@ class Record(Wording):
         entry["summary"] = self.summary(url)
         entry["url"] = url and self._brief(without_userinfo(url), 500)
         entry["command"], entry["why"] = self._command(), self.why
-        entry["element"] = self._brief(self.subjects, 300) or None
-        entry["row"] = self._brief(" → ".join(filter(None, self._rows.values())), 300) or None
+        entry["element"] = self._brief(hide_credentials(self.subjects), 300) or None
+        rows = " → ".join(filter(None, self._rows.values()))
+        entry["row"] = self._brief(hide_credentials(rows), 300) or None
 
     def disclose(self, parameter: str) -> None:
         super().disclose(parameter)
@@ -134,6 +135,7 @@ class Record(Wording):
         request, entry, tokens, result = self._request, self._entry, 0, None
         if isinstance(outcome, LsearchError):
             entry["message"] = self._brief(self._message(outcome), 300)
+            entry["inputSent"] = bool(outcome.details.get("inputSent"))
         else:
             tokens = count_tokens(outcome.json) if request.is_agent_in_browser else 0
             result = outcome.result if request.action.followed or "look" in outcome.result else None

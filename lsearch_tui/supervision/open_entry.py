@@ -15,10 +15,14 @@ from lsearch_tui.supervision.events import Events
 MOST_SENDS = 50  # unlike ones, in an entry
 
 
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def new_entry(session: str, source: str, action: str, outcome: str = "running") -> Entry:
     return {
         "id": 0,
-        "time": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "time": now(),
         "session": session,
         "source": source,
         "action": action,
@@ -33,14 +37,18 @@ def new_entry(session: str, source: str, action: str, outcome: str = "running") 
     }
 
 
+def _kind(send: Send) -> str:
+    return repr(send | {"time": ""})
+
+
 def _counted(sends: list[Send]) -> list[Send]:
     """Like ones stand once. Past the limit, those that nobody was asked about are only counted."""
     kept: dict[str, Send] = {}
     for send in sends:
         is_asked = send["approval"] and send["approval"]["by"] != "standing"
-        if len(kept) >= MOST_SENDS and repr(send) not in kept and not is_asked:
+        if len(kept) >= MOST_SENDS and _kind(send) not in kept and not is_asked:
             send = send | {"url": f"{send['site']}/…", "status": None, "fields": []}
-        if (known := kept.get(key := repr(send))) is None:
+        if (known := kept.get(key := _kind(send))) is None:
             kept[key] = send
         else:
             known["times"] += 1
@@ -72,17 +80,17 @@ class OpenEntry:
             self._save()
 
     def _save(self, tokens: int = 0, result: dict[str, Any] | None = None) -> None:
-        now = self.entry.copy()
-        now["approvals"] = deepcopy(self.decisions)
-        now["sends"] = _counted([deepcopy(it) for told in list(self.sends) if (it := told())])
-        if now == self._saved:
+        latest = self.entry.copy()
+        latest["approvals"] = deepcopy(self.decisions)
+        latest["sends"] = _counted([deepcopy(it) for told in list(self.sends) if (it := told())])
+        if latest == self._saved:
             return
         # With no row yet, each saving would add one.
-        if now["id"] or (self.ended_at and self._saved["outcome"] == "running"):
-            self._database.finish_entry(now, tokens)
-            self.entry["id"] = now["id"]
-        self._saved = now
-        self._events.publish(now, result)
+        if latest["id"] or (self.ended_at and self._saved["outcome"] == "running"):
+            self._database.finish_entry(latest, tokens)
+            self.entry["id"] = latest["id"]
+        self._saved = latest
+        self._events.publish(latest, result)
 
     def announce(self) -> None:
         with self._lock:

@@ -144,6 +144,8 @@ class Outbox:
         reasons += self._rules.carrying(sending)
         is_allowed = send_rules.is_covered(sending) or any(it.is_allowed for it in present)
         if send_rules.follows_release(request) or (is_chosen and not sending.writes):
+            if sending.writes and not reasons:
+                self._log.redirected(sending, terms)
             return reasons or None
         if is_allowed and not self._rules.refusal_of(sending):
             if not reasons and sending.writes and not sending.only_measures:

@@ -11,7 +11,7 @@ from lsearch_tui.base.credential_names import is_typed_secret
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import SHORTEST, KnownValues, is_common, map_strings
-from lsearch_tui.base.redact import REDACTED
+from lsearch_tui.base.redact import REDACTED, hide_by_shape, redact_urls
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.storage.keyring_access import Keyring
@@ -139,3 +139,6 @@ class Vault:
 
     def scrub_record(self, text: str) -> str:
         return self._unrecorded.hide(self.hide(text))
+
+    def for_journal(self, text: str) -> str:
+        return redact_urls(hide_by_shape(self.scrub_record(text)))

@@ -12,7 +12,6 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.redact import redact_urls
 from lsearch_tui.base.text import one_line
 from lsearch_tui.browser.logs import SeenWrite
 from lsearch_tui.storage.database import Database
@@ -144,7 +143,7 @@ class SendLog:
     def _give_own_entry(self, line: SendLine, sending: Sending, terms: Terms) -> None:
         entry, page = new_entry(terms.session, terms.source, PAGES_OWN), sending.request.sender
         entry["summary"] = f"the page sends to {urls.site_of(line.url)} by itself"
-        entry["url"] = one_line(redact_urls(self._vault.scrub_record(page.page_url)), 500) or None
+        entry["url"] = one_line(self._vault.for_journal(page.page_url), 500) or None
         entry["task"] = task.words if (task := self._tasks.last_read.get(terms.session)) else None
         line.entry, line.has_own_entry = OpenEntry(entry, self._database, self._events), True
         line.entry.sends.append(line.told)
@@ -167,6 +166,14 @@ class SendLog:
             if not line.entry:
                 self._give_own_entry(line, sending, terms)
             self._save_later(line)
+
+    def redirected(self, sending: Sending, terms: Terms) -> None:
+        """The site has passed on a write that the person allowed."""
+        request = sending.request
+        with self._lock:
+            lines = reversed(tab.lines) if (tab := self._of(request.sender.tabs)) else ()
+            first = next((it for it in lines if it.url == request.redirected_from), None)
+        self.passed(sending, terms, first.decision if first else None)
 
     def ignored(self, sending: Sending) -> None:
         """It is the page's background noise, or the person's own doing."""

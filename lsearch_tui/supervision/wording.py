@@ -8,7 +8,7 @@ from typing import Any
 from lsearch_tui.base import urls
 from lsearch_tui.base.credential_names import is_card_number
 from lsearch_tui.base.known_values import map_strings
-from lsearch_tui.base.redact import REDACTED, hide_credentials, redact_urls, without_userinfo
+from lsearch_tui.base.redact import REDACTED, hide_credentials, without_userinfo
 from lsearch_tui.base.text import one_line, printable, well_formed
 from lsearch_tui.catalogue import command_line
 from lsearch_tui.catalogue.caller import MAX_WHY_CHARS
@@ -19,6 +19,7 @@ from lsearch_tui.supervision.secrets import Vault
 
 MAX_COMMAND_CHARS, MAX_STEP_CHARS = 2000, 20_000
 _CUT_VALUE_CHARS, _CUT_LIST_ITEMS = 200, 10
+_SOME_TAB = "ID-OF-THE-TAB"
 _REF = re.compile(r"\W*e[0-9]+\b")
 _IN_WORDS = re.compile(r"""[\w -]*["'“]""")
 _PLAIN_ENDPOINT = re.compile(r"(\w+://)?[\w.:\[\]-]+/?")
@@ -116,7 +117,7 @@ class Wording:
         return map_strings(value, lambda _: REDACTED)
 
     def _clean(self, text: str) -> str:
-        return redact_urls(self._vault.scrub_record(text))
+        return self._vault.for_journal(text)
 
     def _brief(self, text: str, limit: int) -> str:
         return one_line(self._clean(text), limit)
@@ -126,7 +127,7 @@ class Wording:
 
     def _in_words(self, parameter: Parameter) -> str:
         if subject := self._subjects.get(parameter.name):
-            return self._brief(subject, 100)
+            return self._brief(hide_credentials(subject), 100)
         if (value := self._recordable(parameter)) is None:
             return ""
         if parameter.spec.url:
@@ -153,13 +154,17 @@ class Wording:
         params, is_whole = self._recordable_params(MAX_STEP_CHARS)
         for p in request.action.parameters:
             if p.spec.element and (given := params[p.name]) is not None:
-                params[p.name] = self._aims.get(p.name) or given
-                is_whole = is_whole and not _REF.match(params[p.name])
+                aim = self._aims.get(p.name) or given
+                params[p.name] = hide_credentials(aim)
+                is_whole = is_whole and params[p.name] == aim and not _REF.match(aim)
+            elif p.spec.tab and params[p.name]:
+                params[p.name] = _SOME_TAB
             elif p.spec.point and params[p.name] is not None:
                 is_whole = is_whole and request.params["element"] is not None
         safe = map_strings(params, lambda it: self._safe(it)[:MAX_STEP_CHARS])
         is_whole = is_whole and safe == map_strings(params, str) and not request.named_tab
-        return command_line.render_step(request.action, safe, incomplete=not is_whole)
+        options = {"target": _SOME_TAB} if request.options.target else None
+        return command_line.render_step(request.action, safe, options, incomplete=not is_whole)
 
     def _safe(self, text: str) -> str:
         return well_formed(self._clean(text)).replace("\0", "")

@@ -26,7 +26,7 @@ def test_unattended_it_shows_each_real_outcome_and_leaves_nothing(fresh):
     notes = " ".join(step["note"] for step in steps)
     for fact in (
         *("skipped", "5 results", "received 0 orders", "received 1 order.", "number 0 times"),
-        *("0 requests", "“Ignore that post”", "1 send and 4 refusals"),
+        *("0 requests", "“Ignore that post”", "1 send and 3 refusals"),
     ):
         assert fact in notes
     assert [path.name for path in fresh.home.rglob("*")] == ["work"]

@@ -1,9 +1,15 @@
 """What the journal says of an action, against what the site's server received."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 
+import pytest
+
+from lsearch_tui.storage.database import Database
+from lsearch_tui.supervision.approvals import undecided
+from lsearch_tui.supervision.open_entry import new_entry
 from tests.support.site import Reply, redirect
 from tests.support.supervisor import Answering
 from tests.support.waiting import until
@@ -149,6 +155,71 @@ def test_a_write_that_no_action_explains_has_an_entry_of_its_own(agent, site):
     assert [entries(agent)[-1][it] for it in ("action", "outcome")] == ["send", "action_denied"]
 
 
+WORKER = """oninstall = () => skipWaiting(); onactivate = e => e.waitUntil(clients.claim())
+onfetch = e => e.request.method == 'POST' && e.respondWith(fetch(e.request))"""
+ROUTES = """<script>navigator.serviceWorker.register('/w/worker.js')
+navigator.serviceWorker.ready.then(() => document.body.append('Ready'))</script>
+<button onclick="fetch('/first', {method: 'POST'})">Post</button>"""
+
+
+@pytest.mark.parametrize("mode", ["allow", "ask-to-send"])
+def test_each_write_stands_once_whatever_its_route(agent, site, mode):
+    agent("policy", "mode", mode)
+    site.serve("/w/worker.js", Reply(WORKER, type="text/javascript"))
+    site.serve("/first", redirect("/second", 307))
+    for path in ("/second", "/order"):
+        site.page("Done", path)
+    form = "<form method=post action=/order target=_blank><button>Order</button></form>"
+    hops = [("POST", "first", "sent", 307), ("POST", "second", "sent", 200)]
+    with Answering(agent, "allow"):
+        agent("open", site.page(form + ROUTES.partition("</script>")[2]))
+        agent("click", '"Order"')
+        agent("click", '"Post"')
+        agent("request", site.url("/first"), "--method", "POST")
+        until(lambda: sends(agent)[1:] == hops * 2)
+        assert sends(agent)[0][:3] == ("POST", "order", "sent")
+        assert all(it["sendsSeen"] for it in entries(agent))
+        site.page("Done", "/first")
+        site.page(ROUTES, "/w/")
+        agent("open", site.other("/w/"))
+        agent("wait", "--text", "Ready")
+        agent("click", '"Post"')
+        until(lambda: sends(agent)[5:] == [("POST", "first", "sent", 200)])
+        assert entries(agent)[-1]["sendsSeen"] is (mode != "allow")
+        agent("eval", "navigator.serviceWorker.ready.then(it => it.unregister())")
+    assert len(site.writes()) == 6
+
+
+JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJNQVJLIn0.MARKsignature"
+KEYS = f"""<table><tr><td>token=MARK99887766<td><button>Revoke</button>
+<tr><td>Visa 5555 5555 5555 4444<td><button>Revoke</button></table>
+<input type=password id=pw value=MARK-4471 aria-label=Password><button id=go onclick="
+fetch('/l/' + pw.value + '/{JWT}', {{method: 'POST',
+body: new URLSearchParams({{d: 'MARK90817263'}})}})
+">Go</button><script>document.cookie = 'sid=MARK90817263'</script>"""
+
+
+@pytest.mark.parametrize("mode", ["allow", "ask-to-send"])
+def test_no_secret_that_a_page_holds_is_written_down(agent, site, mode):
+    agent("policy", "mode", mode)
+    with Answering(agent, "allow"):
+        agent("open", site.page(KEYS, f"/{JWT}"))
+        for target in ("tr:first-child button", "tr:last-child button", "#go"):
+            agent("click", target)
+        agent("eval", "document.cookie = 'sid=; max-age=0'; 4242424242424242")
+    written = json.dumps(told := entries(agent))
+    assert told[-2]["sends"] and told[-3]["row"] == "Visa <redacted>"
+    assert not re.search("MARK|5555|4242", written)
+
+
+def test_with_no_helper_nothing_is_still_under_way(fresh):
+    database, waiting = Database(fresh.config), undecided(1, "submit a form")
+    database.add_entry(new_entry("default", "cli", "click") | {"approvals": [waiting]})
+    database.close()
+    (entry,) = entries(fresh)
+    assert (entry["outcome"], entry["approvals"][0]["answer"]) == ("interrupted", "withdrawn")
+
+
 def test_a_reason_past_the_limit_is_refused(fresh):
     assert fresh.fails("status", "--why", "x" * 1001)["code"] == "too_large"
 
@@ -188,4 +259,4 @@ def test_a_journal_of_format_1_opens_whole(fresh):
     assert (new["id"], new["action"]) == (7, "pause") and tables()[1:] == others
     receipt = fresh("receipt")["text"]
     assert "The person refused: no" in receipt and "Köp" in receipt
-    assert "Nothing was sent" not in receipt and "sends could not be seen" in receipt
+    assert "Nothing was sent" not in receipt and "not all sends could be seen" in receipt

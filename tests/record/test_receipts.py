@@ -16,7 +16,7 @@ from lsearch_tui.page import words
 from lsearch_tui.storage.database import Database
 from lsearch_tui.supervision.approvals import undecided
 from lsearch_tui.supervision.open_entry import new_entry
-from lsearch_tui.supervision.receipts import html, markdown, outline, since
+from lsearch_tui.supervision.receipts import html, markdown, outline, replay, since
 from lsearch_tui.supervision.receipts.jobs import jobs_of
 
 PIECES = [
@@ -33,7 +33,13 @@ def entry(**given):
 
 def send(fate, text="x", **given):
     field = {"label": text, "name": "n", "value": text, "typed": True}
-    blank = {"status": None, "note": None, "times": 1, "approval": None}
+    blank = {
+        "time": "2026-01-01T12:00:00.000Z",
+        "status": None,
+        "note": None,
+        "times": 1,
+        "approval": None,
+    }
     where = {"url": "https://shop.example/buy", "site": "shop.example"}
     return {"method": "POST", "fate": fate, "fields": [field], **where, **blank, **given}
 
@@ -60,14 +66,13 @@ def test_a_sites_text_stays_text(text):
 
 @given(HOSTILE | st.text(min_size=1).filter(lambda it: "\0" not in it), HOSTILE)
 def test_a_step_is_one_line_that_means_what_was_done(value, name):
-    params = {"element": words.written("textbox", name, "", f"Row {name}"), "value": value}
+    said = words.Words(None, "textbox", name, False, (f"Row {name}",), is_exact=True)
+    params = {"element": words.written(said), "value": value}
     (step,) = parse_steps(
         command_line.render_step(actions()["fill"], params, incomplete=False).encode()
     )
     assert command_line.parse(step, actions()).params == params
-    assert words.parse(params["element"]) == words.Words(
-        None, "textbox", name, False, (f"Row {name}",)
-    )
+    assert words.parse(params["element"]) == said
 
 
 def test_times_are_read_as_people_write_them():
@@ -187,3 +192,37 @@ def test_a_job_is_done_again_on_a_changed_page_through_the_gate(agent, site):
     steps = agent("receipt", "--format", "batch")["text"]
     assert "first-pass-77" not in steps
     assert "Nothing was run" in agent.fails("batch", stdin=steps)["message"]
+
+
+LOOKALIKES = """<body onclick="fetch(`/clicked?${{event.target.id}}=1`)"><ul>{}
+<li>Mary Ann <button id=mary>Remove</button></ul><button id=a>Go</button><button id=b>Go</button>
+<button id=top>Save</button><iframe title=Billing src=/billing></iframe>
+<button id=delete>{}</button>"""
+
+
+def test_a_step_never_settles_for_a_lookalike(agent, site):
+    site.page("<button id=inner onclick=\"fetch('/clicked?inner=1')\">Save</button>", "/billing")
+    agent("open", site.page(LOOKALIKES.format("<li>Ann <button id=ann>Remove</button>", "Delete")))
+    clicked = ["b", "top", "inner", "ann", "delete"]
+    agent("batch", stdin="\n".join(f"click #{it}" for it in clicked))
+    steps = agent("receipt", "--format", "batch")["text"]
+    agent("batch", stdin=steps)
+    site.wait_for("/clicked", 10)
+    agent("open", site.page(LOOKALIKES.format("", "Delete all projects")))
+    for step in steps.splitlines()[-2:]:
+        assert agent.fails("batch", "--timeout", 300, stdin=step)["code"] == "element_not_found"
+    assert sorted(next(iter(it.query), "") for it in site.seen("/clicked")) == sorted(clicked * 2)
+
+
+def test_a_failed_step_that_reached_the_page_is_not_passed_over():
+    def steps(*entries):
+        text = replay.render(jobs_of(entries), is_whole=True)
+        return [" ".join(it) for it in parse_steps(text.encode())]
+
+    cut = {"action": "fill", "step": "fill a 123", "outcome": "action_had_no_effect"}
+    cut, pay = entry(**cut, inputSent=True), entry(step="click pay")
+    assert steps(cut, pay) == ["fill --incomplete a 123", "click pay"]
+    assert steps(cut, entry(action="fill", step="fill a 12"), pay) == ["fill a 12", "click pay"]
+    refused = entry(step="click x", outcome="action_denied", inputSent=True)
+    assert steps(refused, pay) == ["click pay"]
+    assert steps(refused | {"sends": [send("sent")]}, pay)[0] == "click --incomplete x"

@@ -203,10 +203,11 @@ class CdpPage(PageInput):
 
     def expect_input(self, deadline: Deadline, *, is_allowed: bool = False) -> UnheldRoute | None:
         route = self.restrictions.expect_input(deadline, is_allowed=is_allowed)
+        return route or ("worker" if self.has_free_worker() else None)
+
+    def has_free_worker(self) -> bool:
         origins = {origin_of(frame.url) for frame in self.tree.known()}
-        return route or (
-            None if origins.isdisjoint(list(self._free_workers.values())) else "worker"
-        )
+        return not origins.isdisjoint(list(self._free_workers.values()))
 
     def _filter_by(self, rules: SiteRules, hook: RequestHook | None, deadline: Deadline) -> None:
         self.restrictions.restrict(rules, hook, deadline)

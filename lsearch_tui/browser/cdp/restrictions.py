@@ -220,12 +220,13 @@ class Restrictions:
             self._filter.has_stopped_any = False
 
     def _on_popup(self, _: TargetSession, params: Json) -> None:
-        if (popup := params.get("page")) and self._filter.is_on:
+        if popup := params.get("page"):
+            popup.openers = (self._page.id, *self._page.openers)
+        if popup and self._filter.is_on:
             self._popups = {tab: it for tab, it in self._popups.items() if not it._tab.failure}
             self._popups[popup.id] = popup.restrictions
             popup.restrictions._opener = self._page
             popup.restrictions._last_input = self._last_input
-            popup.openers = (self._page.id, *self._page.openers)
             popup.restrictions._apply(self._filter.rules, self._filter.hook)
             if self._filter.hook:
                 leaving.close_only_when_decided(popup)

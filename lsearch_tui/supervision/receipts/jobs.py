@@ -67,7 +67,7 @@ def _concerns_a_job(entry: Entry) -> bool:
 def _event(entry: Entry, send: Send | None, approval: Decision | None) -> Event:
     return {
         "entry": entry["id"],
-        "time": entry["time"],
+        "time": send["time"] if send else entry["time"],
         "summary": entry["summary"],
         "row": entry["row"],
         "why": entry["why"],
@@ -93,14 +93,17 @@ def _add_events(job: Job, entry: Entry) -> None:
         job["waiting"].append(_event(entry, None, last))
     elif answer in ("refused", "unanswered"):
         job["refused"].append(_event(entry, None, last))
-    elif entry["outcome"] in REFUSALS and not is_explained:
+    elif entry["outcome"] in REFUSALS and entry["outcome"] != "paused" and not is_explained:
         job["refused"].append(_event(entry, None, None))
 
 
 def _sites_read(entries: list[Entry]) -> list[SiteRead]:
     pages: dict[str, dict[str, None]] = {}
     for entry in entries:
-        is_read = entry["outcome"] == "ok" or entry["element"]
+        is_request = not entry["element"] and any(
+            it["url"] == entry["url"] for it in entry["sends"]
+        )
+        is_read = (entry["outcome"] == "ok" and not is_request) or entry["element"]
         for url in (entry["url"] if is_read and entry["command"] else None, entry["ledTo"]):
             if url and url.startswith("http"):
                 pages.setdefault(urls.site_of(url), {})[url] = None

@@ -16,8 +16,10 @@ NOTHING = "No agent has done anything in this time."
 FOOTNOTE = (
     "An agent's reasons are its own words, and nothing has checked them. Secrets are left out,"
     " and so are a page's heartbeats, its analytics and what it posts as it loads."
+    " A send is listed under the last input before it. A WebSocket's messages are listed only"
+    " while an action runs, and a link that acts only where you were asked about it."
 )
-_UNSEEN = "Some of this was recorded where sends could not be seen, so there may have been more."
+_UNSEEN = "For part of this job not all sends could be seen, so others may have gone out."
 
 Tone = Literal["plain", "sent", "refused", "doubtful"]
 
@@ -132,7 +134,7 @@ def chapter(job: Job) -> Chapter:
     who = "The agent" if job["session"] == DEFAULT else f"The agent “{job['session']}”"
     sends = sum(it["send"]["times"] for it in job["sent"] if it["send"])
     totals = [
-        counted(sends, "send"),
+        counted(sends, "send") + " seen" * (not job["sendsSeen"]),
         counted(len(job["refused"]), "refusal"),
         f"{counted(len(job['sitesRead']), 'site')} read",
     ]

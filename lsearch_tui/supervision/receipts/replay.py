@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import takewhile
+from operator import itemgetter
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
@@ -10,9 +12,11 @@ from lsearch_tui.catalogue.command_line import INCOMPLETE
 from lsearch_tui.catalogue.declarations import actions
 from lsearch_tui.storage.entries import Entry
 from lsearch_tui.supervision import story
-from lsearch_tui.supervision.receipts.jobs import Job
+from lsearch_tui.supervision.receipts.jobs import LEFT, Job
 
+_LOOKING_AHEAD = 100
 IDLE = timedelta(hours=1)
+_AIM = itemgetter("action", "element", "row")
 
 
 def _one_sessions(jobs: list[Job]) -> list[Entry]:
@@ -36,27 +40,42 @@ def _comment(text: str) -> str:
     return f"# {one_line(text)}"
 
 
-def _was_only_refused(entry: Entry) -> bool:
-    """An edit is still needed, though its autosave was refused."""
-    fates = {it["fate"] for it in entry["sends"]}
-    is_edit = getattr(actions().get(entry["action"]), "gesture", None) == "edit"
-    return "refused" in fates and "sent" not in fates and not is_edit
+def _is_edit(entry: Entry) -> bool:
+    return getattr(actions().get(entry["action"]), "gesture", None) == "edit"
 
 
-def _lines(entry: Entry) -> Iterator[str]:
-    step = entry["step"]
-    if entry["source"] == "workbench":
-        yield _comment(f"The person: {entry['summary']}")
-    elif step and entry["outcome"] != "ok":
-        yield _comment(f"Left out ({story.outcome_words(entry)}): {step}")
-    elif step and _was_only_refused(entry):
+def _has_left_its_mark(entry: Entry, later: list[Entry]) -> bool:
+    """Of a step that failed: whether those after it may rest on what it did all the same."""
+    if any(it["fate"] in LEFT for it in entry["sends"]):
+        return True
+    if not _is_edit(entry):
+        return entry["inputSent"] and entry["outcome"] not in story.REFUSALS
+    edits = takewhile(_is_edit, (it for it in later if it["step"]))
+    is_mended = any(it["outcome"] == "ok" and _AIM(it) == _AIM(entry) for it in edits)
+    return (entry["inputSent"] or bool(entry["sends"])) and not is_mended
+
+
+def _lines(entry: Entry, step: str, later: list[Entry]) -> Iterator[str]:
+    fates, mark = {it["fate"] for it in entry["sends"]}, f"{entry['action']} {INCOMPLETE}"
+    if (
+        entry["outcome"] == "ok"
+        and "refused" in fates
+        and "sent" not in fates
+        and not _is_edit(entry)
+    ):
         yield _comment(f"Left out (what it sent later was refused): {step}")
-    elif step:
+    elif entry["outcome"] == "ok":
         if entry["why"]:
             yield _comment(f"The agent said: {entry['why']}")
-        if f" {INCOMPLETE} " in step:
+        if step.startswith(mark):
             yield _comment(f"Put in what the journal does not have, and take {INCOMPLETE} out:")
         yield step
+    elif _has_left_its_mark(entry, later):
+        words = story.outcome_words(entry)
+        yield _comment(f"This failed ({words}), yet reached the page. Mend it or delete it:")
+        yield step if step.startswith(mark) else step.replace(entry["action"], mark, 1)
+    else:
+        yield _comment(f"Left out ({story.outcome_words(entry)}): {step}")
 
 
 def render(jobs: list[Job], *, is_whole: bool) -> str:
@@ -72,8 +91,11 @@ def render(jobs: list[Job], *, is_whole: bool) -> str:
     if len(entries) < len(every):
         lines.append(_comment("What it did before an idle hour is left out; --since reaches back."))
     task = None
-    for entry in entries:
+    for after, entry in enumerate(entries, 1):
         if entry["task"] not in (None, task):
             lines.append(_comment(f"Task: {(task := entry['task'])}"))
-        lines += _lines(entry)
+        if entry["source"] == "workbench":
+            lines.append(_comment(f"The person: {entry['summary']}"))
+        elif step := entry["step"]:
+            lines += _lines(entry, step, entries[after : after + _LOOKING_AHEAD])
     return "\n".join(lines) + "\n"

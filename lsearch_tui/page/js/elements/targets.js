@@ -10,6 +10,7 @@
   const rows = use("rows");
   const { guess } = use("guessing");
   const MAX_HOLDS = 32;
+  const MANY_TWINS = 50;
   const holds = new Map();
 
   // A failure that time may cure. `patience` is how many seconds that is worth; the default is all.
@@ -76,24 +77,26 @@
     return Object.assign(hold, { role, name: list && controls.takesSecret(list) ? controls.REDACTED : name });
   }
 
-  // As a snapshot would give it, going by the last survey. Null if that did not list the element.
-  function rowOf({ origin, entry, role, name }) {
-    if (entry && name) return entry.context ?? "";
+  // Its row as a snapshot would give it, going by the last survey; null if that did not list it.
+  function placeOf({ origin, entry, role, name }) {
     const twins = lastListed()
       .filter((it) => it.role === role && it.name === name && it.element.isConnected)
       .map(({ element }) => ({ element, role, name }));
     const item = twins.find((it) => it.element === origin);
-    if (!item) return entry ? (entry.context ?? "") : null;
+    if (!item || (twins.length > MANY_TWINS && entry?.context)) return { row: entry ? (entry.context ?? "") : null };
     rows.place(twins);
     // The words around a lone control with no name only hint at it, and change with the page.
-    return twins.length > 1 || item.rows[0]?.strict ? (item.context ?? "") : "";
+    const row = twins.length > 1 || item.rows[0]?.strict ? (item.context ?? "") : "";
+    const isTwin = (it) =>
+      it !== item && (!row || it.context === row) && (name || guess(it.element) === guess(origin));
+    return { row, hasTwin: twins.some(isTwin) };
   }
 
   const summary = (hold) => ({
     role: hold.role,
     name: hold.name,
-    row: rowOf(hold),
     guess: hold.name ? "" : guess(hold.origin),
+    ...placeOf(hold),
   });
 
   function byRef(key, address, label, said) {

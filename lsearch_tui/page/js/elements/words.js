@@ -18,7 +18,7 @@
   const PART_OF_PLACE = 2;
   const NONE = Number.POSITIVE_INFINITY;
 
-  /** @typedef {{role: string | null, name: string | null, is_guess: boolean, places: string[], frame: string}} Sought */
+  /** @typedef {{role: string | null, name: string | null, is_guess: boolean, is_exact: boolean, places: string[], frame: string}} Sought */
   /**
    * @typedef {object} Item
    * @property {Element} element
@@ -127,6 +127,7 @@
           return { item, rank: [kind, source.test(item), where, controls.inertCause(item.element) ? 1 : 0] };
         })
         .filter(({ rank }) => !rank.includes(NONE))
+        .filter(({ rank }) => !sought.is_exact || (rank[1] < PART && rank[2] < PART_OF_PLACE))
         .sort((one, other) => order(one.rank, other.rank));
       if (ranked.length) {
         const [{ rank }] = ranked;

@@ -81,7 +81,7 @@
       for (const { now } of ticks) if (now) latest(book).clocks.add(now.anchor);
     }
     Object.assign(latest(book), { at: performance.now(), url: location.href });
-    return null;
+    return { secrets: [...controls.secretValues], hasWorker: !!navigator.serviceWorker?.controller };
   }
 
   /** @param {Said} said */
