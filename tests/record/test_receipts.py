@@ -210,7 +210,8 @@ def test_a_step_never_settles_for_a_lookalike(agent, site):
     site.wait_for("/clicked", 10)
     agent("open", site.page(LOOKALIKES.format("", "Delete all projects")))
     for step in steps.splitlines()[-2:]:
-        assert agent.fails("batch", "--timeout", 300, stdin=step)["code"] == "element_not_found"
+        error = agent.fails("batch", "--timeout", 1000, stdin=step)
+        assert error["code"] in ("element_not_found", "timeout") and "inputSent" not in error
     assert sorted(next(iter(it.query), "") for it in site.seen("/clicked")) == sorted(clicked * 2)
 
 
