@@ -84,16 +84,27 @@ def _from_json(step: object, where: str) -> list[str]:
     raise _refusal("invalid_argument", f"{where} of the batch is not a command.")
 
 
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that a model may have put around it. Lines keep their numbers."""
+    fenced = re.fullmatch(r"(?s)(\s*)```\w*(\r?\n.*\n)```\s*", text)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def parse_steps(data: bytes) -> list[list[str]]:
     if len(data) > MAX_BATCH_BYTES:
         raise _refusal("too_large", f"A batch may have {MAX_BATCH_BYTES:,} bytes at most.", None)
     try:
-        text = decode(data)
+        text = _unfenced(decode(data))
         listed = json.loads(text) if text.lstrip().startswith("[") else None
     except UnicodeDecodeError:
         raise _refusal("invalid_argument", "The batch is not UTF-8 text.") from None
     except (ValueError, RecursionError) as error:
-        raise _refusal("json_error", f"The batch is not valid JSON: {error}.") from None
+        message = f"The batch is not valid JSON: {error}."
+        if isinstance(error, json.JSONDecodeError) and text.startswith(
+            ("//", "/*", "#"), error.pos
+        ):
+            raise _refusal("json_error", message, "Remove that comment: JSON has none.") from None
+        raise _refusal("json_error", message) from None
     if listed is None:
         steps = [_split(line, f"Line {n}") for n, line in enumerate(text.split("\n"), 1)]
     else:

@@ -58,7 +58,7 @@ def load(config_folder: str) -> Themes:
     """A person's theme takes the colours that it leaves out from `dark` or `light`."""
     shipped = {path.stem: _read(path) for path in sorted(SHIPPED.glob("*.toml"))}
     themes = Themes(by_name={name: _theme(name, table) for name, table in shipped.items()})
-    for path in sorted(Path(config_folder, "themes").glob("*.toml")):
+    for path in sorted(Path(config_folder, "themes").glob("*.[tT][oO][mM][lL]")):
         try:
             table = _read(path)
             base = shipped["dark" if table.get("dark", True) else "light"]

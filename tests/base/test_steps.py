@@ -20,6 +20,8 @@ words = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r\
         LINES.encode(),
         LINES.replace("\n", "\r\n").encode("utf-8-sig"),
         LINES.encode("utf-16"),
+        f"```sh\n{LINES}```".encode(),
+        f"\n```json\r\n{json.dumps(STEPS)}\r\n```\r\n".encode(),
         json.dumps(STEPS).encode("utf-8-sig"),
         json.dumps(list(map(shlex.join, STEPS)), indent=2).encode(),
     ],
@@ -74,3 +76,9 @@ def test_any_bytes_give_steps_or_a_refusal(data):
         assert all(parse_steps(data))
     except LsearchError as refusal:
         assert refusal.code in ("invalid_argument", "json_error")
+
+
+def test_a_comment_in_json_is_named():
+    with pytest.raises(LsearchError, match="line 2") as refusal:
+        parse_steps(b'[\n// first\n"open a"]')
+    assert "comment" in refusal.value.hint

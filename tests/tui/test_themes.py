@@ -59,7 +59,7 @@ def test_a_broken_theme_is_named_and_skipped(tmp_path, text):
 async def test_a_theme_is_previewed_saved_and_worn_at_the_next_start(fresh, monkeypatch):
     monkeypatch.setattr(Workbench, "NOTIFICATION_TIMEOUT", 600)  # However slowly it starts.
     (fresh.config / "themes").mkdir(parents=True)
-    (fresh.config / "themes/mine.toml").write_bytes(b'\xef\xbb\xbfbackground = "#102030"\r\n')
+    (fresh.config / "themes/mine.TOML").write_bytes(b'\xef\xbb\xbfbackground = "#102030"\r\n')
     (fresh.config / "themes/x [b].toml").write_text("background = [")
     async with workbench(fresh) as person:
         await person.sees("Skipped the theme x [b].toml")
