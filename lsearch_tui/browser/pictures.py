@@ -46,7 +46,8 @@ def encoded(image: Image.Image, jpeg_quality: int | None) -> bytes:
 
 def tiled(main: Frame, box: Box, viewport: Callable[[], bytes], deadline: Deadline) -> Image.Image:
     """Scroll over a box of the document a viewport at a time, then back to where the page was."""
-    began = view = main.call("delivery.extent", deadline=deadline)
+    began = main.call("delivery.extent", deadline=deadline)
+    view = main.call("delivery.scrollTo", began["x"], began["y"], deadline=deadline)  # It paints.
     scale, width, height = view["scale"], view["viewWidth"], view["viewHeight"]
     whole = Image.new("RGB", (round(box.width * scale), round(box.height * scale)), "white")
     try:
@@ -62,6 +63,6 @@ def tiled(main: Frame, box: Box, viewport: Callable[[], bytes], deadline: Deadli
                 tile = Image.open(io.BytesIO(viewport()))
                 whole.paste(tile.crop((0, 0, width * scale, height * scale)), corner)
     finally:
-        if view is not began:
+        if (view["x"], view["y"]) != (began["x"], began["y"]):
             main.call("delivery.scrollTo", began["x"], began["y"], deadline=Deadline(2))
     return whole

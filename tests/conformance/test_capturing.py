@@ -27,9 +27,9 @@ def areas(browser, *flags):
     before = value(browser, STATE)
     colours = Counter({it: count for count, it in picture(browser, *flags).getcolors(1 << 24)})
     assert value(browser, STATE) == before
-    # WebKit draws its floating scroll bars into a picture.
+    # WebKit rounds off its window's corners in each part of a picture.
     return pytest.approx(
-        [colours[it] for it in (RED, LIME, BLUE)], rel=0.01 * (browser.family == "webkit")
+        [colours[it] for it in (RED, LIME, BLUE)], abs=400 * (browser.family == "webkit")
     )
 
 

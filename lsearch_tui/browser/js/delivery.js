@@ -42,7 +42,11 @@
 
   async function scrollTo(left, top) {
     window.scrollTo({ left, top, behavior: "instant" });
-    await tree.nextFrame();
+    // WebKit pictures whatever it last painted, which on a busy machine can lag.
+    await new Promise((done) => {
+      requestAnimationFrame(() => requestAnimationFrame(done));
+      setTimeout(done, 1000);
+    });
     return extent();
   }
 

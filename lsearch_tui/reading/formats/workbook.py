@@ -14,7 +14,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from lsearch_tui.reading.formats import cell_text, office
 
-MAX_CELLS = 100_000
+MAX_CELLS = 50_000
 MAX_CHARS = 10_000_000
 _LEAST_CELLS_A_SHEET = 2000  # so that one huge sheet does not crowd out those after it
 _WIDEST_GAP = 3  # empty columns that keep their place
