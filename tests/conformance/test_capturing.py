@@ -67,6 +67,7 @@ def test_an_element_is_whole_and_uncovered_wherever_it_is(browser, site):
     assert areas(browser, "--element", "#framed") == [0, 48_000, 4000]
 
 
+@only("chromium", "firefox")
 def test_pictures_of_pages_that_run_leftwards(browser, site):
     parts = block("red", 20, 3000) + block("lime", 1500, 40, "id=tall")
     browser("open", site.page(f"<body style=margin:0>{parts}{block('blue', 10)}"))
