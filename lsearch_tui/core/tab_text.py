@@ -19,7 +19,8 @@ class Control(TypedDict):
 class TabText(TypedDict):
     stamp: int  # equal for as long as the page shows the same
     url: str
-    lines: list[list[str | Control]]  # from the first that is on screen
+    lines: list[list[str | Control]]
+    above: int  # how many of them come before the first that is on screen
     isCut: bool
 
 
@@ -34,5 +35,6 @@ def tab_text(hub: Hub, tab: str, known: int | None, cancellation: Cancellation) 
         "stamp": taken["stamp"],
         "url": shown_address(hub.vault.hide(taken["url"])),
         "lines": map_strings(taken["lines"], lambda it: typed.hide(hub.vault.scrub_record(it))),
+        "above": taken["above"],
         "isCut": taken["isCut"],
     }

@@ -8,8 +8,20 @@ from typing import TYPE_CHECKING
 from lsearch_tui.base.text import one_line
 from lsearch_tui.supervision import story
 from lsearch_tui.tui.journal import decisions, is_agents, local_time
-from lsearch_tui.tui.state import WorkbenchState
-from lsearch_tui.tui.text import BAD, BOLD, GOOD, MUTED, WARNING, Line, Span, crop, fit, spread
+from lsearch_tui.tui.state import LONGEST_NAME, WorkbenchState
+from lsearch_tui.tui.text import (
+    BAD,
+    BOLD,
+    GOOD,
+    MUTED,
+    WARNING,
+    Line,
+    Span,
+    crop,
+    fit,
+    spread,
+    width_of,
+)
 
 if TYPE_CHECKING:
     from lsearch_tui.storage.entries import Decision, Entry, Send
@@ -74,7 +86,9 @@ def send_row(send: Send, width: int) -> Line:
     end = Span({"sent": "", "waiting": "", "failed": "unsure"}.get(fate, fate), MUTED)
     if status:
         end = Span(f"answered {status}", BAD if status >= 400 else MUTED)
-    return spread(send_line(send), [end], width)
+    line = send_line(send)
+    is_crowded = status and status < 400 and width_of([*line, end]) >= width
+    return spread(line, [] if is_crowded else [end], width)
 
 
 def nothing_sent(entries: Iterable[Entry]) -> str:
@@ -113,7 +127,8 @@ def row(entry: Entry, name: Line, width: int) -> list[Line]:
 
 def name_column(state: WorkbenchState, entry: Entry) -> Line:
     name = who(state, entry)
-    return [*(name if len(name) > 1 else fit(name, state.name_width)), Span(" ")]
+    width = max(state.name_width, min(width_of(name), LONGEST_NAME))
+    return [*(name if len(name) > 1 else fit(name, width)), Span(" ")]
 
 
 def agent_state(state: WorkbenchState, name: str) -> Span:

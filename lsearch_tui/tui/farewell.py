@@ -11,7 +11,7 @@ MOST = 5  # of each kind
 
 def _some(words: list[str]) -> str:
     rest = f" and {len(words) - MOST:,} more" if len(words) > MOST else ""
-    return ", ".join(one_line(it, 120) for it in words[:MOST]) + rest
+    return "; ".join(one_line(it, 120) for it in words[:MOST]) + rest
 
 
 def farewell(state: WorkbenchState) -> str:

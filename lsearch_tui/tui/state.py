@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lsearch_tui.supervision.approvals import Approval, Standing
 
 PERSON = "workbench"  # the person's session
+LONGEST_NAME = 12  # in a column
 LINGER_SECONDS = 4.0  # Following stays this long with an agent, or several would make it flicker.
 
 
@@ -100,9 +101,12 @@ class WorkbenchState:
     @property
     def agent(self) -> str | None:
         """The one to follow: it needs the person, or else it is at work."""
-        names = [it["session"] for it in self.needs]
-        names += [self._followed[0], *reversed(self.journal.latest)]
-        return next((it for it in [*names, *(a["name"] for a in self.agents)] if it), None)
+        latest = self.journal.latest
+        names = [*(it["session"] for it in self.needs), self._followed[0], *reversed(latest)]
+        names += [it["name"] for it in self.agents]
+        # A command that only set lsearch up is in the journal too, but is nobody to follow.
+        at_work = (it for it in names if self.session(it) or (it in latest and latest[it]["url"]))
+        return next(at_work, None)
 
     def agent_of(self, subject: Subject) -> str | None:
         """The agent that a subject belongs to."""
@@ -141,7 +145,7 @@ class WorkbenchState:
             self.status, self.policy, self.sessions = now["status"], now["policy"], now["sessions"]
             self.approvals, self.standing = now["approvals"], now["standing"]
             self.handoffs = now["handoffs"]
-            self.name_width = min(max([5, *(len(it["name"]) for it in self.agents)]), 12)
+            self.name_width = min(max([5, *(len(it["name"]) for it in self.agents)]), LONGEST_NAME)
         elif event["type"] == "tabs":
             self.tabs = event["tabs"]
             open_tabs = {tab["targetId"] for tab in self.tabs}

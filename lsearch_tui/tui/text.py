@@ -63,6 +63,15 @@ def joined(parts: Iterable[Line], between: Span = DOT) -> Line:
     return line
 
 
+def run_on(parts: Iterable[Line]) -> Line:
+    """Two words never touch, as do links that only a style sheet keeps apart."""
+    line: Line = []
+    for part in filter(None, parts):
+        edges = (line[-1].text[-1:] if line else "") + part[0].text[:1]
+        line += [Span(" "), *part] if re.fullmatch(r"\w[\w@[]", edges) else part
+    return line
+
+
 def crop(line: Line, width: int) -> Line:
     """The line, ending in an ellipsis if it is wider than `width` cells."""
     if width_of(line) <= width:

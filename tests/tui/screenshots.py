@@ -12,9 +12,10 @@ from pathlib import Path
 
 from PIL import Image, ImageGrab, ImageOps
 
-from lsearch_tui.demo.site import address_of
+from lsearch_tui.demo.site import SHOP, address_of
 from lsearch_tui.demo.stage import DemoSetup
 from lsearch_tui.tui import theming
+from lsearch_tui.tui.presence import GLANCE_SECONDS
 from tests.support.browsers import confined_chromium, end_process
 from tests.support.display import BUTTONS, virtual_display
 from tests.support.program import PROGRAM
@@ -24,10 +25,12 @@ from tests.tui.terminal import ESCAPE
 FOLDER = Path(__file__).parents[2] / "screenshots"
 MARGIN, RECORDING_WIDTH = 16, 1000
 XTERM = shlex.split(
-    "xterm -u8 -ti vt340 -b 0 -bw 0 -geometry 126x36+0+0 -fa 'DejaVu Sans Mono' -fs 12"
+    "xterm -u8 -ti vt340 -b 0 -bw 0 -geometry 142x40+0+0 -fa 'DejaVu Sans Mono' -fs 11"
     " -xrm '*numColorRegisters: 256' -xrm '*allowWindowOps: true' -xrm '*pointerMode: 2'"
 )
 LOOK_SECONDS = 0.4
+SLOWLY = ("--timeout", "90000")
+ORDER = ("click", 'button "Place order"', "--why", "You asked for one copy")
 
 
 def xdotool(display, *words):
@@ -52,11 +55,18 @@ class Studio:
         window = xdotool(display, "search", "--sync", "--onlyvisible", "--class", "xterm").split()[
             0
         ]
-        xdotool(display, "windowfocus", window)
+        self._window = window
+        self.take_focus()
         geometry = xdotool(display, "getwindowgeometry", "--shell", window)
         facts = dict(line.split("=") for line in geometry.split())
         self._box = (0, 0, int(facts["WIDTH"]), int(facts["HEIGHT"]))
         xdotool(display, "mousemove", 0, self._box[3] + 50)
+
+    def take_focus(self):
+        xdotool(self._display, "windowfocus", self._window)
+
+    def lose_focus(self):
+        xdotool(self._display, "search", "--maxdepth", 0, "--name", "", "windowfocus")
 
     def _written(self):
         return self._log.read_bytes()[self._read_to :].decode(errors="replace")
@@ -64,8 +74,11 @@ class Studio:
     def sees(self, text):
         until(lambda: text in ESCAPE.sub("", self._written()), 120)
 
-    def press(self, *keys):
+    def forget(self):
         self._read_to = self._log.stat().st_size
+
+    def press(self, *keys):
+        self.forget()
         xdotool(self._display, "key", *keys)
 
     def _still(self):
@@ -117,38 +130,62 @@ def consent(studio, stage, browser_display):
     until(allowed, 50)
 
 
+def allowing(studio, stage, *command, name=None):
+    studio.forget()
+    asking = stage.start_agent(*command, *SLOWLY)
+    studio.sees("Approve?")
+    time.sleep(2)
+    studio.shoot("Allow once", name, 3)
+    studio.press("y")
+    assert stage.reply_of(asking).code is None
+
+
 def story(studio, stage):
-    slowly = ("--timeout", "90000")
-    stage.agent("read", address_of("/anchoring"), "--session", "notes", *slowly)
-    stage.agent("search", "low water tide", "--merge", "--details", *slowly)
+    def agent(*command):
+        return stage.agent(*command, *SLOWLY)
+
+    agent("search", "low water tide", "--merge", "--details", "--session", "research")
     studio.shoot("results ·")
-    stage.agent("read", address_of("/tides"), "--format", "markdown", *slowly)
+    agent("read", address_of("/tides"), "--format", "markdown", "--session", "research")
     studio.press("5")
     studio.shoot("tokens", "page")
     studio.press("9")
-    stage.agent("open", address_of("/shop"), "--look", *slowly)
+    agent("read", address_of("/forum"), "--session", "notes", "--why", "To see what crews advise")
+    assert agent("open", address_of("/prize"), "--session", "notes").code == "site_blocked"
+    agent("read", address_of("/anchoring"), "--session", "notes")
+    allowing(studio, stage, "task", "start", "Order a tide almanac", "--site", SHOP)
+    agent("open", address_of("/shop"), "--look", "--why", "This shop has it in stock")
     studio.press("6")
     studio.shoot("Place order", "elements")
-    stage.agent("fill", "[name=address]", "Berth 4, Old Basin", *slowly)
-    click = stage.start_agent("click", 'button "Place order"', *slowly)
-    studio.sees("Approve?")
-    time.sleep(2)
-    studio.shoot("Allow once", "approval", 3)
-    studio.press("y")
-    assert stage.reply_of(click).code is None
-    stage.agent("open", address_of("/tides"), *slowly)
-    studio.press("8")
+    studio.press("9")
+    agent("fill", 'textbox "Deliver to"', "Berth 4, Old Basin")
+    studio.sees("Old Basin▕")
+    allowing(studio, stage, *ORDER, name="approval")
+    studio.sees("on its way")
+    studio.press("3")
+    studio.shoot("take over", "workbench", 2.5)
+    studio.press("r")
+    studio.shoot("save", "receipt", 2.5)
+    studio.press("Escape", "sleep", 0.5)
+    studio.press("Home", "8")
     studio.shoot("live", "view")
-    assert stage.agent("open", address_of("/prize"), *slowly).code == "site_blocked"
-    stage.agent("read", address_of("/springs"), "--format", "markdown", *slowly)
-    studio.press("4")
-    studio.shoot("results ·", "workbench", 2.5)
-    studio.press("v")
+    studio.press("4", "v")
     studio.shoot("▸", "search")
-    studio.press("7")
+    studio.press("3", "End", "7")
     studio.shoot("values hidden", "cookies", 0)
     studio.press("ctrl+p")
     studio.shoot("Type to narrow", "palette")
+    studio.press("Escape", "sleep", 0.5)
+    studio.lose_focus()
+    agent("read", address_of("/springs"), "--session", "research")
+    agent("open", address_of("/prize"), "--session", "notes", "--why", "To collect the prize")
+    agent("open", address_of("/shop"))
+    agent("fill", 'textbox "Deliver to"', "Berth 9, New Basin")
+    agent(*ORDER[:3], "A second copy, for the other boat", "--approval-timeout", "1000")
+    time.sleep(GLANCE_SECONDS)
+    studio.take_focus()
+    studio.press("W")
+    studio.shoot("missed card", "away", 2.5)
     studio.press("Escape", "sleep", 0.5)
     studio.press("D", "1")
     studio.shoot("Nothing reconnects", "disconnected")

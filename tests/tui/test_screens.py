@@ -31,7 +31,13 @@ OTHERS = [
     SESSION | {"name": f"agent-{n}", "number": n, "task": None, "targetId": None}
     for n in range(1, 8)
 ]
-TEXT = [["# Sencha"], [{"role": "textbox", "name": "Name", "value": "Ada"}], ["Two left."]]
+LINK = {"role": "link", "name": "Shop", "value": None}
+TEXT = [
+    [LINK, "Bas", "ket"],
+    ["# Sencha"],
+    [{"role": "textbox", "name": "Name", "value": "Ada"}],
+    ["Two left."],
+]
 FIELD = {"label": "Name", "name": "who", "value": "Ada", "typed": True}
 SEND = {"method": "POST", "url": "https://shop.example/order", "site": "shop.example", "times": 1}
 SEND |= {"fate": "sent", "status": 200, "note": None, "fields": [FIELD], "approval": None}
@@ -149,7 +155,7 @@ class Recording:
         return SimpleNamespace(close=lambda: None)
 
     def text(self, tab, known):
-        return {"stamp": 1, "url": URL, "lines": TEXT, "isCut": False}
+        return {"stamp": 1, "url": URL, "lines": TEXT, "above": 0, "isCut": False}
 
     def call(self, action, *_, **__):
         return ANSWERS[action]

@@ -45,7 +45,8 @@ class Output(Details):
         super().__init__(title, [], text)
         self._reader = DocumentView()
         self._reader.document = prepared
-        self._reader.styles.height = max(text.count("\n") + 3, len(text) // 60)
+        wanted = max(text.count("\n") + 3, len(text) // 60)
+        self._reader.styles.height = min(wanted, self.app.size.height * 9 // 10 - 4)
 
     def parts(self) -> Iterator[Widget]:
         yield self._reader

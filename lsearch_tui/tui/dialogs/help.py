@@ -12,8 +12,12 @@ from lsearch_tui.tui.text import KEY, MUTED, Line, Span, fit, hint
 
 def _section(app: App[None], title: str, bindings: Iterable[BindingType]) -> list[Line]:
     lines = [[Span(title, "bold $primary")]]
+    listed = set()
     for binding in Binding.make_bindings(bindings):
-        if words := binding.tooltip or binding.description.capitalize():
+        if binding.key not in listed and (
+            words := binding.tooltip or binding.description.capitalize()
+        ):
+            listed.add(binding.key)
             lines.append([*fit([Span(f"  {app.get_key_display(binding)}", KEY)], 10), Span(words)])
     return [*lines, []]
 

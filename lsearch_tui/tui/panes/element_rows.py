@@ -7,7 +7,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from lsearch_tui.tui.text import BOLD, GOOD, MUTED, WARNING, Line, Span, fit, spread, width_of, wrap
+from lsearch_tui.tui.text import (
+    BOLD,
+    GOOD,
+    MUTED,
+    WARNING,
+    Line,
+    Span,
+    fit,
+    run_on,
+    spread,
+    width_of,
+    wrap,
+)
 from lsearch_tui.tui.wording import site
 
 if TYPE_CHECKING:
@@ -79,16 +91,17 @@ def _inline(element: Element) -> Line:
 
 def _rows_of(text: str, known: Mapping[str, Element], width: int) -> Iterator[Row]:
     style = BOLD if text.startswith("#") else WARNING if text.startswith("Alert:") else ""
-    line: Line = []
+    pieces: list[Line] = []
     for number, part in enumerate(_CONTROL.split(text)):
         if part and number % 3 == 0:
-            line.append(Span(part.replace("\\@e", "@e"), style))
+            pieces.append([Span(part.replace("\\@e", "@e"), style)])
         elif part:
             element = known.get(part.partition(" ")[0]) or _as_printed(part)
             if number % 3 == 1:
                 yield Row(None, [element])
                 return
-            line += _inline(element)
+            pieces.append(_inline(element))
+    line = run_on(pieces)
     for part in [line] if width_of(line) <= width else wrap(line, width):
         controls = {it.element["ref"]: it.element for it in part if isinstance(it, _ControlSpan)}
         yield Row(part, list(controls.values()))

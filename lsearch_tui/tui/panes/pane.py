@@ -25,8 +25,8 @@ T = TypeVar("T")
 FILTER = Binding("f", "filter", "filter")
 STEERING = [
     Binding("t", "tell", "tell", tooltip="Tell this agent something"),
-    Binding("P", "hold('pause')", "pause it", tooltip="Pause this agent alone"),
-    Binding("P", "hold('resume')", "resume it", tooltip="Let it go on"),
+    Binding("P", "hold('pause')", "pause it", tooltip="Pause or resume this agent alone"),
+    Binding("P", "hold('resume')", "resume it"),
     Binding("r", "receipt", "receipt", tooltip="See or save this agent's receipt"),
 ]
 

@@ -67,7 +67,11 @@ class TabsPane(ListPane["Tab"]):
         whose = [state.who(owner)] if owner else [Span("granted" * item["granted"], WARNING)]
         if "dialog" in item:
             mark = Span("! ", f"bold {WARNING}")
-        page = [mark, Span(title_of(item)), Span(f"  {wording.site(item['url'])}", MUTED)]
+        page = [
+            mark,
+            *crop([Span(title_of(item))], width // 2),
+            Span(f"  {wording.site(item['url'])}", MUTED),
+        ]
         return [
             spread(
                 page if item["title"] != item["url"] else page[:2],

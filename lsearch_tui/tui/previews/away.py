@@ -56,7 +56,7 @@ def _lead(state: WorkbenchState, entry: Entry) -> Line:
 
 def _add_missed(sheet: Sheet, state: WorkbenchState, absence: Absence) -> None:
     missed, indent = _missed(absence), [Span(" " * (7 + state.name_width))]
-    _section(sheet, "Cards that nobody answered, so nothing was done", len(missed))
+    _section(sheet, "Cards that nobody answered", len(missed))
     for entry, card in _latest(missed):
         sheet.say([Span(f"wanted to {card['asked']}", WARNING)], _lead(state, entry), 2)
         if entry["element"]:

@@ -2,22 +2,35 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from lsearch_tui.base.bounded import Bounded
+from lsearch_tui.base.text import one_line
 from lsearch_tui.tui import wording
 from lsearch_tui.tui.previews.sheet import Sheet
 from lsearch_tui.tui.state import WorkbenchState
-from lsearch_tui.tui.text import BOLD, GOOD, MUTED, WARNING, Line, Span, hint, width_of, wrap
+from lsearch_tui.tui.text import (
+    BOLD,
+    GOOD,
+    MUTED,
+    WARNING,
+    Line,
+    Span,
+    hint,
+    run_on,
+    width_of,
+    wrap,
+)
 
 if TYPE_CHECKING:
-    from lsearch_tui.core.tab_text import Control, TabText
+    from lsearch_tui.core.tab_text import Control
 
 MOST_ROWS = 400
 _TOGGLES = ("checkbox", "switch", "menuitemcheckbox")
 _FIELDS = ("textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider")
 _MARGIN = Span("│ ", "$border")  # so that nothing a page says can pass for the preview's own
-_typeset: Bounded[tuple[int, int], list[Line]] = Bounded(32)
+_typeset: Bounded[tuple[int, int, int], list[Line]] = Bounded(32)
 
 
 def _control(it: Control) -> Line:
@@ -34,20 +47,21 @@ def _control(it: Control) -> Line:
 
 
 def _line(parts: list[str | Control]) -> Line:
+    runs = groupby(parts, lambda it: isinstance(it, str))  # One word may come in several pieces.
+    parts = [it for is_text, run in runs for it in (["".join(map(str, run))] if is_text else run)]
     first, style = parts[0] if parts else "", ""
     if isinstance(first, str) and first.startswith("#") and first.lstrip("#").startswith(" "):
         parts, style = [first.lstrip("# "), *parts[1:]], BOLD
     elif isinstance(first, str) and first.startswith("Alert:"):
         style = WARNING
-    spans = ([Span(it, style)] if isinstance(it, str) else _control(it) for it in parts)
-    return [span for some in spans for span in some]
+    return run_on([Span(it, style)] if isinstance(it, str) else _control(it) for it in parts)
 
 
-def _rows(text: TabText, width: int) -> list[Line]:
+def _rows(lines: list[list[str | Control]], width: int) -> list[Line]:
     """Links and buttons that follow one another share a line, or a menu would fill the pane."""
     rows: list[Line] = []
     is_flowing = False
-    for parts in text["lines"]:
+    for parts in lines:
         if len(rows) >= MOST_ROWS:
             break
         line = _line(parts)
@@ -60,8 +74,8 @@ def _rows(text: TabText, width: int) -> list[Line]:
     return [[_MARGIN, *row] for row in rows[:MOST_ROWS]]
 
 
-def add_text(sheet: Sheet, state: WorkbenchState, target: str) -> None:
-    """It says so when the text is not the page's as it is now."""
+def add_text(sheet: Sheet, state: WorkbenchState, target: str, *, from_top: bool = False) -> None:
+    """From the page's window on, unless `from_top`. It says so when the text may be old."""
     sheet.tab, tab, text = target, state.tab(target), state.texts.get(target)
     is_silent = target in state.silent_tabs
     is_held = any(it["targetId"] == target and it["request"] for it in state.approvals)
@@ -77,14 +91,20 @@ def add_text(sheet: Sheet, state: WorkbenchState, target: str) -> None:
     if not text:
         sheet.add([] if is_silent else [hint("◌ Reading…")])
         return
-    if (key := (text["stamp"], sheet.width)) not in _typeset:
-        _typeset[key] = _rows(text, sheet.width - 2)
+    first = 0 if from_top else text["above"]
+    if (key := (text["stamp"], first, sheet.width)) not in _typeset:
+        _typeset[key] = _rows(text["lines"][first:], sheet.width - 2)
     sheet.lines += _typeset[key] or [hint("This page has no text.")]
-    if text["isCut"]:
-        sheet.add([hint("This is the part from its window on. The page has more.")])
+    if text["isCut"] or first or len(_typeset[key]) == MOST_ROWS:
+        sheet.add([hint("The page has more than this.")])
 
 
-def add_page(sheet: Sheet, state: WorkbenchState, target: str | None) -> None:
+def add_page(
+    sheet: Sheet, state: WorkbenchState, target: str | None, *, from_top: bool = False
+) -> None:
     if tab := state.tab(target):
-        sheet.section(wording.title_of(tab)[:60], [Span(wording.site(tab["url"]), GOOD)])
-        add_text(sheet, state, tab["targetId"])
+        title = one_line(
+            wording.title_of(tab), sheet.width // 2 - 6
+        )  # It must leave the site in view.
+        sheet.section(title, [Span(wording.site(tab["url"]), GOOD)])
+        add_text(sheet, state, tab["targetId"], from_top=from_top)

@@ -96,7 +96,7 @@ def tab(sheet: Sheet, state: WorkbenchState, shown: Tab) -> None:
 def card(sheet: Sheet, state: WorkbenchState, approval: Approval) -> None:
     wish = [Span("⚑ ", WARNING), state.who(approval["session"]), Span(" wants to ", MUTED)]
     sheet.add([[*wish, Span(approval["summary"], BOLD)]])
-    add_page(sheet, state, approval["targetId"])
+    add_page(sheet, state, approval["targetId"], from_top=True)
     if not sheet.tab:
         sheet.add([hint("No open page belongs to this card.")])
     steps = state.journal.steps_of(approval["session"], MOST_STEPS)

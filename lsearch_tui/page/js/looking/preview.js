@@ -9,7 +9,8 @@
   const blocking = use("blocking");
   const transcript = use("transcript");
   const stirring = use("stirring");
-  const MOST_LINES = 300;
+  const MOST_LINES = 400;
+  const MOST_ABOVE = 100;
   const LONGEST_PART = 4000;
 
   /** A number, because the fingerprint has the values of secret fields in it. */
@@ -28,7 +29,7 @@
     return { role, name: isUnnamed ? "" : (guessedName ?? name), value: hasLines ? null : value, checked };
   }
 
-  /** From the first line on screen. Null if the page is as it was at `known`. @param {number | null} known */
+  /** Those around the window. Null if the page is as it was at `known`. @param {number | null} known */
   function take(known) {
     const now = stamp();
     if (now === known) return null;
@@ -39,11 +40,12 @@
     /** @type {Line[]} */
     const lines = blocking.unblocked(every) ?? every;
     const firstSeen = lines.findIndex((line) => reader.shareSeen(line, [0, innerHeight]));
-    const first = Math.max(0, firstSeen);
+    const first = Math.max(0, firstSeen - MOST_ABOVE);
     return {
       stamp: now,
       url: location.href,
       lines: lines.slice(first, first + MOST_LINES).map((line) => line.parts.map(shown)),
+      above: Math.max(0, firstSeen) - first,
       isCut: first > 0 || lines.length > MOST_LINES,
       secrets: [...controls.secretValues],
     };
