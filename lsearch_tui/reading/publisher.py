@@ -10,10 +10,11 @@ from lxml import html
 from lxml.html import HtmlElement, defs
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from lsearch_tui.base.text import printable
-from lsearch_tui.reading import tree
+from lsearch_tui.reading import tex, tree
 from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.render import join, render
 
@@ -55,6 +56,16 @@ def _component(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return bool(tag)
 
 
+def _formula(state: StateInline, silent: bool) -> bool:
+    """Its stars and backslashes are TeX's, not Markdown's."""
+    formula = tex.dollars_at(state.src, state.pos)
+    if not formula or state.pos + len(formula) > state.posMax:
+        return False
+    state.pending += "" if silent else formula
+    state.pos += len(formula)
+    return True
+
+
 def _inline_tag(_: object, tokens: Sequence[Token], index: int, *rest: object) -> str:
     """What only looks like a tag, as in List<String>, is text."""
     tag = tokens[index].content
@@ -65,6 +76,7 @@ def _inline_tag(_: object, tokens: Sequence[Token], index: int, *rest: object) -
 def _to_html(markdown: str) -> str:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.add_render_rule("html_inline", _inline_tag)
+    parser.inline.ruler.before("escape", "formula", _formula)
     parser.block.ruler.before("html_block", "component", _component, {"alt": ["paragraph"]})
     if _COMPONENT.search(markdown):
         parser.disable("code")

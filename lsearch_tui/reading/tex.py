@@ -26,6 +26,12 @@ def pieces(text: str) -> list[str]:
     return [*found, text[start:]]
 
 
+def dollars_at(text: str, place: int) -> str:
+    """The formula between dollar signs that begins there, if one does."""
+    found = _FORMULA.match(text, place) if text[place] == "$" else None
+    return found[0] if found and "`" not in found[0] and _LOOKS_LIKE_TEX.search(found[0]) else ""
+
+
 def harmless(formula: str) -> str:
     return _SEAM.sub(" ", formula).replace("`", "'")
 

@@ -45,6 +45,7 @@ SET = {
     "<div style=text-decoration:line-through>Done</div>": "~~Done~~",
     "<span style=float:left;font-size:50px>W</span>hen": "When",
     "<span style=display:inline-block>J</span>John": "J John",
+    "<span style=display:inline-block>A</span>true": "A true",
     "<ol><li>a<li hidden>b<li>c<li value=7>d</ol>": "1. a\n2. c\n\n7. d",
     "<ol reversed><li>b<li>a</ol>": "2. b\n\n1. a",
     "<ol type=I start=4><li>a</ol>": "- IV. a",
@@ -71,7 +72,7 @@ VIRTUAL = """<div id=pane style="height:400px;overflow:auto">
 function draw() {
   const first = Math.min(89, Math.floor(pane.scrollTop / 30) & ~1);
   all.innerHTML = Array.from({length: Math.min(16, 100 - first)}, (_, i) => first + i).map((n) =>
-    `<div style="position:absolute;top:${n * 30}px;height:30px">Crate ${n >> 1}</div>`
+    `<div style="position:absolute;top:${n * 30}px;height:30px">Loading bay ${n >> 1}</div>`
   ).reverse().join("");
 }
 pane.onscroll = () => setTimeout(draw, 60); draw();
@@ -86,7 +87,7 @@ def test_what_is_drawn_only_in_view_is_noted_and_gathered(lsearch, site):
     site.serve("/hours", "<p>Shut at four")
     before = read(lsearch, site.page(f"<main>{PROSE}{VIRTUAL}{LAZY}</main>"))
     after = read(lsearch, "--scroll")
-    crates = [re.findall(r"Crate (\d+)", found["markdown"]) for found in (before, after)]
+    crates = [re.findall(r"Loading bay (\d+)", found["markdown"]) for found in (before, after)]
     assert crates == [[str(n // 2) for n in range(count)] for count in (16, 100)]
     assert [note.endswith("`scroll`.") for note in before["notes"]] == [True, True]
     assert "Shut at four" in after["markdown"]
@@ -107,7 +108,7 @@ def test_room_that_is_only_empty_is_no_gap(lsearch, site):
         "</div></div><div class=ad-placeholder style=height:400px></div>"
         "<div style=height:600px></div>"
         f"<div class=lazy><img src=/a.png></div><h2>End</h2><div id=anchor></div>{PROSE}</main>"
-        "<script src=/tracker.js></script>"
+        "<form style=height:400px><input name=children></form><script src=/tracker.js></script>"
     )
     assert "notes" not in read(lsearch, url)
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from lsearch_tui.reading import jobs
+from lsearch_tui.reading.model import Source
 from tests.reading.samples import PROSE, page, source
 
 HERE = "https://example.com/"
@@ -52,6 +53,9 @@ def test_tex_is_as_written_and_prices_are_not_tex():
     tex = r"$w_{i} * \alpha$, \(a_1\) and $$\{ q_* \} \\ x$$"
     assert read(f"<p>{tex}") == tex
     assert read("<p>$$<br>a_1 \\\\<br>b_2<br>$$<br>Next") == "$$ a_1 \\\\ b_2 $$  \nNext"
+    dollars = r"$a*b*c_1$ and $$\{ x \\ y \}$$"
+    file = Source(HERE, content_type="text/markdown", text=dollars)
+    assert page(file, markdown=True)["markdown"] == dollars
     assert read("<p>$5 or *x* $6") == r"$5 or \*x\* $6"
 
 

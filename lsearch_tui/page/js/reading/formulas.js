@@ -25,7 +25,9 @@
     range.selectNode(drawing);
     const { width, height } = range.getBoundingClientRect();
     const letters = tex.replace(/\\(begin|end|label|(text)?color)\{[^}\s]{0,40}\}|\\[a-z]{1,20}|\P{L}/giu, "");
-    return !drawing.checkVisibility() || letters.length <= SPARE_LETTERS + (width * height) / PIXELS_A_LETTER;
+    return (
+      drawing.checkVisibility?.() === false || letters.length <= SPARE_LETTERS + (width * height) / PIXELS_A_LETTER
+    );
   }
 
   /** @param {Element} drawing @returns {(() => string | null | undefined)[]} The best first. */
@@ -64,7 +66,7 @@
     if (!isDrawing && name !== "img") return null;
     if (classes.includes("MathJax_Preview")) {
       const final = document.getElementById(`${scriptAfter(element)?.id}-Frame`);
-      if (!element.textContent || final?.checkVisibility({ visibilityProperty: true })) return "";
+      if (!element.textContent || final?.checkVisibility?.({ visibilityProperty: true })) return "";
     }
     for (const reading of isDrawing ? readingsOf(element) : [() => altOf(element)]) {
       const tex = reading()

@@ -8,21 +8,28 @@
   const MOST_CANDIDATES = 300;
   const HEADING = "h1, h2, h3, h4, h5, h6";
   const MEDIA = "img, picture, video, audio, canvas, svg, iframe, embed, object, input, select, textarea, hr";
-  const WAITING = `[aria-busy=true], [hx-trigger*=revealed], [hx-trigger*=intersect], [loading=lazy]:not(img), [data-src]:not(img),
-    [class*=lazy i], [class*=skeleton i], [class*=placeholder i], [class*=sentinel i], [class*=infinite i], [class*=loading i],
-    [class*=spinner i], [id*=sentinel i], [data-lazy]:not(img)`;
+  const WAITING = `[aria-busy=true], [hx-trigger*=revealed], [hx-trigger*=intersect], [loading=lazy]:not(img),
+    [data-src]:not(img), [data-lazy]:not(img), [class*=lazy i], [class*=sentinel i], [id*=sentinel i], [class*=infinite i]`;
+  // These are also on parts that lie ready for later, so they count only where they take up room.
+  const STANDING_IN = "[class*=skeleton i], [class*=placeholder i], [class*=loading i], [class*=spinner i]";
   const NOT_TEXT =
-    /(^|[^a-z])(ads?|advert\w*|dfp|gpt|banner|spacer|divider|separator|icon|img|image|photo|thumb\w*|video|map|bg|background)($|[^a-z])/i;
+    /(^|[^a-z])(ads?|advert\w*|dfp|gpt|banner|spacer|divider|separator|icon|img|image|photo|thumb\w*|video|map|bg|background|toc)($|[^a-z])/i;
   // A script that listens to scrolling, compares with the page's height, and adds to the page.
   const GROWS_AT_THE_END = [
     /["'n]scroll\b/,
     /(?<!=)[<>]=?[^;\n]{0,40}(scroll|offset)Height|(scroll|offset)Height[^;\n=]{0,60}[<>]/,
     /insertAdjacent|\.append(Child)?\(|innerHTML *\+=/,
   ];
-  const SAYS_LOADING = /^\W{0,3}(loading|fetching)[^.…]{0,30}(\.\.\.|…)?$/i;
+  const SAYS_LOADING = /^\W{0,3}(loading|fetching)( more)?([^.…]{0,30}(\.\.\.|…))?$/i;
 
-  /** @param {Element} element */
-  const childrenOf = (element) => /** @type {HTMLElement[]} */ ([...(shadowOf(element) ?? element).children]);
+  /** A form's `children` may be a field of that name. @param {Element} element */
+  function childrenOf(element) {
+    const children = [];
+    for (let child = (shadowOf(element) ?? element).firstElementChild; child; child = child.nextElementSibling) {
+      children.push(/** @type {HTMLElement} */ (child));
+    }
+    return children;
+  }
   /** @param {Element} element @returns {boolean} */
   const hasText = (element) => /\S/.test(element.textContent ?? "") || !!shadowOf(element);
   /** @param {Element} element */
@@ -48,6 +55,8 @@
     }
     const alike = rows.filter((row) => row.localName === rows[1]?.localName);
     if (alike.length < Math.max(FEWEST_ROWS, rows.length - 1)) return null;
+    const hasOwnText = [...holder.childNodes].some((node) => node instanceof Text && node.data.trim());
+    if (hasOwnText || getComputedStyle(alike[0]).display === "inline") return null;
     const boxes = [...childrenOf(tall), ...(holder === tall ? [] : childrenOf(holder))]
       .filter(
         (row) =>
@@ -136,6 +145,8 @@
     if (NOT_TEXT.test(names) || style.backgroundImage.includes("url(") || element.closest("a, button, figure"))
       return false;
     if (element.matches(WAITING) || hasText(element) || (element.id && watchers().includes(element.id))) return true;
+    if (element.matches(STANDING_IN) && box.height > 10) return true;
+    if (element.querySelector("a, button, svg")) return false;
     const [before, after] = [element.previousElementSibling, element.nextElementSibling];
     const isAllUnderHeading = before?.matches(HEADING) && (!after || after.localName === before.localName);
     const isNamed = !!element.id || element.getAttributeNames().some((name) => name.startsWith("data-"));
@@ -152,7 +163,7 @@
       (sources ??= [...document.scripts]
         .map(({ text }) => (/IntersectionObserver|["'n]scroll\b/.test(text) ? text : ""))
         .join());
-    const selector = `${WAITING}, :is(${HEADING}) + :is(div, ul, ol), :is(div, section, ul, p)[id]:not(:has(> * > *)), section:not(:has(p))`;
+    const selector = `${WAITING}, ${STANDING_IN}, :is(${HEADING}) + :is(div, ul, ol), :is(div, section, ul, p)[id]:not(:has(> * > *)), section:not(:has(p))`;
     const candidates = roots.flatMap((root) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]));
     return candidates
       .filter(isUnfilled)

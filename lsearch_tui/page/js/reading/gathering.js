@@ -50,6 +50,7 @@
   /** @param {List} list */
   function keepRows(list) {
     const origin = viewOf(list.pane).top - list.pane.scrollTop;
+    const drawn = new Set();
     for (const element of gaps.childrenOf(list.holder)) {
       const { top, height, left } = element.getBoundingClientRect();
       if (!height || (gaps.isUnfilled(element) && !element.querySelector("br"))) continue;
@@ -62,12 +63,13 @@
         markup: markupOf(element),
       };
       // A row is known by its place, since rows may say the same and their elements are used again.
-      const isSame = (/** @type {Row} */ old) =>
-        index
-          ? old.index === index
-          : old.left === row.left && old.top < row.top + height / 2 && row.top + height / 2 < old.bottom;
-      const at = list.rows.findLastIndex(isSame);
+      const middle = row.top + height / 2;
+      const isThere = (/** @type {Row} */ old) => old.left === row.left && old.top < middle && middle < old.bottom;
+      const at = list.rows.findLastIndex(
+        (old) => !drawn.has(old) && old.index === index && (isThere(old) || (index && old.markup === row.markup)),
+      );
       list.rows[at < 0 ? list.rows.length : at] = row;
+      drawn.add(row);
     }
   }
 
@@ -244,6 +246,7 @@
       contents.set(grid, [...rows.values()]);
       const count = new Set([...rows.keys()].map((key) => Number.parseInt(key, 10))).size;
       if (Number(grid.ariaRowCount) > count + 1) missing.set(grid, "paged");
+      else missing.delete(grid);
     }
     readable.setGathered({ contents, missing });
     [seen, journey] = [fresh(), null];

@@ -99,13 +99,16 @@
         style,
         outer,
         collapsed,
-        struck: typography.isStruck(element, style, outer.struck),
+        display: style.display,
         invisible: invisible && !collapsed,
         unveiled: outer.unveiled || (invisible && collapsed),
         behind: judge.backdrop(style, outer.behind),
         depth: outer.depth + 1,
       };
     }
+
+    const isStruck = (view) =>
+      !!view.element && (view.struck ??= typography.isStruck(view.element, view.style, isStruck(view.outer)));
 
     function textOf(node, view) {
       const text = node.data;
@@ -191,7 +194,7 @@
           const source = element.src ?? element.data;
           const isMedia = /^(image|video|audio)/.test(element.type) || /\.(svg|png|jpe?g|gif|swf)$/.test(source);
           if (element.offsetWidth < 20 || element.offsetHeight < 20 || isMedia) return "";
-          const frame = isPart ? "" : ` data-frame="${frameHolders.push(element) - 1}"`;
+          const frame = isPart ? (/^http/.test(source) ? ' data-missing="document"' : "") : ` data-frame="${frameHolders.push(element) - 1}"`;
           return `<div${attributesOf(view)}${frame} src="${escape(source.slice(0, 4001))}"/>`;
         }
         case "svg": {
@@ -233,10 +236,10 @@
       return tab && ` data-tab="${escape(tab)}"`;
     }
 
-    function tagsOf({ element, style, outer, collapsed }) {
+    function tagsOf({ element, style, display, outer, collapsed }) {
       const name = element.localName;
       if (BLOCKS.has(name)) return [name];
-      const inline = isInline(style.display) && !collapsed;
+      const inline = isInline(display) && !collapsed;
       const shift = inline && name !== "sup" && name !== "sub" && typography.shiftOf(element, style, outer.style);
       if (shift) return INLINES.has(name) ? [shift, name] : [shift];
       if (INLINES.has(name)) return inline ? [name] : ["div", name];
@@ -246,23 +249,23 @@
     function write(view) {
       const whole = replacement(view);
       if (whole !== undefined) return void out.push(whole);
-      const { element, style } = view;
-      const isDropCap = style.display !== "inline" && typography.isDropCap(element, style, view.outer.style);
+      const { element, style, display } = view;
+      const isDropCap = display !== "inline" && !BLOCKS.has(element.localName) &&
+        typography.isDropCap(element, style, view.outer.style);
       const tags = view.depth > MAX_NESTING || isDropCap ? [] : tagsOf(view);
       // Boxes that stand side by side are separate words, with or without a space in the source.
-      const isApart = tags.length ? style.display.startsWith("inline-") : !isInline(style.display);
+      const isApart = tags.length ? display.startsWith("inline-") : !isInline(display);
       const gap = isApart && !isDropCap && !/^su[bp]$/.test(tags[0]) ? " " : "";
       const place = /^(div|section|article|table)$/.test(tags.at(-1)) ? placeOf(view) : "";
       out.push(gap, tags.length > 1 ? `<${tags[0]}>` : "", tags.length ? `<${tags.at(-1)}${attributesOf(view)}${place}>` : "");
       if (tags[0] === "ol" || tags[0] === "ul") typography.markersOf(element).forEach((text, item) => markers.set(item, text));
       if (contents.has(element)) out.push(contents.get(element).join(""));
       const children = contents.has(element) ? [] : missing.get(element) === "rows" ? topDown(element) : childrenOf(element);
-      const lines = keepsLines(style);
       for (const node of children) {
         if (node instanceof Text) {
           const plain = escape(textOf(node, view));
-          const text = lines ? plain.replaceAll("\n", "<br/>") : plain;
-          out.push(view.struck && text ? `<del>${text}</del>` : text);
+          const text = plain.includes("\n") && (view.lines ??= keepsLines(style)) ? plain.replaceAll("\n", "<br/>") : plain;
+          out.push(/\S/.test(plain) && isStruck(view) ? `<del>${text}</del>` : text);
         } else if (node.nodeType === Node.ELEMENT_NODE) {
           const inner = look(node, view);
           if (inner) write(inner);

@@ -24,7 +24,7 @@
   function tabInPlace(panel) {
     const isAlike = (/** @type {Element} */ other) =>
       other.role === panel.role && (panel.role || other.classList[0] === panel.classList[0]);
-    const panels = [...(panel.parentElement?.children ?? [])].filter(isAlike);
+    const panels = [...(panel.parentElement?.querySelectorAll(":scope > *") ?? [])].filter(isAlike);
     if (panel.previousElementSibling?.localName === "label") return panel.previousElementSibling;
     if (panels.length < 2) return null;
     for (const row of [panels[0].previousElementSibling, panel.parentElement?.previousElementSibling]) {

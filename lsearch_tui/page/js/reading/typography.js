@@ -4,6 +4,7 @@
   const counters = use("counters");
   const generated = use("generated");
   const SMALLER = 0.9;
+  const LONGEST_SCRIPT = 24;
   const LARGER = 1.4;
   const BULLET = /^(none|disc|circle|square|disclosure-.*|["'].*)$/;
 
@@ -15,6 +16,7 @@
    * @param {Element} element @param {CSSStyleDeclaration} style @param {CSSStyleDeclaration} outer
    */
   function shiftOf(element, style, outer) {
+    if (!element.firstChild || element.firstChild.nodeValue?.[LONGEST_SCRIPT]) return null;
     const { verticalAlign, position } = style;
     if (verticalAlign === "super" || verticalAlign === "sub") return verticalAlign.slice(0, 3);
     if (verticalAlign === "baseline" && position !== "relative") return null;
@@ -48,14 +50,16 @@
    * @param {Element} element @param {CSSStyleDeclaration} style @param {CSSStyleDeclaration} outer
    */
   function isDropCap(element, style, outer) {
-    if (element.previousSibling?.textContent?.trim() || element.childElementCount > 1) return false;
+    if (element.childElementCount > 1 || (element.firstElementChild ?? element).firstChild?.nodeValue?.[5])
+      return false;
     if (style.float === "none" && style.display !== "inline-block") return false;
+    if (element.previousSibling?.textContent?.trim()) return false;
     const isImage = element instanceof HTMLImageElement;
     if (!/^\p{P}?\p{L}\p{M}?['’]?$/u.test(isImage ? element.alt : (element.textContent ?? ""))) return false;
     const after = textAfter(element);
     const isLarge =
       scaleOf(element.firstElementChild ? getComputedStyle(element.firstElementChild) : style, outer) >= LARGER;
-    return /^\p{Ll}/u.test(after) || ((isImage || isLarge) && !/^\p{Lu}\p{Ll}/u.test(after));
+    return isImage ? /^\p{Ll}/u.test(after) : isLarge && !/^\p{Lu}\p{Ll}/u.test(after);
   }
 
   /** The number or letter that each item of a list shows. @param {Element} list @returns {Map<Element, string>} */
