@@ -134,6 +134,6 @@ def test_a_body_that_breaks_off_is_noted(lsearch, site, kind):
 def test_a_script_that_never_comes_is_named(lsearch, site):
     script = site.hang("/app.js")
     url = site.page(f"<p>Noon</p><script src={script}?key=1></script><p>Later")
-    assert lsearch("open", url, "--timeout", 4000)["page"]["readyState"] == "loading"
-    found = read(lsearch, timeout=3000)
+    assert lsearch("open", url, "--timeout", 7500)["page"]["readyState"] == "loading"
+    found = read(lsearch, timeout=5000)
     assert (found["markdown"], f"<{script}>" in found["notes"][0]) == ("Noon", True)

@@ -141,7 +141,9 @@
     const box = element.getBoundingClientRect();
     const style = getComputedStyle(element);
     if (box.top < innerHeight || box.width < RESERVED_PX || /absolute|fixed/.test(style.position)) return false;
-    const names = [element, element.parentElement].map((one) => `${one?.getAttribute("class")} ${one?.id}`).join(" ");
+    const names = [element, element.parentElement, element.firstElementChild]
+      .map((one) => `${one?.getAttribute("class")} ${one?.id}`)
+      .join(" ");
     if (NOT_TEXT.test(names) || style.backgroundImage.includes("url(") || element.closest("a, button, figure"))
       return false;
     if (element.matches(WAITING) || hasText(element) || (element.id && watchers().includes(element.id))) return true;

@@ -6,6 +6,8 @@
   const gaps = use("gaps");
   const tabNames = use("tab-names");
   const typography = use("typography");
+  const { Node, Text } = window; // Each look-up on `window` first searches the page's ids.
+  const getComputedStyle = window.getComputedStyle.bind(window);
 
   const MAX_ELEMENTS = 300_000;
   const MAX_CHARS = 20_000_000;
