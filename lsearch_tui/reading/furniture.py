@@ -5,6 +5,7 @@ import re
 from lxml import html
 from lxml.html import HtmlElement
 
+from lsearch_tui.reading.names import names_of
 from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
 
 _NAVIGATION_ROLES = ("navigation", "menubar", "search", "contentinfo")
@@ -62,7 +63,8 @@ def _is_navigation(element: HtmlElement) -> bool:
     """A tag that was never closed can hold the whole page, and a post has a footer of its own."""
     if element.tag == "footer":
         is_own = _lies_in(element, "article", "main", "section", "blockquote", "figure", "li")
-        return not is_own and not _holds(element, *_CONTENT, "h1")
+        has_notes = any("footnote" in names_of(one)[1] for one in element.iter())
+        return not (is_own or has_notes or _holds(element, *_CONTENT, "h1"))
     is_named = element.tag == "nav" or element.get("role") in _NAVIGATION_ROLES
     return is_named and not _holds(element, *_CONTENT)
 

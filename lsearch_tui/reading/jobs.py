@@ -85,7 +85,9 @@ def _open_page(source: Source, options: ReadOptions) -> _Document:
     whole = copy.deepcopy(root) if source.publisher_markdown else root
     gaps = missing.Gaps(root)
     if not options.full:
-        document.notes += region.keep_content(root, source, with_rest=bool(options.focus))
+        document.notes += region.keep_content(
+            root, source, with_rest=bool(options.focus), with_captions=options.images
+        )
     document.notes[:0] = gaps.notes()
     if source.publisher_markdown:
         published, meta = publisher.parse(source.publisher_markdown, source.url)

@@ -1,67 +1,78 @@
 """Choosing a page's content.
 
-A linear model turns each run of text's signals, trafilatura's verdict among them, into the chance
-that it is content. Whole containers are then kept or dropped, so that prose never gets holes.
+A model gives each run of text the chance that it is content, and a few verdicts overrule it. Whole
+containers are then kept or dropped, so that prose never gets holes.
 """
 
-import json
 import math
-from collections.abc import Mapping
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from pathlib import Path
 
 from lxml import etree, html
 from lxml.html import HtmlElement
 
+from lsearch_tui.reading import verdicts
+from lsearch_tui.reading.chances import Model, fitted
 from lsearch_tui.reading.furniture import drop_furniture, taken
-from lsearch_tui.reading.metadata import Statements
+from lsearch_tui.reading.landmarks import Landmarks, landmarks_of
 from lsearch_tui.reading.model import Source
+from lsearch_tui.reading.names import CLUTTER
+from lsearch_tui.reading.page_kind import page_signals
 from lsearch_tui.reading.parts import Part, parts_of
-from lsearch_tui.reading.signals import CLUTTER, kinds_of, signals_of
-from lsearch_tui.reading.tree import HEADINGS, INLINE, line_of
-
-WEIGHTS_FILE = Path(__file__).with_name("region_weights.json")
-Signals = Mapping[Part, Mapping[str, float]]
+from lsearch_tui.reading.signals import Signals, runs_of
+from lsearch_tui.reading.tree import HEADINGS, line_of
 
 _WORDS_WORTH_A_NOTE = 250
-_SWITCH_WORDS = 1.0  # what must be gained to treat a container unlike the one around it
+# An article's content is the plainest to see, so a doubtful run there is likelier to be clutter.
+_LENIENCE, _STRICTNESS = 0.93, 0.75
+_SWITCH_WORDS = 0.05  # what must be gained to treat a container unlike the one around it
 _VITAL_WORDS = 10_000.0
 _BOOK_WORDS = 25_000  # beside so much text, clutter is not worth the time to find
-_SMALL_PAGE_WORDS = 500
-_LONGEST_BYLINE = 12
 _LONGEST_STRAY = 20  # words outside <main> that need no second look
+_SHORTEST_DISCUSSION = 12  # fewer words are an invitation to comment
 _LINES = frozenset(("p", "pre", "blockquote", "li", "dt", "dd", "thead", "tbody", *HEADINGS))
 _PROSE_PARTS = frozenset(("ul", "ol", "dl", "table", "figure", "details", "section"))
-_CLUTTER_SIGNALS = (*(f"in {kind}" for kind in CLUTTER), "under a heading that leads away")
+_DOUBTFUL = CLUTTER | {"comment", "caption", "byline"}
 
 
-@cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
-    return weights
-
-
-def keep_content(root: HtmlElement, source: Source, *, with_rest: bool = False) -> list[str]:
+def keep_content(
+    root: HtmlElement,
+    source: Source,
+    *,
+    with_rest: bool = False,
+    with_captions: bool = False,
+    model: Model | None = None,
+) -> list[str]:
     """Remove all that is not the page's content, and return notes on what is missing.
 
     `with_rest` moves it to the end instead, where a search can find it.
     """
     rest = html.Element("div")
     rest.extend(drop_furniture(root))
-    parts = parts_of(root)
-    kept = plain_content(parts)
+    page = landmarks_of(parts_of(root), source.title)
+    kept, comments = _plain_content(page), list[Part]()
     if kept is None:
-        signals = signals_of(parts, source.title, Statements(source).is_product)
-        kept = choose(parts, signals, _weights())
-    prune(parts[0], kept, rest)
+        model = model or fitted()
+        runs, kinds = runs_of(page, source), model.kinds_of(page_signals(page, source))
+        chances = model.chances_of(runs, kinds)
+        kept, comments = _choose(page, source, runs, kinds, chances, with_captions)
+    _prune(page.parts[0], kept, rest)
     if with_rest:
         _append_rest(root, rest, source.url)
         return []
-    dropped = sum(len(part.words) - part.link_words for part in parts if part not in kept)
-    if dropped < _WORDS_WORTH_A_NOTE:
-        return []
-    return [f"{dropped} words around the content are only in a `full` read."]
+    return _notes([run for run in page.runs if run not in kept], set(verdicts.within(comments)))
+
+
+def _notes(dropped: list[Part], comments: set[Part]) -> list[str]:
+    notes = []
+    said = sum(len(run.words) - run.link_words for run in dropped if run in comments)
+    if said >= _SHORTEST_DISCUSSION:
+        notes.append(f"The comments ({said} words) are left out. A `full` read has them.")
+    around = sum(len(run.words) - run.link_words for run in dropped if run not in comments)
+    if around >= _WORDS_WORTH_A_NOTE:
+        notes.append(f"{around} words around the content are only in a `full` read.")
+    return notes
 
 
 def _append_rest(root: HtmlElement, rest: HtmlElement, url: str) -> None:
@@ -75,40 +86,58 @@ def _append_rest(root: HtmlElement, rest: HtmlElement, url: str) -> None:
         root.append(rest)
 
 
-def _declared_content(parts: list[Part]) -> set[Part]:
-    """The parts of <main> and of frames; all parts if <main> lacks most of the prose."""
-    root = parts[0]
-    mains = (one for one in parts if "main" in (one.element.tag, one.element.get("role")))
-    main = max(mains, key=lambda part: part.total, default=root)
-    is_most = 2 * (main.total - main.total_links) > root.total - root.total_links
-    inside = {main if is_most else root}
-    for part in parts:
-        if part.parent in inside or part.element.get("data-frame") is not None:
-            inside.add(part)
-    return inside
-
-
-def plain_content(parts: list[Part]) -> set[Part] | None:
+def _plain_content(page: Landmarks) -> set[Part] | None:
     """The content of a page with no clutter to choose among, such as a plain article."""
-    inside = _declared_content(parts)
-    is_book = parts[0].total > _BOOK_WORDS
-    for part in parts:
-        if part in inside:
-            is_links = part.total_links > part.total / 2 and part.element.tag not in HEADINGS
-            if not is_book and (is_links or (part.total and CLUTTER & kinds_of(part.element))):
+    is_book = page.parts[0].total > _BOOK_WORDS
+    for part in page.parts:
+        if part in page.declared:
+            is_links = part.is_links and part.tag not in HEADINGS
+            if not is_book and (is_links or part.kinds & _DOUBTFUL):
                 return None
         elif len(part.words) > _LONGEST_STRAY or _may_be_vital(part):
             return None
-    return inside | {part for part in parts if part.element.tag == "h1"}
+    return page.declared | {part for part in page.parts if part.tag == "h1"}
 
 
 def _may_be_vital(part: Part) -> bool:
-    return part.element.tag in ("pre", "table") or "reply" in kinds_of(part.element)
+    is_named = bool(part.kinds & {"comment", "answer"})
+    return is_named or part.tag == "table" or verdicts.is_vital_in_itself(part)
 
 
-def _chance(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    score = weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items())
-    return 1 / (1 + math.exp(-score))
+def _choose(
+    page: Landmarks,
+    source: Source,
+    runs: verdicts.Runs,
+    kinds: Signals,
+    chances: Mapping[Part, float],
+    with_captions: bool,
+) -> tuple[set[Part], list[Part]]:
+    """The parts whose own text is kept, and the comments that are not."""
+    replies, comments = verdicts.discussion(page, kinds, chances)
+    needed = verdicts.vital(page, runs, kinds)
+    unwanted = set(verdicts.within(comments))
+    if verdicts.is_application(page, source):
+        menus = verdicts.menus(page)
+        needed |= (page.declared & runs.keys()) - menus
+        unwanted |= menus - needed if needed else set()
+    vital = needed | verdicts.said_in(replies, runs)
+    if is_article := kinds["article"] > 0.5:
+        captions = set(verdicts.within(verdicts.captions(page)))
+        if with_captions:
+            vital |= {part for part in captions if page.body.holds(part)}
+        unwanted |= (captions | verdicts.teasers(page)) - vital
+    threshold = _threshold({**chances, **dict.fromkeys(vital & runs.keys(), 1)})
+    threshold *= _LENIENCE + _STRICTNESS * kinds["article"]
+    worth = {run: len(run.words) * (chance - threshold) for run, chance in chances.items()}
+    worth |= dict.fromkeys(vital, _VITAL_WORDS) | dict.fromkeys(unwanted, 0)
+    kept = _best_labelling(page.parts, worth, is_article)
+    kept |= set(verdicts.within(one for part in kept if part.runs > 2 for one in _remarks(part)))
+    kept -= unwanted
+    kept -= verdicts.repeats(runs, kept, kinds) - needed
+    kept |= {run for run, then in pairwise(runs) if run.tag in HEADINGS and then in kept}
+    if not is_article:
+        kept |= verdicts.attributions(page, runs, kept)
+    return kept, comments
 
 
 def _threshold(chances: Mapping[Part, float]) -> float:
@@ -123,94 +152,60 @@ def _threshold(chances: Mapping[Part, float]) -> float:
     return threshold
 
 
-def _is_vital(part: Part, signals: Mapping[str, float], is_small_content: bool) -> bool:
-    """What is kept whatever the model says.
-
-    That is the title, code, tables, replies, trafilatura's paragraphs, and a small page's text.
-    """
-    is_aside = "in <aside>" in signals or "in <footer>" in signals
-    if signals["the title"] or signals["code"] or ("in a data table" in signals and not is_aside):
-        return True
-    if is_aside or signals["links"] > 0.5 or signals["small print"]:
-        return False
-    if "in reply" in signals and "in form" not in signals and not signals["has copies"]:
-        return True
-    if any(signals.get(name) for name in _CLUTTER_SIGNALS):
-        return False
-    is_located = signals["located"] > 0.9 and len(part.words) > 15 and not signals["is a copy"]
-    return is_located or (is_small_content and signals["links near"] < 0.5)
-
-
 def _is_grid_part(part: Part) -> bool:
     """A cell with only a line in it, or a row of those, unlike a table that lays out a page."""
-    if part.element.tag == "tr":
+    if part.tag == "tr":
         return not any(cell.children for cell in part.children)
-    return part.element.tag in ("td", "th") and not part.children
+    return part.tag in ("td", "th") and not part.children
 
 
-def _costs_of_dropping(parent: Part) -> dict[Part, float]:
-    """What it takes to drop each child of a part that is kept."""
-    is_prose = any(child.element.tag == "p" and child.total > 10 for child in parent.children)
-    costs = {}
+def _paragraphs(parent: Part) -> list[Part]:
+    return [child for child in parent.children if child.tag == "p" and child.total > 10]
+
+
+def _inseparable(parent: Part, is_article: bool) -> Iterator[Part]:
+    """The children that stay if their parent does."""
+    is_prose = bool(_paragraphs(parent))
     for child in parent.children:
-        tag = child.element.tag
+        tag = child.tag
         belongs = tag in _LINES or (is_prose and tag in _PROSE_PARTS) or _is_grid_part(child)
-        costs[child] = (
-            math.inf if belongs and not CLUTTER & kinds_of(child.element) else _SWITCH_WORDS
-        )
-    return costs
+        is_teaser = is_article and child.is_links and tag in ("p", "ul")
+        if belongs and not (is_teaser or child.kinds & _DOUBTFUL):
+            yield child
 
 
-def choose(parts: list[Part], signals: Signals, weights: Mapping[str, float]) -> set[Part]:
-    """The parts whose own text is kept: the labelling of the tree that is worth the most."""
-    chances = {part: _chance(signals[part], weights) for part in signals}
-    threshold = _threshold(chances)
-    declared, is_small = _declared_content(parts), parts[0].total < _SMALL_PAGE_WORDS
+def _remarks(parent: Part) -> Iterator[Part]:
+    """Children too short for the model to judge: among paragraphs, or a post among its like."""
+    paragraphs = _paragraphs(parent)
+    classes = Counter(one.element.get("class") for one in parent.children if one.total_prose)
+    for child in parent.children:
+        if child.total_links or child.total_controls or child.images or child.kinds & _DOUBTFUL:
+            continue
+        name = child.element.get("class")
+        is_among = paragraphs and paragraphs[0].start < child.start < paragraphs[-1].start
+        if child.total <= _LONGEST_STRAY and (is_among or (name and classes[name] > 2)):
+            yield child
+
+
+def _best_labelling(parts: list[Part], worth: Mapping[Part, float], is_article: bool) -> set[Part]:
+    """The parts to keep, so that their runs are worth the most, less the cost of each switch."""
     gain: dict[Part, float] = {}  # from keeping a part, with the best choice for those inside it
-    to_drop: dict[Part, float] = {}
-    to_keep = {
-        part: math.inf if part.element.tag in _LINES - set(HEADINGS) else _SWITCH_WORDS
-        for part in parts
-    }
+    to_drop = dict.fromkeys(parts, _SWITCH_WORDS)
+    lines = _LINES.difference(HEADINGS)
+    to_keep = {part: math.inf if part.tag in lines else _SWITCH_WORDS for part in parts}
     for part in reversed(parts):
-        to_drop |= _costs_of_dropping(part)
-        gain[part] = sum(min(max(gain[one], -to_drop[one]), to_keep[one]) for one in part.children)
-        if part in signals:
-            chance = chances[part] * (part in declared)
-            is_vital = _is_vital(part, signals[part], is_small and part in declared)
-            gain[part] += _VITAL_WORDS if is_vital else len(part.words) * (chance - threshold)
+        gain[part] = worth.get(part, 0)
+        if part.children:
+            to_drop |= dict.fromkeys(_inseparable(part, is_article), math.inf)
+            gain[part] += sum(min(max(gain[c], -to_drop[c]), to_keep[c]) for c in part.children)
     kept = {parts[0]} if gain[parts[0]] >= 0 else set()
     for part in parts[1:]:
         if gain[part] >= -to_drop[part] if part.parent in kept else gain[part] > to_keep[part]:
             kept.add(part)
-    kept |= {run for run, then in pairwise(signals) if run.element.tag in HEADINGS and then in kept}
-    return kept | _attributions(parts, signals, kept)
+    return kept
 
 
-def _attributions(parts: list[Part], signals: Signals, kept: set[Part]) -> set[Part]:
-    """Who wrote each post that is kept, and when. Without them a thread is one voice."""
-    found: set[Part] = set()
-    first: dict[Part, dict[str, Part]] = {}
-    has_content: set[Part | None] = set()
-    for part in reversed(parts):
-        first[part] = {}
-        for child in reversed(part.children):
-            first[part] |= first[child]
-        if part in signals and len(part.words) <= _LONGEST_BYLINE and len(part.text) > 2:
-            inline = list(part.element.iter(*INLINE)) if not part.children else []
-            if any(one.tag == "time" for one in inline):
-                first[part]["when"] = part
-            if "in byline" in signals[part] or any("byline" in kinds_of(one) for one in inline):
-                first[part]["who"] = part
-        if part in has_content or (part in kept and part.words):
-            has_content.add(part.parent)
-            kinds = kinds_of(part.element)
-            if kinds & {"reply", "article"} and "card" not in kinds:
-                found.update(first[part].values())
-    return found
-
-
-def prune(top: Part, kept: set[Part], rest: HtmlElement | None = None) -> None:
+def _prune(top: Part, kept: set[Part], rest: HtmlElement) -> None:
     """Leave only the kept parts' own text. What goes is added to `rest`."""
     holders: set[Part | None] = set()
     for kept_part in kept:
@@ -218,7 +213,6 @@ def prune(top: Part, kept: set[Part], rest: HtmlElement | None = None) -> None:
         while up and up not in holders:
             holders.add(up)
             up = up.parent
-    rest = html.Element("div") if rest is None else rest
 
     def visit(part: Part) -> None:
         if part not in kept and part.words:

@@ -1,211 +1,239 @@
 """What is known about each run of text on a page that bears on whether it is content."""
 
-import copy
-import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
-import trafilatura
-from lxml import html
-from lxml.html import HtmlElement
+from lsearch_tui.reading.landmarks import Landmarks, keywords
+from lsearch_tui.reading.model import Source
+from lsearch_tui.reading.names import Names, names_of
+from lsearch_tui.reading.parts import Part
+from lsearch_tui.reading.tree import HEADINGS, INLINE
 
-from lsearch_tui.reading.parts import Part, coverage, words_of
-from lsearch_tui.reading.tree import HEADINGS
+Signals = dict[str, float]
 
-# What authors call the parts of a page, in classes, ids, roles and tags.
-_NAMES = {
-    "menu": "nav navbar navigation menu menubar megamenu submenu dropdown toolbar topbar drawer",
-    "trail": "breadcrumb breadcrumbs pagination pager toc skip",
-    "header": "header masthead banner announcement",
-    "footer": "footer contentinfo copyright legal",
-    "aside": "aside sidebar complementary widget rail",
-    "related": "related recommended recommendations recommendation similar upsell popular "
-    "trending recent recently latest more also",
-    "promo": "promo ad ads advert advertisement sponsor sponsored cta newsletter subscribe signup",
-    "social": "share sharing social follow actions reactions vote controls buttons",
-    "popup": "modal popup dialog overlay tooltip cart minicart login search",
-    "filter": "filter filters facet facets sort refinement refinements",
-    "form": "form",
-    "byline": "meta author byline tags date signature user username avatar stats",
-    "review": "review reviews testimonial testimonials rating",
-    "reply": "comment comments reply replies answer answers",
-    "slides": "carousel slider swiper slick slide gallery",
-    "main": "main",
-    "article": "article post entry message",
-    "prose": "content body text description prose markdown rte richtext",
-    "detail": "faq accordion spec specs specifications features details tab tabs",
-    "card": "card item product tile result",
-}
-CLUTTER = frozenset(
-    ("menu", "trail", "header", "footer", "aside", "related", "promo", "social", "popup", "filter")
-)
-_KIND_OF_NAME = {name: kind for kind, names in _NAMES.items() for name in names.split()}
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _ELSEWHERE = re.compile(
     r"\b(related|similar|recommended|also (like|bought|viewed|read)|you m(ay|ight)|recently|"
     r"more (from|like|in|articles|posts|stories)|popular|trending|latest|newsletter|subscribe|"
     r"sign up|follow us|share|reviews|leave a|about the author)\b",
     re.IGNORECASE,
 )
-_SMALL_PRINT = re.compile(
-    r"©|\b(cookies?|privacy|rights reserved|sign (in|up)|log ?in|subscribe|newsletter|"
-    r"add to|javascript|your browser)\b",
-    re.IGNORECASE,
+_SERIAL = re.compile(r"\d{2,}")
+_SCOPES = {"close": 12, "near": 40, "around": 250, "far": 1000}  # the least words in each
+_LANDMARK_TAGS = frozenset(
+    ("main", "article", "footer", "header", "aside", "table", "li", "figure", "section")
 )
-_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€£]")
-_BY_PAGE_TYPE = ("far from the title", "number alike", "in review", "price", "links", "located")
-_SCOPES = {"near": 40, "around": 250}  # words in the smallest ancestor that stands for each
+_TAG_RANKS = {tag: rank for rank, tag in enumerate(("td", "li", "blockquote", "pre", "p"), 1)}
+_TAG_RANKS |= {tag: 6 + rank for rank, tag in enumerate(HEADINGS)}
+_MOST_OF_THE_PAGE = 0.6  # A name on so much, such as `has-sidebar`, says nothing about one part.
 
 
-def _locate(parts: list[Part]) -> None:
-    page = html.Element("html")
-    page.append(copy.deepcopy(parts[0].element))
-    text = trafilatura.extract(page, fast=True, include_comments=False) or ""
-    for part, share in zip(parts, coverage(parts, text), strict=True):
-        part.located = share
-    for part in reversed(parts):
-        inner = sum(child.total_located for child in part.children)
-        part.total_located = part.located * len(part.words) + inner
+@dataclass(frozen=True, slots=True)
+class Run:
+    signals: Signals
+    names: Names  # of the parts around it
 
 
-@lru_cache(maxsize=4096)
-def _kinds(names: str) -> frozenset[str]:
-    # A utility class, such as `md:top-header` or `pt-[var(--nav)]`, names a style and not a part.
-    plain = " ".join(name for name in names.split() if ":" not in name and "[" not in name)
-    found = (_KIND_OF_NAME.get(word.lower()) for word in _NAME_PART.findall(plain))
-    return frozenset(filter(None, found))
-
-
-def kinds_of(element: HtmlElement) -> frozenset[str]:
-    get = element.get
-    # A manual's ids are its headings, such as "filter-objects", and do not name a kind of part.
-    anchor = "" if element.tag in ("section", "dt", *HEADINGS) else get("id", "")
-    return _kinds(f"{element.tag!s} {get('class', '')} {anchor} {get('role', '')}")
-
-
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Setting:
     """What a part inherits from those around it."""
 
-    marks: frozenset[str]
+    signals: Signals
+    names: Names
     scopes: tuple[Part, ...]
     shape: tuple[str, ...]  # the same for each post of a thread, or card of a listing
 
 
-def _is_data_table(part: Part) -> bool:
-    table = part.element
-    if table.tag != "table" or part.total_links > part.total / 2:
-        return False
-    return table.find(".//th") is not None and table.find(".//table") is None
+def _look(part: Part) -> str:
+    return part.tag + _SERIAL.sub("", part.element.get("class", "").lstrip().partition(" ")[0])
 
 
-def _settings(parts: list[Part]) -> dict[Part, _Setting]:
-    root = parts[0]
-    settings = {root: _Setting(frozenset(), (root,) * len(_SCOPES), ())}
-    for part in parts[1:]:
-        assert part.parent
-        if not part.total:
+def _settings(page: Landmarks) -> dict[Part, _Setting]:
+    root = page.parts[0]
+    top: Signals = {"shared with the body": 1, "shared with the title": 1, "depth": 0}
+    top["in the body"] = page.body is root
+    settings = {root: _Setting(top, frozenset(), (root,) * len(_SCOPES), ())}
+    for parent in page.parts:
+        children = {child: _look(child) for child in parent.children if child.total}
+        if not children:
             continue
-        outer, element = settings[part.parent], part.element
-        tag = str(element.tag)
-        # A name on most of the page, such as `has-sidebar`, says nothing about one part of it.
-        marks = (
-            {f"in {kind}" for kind in kinds_of(element)} if part.total < 0.6 * root.total else set()
-        )
-        if tag in ("main", "article", "footer", "header", "aside", "table", "li"):
-            marks.add(f"in <{tag}>")
-        if _is_data_table(part):
-            marks.add("in a data table")
-        if element.get("role") == "main":
-            marks.add("in <main>")
-        if element.get("data-collapsed") is not None:
-            marks.add("collapsed")
-        scopes = (
-            part if part.total >= size else scope
-            for size, scope in zip(_SCOPES.values(), outer.scopes, strict=True)
-        )
-        name = tag + "".join(element.get("class", "").split()[:1])
-        settings[part] = _Setting(outer.marks | marks, tuple(scopes), (*outer.shape[-3:], name))
+        outer = settings[parent]
+        repeats = Counter(look for child, look in children.items() if child.runs > 1)
+        for later, (part, look) in enumerate(reversed(children.items())):
+            signals = outer.signals | _marks(part, page)
+            signals["depth"] += part.total < parent.total
+            if parent.holds(page.body) and not part.holds(page.body):
+                signals |= _about(part, "branch") | {"later branches": later}
+            # The outer repetition stands unless this one is of a like size.
+            held = signals.get("repeats", 0) * signals.get("size, item", 0)
+            if repeats[look] > 2 and part.runs > 1 and 2 * repeats[look] * part.total >= held:
+                signals |= _about(part, "item")
+                signals |= {"repeats": repeats[look], "list share": parent.total / root.total}
+            is_most = part.total >= _MOST_OF_THE_PAGE * root.total
+            scopes = zip(_SCOPES.values(), outer.scopes, strict=True)
+            settings[part] = _Setting(
+                signals,
+                outer.names if is_most else outer.names | part.names,
+                tuple([part if part.total >= size else scope for size, scope in scopes]),
+                (*outer.shape[-3:], look),
+            )
     return settings
 
 
-def _about(scope: Part, name: str) -> dict[str, float]:
-    size = scope.total or 1
+def _marks(part: Part, page: Landmarks) -> Signals:
+    share, get = part.total / page.parts[0].total, part.element.get
+    marks: Signals = {f"in {kind}": 1 for kind in part.kinds if share < _MOST_OF_THE_PAGE}
+    if (tag := "main" if get("role") == "main" else part.tag) in _LANDMARK_TAGS:
+        marks[f"in <{tag}>"] = share
+    if get("data-collapsed") is not None:
+        marks["collapsed"] = 1
+    if part is page.body:
+        marks["in the body"] = 1
+    if part.holds(page.body):
+        marks["shared with the body"] = share
+    if page.title and part.holds(page.title):
+        marks["shared with the title"] = share
+    return marks
+
+
+def _about(scope: Part, name: str) -> Signals:
+    size = scope.total
+    values = (
+        size,
+        size / scope.runs,
+        scope.total_links / size,
+        scope.total_prose / size,
+        scope.total_controls / size,
+        scope.images / size,
+        scope.headings / size,
+        scope.prices / size,
+        scope.dates / size,
+    )
+    return dict(zip(_measures(name), values, strict=True))
+
+
+@cache
+def _measures(scope: str) -> list[str]:
+    names = "size,run length,links,prose,controls,images,headings,prices,dates"
+    return [f"{name}, {scope}" for name in names.split(",")]
+
+
+def _likeness(runs: list[Part], settings: dict[Part, _Setting]) -> dict[Part, Signals]:
+    """About all the runs that stand in the same kind of place."""
+    groups: defaultdict[tuple[str, ...], list[Part]] = defaultdict(list)
+    for run in runs:
+        groups[settings[run].shape].append(run)
+    sizes = [sum(len(run.words) for run in group) for group in groups.values()]
+    links = [sum(run.link_words for run in group) for group in groups.values()]
+    total, most = sum(sizes), max(size - linked for size, linked in zip(sizes, links, strict=True))
+    found: dict[Part, Signals] = {}
+    for group, size, linked in zip(groups.values(), sizes, links, strict=True):
+        signals = {
+            "number alike": len(group),
+            "page share alike": size / total,
+            "links alike": linked / size,
+            "length alike": size / len(group),
+            "variety alike": len({run.text for run in group}) / len(group),
+            "like the most text": (size - linked) / (most or 1),
+        }
+        found |= dict.fromkeys(group, signals)
+    return found
+
+
+def _wording(run: Part) -> Signals:
+    text, size = run.text, len(run.words)
+    opening = text.split(None, 20)[:20]
     return {
-        f"links {name}": scope.total_links / size,
-        f"located {name}": scope.total_located / size,
-        f"run length {name}": math.log1p(size / (scope.total_runs or 1)) / 3,
+        "length": size,
+        "links": run.link_words / size,
+        "controls": run.control_words / size,
+        "tag": _TAG_RANKS.get(run.tag, 0),
+        "heading": run.tag in HEADINGS,
+        "sentence": text.rstrip('"”’)')[-1:] in ".!?。",
+        "cut short": text.rstrip("]").endswith(("...", "…")),
+        "commas": text.count(",") / size,
+        "word length": len(text) / size,
+        "numbers": sum(map(str.isdigit, run.words)) / size,
+        "capitals": sum([word[0].isupper() for word in opening]) / len(opening),
     }
 
 
-def _main_heading(parts: list[Part], title: set[str]) -> Part | None:
-    headings = [part for part in parts if part.element.tag == "h1" and part.total]
-    return max(headings, key=lambda part: len(title.intersection(part.words)), default=None)
+def _wrapping(run: Part) -> tuple[Names, Signals]:
+    """From the inline elements that hold most of a run, such as a byline's <span>."""
+    names: Names = frozenset()
+    signals: Signals = {}
+    holder = run.element
+    while 0 < len(holder) < 4 and 2 * len(holder.text or "") < len(run.text):
+        holder = max(holder, key=lambda one: len(one.text_content()) * (one.tag in INLINE))
+        if holder.tag not in INLINE or 2 * len(holder.text_content()) < len(run.text):
+            break
+        own, kinds = names_of(holder)
+        names |= own
+        signals |= {f"in {kind}": 1 for kind in kinds}
+        if holder.tag in ("i", "em"):
+            signals["italic"] = 1
+    return names, signals
 
 
-def signals_of(parts: list[Part], title: str, is_product: bool) -> dict[Part, dict[str, float]]:
-    """Named numbers, most from 0 to 1, for each part that has words of its own."""
-    _locate(parts)
-    root, topic = parts[0], {word for word in words_of(title) if len(word) > 3}
-    heading = _main_heading(parts, topic)
-    settings = _settings(parts)
-    runs = [part for part in parts if part.words]
-    copies = Counter(part.text for part in runs)
-    alike: defaultdict[tuple[str, ...], list[float]] = defaultdict(lambda: [0, 0, 0])
-    for part in runs:
-        tally = alike[settings[part].shape]
-        tally[0] += 1
-        tally[1] += len(part.words)
-        tally[2] += part.located * len(part.words)
-    found = {}
+def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
+    """Named numbers for each part that has words of its own."""
+    root, body, runs = page.parts[0], page.body, page.runs
+    settings = _settings(page)
+    likeness, about = _likeness(runs, settings), cache(_about)
+    summary = keywords(source.meta.get("description") or source.meta.get("og:description", ""))
+    copies = Counter(run.text for run in runs)
+    spread = Counter(word for run in runs if body.holds(run) for word in set(run.words))
+    recurring = {word for word, count in spread.items() if count > 1}
+    found: dict[Part, Run] = {}
     seen: set[str] = set()
-    words_before = since_heading = 0
-    is_before_heading, section = heading is not None, None
-    for part in parts:
-        is_before_heading = is_before_heading and part is not heading
-        if not (size := len(part.words)):
-            continue
-        setting, text = settings[part], part.text
-        is_heading = part.element.tag in HEADINGS
-        if is_heading and size < 8 and _ELSEWHERE.search(text) and part is not heading:
-            section = str(part.element.tag)
-        elif is_heading and section and str(part.element.tag) <= section:
-            section = None
-        count, words_alike, located_alike = alike[setting.shape]
-        signals = dict.fromkeys(setting.marks, 1.0) | {
-            "length": math.log(size) / 4,
-            "links": part.link_words / size,
-            "controls": part.control_words / size,
-            "located": part.located,
-            "page size": math.log(root.total) / 4 - 2,
-            "sentence": text[-1] in ".!?。:",
-            "heading": is_heading,
-            "the title": part is heading,
-            "paragraph": part.element.tag == "p",
-            "code": part.element.tag == "pre",
-            "price": bool(_PRICE.search(text)),
-            "small print": size < 60 and bool(_SMALL_PRINT.search(text)),
-            "on topic": len(topic.intersection(part.words)) / (len(topic) or 1),
-            "has copies": copies[text] > 1,
-            "is a copy": text in seen,
-            "before the title": is_before_heading,
-            "far from the title": math.log1p(since_heading / 100) / 4,
-            "position": words_before / root.total,
-            "under a heading that leads away": section is not None,
-            "number alike": math.log(count) / 4,
-            "page share alike": words_alike / root.total,
-            "located alike": located_alike / words_alike,
+    heading = away = None
+    prose_before = since_heading = since_prose = 0
+    for number, run in enumerate(runs):
+        if run.tag in HEADINGS:
+            heading, since_heading = run, 0
+            if run.total < 8 and run is not page.title and _ELSEWHERE.search(run.text):
+                away = run
+            elif away and run.tag <= away.tag:
+                away = None
+        setting, words, into_body = settings[run], set(run.words), run.start - body.start
+        names, wrapping = _wrapping(run)
+        signals = {
+            **setting.signals,
+            **wrapping,
+            **likeness[run],
+            **_wording(run),
+            "on topic": len(page.topic & words) / (len(page.topic) or 1),
+            "in the summary": len(summary & words) / (len(summary) or 1),
+            "like the body": len(recurring & words) / len(words),
+            "copies": copies[run.text],
+            "is a copy": run.text in seen,
+            "position": run.start / root.total,
+            "from the end": root.total - run.start,
+            "from the title": run.start - (page.title.start if page.title else 0),
+            "from the body": min(into_body, 0) or max(0, into_body - body.total + 1),
+            "place in the body": into_body / body.total,
+            "prose before": prose_before / (root.total_prose or 1),
+            "since prose": since_prose,
+            "since a heading": since_heading,
+            "since a heading that leads away": run.start - away.start + 1 if away else 0,
         }
+        if heading:
+            signals["heading's level"] = int(heading.tag[1])
+            signals["heading's links"] = heading.total_links / heading.total
+            signals["heading's topic"] = len(page.topic.intersection(heading.words))
+        for side, index in (("before", number - 1), ("after", number + 1)):
+            if 0 <= index < len(runs):
+                other = runs[index]
+                signals[f"length {side}"] = len(other.words)
+                signals[f"links {side}"] = other.link_words / len(other.words)
+                signals[f"tag {side}"] = _TAG_RANKS.get(other.tag, 0)
+                signals[f"sibling {side}"] = other.parent is run.parent
         for name, scope in zip(_SCOPES, setting.scopes, strict=True):
-            signals |= _about(scope, name)
-        if is_product:  # Its long lists are of other products, where a listing's are the point.
-            signals |= {
-                f"{name}, on a product page": signals.get(name, 0) for name in _BY_PAGE_TYPE
-            }
-        found[part] = signals
-        seen.add(text)
-        words_before += size
-        since_heading += size * (not is_before_heading)
+            signals |= about(scope, name)
+        found[run] = Run(signals, setting.names | names)
+        seen.add(run.text)
+        prose_before += run.prose_words
+        since_heading += 1
+        since_prose = 0 if run.prose_words else since_prose + 1
     return found

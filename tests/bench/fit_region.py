@@ -1,93 +1,159 @@
-"""Fit reading/region_weights.json to the reading corpus.
+"""Fit reading/region_weights.json to the reading corpus, with its `more/` if it has one.
 
-It prints the score of pages that were held out of the fit, five folds in turn, then fits them all.
+It prints the score of pages whose sites were held out of the fit, five folds in turn, then fits
+them all.
 """
 
+import argparse
+import dataclasses
 import json
+import pickle
+import zlib
 from collections import Counter
-from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from urllib.parse import urlsplit
 
 import numpy as np
+from publicsuffixlist import PublicSuffixList
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.core.documents import source_of
-from lsearch_tui.reading import region, signals, tree
+from lsearch_tui.reading import chances, region, tree
 from lsearch_tui.reading.furniture import drop_furniture
-from lsearch_tui.reading.metadata import Statements
+from lsearch_tui.reading.landmarks import landmarks_of
 from lsearch_tui.reading.model import ReadOptions
-from lsearch_tui.reading.parts import coverage, parts_of, words_of
+from lsearch_tui.reading.page_kind import page_signals
+from lsearch_tui.reading.parts import parts_of, words_of
 from lsearch_tui.reading.render import join, render
-from tests.bench.read_support import browser, corpus, corpus_folder, driven
+from lsearch_tui.reading.signals import runs_of
+from tests.bench.read_fitting import FOLDS, KIND_WEIGHTS, Example, fit
+from tests.bench.read_support import browser, corpus, driven, load_script
 
-FOLDS = 5
-RIDGE = 0.2
-
-
-@dataclass
-class Example:
-    signals: list  # for each run of text
-    labels: list  # how much of it is content
-    importance: list  # roughly, what it does to its page's F1
+SHINGLE = 4
+RUNS_A_PAGE = 150  # about as many are drawn, the more important the likelier
+SITES = PublicSuffixList()
 
 
-def prepared(source):
-    root = tree.parse(source)
-    drop_furniture(root)
-    parts = parts_of(root)
-    return root, parts, signals.signals_of(parts, source.title, Statements(source).is_product)
+def capture(scorer, roots):
+    """Each page as the browser gives it."""
+    sources = {}
+    with browser() as chrome, driven(chrome, Deadline(60)) as tab:
+        for root in roots:
+            with corpus(root, scorer) as (_, urls):
+                for page, url in urls.items():
+                    deadline = Deadline(120)
+                    tab.navigate(url, deadline)
+                    sources[page.id] = source_of(
+                        tab.main.call("reading.capture", deadline=deadline)
+                    )
+    return sources
 
 
-def example_of(source, content):
-    _, parts, runs = prepared(source)
-    covered = dict(zip(parts, coverage(parts, content), strict=True))
-    matched = {run for run in runs if covered[run] >= 0.5}
-    # Text that the page has twice and the label once is half content.
-    wanted = Counter(words_of(content))
-    present = Counter(word for run in matched for word in run.words)
-    labels = [
-        np.mean([min(1, wanted[w] / present[w]) for w in run.words]) if run in matched else 0
+def coverage(runs, text):
+    """The share of each run's words that `text` has, in the same order or as a line."""
+    words = words_of(text)
+    shingles = set(zip(*(words[n:] for n in range(SHINGLE)), strict=False))
+    lines = {tuple(words_of(line)) for line in text.split("\n")}
+    page = [word for run in runs for word in run.words]
+    covered = [False] * len(page)
+    for start, shingle in enumerate(zip(*(page[n:] for n in range(SHINGLE)), strict=False)):
+        if shingle in shingles:
+            covered[start : start + SHINGLE] = [True] * SHINGLE
+    return [
+        1.0 if tuple(run.words) in lines else fmean(covered[run.start : run.start + len(run.words)])
         for run in runs
     ]
-    sizes = np.array([len(run.words) for run in runs])
-    return Example(list(runs.values()), labels, sizes / (sizes @ labels + 0.3 * sizes.sum()))
 
 
-def fit(examples):
-    """Logistic regression, by Newton's method."""
-    rows = [{**row, "bias": 1} for example in examples for row in example.signals]
-    names = sorted({name for row in rows for name in row})
-    x = np.array([[row.get(name, 0) for name in names] for row in rows], float)
-    y = np.concatenate([example.labels for example in examples])
-    importance = np.concatenate([example.importance for example in examples])
-    weights = np.zeros(len(names))
-    for _ in range(8):
-        chance = 1 / (1 + np.exp(-x @ weights))
-        slope = x.T @ (importance * (chance - y)) + RIDGE * weights
-        curve = (x.T * (importance * chance * (1 - chance))) @ x + RIDGE * np.eye(len(names))
-        weights -= np.linalg.solve(curve, slope)
-    return dict(zip(names, weights.round(2).tolist(), strict=True))
+def labels_of(runs, content):
+    """How much of each run is content. Text that the page has twice and the label once is half."""
+    matched = {
+        run for run, share in zip(runs, coverage(runs, content), strict=True) if share >= 0.5
+    }
+    wanted = Counter(words_of(content))
+    present = Counter(word for run in matched for word in run.words)
+    shares = {word: min(1, wanted[word] / count) for word, count in present.items()}
+    return np.array([fmean(map(shares.get, run.words)) if run in matched else 0 for run in runs])
 
 
-def text_of(source, weights):
-    root, parts, runs = prepared(source)
-    region.prune(parts[0], region.plain_content(parts) or region.choose(parts, runs, weights))
+def example_of(source, truth):
+    root = tree.parse(source)
+    drop_furniture(root)
+    page = landmarks_of(parts_of(root), source.title)
+    site = SITES.privatesuffix(urlsplit(truth["url"]).hostname)
+    example = Example(truth["type"], site, page_signals(page, source))
+    if not page.runs:
+        return example
+    content = truth["main_content"].replace("\\n", "\n")
+    labels = labels_of(page.runs, content)
+    sizes = np.array([len(run.words) for run in page.runs])
+    # Roughly what a run does to its page's F1. A label that is not on the page teaches nothing.
+    importance = sizes / (sizes @ labels + 0.3 * sizes.sum())
+    importance *= min(1, sizes @ labels / max(1, len(words_of(content)))) ** 2
+    draws = np.random.default_rng(zlib.crc32(truth["url"].encode())).random(len(sizes))
+    rows = zip(runs_of(page, source).items(), labels, importance * RUNS_A_PAGE, draws, strict=True)
+    for (part, run), label, weight, draw in rows:
+        if draw < weight:
+            example.add(run, set(part.words), label, max(weight, 1) / RUNS_A_PAGE)
+    return example
+
+
+def text_of(source, model):
+    root = tree.parse(source)
+    region.keep_content(root, source, model=model)
     return join(render(root, ReadOptions()))
 
 
+def folds_of(examples):
+    """A site's pages are in one fold, and the folds have like shares of each kind."""
+    kinds = {example.site: example.kind for example in examples}
+    sites = sorted(kinds, key=lambda site: (kinds[site], zlib.crc32(site.encode())))
+    fold = {site: number % FOLDS for number, site in enumerate(sites)}
+    return [fold[example.site] for example in examples]
+
+
+def report(scorer, pages, texts):
+    scorer.report(pages, texts)
+    scores = [scorer.score(text, page.content) for page, text in zip(pages, texts, strict=True)]
+    counts = Counter(page.type for page in pages)
+    weights = [KIND_WEIGHTS[page.type] / counts[page.type] for page in pages]
+    print("weighted precision, recall and F1:", np.average(scores, 0, weights).round(4))
+
+
+def write(model):
+    fields = dataclasses.asdict(model).items()
+    lines = (f'"{name}":{json.dumps(value, separators=(",", ":"))}' for name, value in fields)
+    chances.WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def main():
-    deadline = Deadline(3600)
-    folder = corpus_folder(__doc__)
-    with corpus(folder) as (scorer, urls), browser() as chrome, driven(chrome, deadline) as tab:
-        sources = {}
-        for page, url in urls.items():
-            tab.navigate(url, deadline)
-            sources[page] = source_of(tab.main.call("reading.capture", deadline=deadline))
-    examples = {page: example_of(source, page.content) for page, source in sources.items()}
-    types = len({page.type for page in urls})  # they take turns, so each fold has all of them
-    fold_of = {page: number // types % FOLDS for number, page in enumerate(urls)}
-    held_out = [fit([examples[p] for p in urls if fold_of[p] != fold]) for fold in range(FOLDS)]
-    scorer.report(list(urls), [text_of(sources[page], held_out[fold_of[page]]) for page in urls])
-    region.WEIGHTS_FILE.write_text(json.dumps(fit(list(examples.values())), indent=2) + "\n")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder with score.py, pages/ and truth/")
+    parser.add_argument("--captures", type=Path, help="a file that keeps the pages between runs")
+    arguments = parser.parse_args()
+    scorer = load_script(arguments.corpus / "score.py")
+    roots = [arguments.corpus, arguments.corpus / "more"]
+    truths = {
+        page: json.loads((root / "truth" / f"{page.id}.json").read_bytes())
+        for root in roots
+        for page in scorer.load(root)
+    }
+    if arguments.captures and arguments.captures.exists():
+        sources = pickle.loads(arguments.captures.read_bytes())
+    else:
+        sources = capture(scorer, roots)
+        if arguments.captures:
+            arguments.captures.write_bytes(pickle.dumps(sources))
+    examples = [example_of(sources[page.id], truth) for page, truth in truths.items()]
+    folds = folds_of(examples)
+    models = [
+        fit([one for one, own in zip(examples, folds, strict=True) if own != fold])
+        for fold in range(FOLDS)
+    ]
+    held_out = zip(truths, folds, strict=True)
+    report(scorer, list(truths), [text_of(sources[page.id], models[n]) for page, n in held_out])
+    write(fit(examples))
 
 
 if __name__ == "__main__":

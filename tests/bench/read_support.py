@@ -68,9 +68,9 @@ def driven(chrome, deadline):
 
 
 @contextmanager
-def corpus(root):
+def corpus(root, scorer=None):
     """The corpus's scorer, and each of its pages with its address."""
-    scorer = load_script(root / "score.py")
+    scorer = scorer or load_script(root / "score.py")
     with scorer.serve(root) as server:
         origin = f"http://127.0.0.1:{server.server_port}"
         yield scorer, {page: f"{origin}/{page.id}.html" for page in scorer.load(root)}

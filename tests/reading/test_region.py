@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.samples import PROSE, page
+from tests.reading.samples import PROSE, page, source
 
 
 def links(word, count=12):
@@ -39,7 +39,7 @@ CONTENTS = {
         "<div class=card><a href=https://example.com/{n}>KEEP oar {n}</a><p>KEEP ${n}</div>", 40
     ),
     "index": f"<h1>KEEP</h1>{links('KEEP', 60)}",
-    "thread": f"<h1>KEEP</h1><article>{prose(6)}</article><div id=comments>"
+    "thread": "<h1>KEEP</h1><div id=comments>"
     + many(
         "<div class=comment><b>KEEP user{n}</b><p>KEEP, said the {n}th reply.<p>KEEP +1</div>", 9
     )
@@ -99,3 +99,67 @@ def test_focus_finds_what_is_around_the_content():
         text = page(body, focus=query)["text"]
         assert text.startswith("Around the content") and answer in text
     assert page(body, focus="zebra")["text"].startswith("Kettles")
+
+
+def story(inside="", after=""):
+    """A news article, as its publisher describes it."""
+    lines = [
+        f"<p>On day {n} of the inquiry, the harbour board heard that the {n}th pier had been "
+        f"mended twice since {1990 + n}, and that nobody could say who had paid for the work.</p>"
+        for n in range(16)
+    ]
+    return source(
+        f"<div class=menu>{links('CLUTTER')}</div><main><article><h1>Pier inquiry opens</h1>"
+        f"<div class=story-body>{''.join(lines[:8])}{inside}{''.join(lines[8:])}</div>"
+        f"</article>{after}</main>",
+        title="Pier inquiry opens",
+        canonical="https://example.com/news/2024/the-pier-inquiry-opens-today",
+        meta={"og:type": "article", "author": "A. Reed", "article:published_time": "2024-05-01"},
+        json_ld=['{"@type": "NewsArticle", "headline": "Pier inquiry opens"}'],
+    )
+
+
+def test_comments_under_an_article_are_left_out_with_a_note():
+    comment = "<li class=comment><b>user{n}</b><p>REPLY {n}: I have fished from that pier for "
+    comment += "years, and it was never once safe to stand on in a wind.</p></li>"
+    article = story(after=f"<section id=comments><ol>{many(comment, 30)}</ol></section>")
+    found = page(article)
+    assert found["text"].count("On day") == 16 and "REPLY" not in found["text"]
+    assert found["notes"] == ["The comments (690 words) are left out. A `full` read has them."]
+    assert page(article, full=True)["text"].count("REPLY") == 30
+
+
+def test_an_article_loses_its_captions_teasers_and_pull_quotes():
+    article = story(
+        "<figure><img src=https://example.com/a.png><figcaption>The pier at dusk</figcaption>"
+        "</figure><p>Read more: <a href=https://example.com/b>Ferry fares are to rise again</a></p>"
+        "<blockquote>the harbour board heard that the 4th pier had been mended</blockquote>"
+    )
+    text = page(article)["text"]
+    assert "dusk" not in text and "Ferry" not in text and text.count("4th pier") == 1
+    assert "The pier at dusk" in page(article, markdown=True, images=True)["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("inside", "after"),
+    [
+        ("<div>KEEP: closed on Monday</div><p>KEEP £4</p>", ""),
+        ("", "<div class=warning>KEEP off the pier</div><div role=alert>KEEP: not saved</div>"),
+        ("", "<div><table><tr><th>KEEP<th>b<tr><td>KEEP<td>2</table></div><pre>KEEP()</pre>"),
+        ("", "<footer class=footnotes><ol><li>KEEP, volume nine.</ol></footer>"),
+        ("<p>So.<sup><a href=https://example.com/#n1>1</a></sup>", "<div id=n1>KEEP, ibid.</div>"),
+    ],
+)
+def test_what_is_short_but_matters_stays(inside, after):
+    text = page(story(inside, after))["text"]
+    assert text.count("KEEP") == (inside + after).count("KEEP") and "CLUTTER" not in text
+
+
+def test_an_application_keeps_its_working_parts():
+    row = "<li><a href=https://example.com/{n}>KEEP job number {n}</a> <button>KEEP</button>"
+    app = (
+        "<div id=app><h1>KEEP</h1><div class=toolbar><span>KEEP 1 overdue</span></div>"
+        f"<form><label>KEEP date</label><button>KEEP</button></form><ul>{many(row, 150)}</ul></div>"
+    )
+    text = page(f"<div class=menu>{links('CLUTTER')}</div>{app}")["text"]
+    assert text.count("KEEP") == app.count("KEEP") and "CLUTTER" not in text
