@@ -5,9 +5,10 @@ containers are then kept or dropped, so that prose never gets holes.
 """
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from lxml import etree, html
 from lxml.html import HtmlElement
@@ -26,6 +27,7 @@ from lsearch_tui.reading.tree import HEADINGS, line_of
 _WORDS_WORTH_A_NOTE = 250
 # An article's content is the plainest to see, so a doubtful run there is likelier to be clutter.
 _LENIENCE, _STRICTNESS = 0.93, 0.75
+_BELOW_THE_BEST = 0.85  # so that a page where all is doubtful keeps its likeliest text
 _SWITCH_WORDS = 0.05  # what must be gained to treat a container unlike the one around it
 _VITAL_WORDS = 10_000.0
 _BOOK_WORDS = 25_000  # beside so much text, clutter is not worth the time to find
@@ -113,13 +115,13 @@ def _choose(
     with_captions: bool,
 ) -> tuple[set[Part], list[Part]]:
     """The parts whose own text is kept, and the comments that are not."""
-    replies, comments = verdicts.discussion(page, kinds, chances)
     needed = verdicts.vital(page, runs, kinds)
+    replies, comments = verdicts.discussion(page, kinds, chances)
     unwanted = set(verdicts.within(comments))
     if verdicts.is_application(page, source):
         menus = verdicts.menus(page)
         needed |= (page.declared & runs.keys()) - menus
-        unwanted |= menus - needed if needed else set()
+        comments, unwanted = [], menus - needed if needed else set()
     vital = needed | verdicts.said_in(replies, runs)
     if is_article := kinds["article"] > 0.5:
         captions = set(verdicts.within(verdicts.captions(page)))
@@ -128,6 +130,7 @@ def _choose(
         unwanted |= (captions | verdicts.teasers(page)) - vital
     threshold = _threshold({**chances, **dict.fromkeys(vital & runs.keys(), 1)})
     threshold *= _LENIENCE + _STRICTNESS * kinds["article"]
+    threshold = min(threshold, _BELOW_THE_BEST * _typical(chances))
     worth = {run: len(run.words) * (chance - threshold) for run, chance in chances.items()}
     worth |= dict.fromkeys(vital, _VITAL_WORDS) | dict.fromkeys(unwanted, 0)
     kept = _best_labelling(page.parts, worth, is_article)
@@ -141,7 +144,7 @@ def _choose(
 
 
 def _threshold(chances: Mapping[Part, float]) -> float:
-    """Half the F1 to be expected, which maximises it. A page unlike any other keeps more."""
+    """Half the F1 to be expected, which maximises it."""
     runs = [(len(part.words), chance) for part, chance in chances.items()]
     content = sum(size * chance for size, chance in runs)
     threshold = 0.0
@@ -150,6 +153,13 @@ def _threshold(chances: Mapping[Part, float]) -> float:
         found = sum(size * chance for size, chance in kept)
         threshold = found / (content + sum(size for size, _ in kept))
     return threshold
+
+
+def _typical(chances: Mapping[Part, float]) -> float:
+    """The median chance of a word of content."""
+    ranked = sorted((chance, len(part.words) * chance) for part, chance in chances.items())
+    content = list(accumulate(size for _, size in ranked))
+    return ranked[bisect_left(content, content[-1] / 2)][0]
 
 
 def _is_grid_part(part: Part) -> bool:

@@ -1,6 +1,6 @@
 """What is kept or left out whatever the model says.
 
-A score by words does not feel the loss of a warning, a price or a reply's author, and a reader does.
+A score by words hardly feels the loss of a warning, a price or a reply's author. A reader does.
 """
 
 import re

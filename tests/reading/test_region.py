@@ -136,7 +136,7 @@ def test_an_article_loses_its_captions_teasers_and_pull_quotes():
         "<blockquote>the harbour board heard that the 4th pier had been mended</blockquote>"
     )
     text = page(article)["text"]
-    assert "dusk" not in text and "Ferry" not in text and text.count("4th pier") == 1
+    assert "dusk" not in text and "Ferry" not in text and text.count("the 4th") == 1
     assert "The pier at dusk" in page(article, markdown=True, images=True)["markdown"]
 
 
