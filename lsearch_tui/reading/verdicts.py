@@ -25,6 +25,7 @@ _ENTRIES = frozenset(("pre", "li", "dd", "td", "th", *HEADINGS))
 _MENUS = frozenset(("menu", "header", "aside", "footer"))
 _GRAVE = frozenset(("warning", "caution", "danger", "correction", "admonition"))
 _TEASER = re.compile(r"(read|related|also|more|watch)\b[\w ]{0,16}:", re.IGNORECASE)
+_SUBJECTS = ("article", "product")
 _REPLIES = frozenset(("comment", "answer"))
 _AROUND_A_REPLY = frozenset(("in form", "in <aside>", "in <footer>", "in byline", "in social"))
 _CLUTTER_SIGNALS = frozenset(f"in {kind}" for kind in CLUTTER)
@@ -107,9 +108,10 @@ def repeats(runs: Runs, kept: set[Part], kinds: Signals) -> set[Part]:
 
 
 def is_application(page: Landmarks, source: Source) -> bool:
-    """It has little prose, and tells search engines and link previews nothing of itself."""
-    is_published = source.canonical or source.json_ld or "og:title" in source.meta
-    return not is_published and 2 * page.parts[0].total_prose < page.parts[0].total
+    """It has little prose, and tells search engines nothing of itself."""
+    is_published = source.canonical or source.json_ld or source.meta.get("og:type") in _SUBJECTS
+    root = page.parts[0]
+    return not is_published and root.total_prose < max(root.total, _SMALL_PAGE_WORDS) / 2
 
 
 def is_vital_in_itself(part: Part) -> bool:

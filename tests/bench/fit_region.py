@@ -139,6 +139,7 @@ def main():
         for root in roots
         for page in scorer.load(root)
     }
+    truths = dict(sorted(truths.items()))
     if arguments.captures and arguments.captures.exists():
         sources = pickle.loads(arguments.captures.read_bytes())
     else:
