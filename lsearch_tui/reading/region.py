@@ -115,9 +115,6 @@ def _choose(
     with_captions: bool,
 ) -> tuple[set[Part], list[Part]]:
     """The parts whose own text is kept, and the comments that are not."""
-    # Each kind was judged by itself, and a page that is much like none may be most like one.
-    certainty = min(max(sum(kinds.values()), 0.4), 1)
-    kinds = {kind: chance / certainty for kind, chance in kinds.items()}
     needed = verdicts.vital(page, runs, kinds)
     replies, comments = verdicts.discussion(page, kinds, chances)
     unwanted = set(verdicts.within(comments))

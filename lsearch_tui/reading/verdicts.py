@@ -55,7 +55,9 @@ def discussion(
     said = sum(part.prose_words for part in inside)
     belief = sum(run.prose_words * chances[run] for run in page.runs if run in inside) / (said or 1)
     article = [run for run in page.runs if run.prose_words and run not in inside]
-    is_thread = kinds["article"] < 0.5 and max(kinds["forum"], belief) > 0.45
+    # Each kind is judged by itself, and many comments make a page less like all of them.
+    is_article = 2 * kinds["article"] > min(max(sum(kinds.values()), 0.4), 1)
+    is_thread = not is_article and max(kinds["forum"], belief) > 0.45
     if is_thread or sum(run.prose_words for run in article) < _SHORTEST_ARTICLE:
         return named, []
     end = max((run.start for run in article if page.body.holds(run)), default=article[0].start)
