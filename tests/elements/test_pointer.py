@@ -290,11 +290,14 @@ def test_a_double_click_follows_a_redraw_but_not_to_another_row(stage):
     assert stage.log() == []
 
 
-def test_a_press_that_a_redraw_hands_to_an_ancestor_is_no_click(stage):
-    stage.show("""<p><a onmouseover="this.innerHTML += ''; this.parentNode.append(this)"
-      onmousedown="log('pressed')"><b>Go</b></a>""")
-    assert stage.fails("click", "a")["code"] == "action_had_no_effect"
-    assert stage.log() == []
+def test_an_element_that_each_hover_puts_back_is_pressed_or_the_click_fails(stage):
+    back = "this.innerHTML += ''; this.parentNode.append(this)"
+    stage.show(f"""<p><a onmouseover="{back}" onmousedown="log('pressed')"><b>Go</b></a>
+      <p><i onmouseenter="{back}" onmouseover="{back}" onpointerdown="{back}"
+      onmousedown="log('too')"><b>Go</b></i>""")
+    stage("click", "a")
+    assert stage.fails("click", "i")["code"] == "action_had_no_effect"
+    assert stage.log() == ["pressed"]
 
 
 def test_an_option_of_a_closed_list_is_chosen(stage):

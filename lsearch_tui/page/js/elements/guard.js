@@ -12,6 +12,7 @@
   const PRESSES = ["pointerdown", "mousedown"];
   const ENDINGS = ["click", "auxclick", "contextmenu"];
   const POINTER = [...PRESSES, "pointerup", "mouseup", "dblclick", "dragstart", ...ENDINGS];
+  const ARRIVALS = ["pointerover", "mouseover"];
   const KEYBOARD = ["keydown", "keypress", "beforeinput"];
   const POPUPS = "[role=menu], [role=listbox], [role=option], [role=menuitem]";
   const OPENERS =
@@ -69,9 +70,12 @@
     let down = false;
     let [isDone, isRestless] = [null, false];
     const copyAround = count > 1 && presses.watchRedraw(hold.element);
-    stand([...POINTER, "pointerover"], lifetime, (event, state) => {
+    stand([...POINTER, ...ARRIVALS], lifetime, (event, state) => {
       const point = [event.clientX, event.clientY];
       isRestless ||= event.type === "pointerover";
+      // A page that puts an element back on each hover would do so again, and lose it the press.
+      if (ARRIVALS.includes(event.type) && hold.hasHadHover && pointer.reaches(tree.elementAt(...point), hold.element))
+        event.stopImmediatePropagation();
       if (isRestless && event.type === "mousedown") checkTaker(hold, event);
       if (PRESSES.includes(event.type) && !down) {
         if (state.delivered >= count) return state.stop();

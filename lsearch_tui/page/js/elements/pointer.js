@@ -180,7 +180,10 @@
     const note = (event) => {
       hold.arrived ||= reaches(tree.elementAt(event.clientX, event.clientY), hold.element);
     };
-    stopAwaiting = listen({ pointerover: note, pointermove: note }, 30_000);
+    const mouseover = (event) => {
+      hold.hasHadHover ||= reaches(event.composedPath()[0], hold.element);
+    };
+    stopAwaiting = listen({ pointerover: note, pointermove: note, mouseover }, 30_000);
   }
 
   // Scripts that move things by timer write to `style`, and may skip a frame or two between steps.
