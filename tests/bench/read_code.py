@@ -1,13 +1,15 @@
 """Count the documentation pages' code blocks that `read` keeps.
 
 The browser's `innerText` of each visible <pre> must equal a fenced block that markdown-it finds in
-the output. Blank lines are ignored, since `innerText` doubles some, and so are trailing spaces.
+the output. Blank lines are ignored, since `innerText` doubles some, and so are trailing spaces
+and the control characters that no reading has.
 """
 
 from collections import Counter
 
 from markdown_it import MarkdownIt
 
+from lsearch_tui.base.text import printable
 from tests.bench.read_support import PATIENT, browser, connected, corpus, corpus_folder
 
 VISIBLE_CODE = """[...document.querySelectorAll("pre")]
@@ -16,7 +18,7 @@ VISIBLE_CODE = """[...document.querySelectorAll("pre")]
 
 
 def trimmed(code):
-    return "\n".join(line.rstrip() for line in code.split("\n") if line.strip())
+    return "\n".join(line.rstrip() for line in printable(code).split("\n") if line.strip())
 
 
 def main():
