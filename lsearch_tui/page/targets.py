@@ -36,6 +36,7 @@ class Match(TypedDict):
     count: NotRequired[int]
     shown: NotRequired[bool]
     rank: NotRequired[list[int]]  # of how well words fit, the best first
+    isExact: NotRequired[bool]  # They would fit with `exact` too.
     part: NotRequired[Literal["name", "place"] | None]  # what the words are only some of
     near: NotRequired[list[dict[str, str]]]  # what has the name, but not the role or the place
 
@@ -176,7 +177,7 @@ class ElementTarget:
             raise NotYet("element_not_found", problem)
         if (count := sum(matches[frame]["count"] for frame in best)) == 1:
             found = self._held(best[0], label, match := matches[best[0]])
-            if found.said and not match["part"]:  # The agent has left out what may change.
+            if found.said and match["isExact"]:  # The agent has left out what may change.
                 return replace(found, said=replace(said, is_exact=True))
             return found
         asked = {frame: sought[frame] for frame in best}

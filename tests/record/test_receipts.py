@@ -162,7 +162,7 @@ ROWS = [
     for name in ("Asha", "Bo")
 ]
 FORM = """<form method=post action=/sent>{}<table>{}</table>
-<label>Note <textarea name=note></textarea></label><input type=password name=pw aria-label=Password>
+<label>Note… <textarea name=note></textarea></label><input type=password name=pw aria-label=Password>
 <button id=go><svg width=20 height=20 class=icon-send></svg></button></form>"""
 
 
@@ -171,7 +171,7 @@ def test_a_job_is_done_again_on_a_changed_page_through_the_gate(agent, site):
     agent("open", site.page(FORM.format("", "".join(ROWS))))
     refs = [it["ref"] for it in agent("snapshot")["snapshot"]["elements"]]
     agent("check", refs[1])
-    agent("fill", "textarea", 'It\'s\n"two" \\ lines')
+    agent("fill", '"Note"', 'It\'s\n"two" \\ lines')
     agent.fails("click", "#none", "--timeout", 50)
     agent("click", refs[-1])
     steps = agent("receipt", "--format", "batch")["text"]

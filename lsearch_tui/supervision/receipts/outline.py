@@ -85,7 +85,7 @@ def _event_item(event: Event, job: Job, tone: Tone) -> Item:
     if tone == "sent":
         facts += [] if approval else [("Decision", "nobody was asked")]
         tone = "doubtful" if send["fate"] == "failed" or (send["status"] or 0) >= 400 else tone
-    fields = [(it["label"], it["value"]) for it in send["fields"]]
+    fields = [(it["label"], it["value"]) for it in send["fields"] if it["value"]]
     return Item(time, story.send_words(send), story.fate_words(send), tone, facts, fields)
 
 

@@ -93,6 +93,9 @@
     rows.place(all.filter((item) => wanted.has(family(item))));
   }
 
+  /** @param {number[]} rank */
+  const isExact = (rank) => rank[1] < PART && rank[2] < PART_OF_PLACE;
+
   /** @param {number[]} one @param {number[]} other */
   const order = (one, other) => one.map((part, index) => part - other[index]).find(Boolean) ?? 0;
 
@@ -127,7 +130,7 @@
           return { item, rank: [kind, source.test(item), where, controls.inertCause(item.element) ? 1 : 0] };
         })
         .filter(({ rank }) => !rank.includes(NONE))
-        .filter(({ rank }) => !sought.is_exact || (rank[1] < PART && rank[2] < PART_OF_PLACE))
+        .filter(({ rank }) => !sought.is_exact || isExact(rank))
         .sort((one, other) => order(one.rank, other.rank));
       if (ranked.length) {
         const [{ rank }] = ranked;
@@ -194,7 +197,7 @@
     const { items, rank, near } = best(sought);
     const isPartOfName = rank[1] === PART && items.some((item) => saysMore(item, sought));
     const part = isPartOfName ? "name" : rank[2] >= PART_OF_PLACE ? "place" : null;
-    const found = { count: items.length, rank, part, near: near.map(told) };
+    const found = { count: items.length, rank, part, isExact: isExact(rank), near: near.map(told) };
     if (items.length !== 1) return found;
     const [item] = items;
     // Scrolling to it may yet hand its node to another row.
