@@ -1,6 +1,7 @@
 """The workbench: its screen, and the keys that work everywhere."""
 
 import sys
+import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
@@ -90,6 +91,7 @@ class Workbench(BaseApp):
         self._colourless = [NoColor()]  # Textual would only turn the colours grey.
         self._when_supervising = on_ready
         self._left_at: float | None = self.presence.left_before()  # until that has been told of
+        self._opened_at = time.time()
         self._next_frame: Timer | None = None
         self._next_second: Timer | None = None
 
@@ -173,14 +175,14 @@ class Workbench(BaseApp):
     def on_activity_pane_loaded(self) -> None:
         since, self._left_at = self._left_at, None
         if since is not None:
-            self.welcome_back(since)
+            self.welcome_back(since, self._opened_at)  # What began later, the person has seen.
             for tab in [it["targetId"] for it in self.state.agents if it["targetId"]][-MOST_READ:]:
                 self.texts.refresh(tab)
 
-    def welcome_back(self, since: float) -> None:
+    def welcome_back(self, since: float, until: float) -> None:
         if (earlier := self.state.absence) and earlier.is_open:
             since = min(since, earlier.since)
-        entries = self.state.journal.since(since)
+        entries = self.state.journal.between(since, until)
         if any(it["url"] or it["sends"] or it["approvals"] for it in entries):
             self.state.absence = Absence(since, entries)
             self.redraw()

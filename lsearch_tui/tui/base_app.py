@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -41,7 +42,7 @@ class BaseApp(App[None]):
         if isinstance(event, events.AppBlur):
             self.presence.leave()
         elif isinstance(event, _SIGNS_OF_LIFE) and (since := self.presence.notice()):
-            self.welcome_back(since)
+            self.welcome_back(since, time.time())
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.keys.put(event)
         elif self.screen_stack or not isinstance(event, events.Key):  # One can outlast the screens.
@@ -55,7 +56,7 @@ class BaseApp(App[None]):
         """A tab's text has changed."""
         raise NotImplementedError
 
-    def welcome_back(self, since: float) -> None:
+    def welcome_back(self, since: float, until: float) -> None:
         raise NotImplementedError
 
     async def call(

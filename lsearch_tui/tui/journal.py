@@ -101,7 +101,7 @@ class JournalCopy:
     def sending_by(self, session: str) -> list[Entry]:
         return [it for _, it in sorted(self.sending.items()) if it["session"] == session]
 
-    def since(self, seconds: float) -> list[Entry]:
+    def between(self, since: float, until: float) -> list[Entry]:
         """What agents have done."""
-        start = stamp(seconds)
-        return [it for it in self.entries.values() if it["time"] >= start and is_agents(it)]
+        start, end = stamp(since), stamp(until)
+        return [it for it in self.entries.values() if start <= it["time"] <= end and is_agents(it)]
