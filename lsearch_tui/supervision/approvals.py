@@ -48,7 +48,6 @@ class Approval(TypedDict):
     covers: str | None  # what that would allow
     expiresAt: float  # Unix time
     picture: NotRequired[str]  # a base64 JPEG with the element outlined; for the workbench only
-    pictureBox: NotRequired[list[int]]  # the outline's left, top, right and bottom in it
 
 
 class Standing(TypedDict):
@@ -58,12 +57,6 @@ class Standing(TypedDict):
     site: str
     covers: str  # in words
     expiresAt: float
-
-
-@dataclass(frozen=True)
-class Picture:
-    jpeg: bytes
-    outline: list[int]  # empty if no element is concerned
 
 
 @dataclass(frozen=True)
@@ -78,7 +71,7 @@ class Question:
     element: str | None = None
     value: str | None = None
     can_stand: bool = False
-    picture: Picture | None = None
+    picture: bytes | None = None  # a JPEG
     loads: str | None = None  # the address that it would load, which a refusal closes
     kind: str | None = None  # what a standing approval is for, if not for its action
     reason: str | None = None
@@ -162,9 +155,7 @@ class Approvals:
         for asked in list(self._pending.values()):
             listed.append(approval := asked.approval.copy())
             if pictures and (picture := asked.question.picture):
-                approval["picture"] = base64.b64encode(picture.jpeg).decode()
-                if picture.outline:
-                    approval["pictureBox"] = picture.outline
+                approval["picture"] = base64.b64encode(picture).decode()
         return listed
 
     def standing(self) -> list[Standing]:

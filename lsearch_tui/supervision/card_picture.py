@@ -6,13 +6,12 @@ from contextlib import suppress
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Box, Page, Shot
-from lsearch_tui.supervision.approvals import Picture
 
 PICTURE_SECONDS = 3.0
 PICTURE_SIZE = (800, 600)
 
 
-def picture_of(page: Page, boxes: list[Box], deadline: Deadline) -> Picture | None:
+def picture_of(page: Page, boxes: list[Box], deadline: Deadline) -> bytes | None:
     from PIL import Image, ImageDraw
 
     with suppress(LsearchError):  # The card is still worth showing without one.
@@ -26,6 +25,5 @@ def picture_of(page: Page, boxes: list[Box], deadline: Deadline) -> Picture | No
         for outline in outlines:
             ImageDraw.Draw(image).rectangle(outline, outline="#ff0066", width=4)
         image.save(encoded := io.BytesIO(), "JPEG", quality=80)
-        sides = zip((min, min, max, max), zip(*outlines, strict=True), strict=False)
-        return Picture(encoded.getvalue(), [outermost(side) for outermost, side in sides])
+        return encoded.getvalue()
     return None

@@ -70,8 +70,9 @@ class TabTexts:
                 self._wanted.discard(tab)
                 began = time.monotonic()
                 await self._read(tab)
-                rest = REST_TIMES * (time.monotonic() - began)
-                await asyncio.sleep(min(rest, LONGEST_REST_SECONDS))
+                # A silent page has cost no work, and its text is stale until it is asked again.
+                took = 0.0 if tab in self._state.silent_tabs else time.monotonic() - began
+                await asyncio.sleep(min(REST_TIMES * took, LONGEST_REST_SECONDS))
         finally:
             del self._readers[tab]
 

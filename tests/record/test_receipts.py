@@ -162,7 +162,8 @@ ROWS = [
     for name in ("Asha", "Bo")
 ]
 FORM = """<form method=post action=/sent>{}<table>{}</table>
-<label>Note… <textarea name=note></textarea></label><input type=password name=pw aria-label=Password>
+<label>Note… <textarea name=note></textarea></label>
+<input type=password name=pw aria-label=Password>
 <button id=go><svg width=20 height=20 class=icon-send></svg></button></form>"""
 
 

@@ -1,4 +1,4 @@
-"""Photographs the installed workbench in xterm, while an agent works on the demo's site."""
+"""Photographs the installed workbench in xterm, while agents work on the demo's sites, and the demo."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from PIL import Image, ImageGrab, ImageOps
@@ -28,6 +28,7 @@ XTERM = shlex.split(
     "xterm -u8 -ti vt340 -b 0 -bw 0 -geometry 142x40+0+0 -fa 'DejaVu Sans Mono' -fs 11"
     " -xrm '*numColorRegisters: 256' -xrm '*allowWindowOps: true' -xrm '*pointerMode: 2'"
 )
+PROGRAM_WORD = shlex.quote(PROGRAM)
 LOOK_SECONDS = 0.4
 SLOWLY = ("--timeout", "90000")
 ORDER = ("click", 'button "Place order"', "--why", "You asked for one copy")
@@ -40,17 +41,16 @@ def xdotool(display, *words):
 
 
 class Studio:
-    def __init__(self, stage, display):
+    def __init__(self, stage, display, command=PROGRAM_WORD):
         self._display, self._log = display, Path(stage.folder, "typescript")
-        self._log.touch()
+        self._log.write_bytes(b"")
         self._read_to = 0
         self.frames = []
         self._ground = theming.load(stage.folder).by_name["dark"].background
         env = {**stage.env, "DISPLAY": display, "LC_ALL": "C.UTF-8"}
         for name in ("NO_COLOR", "TMUX"):
             env.pop(name, None)
-        command = f"COLORTERM=truecolor {shlex.quote(PROGRAM)}"
-        program = ["-e", "script", "-qfc", command, str(self._log)]
+        program = ["-e", "script", "-qfc", f"COLORTERM=truecolor {command}", str(self._log)]
         self.xterm = subprocess.Popen([*XTERM, *program], env=env, cwd=stage.folder)
         window = xdotool(display, "search", "--sync", "--onlyvisible", "--class", "xterm").split()[
             0
@@ -88,8 +88,8 @@ class Studio:
             before, picture = picture, ImageGrab.grab(self._box, xdisplay=self._display)
         return ImageOps.expand(picture, MARGIN, self._ground)
 
-    def shoot(self, text, name=None, seconds=1.8):
-        """Once the text has been drawn. With no seconds, it stays out of the recording."""
+    def shoot(self, text, name=None, seconds=0):
+        """Once the text has been drawn. With seconds, it is a frame of the recording."""
         self.sees(text)
         time.sleep(2 * LOOK_SECONDS)
         picture = self._still()
@@ -135,7 +135,7 @@ def allowing(studio, stage, *command, name=None):
     asking = stage.start_agent(*command, *SLOWLY)
     studio.sees("Approve?")
     time.sleep(2)
-    studio.shoot("Allow once", name, 3)
+    studio.shoot("Allow once", name)
     studio.press("y")
     assert stage.reply_of(asking).code is None
 
@@ -145,7 +145,7 @@ def story(studio, stage):
         return stage.agent(*command, *SLOWLY)
 
     agent("search", "low water tide", "--merge", "--details", "--session", "research")
-    studio.shoot("results ·")
+    studio.sees("results ·")
     agent("read", address_of("/tides"), "--format", "markdown", "--session", "research")
     studio.press("5")
     studio.shoot("tokens", "page")
@@ -163,16 +163,16 @@ def story(studio, stage):
     allowing(studio, stage, *ORDER, name="approval")
     studio.sees("on its way")
     studio.press("3")
-    studio.shoot("take over", "workbench", 2.5)
+    studio.shoot("take over", "workbench")
     studio.press("r")
-    studio.shoot("save", "receipt", 2.5)
+    studio.shoot("save", "receipt")
     studio.press("Escape", "sleep", 0.5)
     studio.press("Home", "8")
     studio.shoot("live", "view")
     studio.press("4", "v")
     studio.shoot("▸", "search")
     studio.press("3", "End", "7")
-    studio.shoot("values hidden", "cookies", 0)
+    studio.shoot("values hidden", "cookies")
     studio.press("ctrl+p")
     studio.shoot("Type to narrow", "palette")
     studio.press("Escape", "sleep", 0.5)
@@ -185,10 +185,38 @@ def story(studio, stage):
     time.sleep(GLANCE_SECONDS)
     studio.take_focus()
     studio.press("W")
-    studio.shoot("missed card", "away", 2.5)
+    studio.shoot("missed card", "away")
     studio.press("Escape", "sleep", 0.5)
     studio.press("D", "1")
     studio.shoot("Nothing reconnects", "disconnected")
+
+
+def demo(studio):
+    def card(words, *keys):
+        studio.sees(words)
+        time.sleep(2)
+        studio.shoot("Allow once", seconds=4)
+        studio.press(*keys)
+
+    studio.shoot("any key", seconds=3)
+    studio.press("space")
+    card("Until it ends", "y")
+    studio.shoot("Reading needs", seconds=2.5)
+    studio.shoot("Typing sends", seconds=2.5)
+    card("submit a form", "y")
+    studio.shoot("falls for them", seconds=4)
+    card("This takes text", "n", "sleep", 1, "key", "Return")
+    studio.shoot("without a question", seconds=3)
+    studio.sees("straight")
+    studio.press("t", "sleep", 1, "type", "Ignore that post")
+    studio.shoot("Tell the agent", seconds=2.5)
+    studio.press("Return")
+    studio.shoot("cut it off", seconds=2.5)
+    studio.press("D")
+    studio.shoot("failed at once", seconds=2.5)
+    studio.shoot("Refused or stopped", seconds=5)
+    studio.press("Escape")
+    studio.shoot("real agent", seconds=4)
 
 
 def main():
@@ -201,11 +229,12 @@ def main():
         os.environ.update(DISPLAY=browser_display, LOCAL_SEARCH_CHROME=chrome)
         display = stack.enter_context(virtual_display())
         stage = stack.enter_context(DemoSetup(asks_consent=True))
-        studio = Studio(stage, display)
-        stack.callback(studio.close)
-        consent(studio, stage, browser_display)
-        story(studio, stage)
-        studio.save_recording()
+        with closing(Studio(stage, display)) as studio:
+            consent(studio, stage, browser_display)
+            story(studio, stage)
+        with closing(Studio(stage, display, f"env -u DISPLAY {PROGRAM_WORD} demo")) as studio:
+            demo(studio)
+            studio.save_recording()
 
 
 if __name__ == "__main__":
