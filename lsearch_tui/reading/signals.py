@@ -9,6 +9,7 @@ from lsearch_tui.reading.landmarks import Landmarks, keywords
 from lsearch_tui.reading.model import Source
 from lsearch_tui.reading.names import Names, names_of
 from lsearch_tui.reading.parts import Part
+from lsearch_tui.reading.second_opinion import extracted_shares
 from lsearch_tui.reading.tree import HEADINGS, INLINE
 
 Signals = dict[str, float]
@@ -185,6 +186,7 @@ def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
     copies = Counter(run.text for run in runs)
     spread = Counter(word for run in runs if body.holds(run) for word in set(run.words))
     recurring = {word for word, count in spread.items() if count > 1}
+    extracted = extracted_shares(page)
     found: dict[Part, Run] = {}
     seen: set[str] = set()
     heading = away = None
@@ -203,6 +205,7 @@ def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
             **wrapping,
             **likeness[run],
             **_wording(run),
+            "extracted": extracted[number],
             "on topic": len(page.topic & words) / (len(page.topic) or 1),
             "in the summary": len(summary & words) / (len(summary) or 1),
             "like the body": len(recurring & words) / len(words),
@@ -225,6 +228,7 @@ def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
         for side, index in (("before", number - 1), ("after", number + 1)):
             if 0 <= index < len(runs):
                 other = runs[index]
+                signals[f"extracted {side}"] = extracted[index]
                 signals[f"length {side}"] = len(other.words)
                 signals[f"links {side}"] = other.link_words / len(other.words)
                 signals[f"tag {side}"] = _TAG_RANKS.get(other.tag, 0)

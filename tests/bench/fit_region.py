@@ -26,11 +26,11 @@ from lsearch_tui.reading.model import ReadOptions
 from lsearch_tui.reading.page_kind import page_signals
 from lsearch_tui.reading.parts import parts_of, words_of
 from lsearch_tui.reading.render import join, render
+from lsearch_tui.reading.second_opinion import coverage
 from lsearch_tui.reading.signals import runs_of
 from tests.bench.read_fitting import FOLDS, KIND_WEIGHTS, Example, fit
 from tests.bench.read_support import browser, corpus, driven, load_script
 
-SHINGLE = 4
 RUNS_A_PAGE = 150  # about as many are drawn, the more important the likelier
 SITES = PublicSuffixList()
 
@@ -48,22 +48,6 @@ def capture(scorer, roots):
                         tab.main.call("reading.capture", deadline=deadline)
                     )
     return sources
-
-
-def coverage(runs, text):
-    """The share of each run's words that `text` has, in the same order or as a line."""
-    words = words_of(text)
-    shingles = set(zip(*(words[n:] for n in range(SHINGLE)), strict=False))
-    lines = {tuple(words_of(line)) for line in text.split("\n")}
-    page = [word for run in runs for word in run.words]
-    covered = [False] * len(page)
-    for start, shingle in enumerate(zip(*(page[n:] for n in range(SHINGLE)), strict=False)):
-        if shingle in shingles:
-            covered[start : start + SHINGLE] = [True] * SHINGLE
-    return [
-        1.0 if tuple(run.words) in lines else fmean(covered[run.start : run.start + len(run.words)])
-        for run in runs
-    ]
 
 
 def labels_of(runs, content):

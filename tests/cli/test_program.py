@@ -69,7 +69,7 @@ def test_a_warm_command_imports_next_to_nothing(lsearch):
 
 
 def test_a_cold_command_imports_no_heavy_library(fresh):
-    heavy = {"textual", "mcp", "keyring", "lxml", "PIL", "pypdf"}
+    heavy = {"textual", "trafilatura", "mcp", "keyring", "lxml", "PIL", "pypdf"}
     assert imported(fresh, PROGRAM, "policy", "show") & heavy == set()
 
 

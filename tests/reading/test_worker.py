@@ -62,7 +62,7 @@ from lsearch_tui.reading import model, worker
 
 actions()
 worker.run("links", model.Source("about:blank"), deadline=Deadline(120))
-print(sorted({"lxml", "pypdfium2"} & sys.modules.keys()), flush=True)
+print(sorted({"lxml", "trafilatura", "pypdfium2"} & sys.modules.keys()), flush=True)
 sys.stdin.read()
 """
 
