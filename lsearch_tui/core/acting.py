@@ -20,6 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Consequences)
 _ANSWER_SECONDS = 0.4  # for a quick answer to what the input asked; a slower one is `busy`
 _SEEING_SECONDS = 5.0
+_MOST_SECRETS = 10  # so that no page crowds the agent's own out of the vault
 
 
 class Acted(looking.WithLook, Generic[T]):
@@ -64,7 +65,7 @@ class Act:
     def _prepare_record(self) -> None:
         """The page may send what it filled in itself, or have a worker send out of sight."""
         call, observer = self._call, self._observer
-        for secret in observer.secrets:
+        for secret in observer.secrets[-_MOST_SECRETS:]:
             call.hub.vault.keep_off_record(secret)
         is_watched = call.admission.mode != "allow"
         if self.page.has_free_worker() or (observer.has_service_worker and not is_watched):

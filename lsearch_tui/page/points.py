@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -77,6 +77,7 @@ class PointTarget(ElementTarget):
         self, checks: Sequence[Step], deadline: Deadline
     ) -> tuple[HeldElement, Answers | None]:
         label = "{:g},{:g}".format(*self.points[0])
+        outer = None
         if self.text is None:
             (frame, point), label = self._in_picture(deadline), f"{label} of the screenshot"
         else:
@@ -90,6 +91,8 @@ class PointTarget(ElementTarget):
         frame.reveal(deadline, listeners=False)
         match = steps.run(frame, self._hold, ("points.hold", point, label), deadline=deadline)
         self._found_in, found = frame, self._held(frame, label, match.last())
+        if outer and outer.frame is frame:  # The points mean something only within it.
+            found = replace(found, row=outer.row, said=outer.said)
         self.on_found(found)
         return found, None
 

@@ -214,7 +214,7 @@ class Approvals:
             "expiresAt": time.time() + seconds,
         }
         # What it quotes is private text, such as a code from an email, which no file may keep.
-        unquoted = question.reason and re.sub("“.*”", "“…”", question.reason)
+        unquoted = question.reason and re.sub(": “.*”( and more)?", "", question.reason)
         summary, element, concern = (
             it and one_line(self._vault.for_journal(hide_credentials(it)), 500)
             for it in (question.summary, question.element, unquoted)

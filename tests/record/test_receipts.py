@@ -174,7 +174,7 @@ def test_a_job_is_done_again_on_a_changed_page_through_the_gate(agent, site):
     agent("check", refs[1])
     agent("fill", '"Note"', 'It\'s\n"two" \\ lines')
     agent.fails("click", "#none", "--timeout", 50)
-    agent("click", refs[-1])
+    agent("click", refs[-1], "--at", "5,5")
     steps = agent("receipt", "--format", "batch")["text"]
     site.page(
         FORM.format(

@@ -1,4 +1,4 @@
-"""Photographs the installed workbench in xterm, while agents work on the demo's sites, and the demo."""
+"""Photographs the installed workbench in xterm while agents work, and records the demo."""
 
 import os
 import shlex
