@@ -10,7 +10,7 @@ from lsearch_tui.browser.page import Page
 
 PASSWORD = (
     "The site asks for a password through the browser's own prompt, which no command can fill. "
-    "Ask the person to sign in there, with `handoff` or, for a headless browser, `lsearch login`."
+    "Ask the person to sign in there, with `handoff` or, for a headless browser, `login`."
 )
 # From js/permission-tap.js, or from Chrome about a page that asks with no input.
 _ASKED = re.compile(

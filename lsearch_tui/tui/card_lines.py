@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_VALUE_CHARS, MAX_VALUE_LINES = 20_000, 500
 _FACT_WIDTH, _WIDEST_LABEL, _MOST_LINES = 9, 20, 20
+_ROOMY_LINES = 17
 
 
 def _task(approval: Approval) -> list[Line]:
@@ -89,13 +90,16 @@ def _site_line(approval: Approval, width: int) -> Line:
 def brief(approval: Approval, asks: Line, width: int, height: int) -> list[Line]:
     lines = [crop(it, width) for it in _task(approval)]
     lines.append(crop([*asks, Span(" "), Span(approval["summary"], BOLD)], width))
-    lines += _own_words(approval, width, 2 if height > 14 else 1)
+    is_roomy = height >= _ROOMY_LINES
+    lines += _own_words(approval, width, 1 + is_roomy)
     told = _seen(approval) | {"Value": approval["value"] or "", "Page": ""}
     for label, text in told.items():
         if label == "Site":
             lines.append(_site_line(approval, width))
         elif text:
-            most = 2 if label in ("Why", "Element") else 1
+            # The agent's own words take a line from the element's, never from the fields.
+            is_long = label == "Why" or (label == "Element" and (is_roomy or not approval["why"]))
+            most = 2 if is_long else 1
             lines += _within(_label(label), text, width, most)
     if approval["fields"]:
         room = max(4, min(height, _MOST_LINES) - len(lines) - 1)

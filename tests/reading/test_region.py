@@ -81,8 +81,9 @@ def test_main_is_preferred_to_what_lies_around_it():
 
 
 def test_much_text_left_out_is_pointed_out():
-    found = page(f"<main>{prose(9)}</main><aside>{PROSE * 3}</aside>")
-    assert found["notes"] == ["360 words around the content are only in a `full` read."]
+    offer = "Our members enjoy discounts on fuel, ropes and charts at many harbours, all year. "
+    found = page(f"<main>{prose(9)}</main><aside>{offer * 20}</aside>")
+    assert found["notes"] == ["280 words around the content are only in a `full` read."]
 
 
 def test_an_empty_page():
