@@ -67,6 +67,7 @@ class SendLog:
     def __init__(self, database: Database, events: Events, vault: Vault, tasks: Tasks) -> None:
         self._database, self._events, self._vault, self._tasks = database, events, vault, tasks
         self._lock = threading.Lock()
+        self._saving = threading.Lock()  # or two threads could each give one write an entry
         self._tabs: Bounded[str, _Tab] = Bounded(200)
         self._unsaved: dict[SendLine, None] = {}
         self._writer = ThreadPoolExecutor(1, "journal")
@@ -204,16 +205,21 @@ class SendLog:
 
     def save(self, line: SendLine) -> None:
         """Not on a driver's thread."""
-        if not (entry := line.entry):
+        if line.entry and line.has_own_entry:
+            with self._saving:
+                self._save_own(line, line.entry)
+        elif line.entry:
+            line.entry.save()
+
+    def _save_own(self, line: SendLine, entry: OpenEntry) -> None:
+        if not (send := line.told()):
             return
-        if not line.has_own_entry:
+        if not (entry.entry["id"] or entry.ended_at):
+            with suppress(LsearchError):
+                entry.begin(Deadline(_ROW_SECONDS))
+        if line.error or send["fate"] in ("sent", "failed"):
+            entry.entry["message"] = send["note"]
+            is_sent = send["fate"] == "sent"
+            entry.end(line.error.code if line.error else "ok" if is_sent else "send_failed")
+        else:
             entry.save()
-        elif send := line.told():
-            if not (entry.entry["id"] or entry.ended_at):
-                with suppress(LsearchError):
-                    entry.begin(Deadline(_ROW_SECONDS))
-            if send["fate"] == "waiting":
-                entry.save()
-            else:
-                entry.entry["message"] = send["note"]
-                entry.end(line.error.code if line.error else "ok")

@@ -3,13 +3,18 @@
 import json
 import re
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
+from lsearch_tui.browser.request_hook import PausedRequest
+from lsearch_tui.core.hub import Hub
 from lsearch_tui.storage.database import Database
 from lsearch_tui.supervision.approvals import undecided
+from lsearch_tui.supervision.held import Terms
 from lsearch_tui.supervision.open_entry import new_entry
+from lsearch_tui.supervision.send_rules import Sending
 from tests.support.site import Reply, redirect
 from tests.support.supervisor import Answering
 from tests.support.waiting import until
@@ -260,3 +265,24 @@ def test_a_journal_of_format_1_opens_whole(fresh):
     receipt = fresh("receipt")["text"]
     assert "The person refused: no" in receipt and "Köp" in receipt
     assert "Nothing was sent" not in receipt and "not all sends could be seen" in receipt
+
+
+def test_two_threads_that_save_one_write_make_one_entry(tmp_path, monkeypatch):
+    hub, request = Hub(tmp_path), PausedRequest("https://a.example/x", "DELETE", "fetch", False, {})
+    line = hub.sends.held(Sending(request, None, [], []), Terms("default", "cli", "ask", 1))
+    line.decision, add_entry = undecided(1, "delete something"), hub.database.add_entry
+    other = threading.Thread(target=hub.sends.save, args=(line,))
+
+    def add_while_the_other_saves(*arguments):
+        monkeypatch.undo()
+        other.start()
+        other.join(0.2)  # It ends in this time only if nothing holds it back.
+        return add_entry(*arguments)
+
+    monkeypatch.setattr(hub.database, "add_entry", add_while_the_other_saves)
+    hub.sends.save(line)
+    other.join()
+    line.decision["answer"] = "refused"  # Its error follows a moment later.
+    hub.sends.save(line)
+    assert [it["outcome"] for it in hub.database.entries(9)] == ["running"]
+    hub.database.close()
