@@ -53,10 +53,12 @@ make_environment() {
     python=$(find_python)
     "$python" -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
     "$python" -m venv --clear "$venv"
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check uv >&2
   fi
+  # The locked uv, since its options change between releases.
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+    --constraint "$root/requirements.lock" uv >&2
   # uv writes a console script that starts faster than an old pip's.
-  "$venv/bin/uv" pip install --quiet --native-tls --compile-bytecode --python "$venv/bin/python" \
+  "$venv/bin/uv" pip install --quiet --system-certs --compile-bytecode --python "$venv/bin/python" \
     --requirement "$root/requirements.lock" --editable "$root" >&2
   echo "$wanted" >"$venv/made-from"
 }

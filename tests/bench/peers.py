@@ -22,7 +22,7 @@ def install_lsearch():
         [uv, "venv", "-q", "--allow-existing", "--python", sys.executable, home], check=True
     )
     pinned = ["--constraint", ROOT / "requirements.lock", "--reinstall-package", "lsearch-tui"]
-    install = [uv, "pip", "install", "-q", "--native-tls", "--compile-bytecode", "--python", home]
+    install = [uv, "pip", "install", "-q", "--system-certs", "--compile-bytecode", "--python", home]
     subprocess.run([*install, *pinned, ROOT], check=True)
     return home / "bin"
 

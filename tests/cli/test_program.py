@@ -75,9 +75,8 @@ def test_a_cold_command_imports_no_heavy_library(fresh):
 
 def test_the_wheel_carries_every_theme_style_and_script(tmp_path):
     uv = Path(sys.executable).with_name("uv")
-    if not uv.exists():
-        pytest.skip("uv is not in this environment")
-    subprocess.run([uv, "build", "-q", "--native-tls", "--wheel", "-o", tmp_path, ROOT], check=True)
+    build = [uv, "build", "-q", "--system-certs", "--wheel", "-o", tmp_path, ROOT]
+    subprocess.run(build, check=True)
     packed = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
     files = (p for p in (ROOT / "lsearch_tui").rglob("*") if p.is_file() and p.suffix != ".pyc")
     assert {str(path.relative_to(ROOT)) for path in files} <= packed
