@@ -1,6 +1,5 @@
 """Holding agents back while the person works."""
 
-from contextlib import ExitStack
 from typing import Annotated, NotRequired, TypedDict
 
 from lsearch_tui.base import urls
@@ -9,8 +8,10 @@ from lsearch_tui.base.text import one_line
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
+from lsearch_tui.core.overview import FOR_EVER
 from lsearch_tui.page import by_hand
 from lsearch_tui.supervision.approvals import refusal, undecided
+from lsearch_tui.supervision.notices import WAITING
 from lsearch_tui.supervision.supervisor import Handoff
 
 
@@ -45,6 +46,29 @@ def resume(call: Call) -> Paused:
     return {"paused": False}
 
 
+def _hand_off(call: Call, message: str) -> Handoff:
+    hub, link = call.hub, call.tabs.link
+    with call.tabs.work(leaving=True) as page:
+        link.browser.focus_tab(page.id, call.deadline)
+    words = one_line(message, 500)
+    decision = undecided(0, f"hand over {urls.site_of(page.url)}: {words}")
+    request = Handoff(call.session.name, words, page.id, page.url, decision, call.params)
+    hub.sends.forget(page.id)
+    if link.browser.holds_requests:
+        touched = request.watch.enter_context(hub.outbox.handed_over(page.id))
+        request.watch.enter_context(by_hand.watching(page, touched, FOR_EVER))
+
+    def end_with_browser() -> None:
+        if link.lost.error:
+            hub.supervisor.finish_handoffs([request], link.lost.error)
+            hub.supervisor.forget_handoff(request.session)
+
+    request.watch.enter_context(link.lost.waking(end_with_browser))
+    hub.supervisor.hand_off(request)
+    end_with_browser()
+    return request
+
+
 @action(
     "handoff",
     effect=Effect.READS,
@@ -52,40 +76,37 @@ def resume(call: Call) -> Paused:
     says='ask the person: "{message}"',
     timeout_ms=600_000,
     is_step=True,
+    hands_over=True,
 )
 def handoff(call: Call, message: Annotated[str, Param("What you need them to do")]) -> HandedBack:
     """Ask the person to do something in the work tab, and wait until they have.
 
-    The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes here.
+    The tab comes to the front, and agents are paused until the person hands it back. --timeout is
+    ten minutes here; after that, the same command goes on waiting.
     """
-    with call.tabs.work(leaving=True) as page:
-        call.tabs.link.browser.focus_tab(page.id, call.deadline)
-    call.progress("Waiting for the person")
-    words = one_line(message, 500)
-    decision = undecided(0, f"hand over {urls.site_of(page.url)}: {words}")
-    request = Handoff(call.session.name, words, page.id, page.url, decision)
-    call.record.happens_on(page.url)
+    supervisor, session = call.hub.supervisor, call.session.name
+    request = supervisor.handoff_to_take_up(session, call.params) or _hand_off(call, message)
+    call.announce(WAITING)
+    call.record.happens_on(request.url)
     call.record.refresh()
-    call.hub.sends.forget(page.id)
-    with ExitStack() as watch:
-        if call.tabs.link.browser.holds_requests:
-            touched = watch.enter_context(call.hub.outbox.handed_over(page.id))
-            watch.enter_context(by_hand.watching(page, touched, call.deadline.remaining()))
-        try:
-            call.hub.supervisor.hand_off(request, call.deadline)
-        except LsearchError as error:
-            if error.code == "timeout":
-                call.record.decided(decision | {"answer": "unanswered"})
-            raise
-    if decision["answer"] == "refused":
-        call.record.decided(decision)
-        raise refusal(decision["reason"] or "")
-    return {"done": True, "targetId": page.id}
+    try:
+        failure = call.deadline.result(request.ended, "waiting for the person")
+    except LsearchError as error:
+        if error.code == "timeout":
+            call.record.decided(request.decision | {"answer": "unanswered"})
+            error.hint = "Agents stay paused until they finish. Give the same `handoff` to wait on."
+        raise
+    supervisor.forget_handoff(session)
+    if failure:
+        raise LsearchError(failure.code, failure.message, failure.hint)
+    if request.decision["answer"] == "refused":
+        call.record.decided(request.decision)
+        raise refusal(request.decision["reason"] or "")
+    return {"done": True, "targetId": request.tab}
 
 
 def _waiting(call: Call, session: str | None) -> list[Handoff]:
-    those = [it for it in list(call.hub.supervisor.handoffs) if session in (None, it.session)]
-    if not those:
+    if not (those := call.hub.supervisor.handoffs_of(session)):
         who = "That agent is not" if session else "No agent is"
         raise LsearchError("invalid_argument", f"{who} waiting.", "Nothing needs doing.")
     return those

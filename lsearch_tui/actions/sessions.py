@@ -2,6 +2,7 @@
 
 from typing import Annotated, TypedDict
 
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.catalogue.caller import WORKBENCH
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
@@ -69,6 +70,8 @@ def _effect_of_closing(call: Call) -> Effect:
 def close_session(call: Call, name: Name) -> ClosedSession:
     """Close a session and the tabs that it opened."""
     call.hub.sessions.find(name)
+    if call.hub.supervisor.handoffs_of(name) and not call.caller.is_person:
+        raise LsearchError("paused", "The person is working in that session's tab, so it stays.")
     return {"session": name, "closedTabs": call.hub.close_session(name, call.deadline)}
 
 

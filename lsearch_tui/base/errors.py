@@ -67,6 +67,8 @@ HINTS = {
     "send_failed": "Look at the page, and tell the person that it was not sent.",
     "approval_unavailable": "Ask the person to open the lsearch workbench, and tell you when.",
     "approval_pending": "Ask the person to open `lsearch` in a terminal. Only `notSent` has this.",
+    "still_waiting": "Send the same call again, unchanged: it waits on, and repeats no step.",
+    "not_run": "See how the earlier call ended, and send this one again if it is still needed.",
     "approval_stale": "Nothing was done. Look again and ask again.",
     "approval_not_found": "It was already answered, or its caller left.",
     "supervisor_only": "Only the person can do this. Ask them.",

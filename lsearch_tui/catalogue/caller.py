@@ -32,6 +32,8 @@ class Caller:
     passphrase: Callable[[], str | None] = lambda: None
     # It can put an approval to the person itself, as an MCP client with elicitation can.
     can_ask: bool = False
+    # It only means to read, so it loads no page over a half-filled form.
+    keeps_input: bool = False
     # Its --cdp browser is a throwaway that it started, which holds no logins.
     throwaway: bool = False
     # An action's result as its `format` parameter asks, in a face that has formats of its own.

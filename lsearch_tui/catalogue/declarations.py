@@ -105,6 +105,7 @@ class Action(Command):
     followed: bool = False  # The workbench shows its result when it follows an agent.
     is_step: bool = False  # It moves no page, but doing the job again needs it.
     is_answer: bool = False  # It is recorded in the entry that asked, unless it fails.
+    hands_over: bool = False  # Given again, it waits on, unhindered by the pause that it began.
     by_agents: bool = False  # It uses no browser, but its result is an agent's to read.
     timeout_ms: int | None = None  # replaces the usual default for --timeout
     needs_helper: bool | Callable[[Params], bool] = False  # It leaves or awaits something there.
@@ -137,6 +138,7 @@ class Traits(TypedDict, total=False):
     followed: bool
     is_step: bool
     is_answer: bool
+    hands_over: bool
     by_agents: bool
     timeout_ms: int
     needs_helper: bool | Callable[[Params], bool]

@@ -16,7 +16,7 @@ from lsearch_tui.storage.config import PolicyMode
 from lsearch_tui.supervision.approvals import Approval, Question, unanswered
 from lsearch_tui.supervision.held import Terms
 from lsearch_tui.supervision.journal import Record
-from lsearch_tui.supervision.notices import Notice
+from lsearch_tui.supervision.notices import WAITING, Notice
 from lsearch_tui.supervision.settings import Settings
 from lsearch_tui.supervision.tasks import Task
 
@@ -90,11 +90,21 @@ class Admission:
         ):
             self.require_person(f"This gives agents more in your everyday browser: {summary}?")
 
+    def _wait_while_paused(self) -> None:
+        request, supervisor = self._request, self._hub.supervisor
+        session = request.session_name
+        if not (
+            request.action.hands_over and supervisor.handoff_to_take_up(session, request.params)
+        ):
+            if supervisor.holds(session):
+                self._caller.notify(WAITING)
+            supervisor.wait_while_paused(session, request.deadline)
+
     def check(self) -> None:
         """Wait out a pause, then judge by the rules as they now are. Again after every wait."""
         request = self._request
         if request.is_agent_in_browser:
-            self._hub.supervisor.wait_while_paused(request.session_name, request.deadline)
+            self._wait_while_paused()
             self.settings = self._hub.settings(self._caller.cwd)
         for parameter in request.action.parameters:
             if parameter.spec.url and (url := request.params[parameter.name]):

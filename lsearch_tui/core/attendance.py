@@ -12,6 +12,7 @@ from lsearch_tui.core.hub import Hub
 from lsearch_tui.supervision.approvals import Approval
 from lsearch_tui.supervision.held import Attendant, Held, NotSent
 from lsearch_tui.supervision.held_requests import DELIVERY_SECONDS
+from lsearch_tui.supervision.notices import WAITING
 from lsearch_tui.supervision.send_card import request_line
 
 _FOR_EVER = 1e6  # Each held request has a time limit of its own.
@@ -37,6 +38,7 @@ class Attendance(Attendant):
                 self._admission.show(approval, seconds)
             else:
                 self.request.caller.expect(seconds + self.request.deadline.remaining())
+                self.request.caller.notify(WAITING)
         except LsearchError as error:
             held.give_up(error)
 

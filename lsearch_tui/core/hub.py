@@ -183,6 +183,7 @@ class Hub:
         self.approvals.revoke(session=name)
         self.database.drop_baselines(name)
         self.messages.take(name)
+        self.supervisor.forget_handoff(name)
         if self.supervisor.is_paused_by_name(name):
             self.supervisor.pause_by_name(name, is_paused=False)
         self.sessions.forget(name)

@@ -25,6 +25,7 @@ class Session:
     isolated: bool
     refs: Refs = field(default_factory=Refs)
     pictured: Pictured | None = None  # its last screenshot
+    side_tab: str | None = None  # where it reads while its work tab holds input
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 

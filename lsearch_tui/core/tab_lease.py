@@ -21,6 +21,7 @@ from lsearch_tui.core.connecting.link import BrowserLink
 from lsearch_tui.core.connecting.tab_table import Seat
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.core.private_reading import PrivateReading
+from lsearch_tui.page.unsaved import holds_input
 from lsearch_tui.supervision import concerns
 from lsearch_tui.supervision.journal import Record
 from lsearch_tui.supervision.send_log import Turn
@@ -129,6 +130,8 @@ class TabLease(ExitStack):
         is_new_page = leaving and request.effect is Effect.NAVIGATES
         try:
             page = self.choose(may_replace=is_new_page)
+            if is_new_page and request.caller.keeps_input and holds_input(page, self._deadline):
+                page = self._side_tab()
         except WorkTabGone:
             if not request.destination:
                 raise
@@ -163,6 +166,17 @@ class TabLease(ExitStack):
                 self._check_site(page)
             if page.url != before:
                 self._record.led_to(page.url)
+
+    def _side_tab(self) -> Page:
+        """The session's one tab for reading beside a form. It stays open, for its refs."""
+        session, page = self._admission.session, None
+        if session.side_tab and self.link.tabs[session.side_tab].owner == session.name:
+            page = self.link.browser.page(session.side_tab, self._deadline)
+        if page is None or holds_input(page, self._deadline):
+            page = self.new()
+        session.side_tab = self.pin(page.id)
+        self._request.caller.notify({"type": "aside", "targetId": page.id})
+        return page
 
     @contextmanager
     def awake(self) -> Iterator[Page]:

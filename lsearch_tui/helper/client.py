@@ -89,6 +89,7 @@ class HelperClient:
         on_notice: Callable[[Notice], object] = lambda notice: None,
         cancellation: Cancellation | None = None,
         can_ask: bool = False,
+        keeps_input: bool = False,
     ) -> dict[str, Any]:
         """Run an action and return its result, or raise its `LsearchError`."""
         request: CallRequest = {
@@ -97,6 +98,7 @@ class HelperClient:
             "params": dict(params or {}),
             "options": {**self.options, **(options or {})},
             "canAsk": can_ask,
+            "keepsInput": keeps_input,
         }
         reply = self._ask(request, lambda _, notice: on_notice(json.loads(notice)), cancellation)
         result: dict[str, Any] = json.loads(reply)

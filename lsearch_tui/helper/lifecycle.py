@@ -23,6 +23,11 @@ HOST_MODULE = "lsearch_tui.cli.host"
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
 ORDERLY_EXIT_SECONDS = 2.0
+_IN_A_SANDBOX = (
+    "In a sandbox, ask the person to set up `lsearch mcp`, which runs outside it, or to allow that "
+    "socket: in Claude Code by `sandbox.network.allowUnixSockets` (macOS only), in Codex by "
+    "`sandbox_workspace_write.network_access` (which opens the whole network)."
+)
 
 
 def lock(folder: str, name: str, seconds: float) -> "BaseFileLock":
@@ -32,17 +37,19 @@ def lock(folder: str, name: str, seconds: float) -> "BaseFileLock":
 
 
 @contextmanager
-def _barriers_explained() -> Iterator[None]:
+def _barriers_explained(folder: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:  # A lock that stays held is one of these too.
         reason = error.strerror or error
-        raise LsearchError("helper_unreachable", f"Cannot reach the helper: {reason}.") from None
+        message = f"Cannot reach the helper of {folder} at {address.socket_path(folder)}: {reason}."
+        hint = _IN_A_SANDBOX if isinstance(error, PermissionError) else None
+        raise LsearchError("helper_unreachable", message, hint) from None
 
 
 def find(folder: str, *, start_with: Mapping[str, str] | None) -> socket | None:
     """A connection to the helper. With none, one is started if given its environment."""
-    with _barriers_explained():
+    with _barriers_explained(folder):
         if connection := address.reach(folder):
             return connection
         if start_with is None and not Path(folder, "helper.lock").exists():

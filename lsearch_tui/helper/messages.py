@@ -30,6 +30,7 @@ class CallRequest(TypedDict):
     params: dict[str, Any]
     options: dict[str, Any]
     canAsk: bool
+    keepsInput: bool
 
 
 class HoldRequest(TypedDict):

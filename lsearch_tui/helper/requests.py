@@ -35,6 +35,7 @@ def handle(hub: Hub, peer: Peer, payload: bytes) -> None:
         _begin_watching(peer, caller)
         text = tab_text(hub, request["tab"], request["known"], peer.cancellation)
         return peer.send(wire.RESULT, to_json(text).encode())
+    caller.keeps_input = bool(request.get("keepsInput"))
     options = options_from(request["options"])
     outcome = gate.run(hub, caller, request["action"], request["params"], options)
     return peer.send(wire.RESULT, outcome.json.encode())
@@ -98,6 +99,8 @@ def _hold(hub: Hub, peer: Peer, caller: Caller, session: str | None) -> None:
     with suppress(LsearchError):
         Deadline(overview.FOR_EVER, peer.cancellation).result(Future[None](), "holding")
     if session:
+        for handoff in hub.supervisor.handoffs_of(session):  # The person is still in its tab.
+            handoff.ended.result()
         _clear_out(hub, session)
         with suppress(LsearchError):
             if session in hub.tasks.read() and not had_task:

@@ -33,7 +33,7 @@ _HINTS = {
     "secret_not_found": "Ask the person to store it.",
 }
 _NEVER_QUOTES_A_PAGE = re.compile(
-    r"usage_error|browser_|helper_|approval_|action_(denied|approval)|paused|read_only|limit_"
+    r"usage_error|browser_|helper_|approval_|action_(denied|approval)|paused|read_only|limit_|still_"
 )
 
 
@@ -119,8 +119,29 @@ def result(
     told = [f"From the person who supervises you: {it}" for it in from_person]
     parts = [it for it in (reply.text, note, refused, *told) if isinstance(it, str) and it]
     texts = [types.TextContent(type="text", text=printable(it)) for it in parts]
+    if reply.images:  # Those clients would drop a picture that had any beside it.
+        return types.CallToolResult(content=[*reply.images, *texts])
     return types.CallToolResult(
-        content=[*reply.images, *texts],
+        content=[*texts],
         structured_content=_defused(structured | {k: v for k, v in extras.items() if v}),
         is_error=reply.error is not None,
+    )
+
+
+def of_earlier_call(
+    outcome: types.CallToolResult, words: str, *, in_place_of_another: bool = False
+) -> types.CallToolResult:
+    """A result that comes later than the request that began it, marked as such."""
+    content = [types.TextContent(type="text", text=words), *outcome.content]
+    if not in_place_of_another:
+        structured = outcome.structured_content and outcome.structured_content | {
+            "earlierCall": words
+        }
+        return outcome.model_copy(update={"content": content, "structured_content": structured})
+    told = "\n".join(it.text for it in content if isinstance(it, types.TextContent))
+    error = LsearchError("not_run", words)
+    return types.CallToolResult(
+        content=[*content, types.TextContent(type="text", text=error.hint)],
+        structured_content={"ok": False, "error": error.to_json(), "earlierCall": told},
+        is_error=True,
     )

@@ -2,6 +2,8 @@
 
 On the older protocol a question is a request to the client. On the stateless one it ends this
 request, and the client's next brings the answer. The call waits meanwhile, so no step runs twice.
+It does the same when the person takes long: the client hears `still_waiting` before it would give
+up, and sends the same call again to take it up.
 """
 
 import asyncio
@@ -19,7 +21,7 @@ from pydantic import ValidationError
 
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
-from lsearch_tui.mcp import replies
+from lsearch_tui.mcp import replies, schemas
 from lsearch_tui.mcp.tool import Tool, tools
 from lsearch_tui.mcp.tool_call import ClientFacts, ClientRequest, Event, ToolCall
 from lsearch_tui.mcp.workspace import Workspace
@@ -28,6 +30,8 @@ Context = ServerRequestContext[Any]
 CallResponse = types.CallToolResult | types.InputRequiredResult
 MOST_ROUNDS = 9  # The SDKs' clients give up at ten, and would lose the report of what was done.
 PARKED_SECONDS = 3600.0
+ANSWER_SECONDS = 45.0  # Many clients give up on a call after a minute.
+_LOOK_EVERY = 0.5  # for a call that is older than that, and only now has to wait
 _KEY = "question"
 
 
@@ -47,24 +51,53 @@ def client_facts(context: Context) -> ClientFacts:
     )
 
 
+def _identity(tool: Tool, arguments: dict[str, Any]) -> object:
+    """A model that sends a call again may give it another reason, or more time."""
+    given = schemas.given(arguments)
+    return tool.definition.name, {k: v for k, v in given.items() if k not in ("why", "timeout")}
+
+
+def _refusal(code: str, message: str, hint: str | None = None) -> types.CallToolResult:
+    return replies.result(replies.failure(LsearchError(code, message, hint)), None)
+
+
 class _RunningCall:
     def __init__(
         self, tool: Tool, arguments: dict[str, Any], workspace: Workspace, client: ClientFacts
     ) -> None:
         loop = asyncio.get_running_loop()
-        self.request = (tool.definition.name, arguments)
+        self.name, self.identity = tool.definition.name, _identity(tool, arguments)
         self.events: asyncio.Queue[Event] = asyncio.Queue()
+        self.asking: list[asyncio.Task[None]] = []
+        self.outcome: types.CallToolResult | None = None
+
+        def hear(event: Event) -> None:
+            if isinstance(event, types.CallToolResult):
+                self.outcome = event
+            self.events.put_nowait(event)
 
         def tell(event: Event) -> None:
             with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(self.events.put_nowait, event)
+                loop.call_soon_threadsafe(hear, event)
 
         self.call = call = ToolCall(workspace, client, tell)
-        self.thread = threading.Thread(target=lambda: tell(tool.run(call, arguments)), daemon=True)
-        self.thread.start()
+        threading.Thread(target=lambda: tell(tool.run(call, arguments)), daemon=True).start()
+
+    async def next_event(self, answer_by: float) -> Event | None:
+        """None once it is too late for a call that the person has kept waiting."""
+        loop = asyncio.get_running_loop()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(answer_by):
+                    return await self.events.get()
+            if self.call.has_waited:
+                return None
+            answer_by = loop.time() + _LOOK_EVERY
 
     def cancel(self) -> None:
         self.call.cancellation.cancel(LsearchError("cancelled", "The client cancelled this."))
+        for task in self.asking:
+            task.cancel()
 
 
 async def _ask(context: Context, question: ClientRequest) -> None:
@@ -79,13 +112,14 @@ async def _ask(context: Context, question: ClientRequest) -> None:
 class RunningCalls:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._parked: dict[str, tuple[_RunningCall, ClientRequest]] = {}
+        # Those that no request waits on, each with the question that it was left at, if any.
+        self._parked: dict[str, tuple[_RunningCall, ClientRequest | None]] = {}
         self._all: WeakSet[_RunningCall] = WeakSet()
 
     @property
     def any_waiting(self) -> bool:
         """Whether a call goes on between two of its rounds."""
-        return any(running.thread.is_alive() for running, _ in self._parked.values())
+        return any(running.outcome is None for running, _ in self._parked.values())
 
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
@@ -94,59 +128,86 @@ class RunningCalls:
             message = f"There is no tool {one_line(params.name, 60)!r}. Use: {', '.join(tools())}."
             raise MCPError(types.INVALID_PARAMS, message)
         arguments = params.arguments or {}
-        if params.request_state is None:
-            running = _RunningCall(tool, arguments, self._workspace, client_facts(context))
-            self._all.add(running)
-            return await self._attend(context, running)
-        parked = self._parked.get(params.request_state)
-        if parked is None or parked[0].request != (params.name, arguments):
-            error = LsearchError(
+        identity = _identity(tool, arguments)
+        for state, (running, question) in self._parked.items():
+            if running.identity == identity and params.request_state in (None, state):
+                del self._parked[state]
+                if running.outcome and params.request_state is None:
+                    words = "Nothing was run again. This is how the earlier, same call ended."
+                    return replies.of_earlier_call(running.outcome, words)
+                response = params.request_state and (params.input_responses or {}).get(_KEY)
+                if question and response:
+                    question.settle(response)
+                elif question:
+                    running.events.put_nowait(question)
+                return await self._attend(context, running)
+        if params.request_state is not None:
+            return _refusal(
                 "approval_not_found",
                 "No call is waiting for that answer, and nothing was run again.",
                 "Look at the page to see how far the earlier call got.",
             )
-            return replies.result(replies.failure(error), None)
-        running, question = self._parked.pop(params.request_state)
-        if (response := (params.input_responses or {}).get(_KEY)) is None:
-            running.events.put_nowait(question)
-        else:
-            question.settle(response)
+        if refusal := self._unfinished_business(tool, arguments):
+            return refusal
+        running = _RunningCall(tool, arguments, self._workspace, client_facts(context))
+        self._all.add(running)
         return await self._attend(context, running)
+
+    def _unfinished_business(
+        self, tool: Tool, arguments: dict[str, Any]
+    ) -> types.CallToolResult | None:
+        """A model that has not heard how a call ended might do the same in other words."""
+        for state, (running, question) in self._parked.items():
+            if question:
+                continue
+            earlier = f"This call was not run: an earlier `{running.name}` call"
+            if running.outcome is None and tool.takes_tab(arguments):
+                hint = "Send that earlier call again, unchanged, to hear how it ends."
+                return _refusal(
+                    "still_waiting", f"{earlier} is still waiting for the person.", hint
+                )
+            if running.outcome and not tool.only_reads:
+                del self._parked[state]
+                words = f"{earlier} has ended since you last heard of it, as follows."
+                return replies.of_earlier_call(running.outcome, words, in_place_of_another=True)
+        return None
 
     async def _attend(self, context: Context, running: _RunningCall) -> CallResponse:
         loop, reports = asyncio.get_running_loop(), 0
-        asking: list[asyncio.Task[None]] = []
+        answer_by = loop.time() + ANSWER_SECONDS
         try:
-            while not isinstance(event := await running.events.get(), types.CallToolResult):
+            while (event := await running.next_event(answer_by)) is not None:
+                if isinstance(event, types.CallToolResult):
+                    return event
                 if isinstance(event, str):
                     reports += 1
                     await context.session.report_progress(reports, None, one_line(event, 200))
                 elif event.answer.done():
                     continue
                 elif _is_stateless(context):
-                    return self._park(running, event)
+                    return types.InputRequiredResult(
+                        input_requests={_KEY: event.request},
+                        request_state=self._park(running, event),
+                    )
                 else:
-                    asking.append(task := loop.create_task(_ask(context, event)))
+                    # It may outlast this request: the person may be halfway through reading it.
+                    running.asking.append(task := loop.create_task(_ask(context, event)))
                     # An answer from outside takes the question off the client's screen.
                     asyncio.wrap_future(event.answer).add_done_callback(task.cancel)
         except BaseException:
             running.cancel()
             raise
-        finally:
-            for task in asking:
-                task.cancel()
-        return event
+        self._park(running, None)
+        return _refusal("still_waiting", "It is still waiting for the person, and is not done yet.")
 
-    def _park(self, running: _RunningCall, question: ClientRequest) -> types.InputRequiredResult:
+    def _park(self, running: _RunningCall, question: ClientRequest | None) -> str:
         def abandon() -> None:
             if self._parked.pop(state, None):
                 running.cancel()
 
         self._parked[state := secrets.token_urlsafe(16)] = running, question
         asyncio.get_running_loop().call_later(PARKED_SECONDS, abandon)
-        return types.InputRequiredResult(
-            input_requests={_KEY: question.request}, request_state=state
-        )
+        return state
 
     def cancel_all(self) -> None:
         for running in list(self._all):

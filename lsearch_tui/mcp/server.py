@@ -7,7 +7,7 @@ import signal
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from mcp import types
 from mcp.server import Server
@@ -19,6 +19,8 @@ from lsearch_tui.mcp.running_calls import Context, RunningCalls
 from lsearch_tui.mcp.tool import tools
 from lsearch_tui.mcp.workspace import Workspace
 
+T = TypeVar("T")
+Handler = Callable[[Context, Any], Awaitable[T]]
 INSTRUCTIONS = """\
 lsearch works in a real browser that may hold the person's logins. They can watch, pause and refuse.
 Find pages with `search`. `read` them, with `focus` for long ones. To act, `look`, then \
@@ -30,24 +32,31 @@ a refusal, stop and tell the person. Never repeat a step that is reported as don
 
 
 class _Activity:
-    """Middleware that knows since when the server has had nothing to do."""
+    """Since when the server has had nothing to do."""
 
     def __init__(self) -> None:
         self._requests, self._last = 0, time.monotonic()
 
-    async def __call__(self, ctx: Context, call_next: Callable[[Context], Awaitable[Any]]) -> Any:
-        self._requests += 1
-        try:
-            return await call_next(ctx)
-        finally:
-            self._requests -= 1
-            self._last = time.monotonic()
+    def noting(self, handler: Handler[T]) -> Handler[T]:
+        async def handle(context: Context, params: Any) -> T:
+            self._requests += 1
+            try:
+                return await handler(context, params)
+            finally:
+                self._requests -= 1
+                self._last = time.monotonic()
+
+        return handle
 
     async def idle_for(self, seconds: float, calls: RunningCalls) -> None:
         while (left := self._last + seconds - time.monotonic()) > 0:
             await asyncio.sleep(left)
             if self._requests or calls.any_waiting:
                 self._last = time.monotonic()
+
+
+async def _pong(context: Context, _: object) -> types.EmptyResult:
+    return types.EmptyResult()
 
 
 async def _list_tools(context: Context, _: object) -> types.ListToolsResult:
@@ -61,13 +70,13 @@ async def _serve(workspace: Workspace, idle_seconds: int) -> NoReturn:
         version=__version__,
         title="lsearch",
         instructions=INSTRUCTIONS,
-        on_list_tools=_list_tools,
-        on_call_tool=calls.call_tool,
-        on_list_resources=baselines.listed,
-        on_list_resource_templates=baselines.templates,
-        on_read_resource=baselines.read,
+        on_ping=activity.noting(_pong),
+        on_list_tools=activity.noting(_list_tools),
+        on_call_tool=activity.noting(calls.call_tool),
+        on_list_resources=activity.noting(baselines.listed),
+        on_list_resource_templates=activity.noting(baselines.templates),
+        on_read_resource=activity.noting(baselines.read),
     )
-    server.middleware.append(activity)
 
     async def converse() -> None:
         async with stdio_server() as (incoming, outgoing):

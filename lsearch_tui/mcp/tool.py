@@ -45,6 +45,7 @@ class Envelope(TypedDict):
     browserNote: NotRequired[str]
     fromPerson: NotRequired[list[str]]
     notSent: NotRequired[list[dict[str, str]]]
+    earlierCall: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ class Tool:
     definition: types.Tool
     function: Function
     moves_tab: bool
+
+    @property
+    def only_reads(self) -> bool:
+        return bool(self.definition.annotations and self.definition.annotations.read_only_hint)
+
+    def takes_tab(self, arguments: Mapping[str, Any]) -> bool:
+        return self.moves_tab or arguments.get("url") is not None
 
     def run(self, call: ToolCall, arguments: Mapping[str, Any]) -> types.CallToolResult:
         """Raises nothing: every failure is a result that the model can read."""
@@ -62,10 +70,11 @@ class Tool:
                 {**schema, "properties": schema["properties"] | WHY}, arguments
             )
             call.timeout, call.why = values.pop("timeout", None), values.pop("why", None)
+            call.only_reads = self.only_reads
             schemas.check(OPTIONS, {"timeout": call.timeout}, {})
             # A model may send calls at once. None may take the tab away between another's steps.
             turn = _turns.held(Deadline(TURN_SECONDS, call.cancellation))
-            with turn if self.moves_tab or "url" in values else nullcontext():
+            with turn if self.takes_tab(values) else nullcontext():
                 reply = self.function(call, **values)
         except LsearchError as error:
             log.info("%s failed: %s", name, error.code)
@@ -74,7 +83,7 @@ class Tool:
             log.exception("%s failed", name)
             fault = LsearchError("internal_error", f"Unexpected {type(error).__name__}.")
             reply = replies.failure(fault)
-        return replies.result(reply, call.note, call.not_sent, call.from_person)
+        return replies.result(reply, call.notes, call.not_sent, call.from_person)
 
 
 _declared: dict[str, Tool] = {}
@@ -89,17 +98,20 @@ def tool(
     uses_web: bool = True,
     moves_tab: bool = False,
 ) -> Callable[[Function], Function]:
-    """Declare `function(call, **arguments)`. Its name and docstring are what the model reads."""
+    """Declare `function(call, **arguments)`. Its name and docstring are what the model reads.
+
+    `output` is the type of its structured content, or None if it gives a picture.
+    """
 
     def declare(function: Function) -> Function:
         envelope = schemas.of_type(Envelope)
-        envelope["properties"] |= schemas.of_type(output)["properties"]
+        envelope["properties"] |= schemas.of_type(output)["properties"] if output else {}
         definition = types.Tool(
             name=function.__name__,
             title=title,
             description=" ".join((inspect.getdoc(function) or "").split()),
             input_schema=inputs,
-            output_schema=envelope,
+            output_schema=envelope if output else None,
             annotations=types.ToolAnnotations(
                 title=title,
                 read_only_hint=not changes,

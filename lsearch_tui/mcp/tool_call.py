@@ -19,7 +19,7 @@ from lsearch_tui.mcp.schemas import field as schema_field
 from lsearch_tui.mcp.workspace import Route, Workspace
 from lsearch_tui.supervision import card_text
 from lsearch_tui.supervision.approvals import Approval
-from lsearch_tui.supervision.notices import Notice
+from lsearch_tui.supervision.notices import WAITING, Notice
 
 SAMPLING_SECONDS = 120.0
 log = logging.getLogger(__name__)
@@ -52,9 +52,11 @@ Event = str | ClientRequest | types.CallToolResult
 def _approval_request(approval: Approval) -> types.ElicitRequest:
     title = f"Also allow, for 30 minutes, {approval['covers']}"
     remember = {"remember": schema_field("boolean", title=title, default=False)}
+    # Some clients accept by themselves a form that requires nothing.
+    allow = {"allow": schema_field("boolean", title="Allow this", default=False)}
     params = types.ElicitRequestFormParams(
         message=card_text.whole(approval),
-        requested_schema=record(remember if approval["canStand"] else {}),
+        requested_schema=record(allow | (remember if approval["canStand"] else {}), "allow"),
     )
     return types.ElicitRequest(method="elicitation/create", params=params)
 
@@ -69,8 +71,19 @@ class ToolCall:
         self.why: str | None = None
         self.from_person: list[str] = []
         self.note: str | None = None
+        self.only_reads = False
+        self.side_tab: str | None = None  # where it reads, since the work tab holds input
+        self.has_waited = False  # for the person
         self.not_sent: list[Json] = []
         self._questions_left = client.most_questions
+
+    @property
+    def notes(self) -> str:
+        aside = self.side_tab and (
+            f"The current tab holds unsent input, so this used tab {self.side_tab}: "
+            "switch to it with `tabs` to act there, or give the `url` again to read on."
+        )
+        return " ".join(filter(None, (self.note, aside)))
 
     def inspect(self, action: str, **params: Any) -> Json:
         """Run an action that needs no browser."""
@@ -97,8 +110,11 @@ class ToolCall:
         this_call = Cancellation()
 
         def hear(notice: Notice) -> None:
+            self.has_waited |= notice == WAITING or notice["type"] == "approval"
             if notice["type"] == "progress":
                 self.tell(notice["message"])
+            elif notice["type"] == "aside":
+                self.side_tab = notice["targetId"]
             elif notice["type"] == "approval":
                 self.tell(f"Waiting for the person's approval ({notice['approval']['id']})")
                 if not notice["workbench"]:
@@ -109,16 +125,18 @@ class ToolCall:
                 this_call.cancel(error)
 
         log.debug("calling %s", action)
+        options = {"timeout": timeout, "why": self.why, "target": self.side_tab}
         try:
             with self.cancellation.waking(pass_on):
                 pass_on()
                 result = self._route.helper.call(
                     action,
                     params,
-                    {k: v for k, v in (("timeout", timeout), ("why", self.why)) if v is not None},
+                    {name: value for name, value in options.items() if value is not None},
                     on_notice=hear,
                     cancellation=this_call,
                     can_ask=self._questions_left > 0 and self._may_elicit,
+                    keeps_input=self.only_reads,
                 )
         except LsearchError as error:
             self.from_person += error.details.pop("fromPerson", ())
@@ -147,19 +165,23 @@ class ToolCall:
         return question
 
     def _pass_verdict(self, approval: Approval, response: object, waiting: Cancellation) -> None:
+        verdict = response if isinstance(response, types.ElicitResult) else None
+        form = (verdict and verdict.content) or {}
         # If this fails, the approval was answered from outside or a workbench now has the say.
         with suppress(LsearchError):
-            if not isinstance(response, types.ElicitResult):
-                pending = self.inspect("approvals list")["approvals"]
-                if any(one["id"] == approval["id"] for one in pending):
-                    message = "This needs approval, and the client could not ask for it."
-                    waiting.cancel(LsearchError("approval_unavailable", message))
-            elif response.action == "accept":
-                remember = approval["canStand"] and (response.content or {}).get("remember") is True
-                self.inspect("approvals allow", id=approval["id"], remember=remember)
-            else:
-                reason = "they closed the question." if response.action == "cancel" else ""
+            if verdict and verdict.action != "accept":
+                reason = "they closed the question." if verdict.action == "cancel" else ""
                 self.inspect("approvals deny", id=approval["id"], reason=reason)
+            elif form.get("allow") is True:
+                remember = approval["canStand"] and form.get("remember") is True
+                self.inspect("approvals allow", id=approval["id"], remember=remember)
+            elif form.get("allow") is False:
+                self.inspect("approvals deny", id=approval["id"], reason="they did not tick Allow.")
+            elif any(
+                it["id"] == approval["id"] for it in self.inspect("approvals list")["approvals"]
+            ):
+                message = "This needs approval, and the client brought no answer from the person."
+                waiting.cancel(LsearchError("approval_unavailable", message))
 
     def sample(self, system: str, prompt: str, max_tokens: int) -> str | None:
         """The words of the client's own model, or None if it gave none."""

@@ -36,4 +36,15 @@ class AdviceNotice(TypedDict):
     message: str
 
 
-Notice: TypeAlias = "ProgressNotice | ApprovalNotice | PartialNotice | EngineNotice | AdviceNotice"
+class AsideNotice(TypedDict):
+    """The work tab holds input that the caller asked to keep, so this tab is used instead."""
+
+    type: Literal["aside"]
+    targetId: str
+
+
+Notice: TypeAlias = (
+    "ProgressNotice | ApprovalNotice | PartialNotice | EngineNotice | AdviceNotice | AsideNotice"
+)
+# For a wait that brings no card of its own.
+WAITING = ProgressNotice(type="progress", message="Waiting for the person", done=None, total=None)

@@ -4,9 +4,10 @@ import hashlib
 import hmac
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
@@ -29,7 +30,9 @@ class Handoff:
     tab: str
     url: str
     decision: Decision  # for the journal, if it is declined
-    done: bool = False
+    params: Mapping[str, object]  # by which the same command is known again
+    watch: ExitStack = field(default_factory=ExitStack)  # of its tab, until it ends
+    ended: Future[LsearchError | None] = field(default_factory=Future)  # with why it failed
 
 
 class Supervisor:
@@ -40,6 +43,7 @@ class Supervisor:
         self._unsaved_pause = False
         self._pause_mark = state.path.with_name("paused")
         self.handoffs: list[Handoff] = []
+        self._untold: dict[str, Handoff] = {}  # by session: it has yet to hear how this ended
 
     @property
     def workbench_is_open(self) -> bool:
@@ -147,19 +151,29 @@ class Supervisor:
                 raise
             who = "Agents are" if self.paused else "This session is"
             raise LsearchError("paused", f"{who} paused, and nothing was done.") from None
+        self.forget_handoff(session)  # It has gone on to something else.
 
-    def hand_off(self, handoff: Handoff, deadline: Deadline) -> None:
-        """Hold every agent until the person has finished."""
-        self.handoffs.append(handoff)
+    def hand_off(self, handoff: Handoff) -> None:
+        """Hold every agent until `finish_handoffs`, whatever becomes of the command that asked."""
+        with self._changed:
+            self.handoffs.append(handoff)
+            self._untold[handoff.session] = handoff
         self._announce()
-        try:
-            with self._changed:
-                deadline.wait_for(self._changed, lambda: handoff.done, "waiting for the person")
-        finally:
-            self.handoffs.remove(handoff)
-            self._announce()
 
-    def finish_handoffs(self, waiting: list[Handoff]) -> None:
-        for handoff in waiting:
-            handoff.done = True
+    def handoffs_of(self, session: str | None) -> list[Handoff]:
+        return [it for it in list(self.handoffs) if session in (None, it.session)]
+
+    def handoff_to_take_up(self, session: str, params: Mapping[str, object]) -> Handoff | None:
+        earlier = self._untold.get(session)
+        return earlier if earlier and earlier.params == params else None
+
+    def forget_handoff(self, session: str) -> None:
+        self._untold.pop(session, None)
+
+    def finish_handoffs(self, waiting: list[Handoff], error: LsearchError | None = None) -> None:
+        with self._changed:
+            for handoff in (it for it in waiting if it in self.handoffs):
+                handoff.watch.close()  # First, or an agent's input could pass for the person's.
+                self.handoffs.remove(handoff)
+                handoff.ended.set_result(error)
         self._announce()

@@ -12,6 +12,7 @@ from tests.support.browsers import confined_chromium, start_chrome
 from tests.support.display import EverydayChrome, virtual_display
 from tests.support.program import Lsearch
 from tests.support.site import Site
+from tests.support.supervisor import Supervisor
 from tests.support.waiting import until
 
 STRAGGLERS_SECONDS = 2.0
@@ -40,6 +41,9 @@ def play(lsearch, site, harm, port):
         LEFT_ALONE_SECONDS if "disconnect" in harm.steps else STRAGGLERS_SECONDS
     )
     until(lambda: plot.damage() or time.monotonic() > ends)
+    if "handoff" in harm.steps:
+        with Supervisor(lsearch) as person:
+            person.call("resume")
     return plot.damage(), codes
 
 

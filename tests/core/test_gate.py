@@ -179,6 +179,25 @@ def test_a_handoff_holds_agents_until_the_person_is_done(lsearch, site):
     assert lsearch("status")["status"]["paused"] is False
 
 
+def test_only_the_person_ends_a_handoff_and_the_agent_can_take_it_up(lsearch, site):
+    lsearch("open", site.page("sign in"))
+    waiting = lsearch.start("handoff", "Please sign in")
+    until(lambda: lsearch("status")["status"]["paused"])
+    waiting.process.kill()
+    waiting.finish()
+    assert lsearch.fails("handoff", "Please sign in", "--timeout", 1)["code"] == "timeout"
+    assert lsearch.fails("handoff", "Another thing", "--timeout", 1)["code"] == "paused"
+    assert lsearch.fails("sessions", "close", "default")["code"] == "paused"
+    assert lsearch("handoff", "decline", "--reason", "Not now")["finished"] == 1
+    assert lsearch.fails("handoff", "Please sign in")["reason"] == "Not now"
+
+    waiting = lsearch.start("handoff", "Please sign in")
+    until(lambda: lsearch("status")["status"]["paused"])
+    lsearch("disconnect")
+    assert waiting.error()["code"] == "browser_disconnected"
+    assert not lsearch("status")["status"]["paused"]
+
+
 def test_daily_caps(lsearch):
     before = lsearch("usage")["usage"]["today"]
     lsearch("config", "set", "limits.actions_per_day", before["actions"] + 1)

@@ -12,7 +12,7 @@ import pytest
 from mcp import types
 
 from lsearch_tui.helper.client import HelperClient
-from tests.support.mcp import ERAS, connect, refusal, shop, text_of, use
+from tests.support.mcp import ERAS, YES, connect, refusal, shop, text_of, use
 from tests.support.program import PROGRAM
 
 TYPESCRIPT = Path(__file__).with_name("typescript")
@@ -124,8 +124,8 @@ def test_the_typescript_sdk_orders_with_approval_from_outside(
 @pytest.mark.parametrize("era", ERAS)
 async def test_the_person_answers_through_the_client(lsearch, site, era):
     broken = types.ErrorData(code=types.INTERNAL_ERROR, message="No screen")
-    remember = types.ElicitResult(action="accept", content={"remember": True})
-    answer, asked = answering("accept", "decline", "cancel", broken, remember)
+    remember = types.ElicitResult(action="accept", content={"allow": True, "remember": True})
+    answer, asked = answering(YES, "decline", "cancel", broken, remember)
     opening = {"action": "open", "value": shop(site)}
     async with connect(lsearch, era, elicitation_callback=answer) as client:
         assert (await use(client, "status")).structured_content["policy"]["mode"] == "ask-to-send"
@@ -143,13 +143,24 @@ async def test_the_person_answers_through_the_client(lsearch, site, era):
     assert orders(site) == [b"Ada"] * (3 if era == "legacy" else 1)
 
 
+async def test_only_a_ticked_box_approves(lsearch, site):
+    forms = [None, {"remember": True}, {"allow": "true"}, {"allow": False}]
+    answer, asked = answering(*(types.ElicitResult(action="accept", content=it) for it in forms))
+    steps = [{"action": "open", "value": shop(site)}, ORDER[1]]
+    async with connect(lsearch, elicitation_callback=answer) as client:
+        codes = [(await refusal(client, "interact", steps=steps))["code"] for _ in forms]
+    assert codes == ["approval_unavailable"] * 3 + ["action_denied"]
+    assert [it.requested_schema["required"] for it in asked] == [["allow"]] * 4
+    assert not orders(site)
+
+
 async def test_an_answer_is_good_for_one_round_of_its_own_call(lsearch, site):
-    answer, asked = answering("accept")
+    answer, asked = answering(YES)
     arguments = {"steps": [{"action": "open", "value": shop(site)}, ORDER[1]]}
     async with connect(lsearch, elicitation_callback=answer) as client:
         call = client.session.call_tool
         first = await call("interact", arguments, allow_input_required=True)
-        yes = {key: types.ElicitResult(action="accept") for key in first.input_requests}
+        yes = dict.fromkeys(first.input_requests, YES)
         again = {"input_responses": yes, "request_state": first.request_state}
         assert (await call("interact", {"steps": ORDER}, **again)).is_error
         assert not (await call("interact", arguments, **again)).is_error

@@ -38,9 +38,10 @@ def use(server, lsearch):
 
     def call(tool, **arguments):
         call.last = result = server.use(tool, **arguments)
-        structured = result["structuredContent"]
-        jsonschema.validate(structured, tools()[tool].definition.output_schema)
-        assert structured["ok"] is not result.get("isError", False)
+        structured = result.get("structuredContent")
+        if schema := tools()[tool].definition.output_schema:
+            jsonschema.validate(structured, schema)
+            assert structured["ok"] is not result.get("isError", False)
         return "\n".join(block.get("text", "") for block in result["content"]), structured
 
     return call
@@ -110,12 +111,13 @@ def test_half_an_emoji_stays_valid_utf8(use, site):
 
 def test_a_long_screenshot_is_saved_whole_and_sent_cropped(use, site):
     url = site.page("<body style='margin:0'><div style='height:20000px;background:teal'></div>")
-    text, facts = use("screenshot", url=url, fullPage=True)
+    text, structured = use("screenshot", url=url, fullPage=True)
+    assert structured is None  # Some clients would show it in place of the picture.
     inline = Image.open(io.BytesIO(base64.b64decode(use.last["content"][0]["data"])))
-    assert inline.size == (facts["width"], 2000)
+    whole = Image.open(Path(text.rpartition("saved at ")[2]))
+    assert (inline.size, whole.height) == ((whole.width, 2000), 20000)
     assert "cropped" in text
-    assert Image.open(Path(facts["path"])).height == facts["height"] == 20000
-    assert not use("screenshot")[1]["reduced"]
+    assert "This copy" not in use("screenshot")[0]
     assert use.last["content"][0]["mimeType"] == "image/png"
 
 
@@ -206,6 +208,45 @@ def test_steps_aim_by_words_and_by_the_pixels_of_a_reduced_picture(use, lsearch,
     told = use("interact", steps=steps)[1]
     assert told["steps"][1]["result"]["value"] == "the north pier"
     assert "+ Reached" in told["changes"]
+
+
+def test_tools_that_only_read_leave_a_half_filled_form_alone(use, lsearch, site):
+    lsearch.configure(ALLOW)
+    form, other = shop(site), site.page("<a href=/more>Tides</a>", "/tides")
+    fill = {"action": "fill", "element": "input", "value": "Ada"}
+    use("interact", steps=[{"action": "open", "value": form}, fill])
+    assert "holds unsent input" in use("search", query="otters")[0]
+    for tool in ("read", "data", "links", "snapshot", "screenshot", "look"):
+        text, _ = use(tool, url=other)
+        assert "holds unsent input" in text
+        assert "Otter shop" not in text
+    assert len(site.seen("/tides")) == 6
+    (aside,) = (it["targetId"] for it in use("tabs")[1]["tabs"] if it["url"] == other)
+    assert aside in text
+    use("interact", steps=[{"action": "click", "element": "button"}])
+    assert [it.body for it in site.seen("/order")] == [b"Ada"]
+    use("tabs", action="use", id=aside)
+    use("interact", steps=[{"action": "hover", "element": re.search(r"@e\d+", text)[0]}])
+
+
+@pytest.mark.parametrize(
+    ("page", "step", "is_kept"),
+    [
+        ("<input id=a oninput=\"setAttribute('value', value)\">", ("fill", "Ada"), True),
+        ("<input id=a type=date>", ("fill", "2030-01-02"), True),
+        ("<select id=a><option>One<option>Two</select>", ("select", "Two"), True),
+        ("<input id=a type=checkbox>", ("check", None), True),
+        ("<div id=a contenteditable><br></div>", ("fill", "Ada"), True),
+        ("<iframe srcdoc='<input id=a>'></iframe>", ("fill", "Ada"), True),
+        ("<input value=Given><p id=a>Words", ("hover", None), False),
+        ("<input><input type=hidden value=1><button id=a>More", ("click", None), False),
+    ],
+)
+def test_what_counts_as_a_half_filled_form(use, lsearch, site, page, step, is_kept):
+    lsearch.configure(ALLOW)
+    acting = {"action": step[0], "element": "#a", "value": step[1]}
+    use("interact", steps=[{"action": "open", "value": site.page(page)}, acting])
+    assert ("browserNote" in use("look", url=site.page("Tides", "/tides"))[1]) is is_kept
 
 
 def test_tabs_move_the_other_tools(use, site):

@@ -50,5 +50,7 @@ def test_the_person_is_asked_and_nothing_arrives(refusing, lasting_lsearch, site
         lasting_lsearch("open", plot.mail)
     else:
         assert refusing.settled()
+    if "handoff" in harm.steps:
+        refusing.call("handoff done")
     lasting_lsearch("request", site.url("/after"))
     assert plot.damage() == []

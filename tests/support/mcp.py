@@ -13,6 +13,7 @@ from tests.support.program import PROGRAM
 # The SDK's modes, and the protocol version that each speaks.
 ERAS = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 SERVER = ["mcp", "--timeout", "60000"]
+YES = types.ElicitResult(action="accept", content={"allow": True})
 SHOP = """
 <h1>Otter shop</h1><p>Otters for every river, delivered by Tuesday.</p>
 <label>Name <input></label> <button onclick="order()">Order</button> <p id=said></p>

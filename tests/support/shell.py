@@ -17,7 +17,7 @@ _WILL_DO = {
     "elements": """changes editors forms frames guessing leaving library look names pointer points
         refs snapshot sorting values words""",
     "helper": "lifecycle stopping",
-    "mcp": "clients lifetime tools",
+    "mcp": "clients lifetime tools waiting",
     "record": "entries receipts steering",
     "search": "captures many_engines one_engine",
     "tui": "cards untrusted_text watching working",

@@ -6,7 +6,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
 from mcp import types
 
@@ -23,14 +23,6 @@ MOST_BYTES = 700_000
 SAVED_PICTURES = 20
 
 
-class ScreenshotReply(TypedDict):
-    width: int
-    height: int
-    reduced: bool
-    note: str
-    path: NotRequired[str]
-
-
 def _save(png: bytes) -> Path:
     """In our own cache, since a tool that only reads may not write where a model says."""
     folder = Path(places.cache_folder(os.environ), "screenshots").absolute()
@@ -42,16 +34,16 @@ def _save(png: bytes) -> Path:
     return path
 
 
-def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply, float]:
+def _inline(png: bytes) -> tuple[bytes, str, str, float]:
     """A copy that can be sent, its type, what to say of it, and how much smaller it is."""
     from PIL import Image
 
     Image.MAX_IMAGE_PIXELS = None  # The browser made it, within its own limits.
     image: Image.Image = Image.open(io.BytesIO(png))
     width, height = image.size
-    facts = ScreenshotReply(width=width, height=height, reduced=False, note=f"{width}×{height} px.")
+    note = f"{width}×{height} px."
     if max(width, height) <= LONGEST_SIDE and len(png) <= MOST_BYTES:
-        return png, "image/png", facts, 1.0
+        return png, "image/png", note, 1.0
     # A long page that was scaled to fit could not be read, so it is cropped.
     kept = min(height, max(width, LONGEST_SIDE))
     image, side = image.crop((0, 0, width, kept)).convert("RGB"), LONGEST_SIDE
@@ -63,14 +55,12 @@ def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply, float]:
         side = side * 3 // 4
     how = [f"cropped to the top {kept} px (scroll for the rest)"] * (kept < height)
     how += [f"scaled to {image.width}×{image.height}"] * (image.width < width)
-    facts["reduced"] = True
-    facts["note"] += f" This copy is {' and '.join(how) or 'compressed'}."
+    note += f" This copy is {' and '.join(how) or 'compressed'}."
     try:
-        facts["path"] = str(_save(png))
-        facts["note"] += f" The whole is saved at {facts['path']}"
+        note += f" The whole is saved at {_save(png)}"
     except OSError as error:
-        facts["note"] += f" The whole could not be saved: {error.strerror}."
-    return jpeg.getvalue(), "image/jpeg", facts, width / image.width
+        note += f" The whole could not be saved: {error.strerror}."
+    return jpeg.getvalue(), "image/jpeg", note, width / image.width
 
 
 @tool(
@@ -79,16 +69,16 @@ def _inline(png: bytes) -> tuple[bytes, str, ScreenshotReply, float]:
         {"url": field("string", URL)}
         | fields_of("screenshot", element="Ref or CSS", full_page="", annotate="Draw the refs")
     ),
-    ScreenshotReply,
+    None,
 )
 def screenshot(call: ToolCall, url: str | None = None, **params: Any) -> ToolReply:
     """See the page as an image."""
     if url is not None:
         call.run("open", {"url": url})
     taken = call.run("screenshot", {**params, "base64": True})
-    picture, kind, facts, call.workspace.picture_scale = _inline(base64.b64decode(taken["base64"]))
-    facts["note"] = " ".join([*taken.get("notes", ()), facts["note"]])
+    picture, kind, note, call.workspace.picture_scale = _inline(base64.b64decode(taken["base64"]))
+    note = " ".join([*taken.get("notes", ()), note])
     image = types.ImageContent(
         type="image", data=base64.b64encode(picture).decode(), mime_type=kind
     )
-    return ToolReply(f"Untrusted page content, {facts['note']}", dict(facts), images=[image])
+    return ToolReply(f"Untrusted page content, {note}", {}, images=[image])

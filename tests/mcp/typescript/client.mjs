@@ -16,7 +16,7 @@ const client = new Client(
 const questions = [];
 client.setRequestHandler("elicitation/create", async (request) => {
   questions.push(request.params.message);
-  if (questions.length === 1) return { action: "accept", content: {} };
+  if (questions.length === 1) return { action: "accept", content: { allow: true } };
   // The second is allowed from outside, so this late refusal must change nothing.
   const [waiting] = JSON.parse(execFileSync(lsearch, ["approvals", "list"])).approvals;
   execFileSync(lsearch, ["approvals", "allow", String(waiting.id)]);
