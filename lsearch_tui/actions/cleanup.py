@@ -100,7 +100,8 @@ def cleanup(
     folder = callers_path(call, profile) if profile else None
     choice = _managed_choice(call, port, folder)
     driver = driver_for(choice.browser)
-    folder = folder or choice.folder or str(managed.default_folder(call.hub.folder, driver))
+    folder = folder or choice.folder
+    folder = folder or str(managed.default_folder(call.hub.folder, choice, call.caller.env))
     running = managed.find(driver, folder, port or choice.port)
     private = driver.private_socket(folder)
     if running and port and running.port != port:  # Not the one meant, so its socket stays too.

@@ -130,34 +130,54 @@ def _adopt(call: Call, driver: Driver, endpoint: Endpoint, name: str, choice: Ch
     worker.warm()
 
 
+def _warning(call: Call) -> str | None:
+    return link.browser.warning if (link := call.hub.connection.chosen) else None
+
+
+def _note(result: Connected, words: str | None) -> None:
+    if words:
+        result["note"] = f"{result.get('note', '')} {words}".lstrip()
+
+
 def _connected(call: Call, driver: Driver, endpoint: Endpoint, choice: Choice) -> Connected:
-    return {
+    result: Connected = {
         "endpoint": endpoint_view(driver, endpoint.url, choice.mode),
         "connection": connection_view(choice),
         "config": str(call.hub.state.path),
     }
+    _note(result, _warning(call))
+    return result
 
 
 def _connect_existing(call: Call, name: str, choice: Choice) -> Connected:
     everyday.check_profile(call.hub, call.admission, name)
     driver = driver_for(choice.browser)
-    folders = [choice.folder] if choice.folder else []
-    folders = folders or driver.everyday_profiles(_brand(driver, choice.browser), call.caller.env)
-    failure = None
-    for folder in folders:
+    usual = driver.everyday_profiles(_brand(driver, choice.browser), call.caller.env)
+    failures: dict[str, LsearchError] = {}
+
+    def connect_to(endpoint: Endpoint, folder: str) -> Connected:
+        call.progress("Choose Allow in the browser's dialog")
+        _adopt(call, driver, endpoint, name, chosen := replace(choice, folder=folder))
+        result = _connected(call, driver, endpoint, chosen)
+        if call.hub.policy_for(name).mode == "allow":
+            _note(result, "The mode `allow` was chosen, so agents send from it without asking.")
+        return result
+
+    for folder in [choice.folder] if choice.folder else usual:
         try:
             endpoint = driver.locate_in_profile(folder, call.deadline)
         except LsearchError as error:
-            failure = failure or error
-            continue
-        call.progress("Choose Allow in the browser's dialog")
-        choice = replace(choice, folder=folder)
-        _adopt(call, driver, endpoint, name, choice)
-        result = _connected(call, driver, endpoint, choice)
-        if call.hub.policy_for(name).mode == "allow":
-            result["note"] = "The mode `allow` was chosen, so agents send from it without asking."
-        return result
-    raise failure or LsearchError(
+            failures[folder] = error
+        else:
+            return connect_to(endpoint, folder)
+    for folder, failure in failures.items():
+        # macOS hides a browser's folder from most programs. Its dialog still asks the person.
+        if failure.code == "io_error" and folder in usual and driver.usual_everyday:
+            try:
+                return connect_to(driver.usual_everyday, folder)
+            except LsearchError as error:
+                raise failure if error.code == "browser_connection_failed" else error from None
+    raise next(iter(failures.values()), None) or LsearchError(
         "browser_not_found",
         "No everyday profile of that browser was found.",
         "Name its user-data folder with --profile DIR.",
@@ -181,7 +201,7 @@ def _connect_endpoint(
         try:
             call.keyring.set(f"endpoint:{name}", [address, dict(headers)])
         except LsearchError as error:
-            result["note"] = f"{error.message} The token was not saved: give it again to reconnect."
+            _note(result, f"{error.message} The token was not saved: give it again to reconnect.")
     return result
 
 
@@ -200,7 +220,7 @@ def _saved_address(call: Call, name: str, choice: Choice) -> tuple[str, Mapping[
 
 def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> Launched:
     driver = driver_for(choice.browser)
-    folder = choice.folder or str(managed.default_folder(call.hub.folder, driver))
+    folder = choice.folder or str(managed.default_folder(call.hub.folder, choice, call.caller.env))
     everyday.check_folder(call.hub, call.admission, folder, is_chosen=persist)
     port = driver.default_port if choice.port is None else choice.port or claim_port(0)
     notes, pid = [], 0
@@ -236,6 +256,7 @@ def _launch(call: Call, name: str, choice: Choice, url: str, persist: bool) -> L
             if pid:  # It was started for nothing.
                 end_process_tree(pid)
             raise
+        notes += filter(None, [_warning(call)])
     result: Launched = {
         "alreadyRunning": bool(running),
         "pid": pid,

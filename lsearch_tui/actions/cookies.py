@@ -19,6 +19,11 @@ class Cookies(TypedDict):
     cookies: Jar
 
 
+class Deleted(TypedDict):
+    result: dict[str, bool]
+    deleted: int
+
+
 @action(
     "cookies list",
     effect=lambda call: Effect.REVEALS if call.params["show_values"] else Effect.READS,
@@ -73,8 +78,10 @@ def set_cookie(
     says="delete the cookie {name} for {url}",
     may_stand=True,
 )
-def delete_cookie(call: Call, name: Name, *, url: Url) -> Done[dict[str, bool]]:
-    """Delete a cookie."""
+def delete_cookie(call: Call, name: Name, *, url: Url) -> Deleted:
+    """Delete a cookie. `deleted` counts those of that name that the page had."""
     with call.tabs.work(exclusive=False) as page:
+        before = sum(it["name"] == name for it in page.cookies(url, call.deadline))
         page.delete_cookie(name, url, call.deadline)
-    return {"result": {}}
+        left = sum(it["name"] == name for it in page.cookies(url, call.deadline))
+    return {"result": {}, "deleted": max(0, before - left)}

@@ -132,7 +132,7 @@ def press(
     key: Annotated[
         str,
         Param(
-            "A key or a chord: Enter, ArrowDown, Control+a",
+            "A key or a chord: Enter, ArrowDown, ControlOrMeta+a",
             private=True,
             typed=True,
             on_card=_unless_a_character,

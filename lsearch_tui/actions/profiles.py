@@ -17,7 +17,7 @@ from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import overview
 from lsearch_tui.core.call import Call
-from lsearch_tui.core.connecting import managed
+from lsearch_tui.core.connecting import confinement, managed
 from lsearch_tui.core.sessions import check_name
 from lsearch_tui.storage.state import BUILT_IN_PROFILES, Choice
 
@@ -68,6 +68,10 @@ def find_profile(call: Call, name: str) -> Choice:
     raise LsearchError("profile_not_found", f"There is no profile {one_line(name, 64)!r}.")
 
 
+def _made_in(call: Call, choice: Choice) -> Path:
+    return confinement.home_of_profiles(call.hub.folder, choice, call.caller.env) / "profiles"
+
+
 def _view(call: Call, name: str) -> Profile:
     choice = find_profile(call, name)
     return {
@@ -105,7 +109,8 @@ def create_profile(
         raise LsearchError("usage_error", "--existing needs --dir.")
     if check_name(name, "profile").casefold() in map(str.casefold, _choices(call)):
         raise LsearchError("invalid_argument", f"There is already a profile {name!r}.")
-    usual = call.hub.folder / "profiles" / name
+    executable = connection.executable_path(call, browser_path)
+    usual = _made_in(call, Choice("managed", call.options.browser, browser_path=executable)) / name
     # A new profile never starts with the logins that a removed one left.
     places = itertools.chain([str(usual)], (f"{usual}~{n}" for n in itertools.count(2)))
     unused = itertools.filterfalse(os.path.lexists, places)
@@ -117,7 +122,7 @@ def create_profile(
             call.options.browser,
             folder,
             port or (None if driver.private_socket(folder) else claim_port(0)),
-            connection.executable_path(call, browser_path),
+            executable,
             created_folder=Path(folder).parent == usual.parent,
             port_given=port is not None,
         )
@@ -153,7 +158,10 @@ def use_profile(call: Call, name: Name) -> UsedProfile:
 def _is_its_own(call: Call, choice: Choice, folder: Path) -> bool:
     every = (Path(it.folder).resolve() for it in _choices(call).values() if it.folder)
     users = sum(it.is_relative_to(folder.resolve()) for it in every)
-    is_made = choice.created_folder and folder.parent == call.hub.folder / "profiles"
+    is_made = choice.created_folder and folder.parent in (
+        call.hub.folder / "profiles",
+        _made_in(call, choice),
+    )
     return is_made and users == 1 and not folder.is_symlink()
 
 

@@ -424,7 +424,7 @@ class Methods(ABC):
             **options: Unpack[CallOptions]) -> _acting.Acted[_consequences.Consequences]:
         """Press a key, in the focused element or the one given.
 
-        key: A key or a chord: Enter, ArrowDown, Control+a
+        key: A key or a chord: Enter, ArrowDown, ControlOrMeta+a
         element: Focus this element first
         look: Add a `look` at the page that results"""
         return self._run("press", locals())
@@ -640,8 +640,8 @@ class Methods(ABC):
         return self._run("cookies set", locals())
 
     def cookies_delete(self, name: str, *, url: str,
-            **options: Unpack[CallOptions]) -> _declarations.Done[dict[str, bool]]:
-        """Delete a cookie.
+            **options: Unpack[CallOptions]) -> _cookies.Deleted:
+        """Delete a cookie. `deleted` counts those of that name that the page had.
 
         name: The cookie's name
         url: A page that the cookie is for"""
@@ -831,8 +831,8 @@ class Methods(ABC):
     def handoff(self, message: str, **options: Unpack[CallOptions]) -> _pause.HandedBack:
         """Ask the person to do something in the work tab, and wait until they have.
 
-        The tab comes to the front, and agents are paused meanwhile. --timeout is ten minutes
-        here.
+        The tab comes to the front, and agents are paused until the person hands it back.
+        --timeout is ten minutes here; after that, the same command goes on waiting.
 
         message: What you need them to do"""
         return self._run("handoff", locals())

@@ -27,6 +27,7 @@ Json = dict[str, Any]
 Reply = Future[Json]
 
 _MAX_MESSAGE_CHARS = 90_000_000  # Chrome drops the connection on a message of 100 MB.
+PING_SECONDS = 20.0  # Proxies drop a websocket that is idle for longer.
 _log = logging.getLogger(__name__)
 
 
@@ -153,9 +154,15 @@ class Connection(ABC):
 
     def _send_loop(self) -> None:
         with suppress(OSError, websocket.WebSocketException):
-            while (text := self._outbox.get()) is not None:
+            while (text := self._next_to_send()) is not None:
                 self._ws.send(text)
         self.stop()
+
+    def _next_to_send(self) -> str | None:
+        while True:
+            with suppress(queue.Empty):
+                return self._outbox.get(timeout=PING_SECONDS)
+            self._ws.ping()
 
     def _recv_loop(self) -> None:
         with suppress(OSError, ValueError, websocket.WebSocketException):

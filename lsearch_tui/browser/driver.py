@@ -79,6 +79,7 @@ class Browser(ABC):
     """One live connection. A `context` is an isolated cookie jar; None is the profile's own."""
 
     product: str  # "Chrome/156.0.8078.73"
+    warning: str | None = None  # for whoever connects it, such as that it is too old
     holds_requests = False  # Its pages have `hook_requests`.
     keeps_tab_ids = False  # from one connection to the next; if not, lsearch's tabs go with it
 
@@ -145,6 +146,7 @@ class Driver(ABC):
     note: str  # a sentence for `doctor`
     default_port: int
     profile_markers: tuple[str, ...] = ()  # lock files that a killed browser leaves in its profile
+    usual_everyday: Endpoint | None = None  # where an everyday browser listens, as a rule
 
     @abstractmethod
     def installed(self, env: Mapping[str, str]) -> list[Installed]:
@@ -171,7 +173,10 @@ class Driver(ABC):
         return []
 
     def locate_in_profile(self, profile: str, deadline: Deadline) -> Endpoint:
-        """Where the browser running on this profile listens, again without raising a dialog."""
+        """Where the browser running on this profile listens, again without raising a dialog.
+
+        A profile that may not be read gives `io_error`.
+        """
         raise unsupported("share an everyday profile")
 
     @abstractmethod

@@ -7,6 +7,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import transport
+from lsearch_tui.browser.driver import Driver, Endpoint
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.core.admission import Admission
 from lsearch_tui.core.hub import Hub
@@ -33,6 +34,15 @@ def check_folder(hub: Hub, admission: Admission, folder: str, *, is_chosen: bool
         admission.require_person(_LEAVING)
 
 
+def _locate(driver: Driver, folder: str, deadline: Deadline) -> Endpoint:
+    try:
+        return driver.locate_in_profile(folder, deadline)
+    except LsearchError as error:
+        if error.code == "io_error" and driver.usual_everyday:
+            return driver.usual_everyday
+        raise
+
+
 def check_address(hub: Hub, admission: Admission, address: str, deadline: Deadline) -> None:
     """Chrome's dialog would not tell the person that this is no mere reconnection."""
     if hub.supervisor.guards_everyday:
@@ -41,7 +51,7 @@ def check_address(hub: Hub, admission: Admission, address: str, deadline: Deadli
         wanted, ports = urls.parse(transport.normalise(address)), []
         for choice in saved.values():
             with suppress(LsearchError):  # It is not running.
-                found = driver_for(choice.browser).locate_in_profile(choice.folder or "", deadline)
+                found = _locate(driver_for(choice.browser), choice.folder or "", deadline)
                 ports.append((it := urls.parse(found.url)) and it.port)
         if wanted and wanted.port in ports:
             admission.require_person(_OTHER_RULES)

@@ -115,7 +115,7 @@ def _named(name: str) -> Key:
     raise LsearchError(
         "invalid_argument",
         "That is not the name of a key.",
-        f"{guess}Give a key or a chord, such as Enter or Control+a; `type` enters text.",
+        f"{guess}Give a key or a chord, such as Enter or ControlOrMeta+a; `type` enters text.",
     )
 
 

@@ -1,10 +1,13 @@
 """What any pane or dialog may ask of the app: the state, the helper, and a word to the person."""
 
 import asyncio
+import os
+import shutil
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from textual import events
 from textual.app import App
@@ -116,6 +119,16 @@ class BaseApp(App[None]):
         if sys.__stderr__ and not self.is_headless:  # Textual draws there, in whole frames.
             sys.__stderr__.buffer.write(desktop_notice.encode())
             sys.__stderr__.buffer.flush()
+
+    def copy_to_clipboard(self, text: str) -> None:
+        super().copy_to_clipboard(text)
+        # macOS's Terminal ignores the escape sequence that Textual copies with.
+        if pbcopy := shutil.which("pbcopy"):
+            with suppress(OSError, subprocess.SubprocessError):
+                env = {**os.environ, "LC_ALL": "en_US.UTF-8"}
+                subprocess.run(
+                    [pbcopy], input=text.encode(), env=env, capture_output=True, timeout=2
+                )
 
     def copy(self, command: str) -> None:
         self.copy_to_clipboard(command)

@@ -107,3 +107,15 @@ def test_bodies_are_recorded_in_the_encodings_that_they_declare(lsearch, site):
         for it in entries
         if "postData" in it["request"]
     ] == [(word, 4, word), (word, 8, word)]
+
+
+def test_a_long_body_and_a_blob_are_recorded_with_their_true_sizes(lsearch, site):
+    script = """for (const body of ['é'.repeat(100000), new Blob(['a blob'])]) {
+        r = new XMLHttpRequest(); r.open('POST', '/in', false); r.send(body) }"""
+    lsearch("record", site.page(f"<script>{script}</script>"), "--har", "a.har", "--duration", 0)
+    entries = json.loads((lsearch.cwd / "a.har").read_bytes())["log"]["entries"]
+    sent = [it["request"] for it in entries if it["request"]["method"] == "POST"]
+    assert [(it["postData"]["text"], it["bodySize"]) for it in sent] == [
+        ("é" * 10_000 + "…", 200_000),
+        ("a blob", 6),
+    ]

@@ -92,7 +92,8 @@ def test_cookie_values_are_redacted_unless_asked_for(lsearch, site):
         return [cookie["value"] for cookie in listed if cookie["name"] == "crumb"]
 
     assert (values(), values("--show-values")) == (["<redacted>"], ["tasty-value"])
-    lsearch("cookies", "delete", "crumb", "--url", url)
+    deleting = ("cookies", "delete", "crumb", "--url", url)
+    assert [lsearch(*deleting)["deleted"] for _ in range(2)] == [1, 0]
     assert values() == []
 
 

@@ -51,7 +51,12 @@ def test_a_filled_form_is_the_command_with_the_same_parameters(name):
     assert parsed.params == {key: params[key] for key in params.keys() - prompted}
 
 
-async def test_a_form_runs_its_action_and_keeps_what_was_typed_on_failure(lsearch, shop):
+async def test_a_form_runs_its_action_and_keeps_what_was_typed_on_failure(
+    lsearch, shop, tmp_path, monkeypatch
+):
+    (pbcopy := tmp_path / "pbcopy").write_text(f"#!/bin/sh\ncat >{tmp_path}/copied\n")
+    pbcopy.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     async with workbench(lsearch, (80, 24)) as person:
         await person.press("ctrl+p")
         await person.answer("sessions new")
@@ -60,6 +65,7 @@ async def test_a_form_runs_its_action_and_keeps_what_was_typed_on_failure(lsearc
         await person.sees("Not a session name")
         await person.press("backspace", "down", "space", "ctrl+y")
         assert person.bench.clipboard == "lsearch sessions new bad --isolated"
+        assert (tmp_path / "copied").read_text() == person.bench.clipboard
         await person.press("enter")
         await person.sees("✓ sessions new", '"isolated": true')
         await person.press("escape", "ctrl+p")

@@ -1,10 +1,12 @@
 """A connected browser: its tabs and its isolated contexts."""
 
+import re
 from contextlib import suppress
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import DEBUGGING_IS_CLOSED, SiteRules
+from lsearch_tui.browser.cdp.connected_profile import ConnectedProfile
 from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
 from lsearch_tui.browser.cdp.page import CdpPage
@@ -18,6 +20,7 @@ from lsearch_tui.browser.event_browser import PARTING_SECONDS, EventBrowser
 from lsearch_tui.browser.failures import no_such_tab
 from lsearch_tui.browser.page import TabInfo
 
+OLDEST_CHROME = 144
 _CLOSE_AGAIN_AFTER = 1.5  # Chrome forgets a request to close that crosses a navigation.
 
 
@@ -46,6 +49,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
             discovering = connection.send("Target.setDiscoverTargets", discover=True, filter=kinds)
             answer = deadline.result(version, "waiting for the browser to answer")
             deadline.result(discovering, "waiting for the browser to list its tabs")
+            self._profile = ConnectedProfile(connection, deadline)
             # A browser that asks for consent answers nothing else on its port.
             if not endpoint.asks_consent and (closing := self._port_guard.start(endpoint.url)):
                 deadline.result(closing, "closing the debugging port to pages")
@@ -56,6 +60,13 @@ class CdpBrowser(EventBrowser[CdpPage]):
             code = "browser_connection_failed" if endpoint.asks_consent else "websocket_error"
             raise LsearchError(code, f"The endpoint is not a working browser. {error}") from None
         self.product = str(answer.get("product", "Chromium"))
+        if found := re.match(r"(?:(?:Headless)?Chrome|Edg)/(\d+)", self.product):
+            connection.version = int(found[1])
+        if connection.is_older_than(OLDEST_CHROME):
+            self.warning = (
+                f"This is {self.product}, and lsearch needs Chrome {OLDEST_CHROME} or later. "
+                "Until it is updated, site rules and the loading of pages may fail."
+            )
         self.is_mac = "Macintosh" in answer.get("userAgent", "")
         self._listener = listener
 
@@ -81,16 +92,17 @@ class CdpBrowser(EventBrowser[CdpPage]):
         elif method == "Target.targetDestroyed":
             self._on_destroyed(params["targetId"])
         elif method == "Target.detachedFromTarget":
-            self._on_detached(params["sessionId"], params.get("targetId", ""))
+            self._on_detached(params["sessionId"])
 
     def _on_port_refused(self, frame: str) -> None:
         if page := self._pages.get(frame):
             page.tab.refusal = LsearchError("site_blocked", DEBUGGING_IS_CLOSED)
 
-    def _on_detached(self, session: str, target: str) -> None:
-        if (page := self._pages.get(target)) and page.tab.session.id == session:
-            self._drop_page(target)
-        elif target == self.popup_holder.target:
+    def _on_detached(self, session: str) -> None:
+        pages = (it for it in list(self._pages.values()) if it.tab.session.id == session)
+        if page := next(pages, None):
+            self._drop_page(page.id)
+        elif session == self.popup_holder.session:
             self.popup_holder.close()
         else:
             self._workers.on_detached(session)
@@ -161,6 +173,15 @@ class CdpBrowser(EventBrowser[CdpPage]):
         return sorted(tabs, key=lambda tab: order.get(tab.id, len(order)))
 
     def new_tab(self, deadline: Deadline, context: str | None = None) -> CdpPage:
+        try:
+            return self._new_tab(deadline, context or self._profile.context)
+        except Refused:
+            if context or not self._profile.context:
+                raise
+        with self._profile.used_last(deadline):
+            return self._new_tab(deadline, None)
+
+    def _new_tab(self, deadline: Deadline, context: str | None) -> CdpPage:
         params: Json = {"url": "about:blank", "background": True}
         if context:
             params["browserContextId"] = context

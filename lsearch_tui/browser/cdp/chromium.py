@@ -1,5 +1,6 @@
 """Finding, starting and connecting to Chrome, Chromium, Edge and Brave."""
 
+import errno
 import json
 import os
 import re
@@ -27,6 +28,10 @@ from lsearch_tui.browser.driver import (
 
 _ANNOUNCEMENT = re.compile(r"DevTools listening on (ws://\S+)\s")
 _ACTIVE_PORT = re.compile(r"([0-9]{1,5})\s+(/devtools/browser[\w/-]*)\s*")
+_BARRED = (
+    "Check that remote debugging is on, at chrome://inspect/#remote-debugging. If it is, give your "
+    "terminal Full Disk Access, under Privacy & Security in macOS's System Settings."
+)
 _THROWAWAY_FLAGS = (
     "--password-store=basic",
     "--use-mock-keychain",
@@ -83,6 +88,7 @@ class ChromiumDriver(Driver):
     note = "Chrome, Chromium, Edge and Brave, over the DevTools protocol."
     default_port = 9322
     profile_markers = ("SingletonLock", "SingletonSocket", "SingletonCookie", "DevToolsActivePort")
+    usual_everyday = Endpoint("ws://127.0.0.1:9222/devtools/browser", asks_consent=True)
 
     def installed(self, env: Mapping[str, str]) -> list[Installed]:
         return installs.installed(env)
@@ -163,13 +169,15 @@ class ChromiumDriver(Driver):
         except (FileNotFoundError, NotADirectoryError):
             text = ""
         except OSError as error:
-            raise LsearchError("io_error", f"Cannot read the profile {profile}: {error}") from None
+            hint = _BARRED if error.errno == errno.EPERM else None
+            message = f"Cannot read the profile {profile}: {error.strerror}."
+            raise LsearchError("io_error", message, hint) from None
         if (found := _ACTIVE_PORT.fullmatch(text)) and 0 < int(found[1]) < 65536:
             return Endpoint(f"ws://127.0.0.1:{found[1]}{found[2]}", asks_consent=True)
         raise LsearchError(
             "browser_not_found",
             f"No browser offers remote debugging on the profile {profile}.",
-            HINTS["browser_connection_failed"],
+            f"{HINTS['browser_connection_failed']} Chrome has that switch from version 144.",
         )
 
     def connect(self, endpoint: Endpoint, listener: Listener, deadline: Deadline) -> Browser:

@@ -22,6 +22,9 @@ class _PipeMessages:
     def send(self, text: str) -> None:
         self._stream.sendall(text.encode() + b"\0")
 
+    def ping(self) -> None:
+        """No proxy stands in a pipe."""
+
     def recv_data(self) -> tuple[int, bytes]:
         searched = 0
         while (end := self._unread.find(0, searched)) < 0:
@@ -42,6 +45,7 @@ class CdpConnection(Connection, pychrome.Tab):  # type: ignore[misc]
         pychrome.Tab.__init__(self, id="browser", type="browser", webSocketDebuggerUrl=endpoint.url)
         self.debug = False  # It would print cookies whenever DEBUG is set.
         self._unanswered = self.method_results
+        self.version: int | None = None  # Chrome's major one, where the browser tells it
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(name)  # pychrome would take any misspelling for a protocol domain.
@@ -49,6 +53,9 @@ class CdpConnection(Connection, pychrome.Tab):  # type: ignore[misc]
     def _shake_hands(self, stream: socket.socket) -> Any:
         is_pipe = transport.socket_path(self._endpoint.url)
         return _PipeMessages(stream) if is_pipe else super()._shake_hands(stream)
+
+    def is_older_than(self, version: int) -> bool:
+        return self.version is not None and self.version < version
 
     def _reader(self) -> threading.Thread:
         self._started, self.status = True, self.status_started

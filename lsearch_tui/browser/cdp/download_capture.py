@@ -1,6 +1,7 @@
 """Taking a download from one tab, before the browser's own download manager sees it.
 
-The browser's download settings belong to a whole profile, so they are never touched.
+The browser's download settings belong to a whole profile, so they are never touched. Without
+them it sends no `Browser.downloadWillBegin`, so the deprecated `Page` event stays in use.
 """
 
 import base64

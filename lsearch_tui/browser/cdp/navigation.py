@@ -47,6 +47,8 @@ class CdpNavigator(Navigator):
         self.is_due = False  # The next document's response has come, where responses are paused.
         self.has_begun = False  # Some server has answered for this tab.
         of_top_frame: dict[str, Callable[[Json], None]] = {
+            # "Scheduled" and "Cleared" are deprecated, but nothing else tells of a meta refresh
+            # in time, or of a navigation that the page gave up.
             "Page.frameScheduledNavigation": self._on_scheduled,
             "Page.frameRequestedNavigation": self._on_requested,
             "Page.frameClearedScheduledNavigation": self._on_cleared,

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field, replace
 from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
-from lsearch_tui.browser.connection import Json, Refused
+from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.logs import MAX_EXCHANGES, MAX_TEXT_CHARS, Exchange, Headers, Log, clipped
 from lsearch_tui.browser.open_requests import OpenRequests
 
 _MAX_BODY_BYTES = 20_000_000
 _MAX_BODIES_BYTES = 100_000_000
+_BODY_SECONDS = 2.0  # A page that is busy, or shows a dialog, hands over no request's body.
 _PHASES = {
     "dns": ("dnsStart", "dnsEnd"),
     "connect": ("connectStart", "connectEnd"),
@@ -35,6 +36,7 @@ class _Chain:
     sent: list[Headers] = field(default_factory=list)
     received: list[Headers] = field(default_factory=list)
     off_the_wire: set[int] = field(default_factory=set)  # steps that a cache answered
+    lacks_body: bool = False  # The last step has one that came with no event.
 
 
 def _headers(headers: Json) -> Headers:
@@ -47,15 +49,18 @@ def _content_type(headers: Iterable[tuple[str, str]]) -> str:
     return next((value for name, value in headers if name.lower() == "content-type"), "")
 
 
+def _body_text(data: bytes, headers: Headers) -> str:
+    kind = _content_type(headers)
+    return clipped(bodies.decode(data[: 4 * MAX_TEXT_CHARS + 4], bodies.charset_of(kind), kind))
+
+
 def _sent_body(request: Json) -> tuple[str | None, int]:
-    """Its text and its size. The text that Chrome offers heeds no charset."""
-    parts = [it["bytes"] for it in request.get("postDataEntries", ()) if "bytes" in it]
-    if not (parts or "postData" in request):
+    """Its text and its size. Chrome leaves out one that is long, or has a file in it."""
+    parts = [it.get("bytes") for it in request.get("postDataEntries", ())]
+    if not parts or None in parts:
         return None, 0
-    data = b"".join(map(base64.b64decode, parts)) or request.get("postData", "").encode()
-    kind = _content_type(request["headers"].items())
-    start = data[: 4 * MAX_TEXT_CHARS + 4]
-    return clipped(bodies.decode(start, bodies.charset_of(kind), kind)), len(data)
+    data = b"".join(map(base64.b64decode, parts))
+    return _body_text(data, _headers(request["headers"])), len(data)
 
 
 class NetworkLog:
@@ -65,7 +70,7 @@ class NetworkLog:
         self._numbers = itertools.count(1)
         self._chains: dict[str, _Chain] = {}
         self._order: deque[str] = deque()
-        self._dropped = 0
+        self._dropped = self._bodies_coming = 0
         tab.subscribe(
             {
                 "attached": self._enable,
@@ -107,6 +112,7 @@ class NetworkLog:
     def read(self) -> Log[Exchange]:
         found = []
         with self._tab.changed:
+            self._tab.changed.wait_for(lambda: not self._bodies_coming, _BODY_SECONDS)
             for chain in self._chains.values():
                 sent, received = iter(chain.sent), iter(chain.received)
                 for step in chain.steps:
@@ -168,6 +174,31 @@ class NetworkLog:
             chain.steps[-1].ms = (params["timestamp"] - chain.began) * 1000
         chain.began = params["timestamp"]
         chain.steps.append(step)
+        chain.lacks_body = request.get("hasPostData", False) and step.request_body is None
+        self._fetch_sent_body(chain, params["requestId"])
+
+    def _fetch_sent_body(self, chain: _Chain, request: str) -> None:
+        """Once the headers on the wire have told its size."""
+        if not (chain.lacks_body and len(chain.sent) >= len(chain.steps)):
+            return
+        chain.lacks_body, step = False, chain.steps[-1]
+        sizes = (value for name, value in chain.sent[-1] if name.lower() == "content-length")
+        step.request_size = int(next(filter(str.isdecimal, sizes), 0))
+
+        def keep(reply: Reply) -> None:
+            if succeeded(reply):
+                text, is_encoded = reply.result()["postData"], reply.result().get("base64Encoded")
+                data = base64.b64decode(text) if is_encoded else text.encode()
+                step.request_body = _body_text(data, step.request_headers)
+            with self._tab.changed:
+                self._bodies_coming -= 1
+                self._tab.changed.notify_all()
+
+        if step.request_size <= _MAX_BODY_BYTES:
+            self._bodies_coming += 1
+            chain.session.send("Network.getRequestPostData", requestId=request).add_done_callback(
+                keep
+            )
 
     def _on_socket(self, session: TargetSession, params: Json) -> None:
         chain = self._chain(session, params["requestId"])
@@ -230,7 +261,9 @@ class NetworkLog:
             chain.steps[-1].size += params["dataLength"]
 
     def _on_sent(self, session: TargetSession, params: Json) -> None:
-        self._chain(session, params["requestId"]).sent.append(_headers(params["headers"]))
+        chain = self._chain(session, params["requestId"])
+        chain.sent.append(_headers(params["headers"]))
+        self._fetch_sent_body(chain, params["requestId"])
 
     def _on_received(self, session: TargetSession, params: Json) -> None:
         self._chain(session, params["requestId"]).received.append(_headers(params["headers"]))

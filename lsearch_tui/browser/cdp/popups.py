@@ -31,8 +31,8 @@ class PopupHolder:
         self._handle = ""
 
     @property
-    def target(self) -> str | None:
-        return self._page.target if self._page else None
+    def session(self) -> str | None:
+        return self._page.id if self._page else None
 
     def holds(self, tab: str) -> bool:
         return tab in self._openers

@@ -33,6 +33,7 @@ from lsearch_tui.browser.request_hook import PausedRequest, RequestHook, UnheldR
 _MAY_WRITE = ("Document", "XHR", "Fetch", "Ping", "Other")
 _UNDO_SECONDS = 60.0  # A page may wait this long before it sends what an input asked for.
 _OFFLINE = {"offline": True, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+_OFFLINE_BY_RULE = 149  # Before this Chrome, one required flag spoke for all the rules.
 
 
 def _escaped(text: str) -> str:
@@ -198,9 +199,10 @@ class Restrictions:
         )
 
     def _configure(self, session: TargetSession) -> None:
-        reply = session.send(
-            "Network.emulateNetworkConditionsByRule", matchedNetworkConditions=self._offline
-        )
+        conditions: Json = {"matchedNetworkConditions": self._offline}
+        if self._tab.connection.is_older_than(_OFFLINE_BY_RULE):
+            conditions["offline"] = bool(self._offline)
+        reply = session.send("Network.emulateNetworkConditionsByRule", **conditions)
         self._attach_children(session)
         if session.has_frames:
             self._guard_documents(session)

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Driver, LaunchPlan, Started
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.catalogue.request import ActionRequest
+from lsearch_tui.core.connecting import confinement
+from lsearch_tui.storage.state import Choice
 
 if TYPE_CHECKING:
     import psutil
@@ -37,9 +40,12 @@ def start_for_caller(order: str) -> bytes:
         raise LsearchError("io_error", f"Cannot start the browser: {error}.") from None
 
 
-def default_folder(config_folder: Path, driver: Driver) -> Path:
-    name = "chrome" if driver.family == "chromium" else driver.family
-    return config_folder / f"{name}-profile"
+def default_folder(config_folder: Path, choice: Choice, env: Mapping[str, str]) -> Path:
+    family = driver_for(choice.browser).family
+    name = f"{'chrome' if family == 'chromium' else family}-profile"
+    if any((config_folder / name).glob("*/")):  # A browser has been able to write there.
+        return config_folder / name
+    return confinement.home_of_profiles(config_folder, choice, env) / name
 
 
 def pid_file(config_folder: Path, folder: str, port: int) -> Path:

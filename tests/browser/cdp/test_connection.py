@@ -13,9 +13,11 @@ from websocket import ABNF, WebSocket, WebSocketException
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.browser.cdp.chromium import ChromiumDriver
 from lsearch_tui.browser.driver import Endpoint, Listener
 from tests.support.driving import failure, soon
+from tests.support.program import Lsearch
 from tests.support.site import Reply
 from tests.support.waiting import until
 
@@ -29,8 +31,8 @@ class FakeChrome:
     def __init__(self):
         self.server = socket.create_server(("127.0.0.1", 0))
         self.port = self.server.getsockname()[1]
-        self.status, self.silent = 101, False
-        self.handshakes, self.methods, self.peers = [], [], []
+        self.status, self.silent, self.product = 101, False, "Chrome/156.0.1.2"
+        self.handshakes, self.methods, self.peers, self.params = [], [], [], {}
         self.tabs = [
             {"targetId": str(n), "type": "page", "url": "about:blank", "title": ""}
             for n in range(200)
@@ -63,12 +65,13 @@ class FakeChrome:
                 self._answer(json.loads(reader.recv_frame().data))
 
     def _answer(self, call):
+        self.params[call["method"]] = call["params"]
         self.methods.append(call["method"])
         if call["method"] == "Target.createTarget" and not self.silent:
             error = {"code": -32000, "message": "Not supported"}
             self.send(json.dumps({"id": call["id"], "error": error}).encode())
         elif "sessionId" not in call and not self.silent:
-            result = {"targetInfos": self.tabs, "sessionId": "s"}
+            result = {"targetInfos": self.tabs, "sessionId": "s", "product": self.product}
             self.send(json.dumps({"id": call["id"], "result": result}).encode())
 
 
@@ -107,6 +110,23 @@ def test_a_failed_handshake_has_a_code_and_quotes_no_token(fake, status, asks_co
     error = failure(driver.connect, fake.endpoint(asks_consent=asks_consent), Listener(), deadline)
     assert error.code == code
     assert TOKEN not in json.dumps(error.to_json())
+
+
+@pytest.mark.parametrize(("version", "offline"), [(144, True), (148, True), (149, None)])
+def test_a_block_has_the_flag_that_older_browsers_require(fake, version, offline):
+    fake.product = f"Chrome/{version}.0.1.2"
+    browser = driver.connect(fake.endpoint(), Listener(), soon())
+    rules = SiteRules(block=(Site.parse("bank.example"),))
+    failure(browser.page("1", soon()).restrict, rules, soon())  # It opens no tab to hold popups.
+    assert fake.params["Network.emulateNetworkConditionsByRule"].get("offline") is offline
+    assert browser.warning is None
+
+
+def test_connecting_says_that_a_browser_is_too_old(fake, tmp_path):
+    fake.product = "Chrome/143.0.1.2"
+    with contextlib.closing(Lsearch(tmp_path / "home")) as lsearch:
+        note = lsearch("connect", f"ws://127.0.0.1:{fake.port}/devtools/browser/abc")["note"]
+    assert "Chrome/143.0.1.2, and lsearch needs Chrome 144" in note
 
 
 def test_bad_frames_cost_nothing_and_a_close_frame_ends_the_connection(fake):

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trustme
+from websocket import ABNF, WebSocket
 
 from lsearch_tui.browser import processes
 from lsearch_tui.browser.cdp.chromium import ChromiumDriver
@@ -73,6 +74,16 @@ def test_a_remote_browser_carries_large_messages_both_ways_at_once(remote):
     browser.close_tab(page.id, soon())
     browser.disconnect()
     until(lambda: not browser.connection._recv_th.is_alive())
+
+
+def test_an_idle_connection_is_pinged_and_the_browser_answers(remote, monkeypatch):
+    monkeypatch.setattr("lsearch_tui.browser.connection.PING_SECONDS", 0.01)
+    heard, receive = [], WebSocket.recv_frame
+    monkeypatch.setattr(WebSocket, "recv_frame", lambda ws: heard.append(it := receive(ws)) or it)
+    browser = driver.connect(driver.locate(remote, {"X-Token": TOKEN}, soon()), Listener(), soon())
+    until(lambda: [it.opcode for it in heard].count(ABNF.OPCODE_PONG) > 1)
+    browser.ping(soon())
+    browser.disconnect()
 
 
 def test_the_token_and_the_certificate_must_both_be_right(remote, monkeypatch):
