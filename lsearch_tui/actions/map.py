@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
+from http import HTTPStatus
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from lsearch_tui.base import urls
@@ -20,13 +21,14 @@ from lsearch_tui.core.call import Call
 from lsearch_tui.core.tab_pool import WIDTH, TabPool
 from lsearch_tui.search.failures import costs_only_this_page, http_error
 from lsearch_tui.search.robots import Robots
-from lsearch_tui.search.spacing import Spacing
+from lsearch_tui.search.spacing import Spacing, seconds_asked
 
 MAX_LINKS = 5000  # of one page
 FEW_LINKS = 3
 MAX_SKIPPED = 200
 LINK_TEXT_CHARS = 160
 PAGE_SECONDS = 15.0
+SLOW_SECONDS = 1.0  # between pages, once a site has asked for fewer requests
 _FILE = re.compile(
     r"\.(?:zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|iso|deb|rpm|apk|whl|jar|pdf|docx?|xlsx?|pptx?|epub"
     r"|png|jpe?g|gif|webp|avif|ico|mp[34]|mov|webm|ogg|wav|woff2?)$",
@@ -106,6 +108,17 @@ def _documents_of(page: Page) -> dict[object, str]:
     return {page.url: page.url}
 
 
+def _retry_after(page: Page) -> float:
+    """How long the site asked for, with the tab's document. 0 if the browser keeps no log."""
+    with suppress(LsearchError):
+        entries = page.network().entries
+        for document in (it for it in reversed(entries) if it.kind == "document"):
+            if document.status == HTTPStatus.TOO_MANY_REQUESTS:
+                headers = {name.lower(): value for name, value in document.response_headers}
+                return seconds_asked(headers.get("retry-after", ""))
+    return 0.0
+
+
 def _acting_links(told: list[dict[str, Any]]) -> dict[str, Reason]:
     return {
         it["url"]: "signs_out" if any(map(signs_out, (it["url"], *it["names"]))) else "acts"
@@ -125,7 +138,7 @@ class _Crawl:
         self.map = SiteMap(url=start, origin=urls.origin_of(start), pages=[], blockedPages=0)
         self.page_seconds = min(PAGE_SECONDS, call.deadline.remaining() / 2)
         self.robots = Robots()
-        self.spacing = Spacing()
+        self.spacing, self.least_gap = Spacing(), 0.0
         self.seen: set[str] = set()
         self.acting: dict[str, Reason] = {}  # The crawl carries the person's cookies.
         self.requested: set[str] = set()
@@ -234,7 +247,30 @@ class _Crawl:
                 self.call.record.visited(address, outcome if address == url else "ok")
 
     def _visit(self, url: str, depth: int, page: Page) -> MappedPage:
-        self.spacing.wait(self.map["origin"], self.robots.delay, self.call.deadline)
+        """A page that is refused as one too many is asked for once more, after the wait."""
+        self._wait_for_turn()
+        mapped = self._load(url, depth, page)
+        if self._slows_down(mapped, page):
+            try:
+                self._wait_for_turn()
+            except LsearchError:
+                self.call.deadline.check_cancelled()
+                return mapped
+            self._slows_down(mapped := self._load(url, depth, page), page)
+        return mapped
+
+    def _wait_for_turn(self) -> None:
+        gap = max(self.robots.delay, self.least_gap)
+        self.spacing.wait(self.map["origin"], gap, self.call.deadline)
+
+    def _slows_down(self, mapped: MappedPage, page: Page) -> bool:
+        if mapped.get("error", {}).get("status") != HTTPStatus.TOO_MANY_REQUESTS:
+            return False
+        self.least_gap = SLOW_SECONDS
+        self.spacing.hold_off(self.map["origin"], max(_retry_after(page), SLOW_SECONDS))
+        return True
+
+    def _load(self, url: str, depth: int, page: Page) -> MappedPage:
         self.requested.add(url)
         deadline = self.call.deadline.within(self.page_seconds) if depth else self.call.deadline
         # A harmless address can still redirect to one that acts.

@@ -145,6 +145,7 @@ def search(
     if first.wall:
         found |= {"blockedKind": first.wall, "hint": report.wall_hint(first.wall)}
     if with_content:
+        call.admission.exempt = ()  # A result may be on the engine's own site.
         found["contents"] = _contents(call, [entry.hit for entry in listed], focus, content_chars)
     meta = report.meta(
         outcome.tried, used, listed, limit, cached=outcome.cached, seconds=time.monotonic() - began

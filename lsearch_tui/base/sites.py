@@ -129,6 +129,7 @@ class SiteRules:
     debugging: tuple[DebuggingAddress, ...] = ()  # `restrictive` leaves these to the driver.
     refused: tuple[RefusedAddress, ...] = ()  # as documents, and to any GET
     only_reading: bool = False  # no document whose address deletes or signs out
+    exempt: tuple[Site, ...] = ()  # from every allow list, though not from blocks
 
     @property
     def restrictive(self) -> bool:
@@ -143,6 +144,7 @@ class SiteRules:
             self.debugging + other.debugging,
             self.refused + other.refused,
             self.only_reading or other.only_reading,
+            self.exempt,
         )
 
     def allows_request(self, url: str, method: str = "GET") -> bool:
@@ -170,7 +172,7 @@ class SiteRules:
             return "That address deletes something or signs out."
         if rule := next((site for site in self.block if site.matches(address)), None):
             return f"{urls.site_of(address.href)} is blocked by the rule {rule}."
-        if not all(any(site.matches(address) for site in sites) for sites in self.allow):
+        if not all(any(it.matches(address) for it in sites + self.exempt) for sites in self.allow):
             return f"{urls.site_of(address.href)} is not among the allowed sites."
         return None
 

@@ -1,12 +1,13 @@
 """Whether a request may go on: the pause, the policy, the limits and the person's answer."""
 
 import threading
+from dataclasses import replace
 from functools import cached_property
 
 from lsearch_tui.base.cutting import shortened
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.base.sites import SiteRules
+from lsearch_tui.base.sites import Site, SiteRules
 from lsearch_tui.catalogue.caller import DEFAULT_APPROVAL_TIMEOUT_MS
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.request import ActionRequest
@@ -32,6 +33,7 @@ class Admission:
         self._hub, self._request, self._caller = hub, request, request.caller
         self._record = record
         self._has_person = False
+        self.exempt: tuple[Site, ...] = ()  # from the allow lists, for this request
 
     @cached_property
     def settings(self) -> Settings:
@@ -45,7 +47,7 @@ class Admission:
     @property
     def rules(self) -> SiteRules:
         """Where this caller may go. The person is held to nothing but the allowed schemes."""
-        rules = self.settings.policy.rules
+        rules = replace(self.settings.policy.rules, exempt=self.exempt)
         return SiteRules(files=rules.files) if self._caller.is_person else rules
 
     @property
@@ -61,7 +63,7 @@ class Admission:
         return self._hub.tasks.read().get(self.session.name)
 
     @property
-    def _approval_seconds(self) -> float:
+    def approval_seconds(self) -> float:
         choices = (self._request.options.approval_timeout, self.settings["approval_timeout"])
         return next((ms for ms in choices if ms is not None), DEFAULT_APPROVAL_TIMEOUT_MS) / 1000
 
@@ -69,7 +71,7 @@ class Admission:
     def terms(self) -> Terms:
         caller = self._caller
         who = self.session.name, caller.source
-        seconds = self._approval_seconds
+        seconds = self.approval_seconds
         return Terms(*who, self.mode, seconds, caller.cwd, caller.env, self._has_logins)
 
     def require_supervisor(self) -> None:
@@ -162,7 +164,7 @@ class Admission:
     def ask(self, question: Question) -> None:
         """Return once the person has allowed it, and the rules still do. Anything else raises."""
         self.check_can_be_asked()
-        approvals, seconds = self._hub.approvals, self._approval_seconds
+        approvals, seconds = self._hub.approvals, self.approval_seconds
         self._hub.tasks.read()
         asked = approvals.put(question, seconds, None if self._caller.can_ask else self._caller.env)
         is_missed = False

@@ -10,9 +10,11 @@ from pathlib import Path
 from lsearch_tui.base import places
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.registered_sites import owner_of
+from lsearch_tui.base.sites import Site
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.tab_pool import TabPool
-from lsearch_tui.search import chain, report
+from lsearch_tui.search import chain, registry, report
 from lsearch_tui.search.answer import EngineAnswer, Query
 from lsearch_tui.search.ask import EngineRequest
 from lsearch_tui.search.cache import Cache
@@ -37,6 +39,7 @@ class SearchRun:
 
     def in_turn(self, engines: Sequence[Engine], *, new_tab: bool = False) -> SearchOutcome:
         """Ask each until an answer will do, giving each an equal share of the time left."""
+        self._exempt(engines)
         if cached := self._recall(engines):
             return SearchOutcome(cached, cached=True)
         if not any(self._may_ask(engine) for engine in engines):
@@ -65,6 +68,7 @@ class SearchRun:
 
     def at_once(self, engines: Sequence[Engine]) -> SearchOutcome:
         """Each engine has a cache entry of its own, so asking again asks only those that failed."""
+        self._exempt(engines)
         answers = {engine.name: found[0] for engine in engines if (found := self._recall([engine]))}
         askings = [
             EngineRequest(engine, self.question, self.call.rules, self.deadline)
@@ -86,6 +90,12 @@ class SearchRun:
             ):
                 answers |= {answer.engine: answer for answer in waiters.map(ask, askings)}
         return SearchOutcome([answers[engine.name] for engine in engines], cached=not askings)
+
+    def _exempt(self, engines: Sequence[Engine]) -> None:
+        """Only a block stops a built-in engine. A project's file could point its own anywhere."""
+        if self.call.rules.allow:
+            built_in = (it for it in engines if it is registry.BUILT_IN.get(it.name))
+            self.call.admission.exempt = tuple(Site(owner_of(it.url)) for it in built_in)
 
     def _may_ask(self, engine: Engine) -> bool:
         return not self.call.rules.refusal(

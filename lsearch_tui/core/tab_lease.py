@@ -243,6 +243,7 @@ class TabLease(ExitStack):
         """With `acting`, the tab loads neither those addresses nor any that seem to act."""
         if self.link.tabs[page.id].is_agents:
             rules, refused = self._admission.settings.policy.rules, self._hub.approvals.refused
+            rules = replace(rules, exempt=self._admission.exempt)
             if self._admission.mode != "allow":
                 refused += tuple(
                     map(RefusedAddress.of, filter(None, map(urls.parse, acting or ())))

@@ -35,6 +35,7 @@ class EngineRequest:
     def run(self, page: Page, *, patient: bool) -> None:
         """Fill in `answer`. Only the first page's failure is raised."""
         answer = self.answer
+        self._check_length()
         reading = self._load(page, self.address, None if patient else PATIENCE_SECONDS)
         answer.url, answer.title, answer.wall = reading.url, reading.title, reading.wall
         if reading.wall:
@@ -42,6 +43,9 @@ class EngineRequest:
             return
         try:
             while self._add(page, reading) and self._wants_more():
+                if answer.pages == self.engine.max_pages:
+                    answer.cut_short = "page_limit"
+                    break
                 if not (following := self._turn(page, reading)):
                     break
                 reading = following
@@ -52,6 +56,15 @@ class EngineRequest:
             answer.cut_short = error.code
         answer.state = "answered" if answer.organic else "empty"
         answer.off_topic = relevance.is_off_topic(self.question.query, answer.organic)
+
+    def _check_length(self) -> None:
+        most = self.engine.max_query_chars
+        if most and len(self.engine.spelled(self.question.query, self.question.filters)) > most:
+            raise LsearchError(
+                "too_large",
+                f"{self.engine.name} takes a query of {most:,} characters at most.",
+                "Shorten it, or try another `engine`.",
+            )
 
     def _wants_more(self) -> bool:
         answer, question = self.answer, self.question

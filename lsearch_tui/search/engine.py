@@ -56,9 +56,12 @@ class Engine:
     hosts: str = ""  # a regular expression for the engine's hosts besides that of `url`
     internal: bool = False  # whether pages on those hosts can be results, as in a wiki
     bangs: bool = False  # whether a word such as !w sends the query on to another site
+    unproven: tuple[str, ...] = ()  # filters that are sent, but not known to narrow the results
+    max_query_chars: int | None = None
+    max_pages: int | None = None
 
     def supports(self, name: str) -> bool:
-        return (
+        return name not in self.unproven and (
             name in self.filters
             or f"{{{name}}}" in self.url
             or (self.operators and name in OPERATORS)
@@ -73,18 +76,22 @@ class Engine:
             or (name in self.filters and self.filters[name](filters) is None)
         ]
 
-    def address(self, query: str, filters: Filters, page: int = 1) -> str:
+    def spelled(self, query: str, filters: Filters) -> str:
+        """The query as the engine gets it."""
         given = filters.given()
         if self.bangs:
             query = _BANG.sub(lambda found: found[1] or f"'{found[0]}'", query)
         for name in OPERATORS:
             if self.operators and name in given and f"{{{name}}}" not in self.url:
                 query += f" {name}:{given[name]}"
-        url = self.url
+        return query
+
+    def address(self, query: str, filters: Filters, page: int = 1) -> str:
+        url, query = self.url, self.spelled(query, filters)
         for name, value in {**vars(filters), "page": str(page), "query": query}.items():
             url = url.replace(f"{{{name}}}", quote_plus(value or ""))
         parameters: dict[str, str] = {}
-        for name in given.keys() & self.filters.keys():
+        for name in filters.given().keys() & self.filters.keys():
             parameters |= self.filters[name](filters) or {}
         if page > 1 and self.paging:
             parameters |= self.paging(page)

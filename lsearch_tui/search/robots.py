@@ -1,5 +1,6 @@
 """What a site's robots.txt lets a crawler do."""
 
+from http import HTTPStatus
 from typing import Self
 
 from lsearch_tui.base import bodies
@@ -29,7 +30,8 @@ class Robots:
                 raise
             return cls(unreadable=True)
         text = bodies.decode(response.body[:MAX_BYTES], "utf-8")
-        return cls(text if response.status < 300 else "", unreadable=response.status >= 500)
+        is_unreadable = response.status >= 500 or response.status == HTTPStatus.TOO_MANY_REQUESTS
+        return cls(text if response.status < 300 else "", unreadable=is_unreadable)
 
     def allows(self, url: str) -> bool:
         return bool(self._rules.can_fetch(url, AGENT))

@@ -35,12 +35,16 @@ TARGET = "https://www.example.org/a%20b?x=1&y=~%3F"
             {"tbs": "qdr:w", "safe": "active"},
             [],
         ),
+        ("google", {"lang": "he-IL"}, {"hl": "iw", "lr": "lang_iw"}, []),
+        ("google", {"lang": "nb"}, {"hl": "no", "lr": "lang_no"}, []),
+        ("google", {"lang": "jv"}, {"hl": "jw", "lr": "lang_jw"}, []),
+        ("brave", {"safesearch": "strict"}, {"safesearch": "strict"}, ["safesearch"]),
         ("google", {"safesearch": "moderate"}, {}, ["safesearch"]),
         (
             "bing",
             {"lang": "de", "region": "de-CH"},
             {"setlang": "de", "cc": "CH", "mkt": "de-CH"},
-            [],
+            ["lang"],
         ),
         (
             "bing",

@@ -1,6 +1,8 @@
 import signal
 import threading
+import time
 
+from lsearch_tui.search.robots import Robots
 from tests.support.site import Reply, redirect
 from tests.support.waiting import until
 
@@ -68,9 +70,16 @@ def test_robots_sign_out_links_and_files(lsearch, site):
     assert [one["reason"] for one in answer["skipped"]] == ["robots", "signs_out", "file"]
     assert not any(site.seen(path) for path in ("/private/a", "/account/log-out", "/big.zip"))
     assert "/private/a" in paths(site, lsearch("map", start, "--ignore-robots"))
-    site.serve("/robots.txt", Reply(status=503))
-    answer = lsearch("map", start)
-    assert (paths(site, answer), answer["skipped"][0]["reason"]) == (["/"], "robots_unreadable")
+    for status in (503, 429):
+        site.serve("/robots.txt", Reply(status=status))
+        answer = lsearch("map", start)
+        assert (paths(site, answer), answer["skipped"][0]["reason"]) == (["/"], "robots_unreadable")
+
+
+def test_rules_for_a_crawler_with_a_like_name_are_not_ours():
+    for agent, is_allowed in [("search", True), ("LSearch", False)]:
+        robots = Robots(f"User-agent: {agent}\nDisallow: /")
+        assert robots.allows("https://example.com/a") is is_allowed
 
 
 def test_links_drawn_by_script(lsearch, site):
@@ -113,3 +122,18 @@ def test_links_that_a_script_draws_late_are_followed(lsearch, site):
         site.url(),
         site.url("/there"),
     ]
+
+
+def test_a_site_that_asks_for_fewer_requests_gets_them(lsearch, site):
+    asked = []
+
+    def busy_once(_):
+        asked.append(time.monotonic())
+        return Reply("Busy", 429, headers={"Retry-After": 2}) if len(asked) == 1 else linking("/a")
+
+    site.serve("/", busy_once)
+    site.serve("/a", Reply("Busy", 429, headers={"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}))
+    answer = lsearch("map", site.url())
+    assert asked[1] - asked[0] >= 2
+    assert [page.get("error", {}).get("status") for page in answer["pages"]] == [None, 429]
+    assert len(site.seen("/a")) == 1

@@ -299,3 +299,23 @@ def test_a_bang_leads_to_no_other_sites_links(lsearch, site):
     site.serve(ROUTES["bing"], redirect(elsewhere))
     error = lsearch.fails("search", "!w otters", "--engine", "bing")
     assert "wiki.example" in error["message"]
+
+
+def test_an_engine_is_not_asked_for_more_than_it_takes(lsearch, site):
+    serve(site, "brave", lambda r: results_page("brave", items([f"p{r.query.get('offset')}"])))
+    long = ("search", "otters " * 70, "--site", "example.com", "--engine", "duckduckgo")
+    assert (lsearch.fails(*long)["code"], asked(site, "duckduckgo")) == ("too_large", [])
+    meta = lsearch("search", "otters", "--engine", "brave", "--pages", 11)["meta"]
+    assert (meta["pagingStopped"], len(asked(site, "brave"))) == ({"brave": "page_limit"}, 10)
+
+
+def test_an_allow_list_lets_built_in_engines_be_searched_and_no_more(lsearch, site):
+    own = f'[engines.own]\nurl = "{site.other("/own?q={query}")}"\n'
+    lsearch.configure(f'[search]\nspacing_ms = 0\n{own}[policy]\nallow = ["127.0.0.1"]')
+    serve(site, "google", [Item("otters a", "https://sites.google.com/otters")])
+    found = lsearch("search", "otters", "--with-content")
+    assert titles(found) == ["a"] and found["search"]["contents"][0]["blocked"]
+    bounce = site.serve("/bounce", redirect(found["search"]["url"]))
+    for command in (["read"], ["open", bounce], ["search", "otters", "--engine", "own"]):
+        assert lsearch.fails(*command)["code"] == "site_blocked"
+    assert (len(asked(site, "google")), site.seen("/own"), site.seen("/otters")) == (1, [], [])

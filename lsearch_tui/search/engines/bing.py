@@ -60,6 +60,7 @@ ENGINE = Engine(
         "freshness": _freshness,
         "safesearch": lambda filters: {"adlt": filters.safesearch},
     },
+    unproven=("lang",),  # It sets the language of Bing's own words.
     paging=lambda page: {"first": str(10 * (page - 1) + 1)},
     next="a.sb_pagN[href]",
     empty="#b_results > li.b_no, #b_results > li > h1",

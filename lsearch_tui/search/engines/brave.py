@@ -19,7 +19,9 @@ ENGINE = Engine(
         "freshness": lambda filters: {"tf": f"p{filters.freshness[0]}"},
         "safesearch": lambda filters: {"safesearch": filters.safesearch},
     },
+    unproven=("safesearch",),  # Brave's own setting is a cookie.
     bangs=True,
+    max_pages=10,  # Brave takes whoever asks for more for a bot.
     paging=lambda page: {"offset": str(page - 1)},
     empty="#bad-results-info-banner",
     captcha="html:not(:has(#results)) noscript#noscript",

@@ -78,5 +78,6 @@ ENGINE = Engine(
     ad_url=r"^https?://(?:[^/]+\.)?duckduckgo\.com/y\.js",
     unwrap=_unwrap,
     bangs=True,
+    max_query_chars=499,
     hosts=r"(?:(?:www|html|lite|links)\.)?duckduckgo\.com",
 )

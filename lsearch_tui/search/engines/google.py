@@ -7,12 +7,15 @@ from lsearch_tui.search.filters import Filters
 
 _ADS = "[data-text-ad], #tads, #tadsb, #bottomads"
 _SAFE = {"strict": {"safe": "active"}, "off": {"safe": "off"}}
+_OWN_CODES = {"he": "iw", "nb": "no", "nn": "no", "jv": "jw", "fil": "tl"}
 
 
 def _language(filters: Filters) -> Parameters:
     if filters.language == "zh":
         chinese = "zh-TW" if filters.traditional_chinese else "zh-CN"
         return {"hl": chinese, "lr": f"lang_{chinese}"}
+    if code := _OWN_CODES.get(filters.language):
+        return {"hl": code, "lr": f"lang_{code}"}
     return {"hl": filters.lang, "lr": f"lang_{filters.language}"}
 
 

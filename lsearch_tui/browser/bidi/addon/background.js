@@ -20,7 +20,7 @@ function plainPath(path) {
   return `${decoded.toLowerCase()}/`.replace(/\/+/g, "/");
 }
 
-function refuses({ block, allow }, request) {
+function refuses({ block, allow, exempt }, request) {
   const url = new URL(request.url);
   const host = plainHost(url.hostname);
   const port = Number(url.port || (/^(https|wss):/.test(url.protocol) ? 443 : 80));
@@ -29,6 +29,7 @@ function refuses({ block, allow }, request) {
     (site.port ?? port) === port &&
     plainPath(url.pathname).startsWith(plainPath(site.path));
   if (block.some(matches)) return true;
+  if (exempt.some(matches)) return false;
   return DOCUMENTS.includes(request.type) && !allow.every((sites) => sites.some(matches));
 }
 
