@@ -56,7 +56,7 @@ class Exchange:
     size: int = 0  # of the body, decoded
     error: str | None = None
     ms: float | None = None  # None while it is under way
-    # Milliseconds by HAR's phases (dns, connect, ssl, send, wait), where they are known.
+    # Milliseconds by HAR's phases (blocked, dns, connect, ssl, send, wait), where they are known.
     phases: dict[str, float] = field(default_factory=dict)
 
 

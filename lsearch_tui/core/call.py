@@ -1,10 +1,11 @@
 """What an action is given: its request, with its admission, tabs, record and files."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.page import Page, Point
@@ -61,7 +62,15 @@ class Call(ActionRequest):
 
     @property
     def keyring(self) -> Keyring:
-        return Keyring(self.hub.folder, self.caller.env, self.deadline)
+        return Keyring(self.hub.folder, self.caller.env, self.deadline, self._unlocking)
+
+    @contextmanager
+    def _unlocking(self) -> Iterator[Deadline]:
+        seconds = self.admission.approval_seconds
+        with self.clock_stopped():
+            self.caller.expect(seconds + self.deadline.remaining())
+            self.progress("Waiting for the keyring, which may be asking to be unlocked")
+            yield Deadline(seconds, self.caller.cancellation)
 
     def target(self, page: Page, parameter: str = "element") -> ElementTarget:
         """The element that a parameter names. The record learns which that turns out to be.

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from dataclasses import dataclass, field
 from typing import TypeVar
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.credential_names import is_typed_secret
@@ -17,6 +17,7 @@ from lsearch_tui.browser.page import DocumentGone, Page
 from lsearch_tui.storage.keyring_access import Keyring
 
 T = TypeVar("T")
+_OTP_PARAMETERS = ("secret", "algorithm", "digits", "period", "encoder")
 _QUERY_FIELD = re.compile(r"[?&]([^=&#?]{1,100})=([^&#]+)")
 # In an address or a link's destination. Prose and code that show such an address stay whole.
 _LINKS_USERINFO = re.compile(r"""((?:\A|\]\(<?)(?:https?|wss?|ftp)://)[^/?#\\\s"<>]*@""")
@@ -35,7 +36,10 @@ def one_time_code(seed: str) -> str:
 
     try:
         if seed.startswith("otpauth:"):
-            generator = pyotp.parse_uri(seed)
+            # Its names play no part in the code, and pyotp refuses many that sites give.
+            parts = urlsplit(seed)
+            query = urlencode([it for it in parse_qsl(parts.query) if it[0] in _OTP_PARAMETERS])
+            generator = pyotp.parse_uri(f"otpauth://{parts.netloc}/key?{query}")
         else:
             generator = pyotp.TOTP(re.sub(r"[\s-]", "", seed))
         if isinstance(generator, pyotp.TOTP):

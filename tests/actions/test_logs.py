@@ -1,6 +1,7 @@
 """`record`, `console` and `network`."""
 
 import json
+import time
 from pathlib import Path
 
 import jsonschema
@@ -119,3 +120,12 @@ def test_a_long_body_and_a_blob_are_recorded_with_their_true_sizes(lsearch, site
         ("é" * 10_000 + "…", 200_000),
         ("a blob", 6),
     ]
+
+
+def test_waiting_for_a_connection_is_recorded_as_blocked(lsearch, site):
+    """A browser opens six connections to a host, so the seventh request queues for an answer."""
+    site.serve("/slow", lambda _: time.sleep(0.3) or "")
+    page = site.page("".join(f"<img src=/slow?{number}>" for number in range(7)))
+    lsearch("record", page, "--har", "a.har", "--duration", 0)
+    entries = json.loads((lsearch.cwd / "a.har").read_bytes())["log"]["entries"]
+    assert max(it["timings"]["blocked"] for it in entries) > 200

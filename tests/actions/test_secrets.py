@@ -5,6 +5,11 @@ from urllib.parse import parse_qs
 import pyotp
 import pytest
 
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.helper.client import HelperClient
+from lsearch_tui.supervision.secrets import one_time_code
+from tests.support.keyring import daemon_of
+
 VALUE = "MARK pässword&1"
 FORM = """<form method=post action=/in><input id=field name=field oninput="echo.append(value)">
 <button>Sign in</button></form><p id=echo></p>"""
@@ -94,3 +99,25 @@ def test_without_a_working_keyring_nothing_is_stored_or_claimed(fresh, tmp_path,
     assert (error["code"], "MARK" in str(error)) == ("keyring_unavailable", False)
     assert fresh("secrets", "list", env=env)["secrets"] == []
     assert leaks(fresh) == []
+
+
+@pytest.mark.parametrize("label", ["Slack (Harbour):ada%40example.com", "Quay %231:ada"])
+def test_the_names_in_a_totp_address_do_not_matter(label):
+    seed = "JBSWY3DPEHPK3PXP" * 2
+    code = one_time_code(f"otpauth://totp/{label}?secret={seed}&issuer=Slack&digits=8&x=1")
+    assert pyotp.TOTP(seed, digits=8).verify(code, valid_window=1)
+
+
+def test_a_keyring_that_asks_the_person_has_the_persons_time(fresh, keyring_env):
+    """A stopped keyring is as silent as one that shows its dialog."""
+    client = HelperClient("python", env=fresh.env | keyring_env, cwd=str(fresh.cwd))
+    secret = {"name": "a", "origin": "example.com", "value": VALUE}
+    daemon = daemon_of(keyring_env)
+    daemon.suspend()
+    try:
+        with pytest.raises(LsearchError, match="did not answer"):
+            client.call("secrets set", secret, {"timeout": 600_000, "approval_timeout": 100})
+        stored = client.call("secrets set", secret, on_notice=lambda _: daemon.resume())
+    finally:
+        daemon.resume()
+    assert stored["secret"]["name"] == "a"

@@ -264,3 +264,16 @@ def test_a_pdf_forms_answers_stand_at_their_labels():
     writer.root_object[NameObject("/AcroForm")] = form
     found = page(untyped(writer.write(io.BytesIO())[1].getvalue()))
     assert found["text"] == "Page 1\n\nShip: [Skúa]\n[x] Power\nRemark [Late]\n\nPage 2"
+
+
+def test_a_damaged_page_of_a_pdf_costs_only_itself():
+    body = pdf_with("Quay", "Lost", "Berth").replace(b"6 0 obj\n<<", b"6 0 obj\n()")
+    found = page(untyped(body))
+    assert found["text"] == "Page 1\n\nQuay\n\nPage 2\n\nPage 3\n\nBerth"
+    assert found["notes"] == ["These pages are damaged, and were not read: 2."]
+
+
+def test_an_encrypted_pdf_that_needs_no_password_is_read():
+    writer = PdfWriter(clone_from=io.BytesIO(pdf_with("Quay")))
+    writer.encrypt("", "the owner's", algorithm="AES-256")
+    assert "Quay" in page(untyped(writer.write(io.BytesIO())[1].getvalue()))["text"]

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 
+import psutil
 import pytest
 
 from tests.support.browsers import end_process
@@ -30,6 +31,15 @@ def _is_unlocked(address):
         )
         reply = bus.send_and_get_reply(new_method_call(service, "ReadAlias", "s", ("default",)))
         return reply.body[0].startswith("/org")
+
+
+def daemon_of(env):
+    from jeepney import message_bus
+    from jeepney.io.blocking import open_dbus_connection
+
+    with open_dbus_connection(env["DBUS_SESSION_BUS_ADDRESS"]) as bus:
+        asking = message_bus.GetConnectionUnixProcessID("org.freedesktop.secrets")
+        return psutil.Process(bus.send_and_get_reply(asking).body[0])
 
 
 @contextlib.contextmanager

@@ -243,6 +243,10 @@ class NetworkLog:
             for phase, (start, end) in _PHASES.items()
             if timing.get(start, -1) >= 0
         }
+        if "send" in step.phases:  # All before it that was not spent connecting is queueing.
+            before = (timing["requestTime"] - chain.began) * 1000 + timing["sendStart"]
+            connecting = step.phases.get("dns", 0.0) + step.phases.get("connect", 0.0)
+            step.phases["blocked"] = max(0.0, before - connecting)
         if not on_the_wire:
             chain.off_the_wire.add(step.id)
 

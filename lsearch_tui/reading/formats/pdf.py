@@ -34,14 +34,19 @@ class Pdf:
 
 
 def read(body: bytes) -> Pdf:
-    pages, scanned = [], []
+    pages, scanned, damaged = [], [], []
     try:
         with pypdfium2.PdfDocument(body) as pdf:
             about, count, form_type = pdf.get_metadata_dict(), len(pdf), pdf.get_formtype()
             pdf.init_forms()
             for number in range(min(count, MAX_PAGES)):
-                page = pdf[number]
-                pages.append(_text_of(page, list(answers_on(page, pdf.formenv))))
+                try:
+                    page = pdf[number]
+                    pages.append(_text_of(page, list(answers_on(page, pdf.formenv))))
+                except pypdfium2.PdfiumError:
+                    pages.append("")
+                    damaged.append(str(number + 1))
+                    continue
                 if not pages[-1].strip() and raw.FPDFPage_CountObjects(page):
                     scanned.append(str(number + 1))
                 page.close()
@@ -51,14 +56,19 @@ def read(body: bytes) -> Pdf:
             "PDF is locked with a password" if is_locked else "PDF is damaged"
         ) from None
     if not any(map(str.strip, pages)):
-        raise unreadable("PDF has no text, only pictures")
+        raise unreadable("PDF is damaged" if damaged else "PDF has no text, only pictures")
     notes = []
     if scanned:
-        listed = ", ".join(scanned[:20]) + "…" * (len(scanned) > 20)
-        notes.append(f"These pages are pictures, with no text to read: {listed}.")
+        notes.append(f"These pages are pictures, with no text to read: {_listed(scanned)}.")
+    if damaged:
+        notes.append(f"These pages are damaged, and were not read: {_listed(damaged)}.")
     if form_type == raw.FORMTYPE_XFA_FULL:
         notes.append("This PDF is an XFA form, whose own pages and answers cannot be read.")
     return Pdf(about["Title"], about["Author"], pages, count > MAX_PAGES, notes)
+
+
+def _listed(numbers: list[str]) -> str:
+    return ", ".join(numbers[:20]) + "…" * (len(numbers) > 20)
 
 
 def _text_of(page: Any, answers: list[Answer]) -> str:
