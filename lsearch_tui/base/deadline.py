@@ -76,7 +76,8 @@ class Deadline:
         return max(0.0, self.ends - self.clock.now())
 
     def _next_look(self) -> float:
-        return max(self.remaining(), 0.05 if self.clock.is_stopped else 0.0)
+        least = 0.05 if self.clock.is_stopped else 0.0
+        return min(max(self.remaining(), least), threading.TIMEOUT_MAX)
 
     def within(self, seconds: float) -> "Deadline":
         """A deadline for one step: no later than this one, and cancelled and stopped with it."""

@@ -1,6 +1,38 @@
-"""Files written whole or not at all. The thin command uses this, so it imports only `os`."""
+"""Files written whole or not at all. The thin command uses this, so it imports little."""
 
 import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
+_SHARING_SECONDS = 2.0
+
+
+def patiently(use: "Callable[[], T]") -> "T":
+    """Windows replaces no file while another reads it, and opens none while it is replaced."""
+    ends = time.monotonic() + _SHARING_SECONDS
+    while sys.platform == "win32" and time.monotonic() < ends:
+        try:
+            return use()
+        except PermissionError:
+            time.sleep(0.005)
+    return use()
+
+
+def is_held_open(path: str) -> bool:
+    """By any process. Only Windows tells, by refusing to rename such a file."""
+    try:
+        if sys.platform == "win32":
+            os.rename(path, path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def write_whole(path: "str | os.PathLike[str]", data: bytes, *, private: bool = False) -> None:
@@ -26,7 +58,7 @@ def write_whole(path: "str | os.PathLike[str]", data: bytes, *, private: bool = 
                 os.fsync(descriptor)
         if not private and os.path.exists(target):
             os.chmod(draft, os.stat(target).st_mode & 0o777)
-        os.replace(draft, target)
+        patiently(lambda: os.replace(draft, target))
     except BaseException:
         os.unlink(draft)
         raise

@@ -14,6 +14,7 @@ from typing import TypeVar
 import psutil
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.detached import DETACHED
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
 
@@ -98,9 +99,6 @@ def start_detached(
 def _spawn(
     command: Sequence[str], streams: tuple[int, int, int], env: Mapping[str, str] | None
 ) -> "subprocess.Popen[bytes]":
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
     try:
         return subprocess.Popen(
             command,
@@ -108,8 +106,7 @@ def _spawn(
             stdout=streams[1],
             stderr=streams[2],
             env=env,
-            start_new_session=True,
-            creationflags=flags,
+            **DETACHED,
         )
     except OSError as error:
         raise LsearchError("browser_start_failed", f"Cannot run {command[0]}: {error}") from None

@@ -9,6 +9,7 @@ import sys
 from lsearch_tui.base.places import config_folder
 from lsearch_tui.cli.relay import relay
 from lsearch_tui.helper import address, conversation, wire
+from lsearch_tui.helper.environment import is_terminal
 
 INTERRUPTED, BROKEN_PIPE = 130, 141
 
@@ -29,7 +30,8 @@ def _open_workbench() -> int:
 
 
 def _run(argv: list[str]) -> int:
-    if argv in ([], ["ui"]) and os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb":
+    is_bare = argv in ([], ["ui"])
+    if is_bare and is_terminal(0) and is_terminal(1) and os.environ.get("TERM") != "dumb":
         return _open_workbench()
     try:
         connection = address.reach(config_folder(os.environ))

@@ -1,9 +1,10 @@
 """Passing a command line to the helper. The thin command uses this, so it imports little."""
 
 import os
+import sys
 
 from lsearch_tui.helper import conversation, wire
-from lsearch_tui.helper.environment import relevant
+from lsearch_tui.helper.environment import is_terminal, relevant
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
 
 def write(kind: bytes, data: bytes) -> None:
     descriptor, rest = 1 if kind == wire.STDOUT else 2, memoryview(data)
+    if sys.platform == "win32" and is_terminal(descriptor):
+        from lsearch_tui.helper import windows_console
+
+        windows_console.write(descriptor, data)
+        return
     while rest:
         try:
             rest = rest[os.write(descriptor, rest) :]
@@ -36,8 +42,8 @@ def terminals() -> str:
     for descriptor in range(3):
         try:
             widths.append(os.get_terminal_size(descriptor).columns)
-        except OSError:
-            widths.append(-1)
+        except OSError:  # Windows' keyboard has no size.
+            widths.append(0 if is_terminal(descriptor) else -1)
     return ",".join(map(str, widths))
 
 
@@ -56,6 +62,11 @@ def relay(connection: "socket", argv: list[str], version: bytes = b"") -> tuple[
 
         return CallerTasks(argv)
 
+    if sys.platform == "win32":
+        import signal
+
+        # Python would not see Ctrl+C until the helper answered. Ending at once cancels the request.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     variables = [f"{name}={value}" for name, value in relevant(os.environ).items()]
     fields = [working_folder(), terminals(), str(len(variables)), *variables, *argv]
     payload = os.fsencode("\0".join(fields))

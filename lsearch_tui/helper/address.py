@@ -14,6 +14,16 @@ def socket_path(folder: str) -> str:
     return private_sockets.path_for(folder, "helper.sock")
 
 
+def _port_and_token(path: str) -> list[bytes]:
+    from lsearch_tui.base.files import is_held_open, patiently
+
+    if is_held_open(path):  # Or its helper is gone, and anyone may have taken the port.
+        with patiently(lambda: open(path, "rb")) as note:
+            if len(words := note.read().split()) == 2:
+                return words
+    raise ConnectionRefusedError
+
+
 def reach(folder: str) -> _socket.socket | None:
     """A connection to the helper, or None if none listens. Being barred raises OSError."""
     path = socket_path(folder)
@@ -21,8 +31,7 @@ def reach(folder: str) -> _socket.socket | None:
     try:
         connection.settimeout(5)
         if USES_TCP:
-            with open(path, "rb") as token_file:
-                port, token = token_file.read().split()
+            port, token = _port_and_token(path)
             connection.connect(("127.0.0.1", int(port)))
             connection.sendall(token)
         else:

@@ -8,8 +8,10 @@ import os
 import sys
 
 from lsearch_tui.base.files import write_whole
+from lsearch_tui.helper.environment import is_terminal
 
 MAX_READ_BYTES = 100 * 1024 * 1024
+_BOM = b"\xef\xbb\xbf"  # Windows PowerShell may put one before what it pipes.
 
 
 def _failure(code: str, message: str) -> Exception:
@@ -79,8 +81,8 @@ class CallerTasks:
     def _prompt(self, prompt: str, *, twice: bool) -> bytes:
         if not self._has_stdin or not sys.stdin:
             return b""
-        if not sys.stdin.isatty():
-            return sys.stdin.buffer.readline(65536).rstrip(b"\r\n")
+        if not is_terminal(0):
+            return sys.stdin.buffer.readline(65536).removeprefix(_BOM).rstrip(b"\r\n")
         import getpass
 
         try:

@@ -19,6 +19,7 @@ FROZEN = b"z"  # it never took the request
 SILENT = b"s"  # it took the request, then overran its deadline
 DIED = b"d"
 GRACE_SECONDS = 3.0
+_LONGEST_WAIT = 2e6  # Windows refuses a timeout of over 24 days.
 
 
 def converse(
@@ -36,7 +37,8 @@ def converse(
     runner, sent = None, b""
     while True:
         try:
-            connection.settimeout(min(max(give_up - time.monotonic(), 0.0) + GRACE_SECONDS, 1e8))
+            left = max(give_up - time.monotonic(), 0.0)
+            connection.settimeout(left + GRACE_SECONDS if left < _LONGEST_WAIT else None)
             if outgoing:
                 wire.send(connection, *outgoing)
             kind, payload = wire.receive(connection)

@@ -1,4 +1,7 @@
-"""The part of a caller's environment that goes with its request. The rest may hold secrets."""
+"""What of a caller's surroundings goes with its request. The thin command uses this."""
+
+import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,4 +16,13 @@ _NAMES = {
 
 
 def relevant(env: "Mapping[str, str]") -> dict[str, str]:
+    """The rest may hold secrets."""
     return {name: env[name] for name in env if name in _NAMES or name.startswith(_PREFIXES)}
+
+
+def is_terminal(descriptor: int) -> bool:
+    if sys.platform == "win32" and os.isatty(descriptor):  # which NUL is too
+        from lsearch_tui.helper import windows_console
+
+        return windows_console.mode_of(descriptor) is not None
+    return os.isatty(descriptor)

@@ -7,10 +7,11 @@ from _socket import socket
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING
 
 from lsearch_tui.base import sending
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.detached import DETACHED
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import address, conversation, wire
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from lsearch_tui.catalogue.declarations import StuckHelper
 
 HOST_MODULE = "lsearch_tui.cli.host"
+READY = b"ready\n"
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
 ORDERLY_EXIT_SECONDS = 2.0
@@ -66,11 +68,15 @@ def find(folder: str, *, start_with: Mapping[str, str] | None) -> socket | None:
             return address.reach(folder)
 
 
+def _until_ready(pipe: IO[bytes]) -> bytes:
+    """The pipe need not end: on Windows a venv's python.exe is a launcher, which keeps it open."""
+    said = b""
+    while not said.endswith(READY) and (line := pipe.readline()):
+        said += line
+    return said
+
+
 def _spawn(folder: str, env: Mapping[str, str]) -> None:
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
-        detached = {"creationflags": flags}
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", HOST_MODULE, folder],
         stdin=subprocess.DEVNULL,
@@ -78,15 +84,15 @@ def _spawn(folder: str, env: Mapping[str, str]) -> None:
         stderr=subprocess.STDOUT,
         cwd=Path(folder).anchor,
         env=env,
-        **detached,
+        **DETACHED,
     )
-    assert process.stdout
-    # It closes this pipe once it listens.
-    said = Deadline(START_SECONDS).run(process.stdout.read, "starting the helper")
-    process.stdout.close()
+    pipe = process.stdout
+    assert pipe
+    said = Deadline(START_SECONDS).run(lambda: _until_ready(pipe), "starting the helper")
+    pipe.close()
     if sys.platform != "win32":
         process.wait()
-    if not said.endswith(b"ready"):
+    if not said.endswith(READY):
         reason = said.decode(errors="replace").strip().rpartition("\n")[2]
         raise LsearchError("helper_unreachable", f"The helper did not start: {reason}")
 

@@ -18,7 +18,7 @@ from lsearch_tui.helper.server import Handler, Server
 
 def _announce_ready() -> None:
     """Tell the starter, and let go of its pipe."""
-    os.write(1, b"ready")
+    os.write(1, lifecycle.READY)
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)

@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from lsearch_tui.base import private_sockets
-from lsearch_tui.base.files import write_whole
 from lsearch_tui.core.hub import Hub
 from lsearch_tui.helper import address, wire
 from lsearch_tui.helper.peer import Peer
@@ -34,12 +33,13 @@ class Server:
 
     def _listen(self) -> socket.socket:
         private_sockets.make_private_folder(str(self._path.parent))
-        self._path.unlink(missing_ok=True)
         if address.USES_TCP:
             listener = socket.create_server(("127.0.0.1", 0))
-            note = b"%d %s" % (listener.getsockname()[1], self._token)
-            write_whole(self._path, note, private=True)
+            # It stays open, which tells clients that the port is still ours.
+            self._note = self._path.open("wb", buffering=0)
+            self._note.write(b"%d %s" % (listener.getsockname()[1], self._token))
         else:
+            self._path.unlink(missing_ok=True)
             listener = socket.socket(socket.AF_UNIX)
             listener.bind(str(self._path))
             self._path.chmod(0o600)
@@ -60,7 +60,10 @@ class Server:
                     self._closing = True
                     return  # Whatever is at the socket's path now may be another helper's.
             self._closing = True
-            self._path.unlink(missing_ok=True)
+            if address.USES_TCP:
+                self._note.close()
+            else:
+                self._path.unlink(missing_ok=True)
 
     def let_clients_finish(self) -> None:
         """One that is cut off between its error and its status would report a second error."""
@@ -79,8 +82,7 @@ class Server:
 
     def _is_trusted(self, connection: socket.socket) -> bool:
         if address.USES_TCP:
-            given = connection.recv(len(self._token), socket.MSG_WAITALL)
-            return hmac.compare_digest(given, self._token)
+            return hmac.compare_digest(wire.exactly(connection, len(self._token)), self._token)
         return private_sockets.is_same_user(connection)
 
     def _attend(self, connection: socket.socket) -> None:

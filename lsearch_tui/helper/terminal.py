@@ -10,9 +10,9 @@ _PATIENCE = 60.0
 
 def _typed(prompt: str) -> str:
     if sys.platform == "win32":
-        with open("CONOUT$", "w") as screen, open("CONIN$") as keyboard:
-            print(prompt, end="", file=screen, flush=True)
-            return keyboard.readline()
+        from lsearch_tui.helper import windows_console
+
+        return windows_console.typed(prompt, _PATIENCE)
     import termios
 
     with open("/dev/tty", "r+b", buffering=0) as terminal:

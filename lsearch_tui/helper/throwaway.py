@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.detached import DETACHED
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.helper import lifecycle
 
@@ -49,7 +50,7 @@ class Throwaway:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=self._env,
-            start_new_session=True,
+            **DETACHED,
         )
         try:
             assert self._keeper.stdout

@@ -39,7 +39,7 @@ def send(connection: "socket", kind: bytes, payload: bytes = b"") -> None:
     connection.sendall(kind + len(payload).to_bytes(4, "big") + payload)
 
 
-def _exactly(connection: "socket", size: int) -> bytes:
+def exactly(connection: "socket", size: int) -> bytes:
     parts = []
     while size:
         if not (part := connection.recv(min(size, 1 << 20))):
@@ -50,7 +50,7 @@ def _exactly(connection: "socket", size: int) -> bytes:
 
 
 def receive(connection: "socket") -> tuple[bytes, bytes]:
-    head = _exactly(connection, 5)
+    head = exactly(connection, 5)
     if (size := int.from_bytes(head[1:], "big")) > MAX_PAYLOAD:
         raise ConnectionAbortedError("frame too long")
-    return head[:1], _exactly(connection, size)
+    return head[:1], exactly(connection, size)

@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 import traceback
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
@@ -26,6 +26,9 @@ Request = tuple[str, tuple[Any, ...], float]
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must stay out of the replies
+    # On Windows, loading a library that looks at stdin waits for whoever is reading it.
+    incoming = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     logging.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
@@ -34,7 +37,7 @@ def serve() -> None:
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     jobs.warm_up()
     gc.freeze()
     myself = psutil.Process()
@@ -47,11 +50,11 @@ def serve() -> None:
     os._exit(0)
 
 
-def _listen(requests: "queue.SimpleQueue[Request]") -> None:
+def _listen(incoming: IO[bytes], requests: "queue.SimpleQueue[Request]") -> None:
     """The pipe closes when the parent dies, however it dies, and even in the middle of a job."""
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(incoming))
     finally:
         os._exit(0)
 

@@ -4,6 +4,8 @@ import contextlib
 import os
 import shlex
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -23,6 +25,7 @@ QUIET = (
     "--no-first-run",
     "--no-proxy-server",
     "--password-store=basic",
+    "--use-mock-keychain",
     # Of the browser's own tab strip, which is a fifth of the work of each tab.
     "--animation-duration-scale=0",
     "--wm-window-animations-disabled",
@@ -38,8 +41,12 @@ def confined_chromium(folder, tls_port=None, more_flags=(), real=None):
     if tls_port:
         flags[-1] = f"--host-resolver-rules=MAP *:443 127.0.0.1:{tls_port}, {rules}"
         flags.append("--ignore-certificate-errors")
-    real = real or driver_for("chromium").installed({"PATH": os.environ["PATH"]})[0].path
+    real = real or driver_for("chromium").installed(os.environ)[0].path
     wrapper = Path(folder) / "confined-chromium"
+    if sys.platform == "win32":
+        wrapper = wrapper.with_suffix(".cmd")
+        wrapper.write_text(f"@{subprocess.list2cmdline([real, *flags])} %*\n", "oem")
+        return str(wrapper)
     ours, own = shlex.quote(str(Path.home())), shlex.quote(str(folder))
     wrapper.write_text(
         f'#!/bin/sh\ncase $HOME in "" | {ours}) export HOME={own} ;; esac\n'

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +14,7 @@ from tests.support.browsers import end_process
 from tests.support.forking import Forker
 
 PROGRAM = str(Path(sys.executable).with_name("lsearch"))
-_INHERITED = ("PATH", "LANG", "LC_ALL", "SSL_CERT_FILE")
+_INHERITED = ("PATH", "LANG", "LC_ALL", "SSL_CERT_FILE", "SYSTEMROOT", "USERPROFILE", "TEMP")
 _SECONDS = 150
 
 
@@ -130,7 +129,7 @@ class Lsearch:
 
     def on_terminal(self, *args, env=None):
         """All that it writes to a terminal, escapes included."""
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         with subprocess.Popen(**self._how(args, env), stdin=theirs, stdout=theirs, stderr=theirs):
             os.close(theirs)
             shown = b""

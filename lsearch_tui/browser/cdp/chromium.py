@@ -107,6 +107,8 @@ class ChromiumDriver(Driver):
             "--no-default-browser-check",
             *(["--headless=new", "--window-size=1280,900"] if headless else []),
             *(["--no-sandbox"] if processes.is_root() else []),
+            # Run by an administrator, it would start itself anew and exit.
+            *(["--do-not-de-elevate"] if sys.platform == "win32" else []),
             *(_THROWAWAY_FLAGS if plan.throwaway else []),
             *(_only_examples(plan.examples_port) if plan.examples_port else []),
             plan.url.lstrip("-"),  # Never a flag.

@@ -59,6 +59,7 @@ BRANDS = {
         "brave.exe",
     ),
 }
+_STORE_APPS = "/Microsoft/WindowsApps"
 
 
 def _home(env: Mapping[str, str]) -> str:
@@ -79,6 +80,13 @@ def _programs(brand: _Brand, env: Mapping[str, str], platform: str) -> Iterator[
             yield f"{root}/flatpak/exports/bin/{brand.flatpak}"
 
 
+def _windows_beside_wsl(env: Mapping[str, str]) -> str | None:
+    """%LOCALAPPDATA%. By default WSL passes on only Windows' PATH, which has a folder in there."""
+    folders = (it.rstrip("/") for it in env.get("PATH", "").split(":"))
+    inside = (it.removesuffix(_STORE_APPS) for it in folders if it.endswith(_STORE_APPS))
+    return env.get("LOCALAPPDATA") or next(inside, None)
+
+
 def _profiles(brand: _Brand, env: Mapping[str, str], platform: str) -> Iterator[str]:
     if platform == "darwin":
         yield f"{_home(env)}/Library/Application Support/{brand.mac_profile}"
@@ -89,6 +97,8 @@ def _profiles(brand: _Brand, env: Mapping[str, str], platform: str) -> Iterator[
             root = _home(env) if folder.startswith("~/") else user_config_folder(env)
             yield f"{root}/{folder.removeprefix('~/')}"
         yield f"{_home(env)}/.var/app/{brand.flatpak}/config/{brand.linux_profiles[0]}"
+        if windows := _windows_beside_wsl(env):
+            yield f"{windows}/{brand.windows_folder}/User Data"
 
 
 def named_executable(env: Mapping[str, str]) -> str | None:

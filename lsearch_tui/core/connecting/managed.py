@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.base.files import is_held_open
 from lsearch_tui.browser.driver import Driver, LaunchPlan, Started
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.catalogue.request import ActionRequest
@@ -126,7 +127,8 @@ def is_in_use(folder: str) -> bool:
             holder = os.readlink(os.path.join(folder, marker)).replace("+", "-").rpartition("-")[2]
             if psutil.Process(int(holder)).status() != psutil.STATUS_ZOMBIE:
                 return True
-    return False
+    # What Chromium and Firefox have on Windows instead.
+    return any(is_held_open(os.path.join(folder, it)) for it in ("lockfile", "parent.lock"))
 
 
 def wait_until_gone(browsers: list["psutil.Process"], deadline: Deadline) -> None:

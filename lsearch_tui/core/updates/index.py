@@ -38,11 +38,12 @@ class _File:
 
 def _named_by_installers(env: Mapping[str, str]) -> Iterator[str | None]:
     with suppress(OSError, ValueError, KeyError):
-        options = tomllib.loads(Path(sys.prefix, "uv-receipt.toml").read_text())["tool"]["options"]
+        receipt = tomllib.loads(Path(sys.prefix, "uv-receipt.toml").read_text("utf-8"))
+        options = receipt["tool"]["options"]
         yield from (entry["url"] for entry in options.get("index", ()))
         yield options.get("index-url")
     with suppress(OSError, ValueError, LookupError):
-        record = json.loads(Path(sys.prefix, "pipx_metadata.json").read_text())
+        record = json.loads(Path(sys.prefix, "pipx_metadata.json").read_bytes())
         words = record["main_package"]["pip_args"]
         yield words[words.index("--index-url") + 1]
     yield from map(env.get, ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL"))

@@ -51,6 +51,12 @@ def test_the_everyday_profile_with_debugging_on_comes_first(tmp_path):
     assert installs.everyday_profiles("chrome", env, "linux") == [str(chrome)]
 
 
+def test_wsl_finds_the_profile_of_windows_chrome(tmp_path):
+    (profile := tmp_path / "AppData/Local/Google/Chrome/User Data").mkdir(parents=True)
+    env = {"HOME": str(tmp_path), "PATH": f"/bin:{tmp_path}/AppData/Local/Microsoft/WindowsApps"}
+    assert installs.everyday_profiles(None, env, "linux") == [str(profile)]
+
+
 def test_a_browser_that_exits_gives_its_own_reason(tmp_path):
     error = failure(start, tmp_path, program(tmp_path / "b", "echo 'No libfoo.so' >&2; exit 3"))
     assert error.code == "browser_start_failed"
