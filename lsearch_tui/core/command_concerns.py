@@ -41,6 +41,7 @@ def _carrying(call: Call, to: str) -> list[Concern]:
     private = call.hub.private_text
     if call.admission.mode == "allow" or not (given := _given(call)):
         return []
+    private.wait_for_index(call.deadline, wholly=True)
     carried = [it for text in given for it in private.carried(text, to)]
     return concerns.carrying(private, carried or private.completed_by(_pieces(call), to), to)
 

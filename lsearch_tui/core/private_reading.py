@@ -53,6 +53,8 @@ class PrivateReading:
             return
         site = owner_of(url)
         only_acts = request.action.group == "Act" and request.effect is not Effect.READS
+        if request.effect is not Effect.CHANGES:
+            self._private.wait_for_index(request.deadline, wholly=False)
         self._looked_at[url] = is_private = site in self._private.sites or signing_in.is_signed_in(
             page, url, request.deadline, needs_cookie=only_acts and not thoroughly
         )

@@ -8,7 +8,8 @@ from lsearch_tui.base import acting_links, urls
 from lsearch_tui.base.registered_sites import owner_of
 from lsearch_tui.base.text import one_line
 from lsearch_tui.page.signing_in import may_hold_a_login
-from lsearch_tui.supervision.private_text import Carried, PrivateText
+from lsearch_tui.supervision.private_index import Carried
+from lsearch_tui.supervision.private_text import PrivateText
 from lsearch_tui.supervision.tasks import Tasks
 
 ANY_ENGINE = "a search engine"
