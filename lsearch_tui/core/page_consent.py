@@ -103,7 +103,7 @@ def _note_input(call: Call, page: Page, look: _Look, *, is_allowed: bool) -> Non
     if call.effect is not Effect.CHANGES:
         return
     outbox, one = call.hub.outbox, look.first
-    given = Input(call.action.name, page.url, control_of(call, one))
+    given = Input(call.action.name, page.url, control_of(call, one), session=call.session.name)
     if one:
         link = address_loaded(call, replace(one, form_address=None))
         given.link = link if call.action.gesture != "edit" and not one.submits else None

@@ -27,6 +27,7 @@ class Input:
     link: str | None = None  # the other page that a click on it opens
     submits: bool = False
     is_edit: bool = False
+    session: str = ""
     around: Surroundings = field(default_factory=Surroundings)
     at: float = field(default_factory=time.monotonic)
     is_running: bool = True  # its command
@@ -58,6 +59,16 @@ class _TabInputs:
     left_at: float = 0.0
     recent: deque[Input] = field(default_factory=lambda: deque(maxlen=20))
     site: str = ""
+    given_here: Input | None = None  # `latest` may have been given in another tab
+
+    def is_busy_apart_from(self, given: Input) -> bool:
+        """Whether another agent is at work here, so that what the page sends is its doing."""
+        own = self.given_here
+        if not own or own.session == given.session or self.fresh_after is not None:
+            return False
+        is_recent = own.is_running or given.at - own.at < _PUT_OFF_SECONDS
+        # What the person allowed here must not cover what `given` hands over.
+        return own is self.latest and is_recent and own.covered_until < given.at
 
 
 class Inputs:
@@ -72,7 +83,7 @@ class Inputs:
 
     def add(self, tab: str, given: Input) -> None:
         own, site = self._tabs.setdefault(tab, _TabInputs()), owner_of(given.page_url)
-        own.site = site
+        own.site, own.given_here = site, given
         last = own.latest  # A key that names no control goes to the field that was just edited.
         is_in_field = last and last.is_edit and given.control in (None, last.control)
         if given.submits or given.link or not (given.is_edit or is_in_field):
@@ -82,7 +93,8 @@ class Inputs:
             own.recent.append(given)
         # Tabs of one site can hand each other work.
         for it in (own,) if given.link else [t for t in self._tabs.values() if t.site == site]:
-            it.latest, it.fresh_after = given, None
+            if not it.is_busy_apart_from(given):
+                it.latest, it.fresh_after = given, None
 
     def latest_in(self, tab: str) -> Input | None:
         return self._tabs.get(tab, _TabInputs()).latest

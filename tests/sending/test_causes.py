@@ -1,0 +1,39 @@
+"""Whose input a request is put down to, when agents work in several tabs of one site."""
+
+import math
+
+import pytest
+
+from lsearch_tui.browser.request_hook import PausedRequest, Sender
+from lsearch_tui.supervision.inputs import Input, Inputs
+
+PAGE, OTHER = "https://a.example/one", "https://a.example/two"
+
+
+def cause_after(first, second):
+    inputs = Inputs()
+    inputs.add("one", first)
+    inputs.add("two", second)
+    request = PausedRequest("https://a.example/send", "POST", "fetch", False, {})
+    request.sender = Sender(("one",), PAGE, 1)
+    return inputs.cause_of(request)
+
+
+@pytest.mark.parametrize("traits", [{}, {"is_running": False}, {"link": f"{PAGE}/7"}])
+def test_an_agents_write_is_not_put_down_to_another_agent(traits):
+    click = Input("click", PAGE, session="ada", **traits)
+    allowed = Input("eval", OTHER, session="bo", covered_until=math.inf)
+    assert cause_after(click, allowed) is click
+
+
+@pytest.mark.parametrize(
+    "traits",
+    [
+        {"session": "bo"},
+        {"session": "ada", "is_running": False, "at": -math.inf},
+        {"session": "ada", "covered_until": math.inf},
+    ],
+)
+def test_otherwise_tabs_of_a_site_may_hand_each_other_work(traits):
+    first, second = Input("click", PAGE, **traits), Input("click", OTHER, session="bo")
+    assert cause_after(first, second) is second
