@@ -24,6 +24,7 @@ _MOST_REPEATS = 10
 _AGAIN_SECONDS = 120.0  # An allowed request that could not leave may be made again within this.
 _HAND_SECONDS = 0.5  # Word of the person's click may trail the request that it made.
 _TWIN_SECONDS = 0.15  # The same request again within this is meant, and is no retry.
+_STALLED = "its page is stuck, or no longer wants it"
 
 
 @dataclass(eq=False)
@@ -172,7 +173,7 @@ class HeldRequests:
             self._approvals.withdraw(asked.approval["id"], is_missed=is_missed)
         if request.decided.done():
             return LsearchError("send_failed", "Its tab was closed or let go before an answer.")
-        if not asked.answer.done():
+        if asked.decision["answer"] in ("unanswered", "withdrawn"):  # Or it is on its way.
             return held.given_up.result() if held.given_up.done() else unanswered()
         if isinstance(error := asked.answer.exception(), LsearchError):
             return error
@@ -220,6 +221,9 @@ class HeldRequests:
                 until = time.monotonic() + _AGAIN_SECONDS
                 self._passes.append(_Pass(hash(held.sending.identity), until, None, line.decision))
             hint = "Give the same input once more: that request will then leave without a question."
+            if reason == _STALLED:  # When the browser stirs again, it uses the pass by itself.
+                hint = f"It may still leave, so check on the site. If it has not: {hint}"
+                return LsearchError("send_failed", f"{words} has not left yet: {reason}.", hint)
             return LsearchError("send_failed", f"{words} did not leave: {reason}.", hint)
 
         def failed_late(outcome: Future[str | None]) -> None:
@@ -230,7 +234,7 @@ class HeldRequests:
             return LsearchError("send_failed", "It was allowed, but its tab or the rules changed.")
         wait([request.outcome], DELIVERY_SECONDS)
         if not request.has_left:
-            request.end("the page no longer wanted it")
+            request.end(_STALLED)
         if request.outcome.done():
             return failure(request.outcome.result())
         request.outcome.add_done_callback(failed_late)  # The server is only slow.
