@@ -28,6 +28,7 @@ Reply = Future[Json]
 
 _MAX_MESSAGE_CHARS = 90_000_000  # Chrome drops the connection on a message of 100 MB.
 PING_SECONDS = 20.0  # Proxies drop a websocket that is idle for longer.
+_REFUSAL_SECONDS = 0.5
 _log = logging.getLogger(__name__)
 
 
@@ -87,7 +88,13 @@ class Connection(ABC):
             self._socket.close()
         else:
             self._socket.settimeout(None)
-            self._ws = self._shake_hands(self._socket)
+            # The library closes the socket that it was refused on, with the answer half read.
+            with socket.socket(fileno=socket.dup(self._socket.fileno())) as spare:
+                try:
+                    self._ws = self._shake_hands(self._socket)
+                except websocket.WebSocketBadStatusException:
+                    transport.read_to_the_end(spare, deadline.within(_REFUSAL_SECONDS))
+                    raise
 
     def _shake_hands(self, stream: socket.socket) -> Any:
         headers = transport.request_headers(self._endpoint.url, self._endpoint.headers)

@@ -14,6 +14,7 @@ import socket
 import ssl
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit, urlunsplit
 
@@ -107,6 +108,16 @@ def _open_private_socket(path: str, seconds: float) -> socket.socket:
         private.close()
         raise
     return private
+
+
+def read_to_the_end(stream: socket.socket, deadline: Deadline) -> None:
+    """Closing with bytes unread resets the connection, which crashes browserless for everyone."""
+    with suppress(OSError):
+        stream.shutdown(socket.SHUT_WR)
+        while (seconds := deadline.remaining()) > 0:
+            stream.settimeout(seconds)
+            if not stream.recv(65536):
+                return
 
 
 class DuplexTls:

@@ -2,11 +2,16 @@
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
 from PIL import Image
 
+from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser.cdp.connection import CdpConnection
+from lsearch_tui.browser.driver import Endpoint
 from tests.support.gateway import TOKEN, gateway
 from tests.support.other_browsers import only
 from tests.support.site import Reply
@@ -58,6 +63,21 @@ def test_a_wrong_token_is_refused_and_not_repeated(client, remote):
         assert "token" in error["hint"]
         assert TOKEN not in json.dumps([error, client("journal")])
     assert client("status")["status"]["state"] == "unconfigured"
+
+
+def test_a_refusal_is_read_to_its_end_and_never_answered_with_a_reset():
+    def refuse(server):
+        with server.accept()[0] as client, client.makefile("rb") as request:
+            while request.readline().strip():
+                pass
+            client.sendall(b"HTTP/1.1 401 Unauthorized\r\n\r\nBad or missing authentication.")
+            return client.recv(1)
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        ending = pool.submit(refuse, server)
+        with pytest.raises(LsearchError, match="401"):
+            CdpConnection(Endpoint(f"ws://127.0.0.1:{server.getsockname()[1]}/")).open(Deadline(30))
+        assert ending.result() == b""
 
 
 def test_no_token_is_sent_past_a_bad_certificate(fresh, remote):
