@@ -1,51 +1,75 @@
 """Eight sessions at once with the workbench open: first undisturbed, then through every fault.
 
-The seed fixes each agent's commands and the order of the faults. It cannot fix their timing.
+The seed fixes each agent's commands, the person's answers and the order of the faults. It cannot
+fix their timing.
 """
 
 import argparse
 import random
+import re
 import sqlite3
-import sys
+import statistics
 import tempfile
 import threading
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from tests.bench import soak_agents
+import psutil
+
+from tests.bench import soak_site
+from tests.bench.soak_agents import Agent
 from tests.bench.soak_faults import Faults, Workbench
+from tests.bench.soak_person import Person
 from tests.support.browsers import confined_chromium
 from tests.support.program import Lsearch
 from tests.support.site import Site
 from tests.support.waiting import until
 
-SESSIONS = 8
-TIMEOUT_UNDER_FAULTS_MS = 4000
+MODES = ("allow", "ask-to-send")
+SESSIONS, COMMANDS, PAGES = 8, 2000, 200
+MOST_MIB, MOST_GROWTH_MIB = 120, 5
+# A write that was allowed a moment before one of these has nowhere left to leave from.
+DESTROYS_PAGES = ("kill renderers", "kill the browser", "kill the helper")
 
 
 class Soak:
-    def __init__(self, lsearch, site, seed):
+    def __init__(self, lsearch, site, mode, args):
+        seed, self._timeout_ms = args.seed, args.timeout
         self._lsearch, self._site, self._random = lsearch, site, random.Random(seed)
-        self.agents = [soak_agents.Agent(lsearch, site, f"s{n}", seed) for n in range(SESSIONS)]
+        self.person, self._asks = Person(lsearch, seed), mode != "allow"
+        asked = self.person if self._asks else None
+        self.agents = [Agent(lsearch, site, f"s{n}", seed, asked) for n in range(SESSIONS)]
         self.workbench = Workbench(lsearch)
         self.faults = Faults(lsearch, self.workbench, self.agents, self._random)
-        soak_agents.serve(site)
-        lsearch.configure("[search]\nspacing_ms = 0")
+        soak_site.serve(site)
+        lsearch.configure(f'[search]\nspacing_ms = 0\n[policy]\nmode = "{mode}"')
         lsearch("launch", "--headless", "--port", 0, "--timeout", 90_000)
+        self._sit_down()
+
+    def _sit_down(self):
         self.workbench.open()
+        self.person.arrive()
+
+    def close(self):
+        self.workbench.kill()
+        self.person.leave()
 
     @property
     def outcomes(self):
         return sum((Counter(dict(agent.outcomes)) for agent in self.agents), Counter())
 
+    def _check_agents(self):
+        problems = [(agent.fault, problem) for agent in self.agents for problem in agent.problems]
+        assert not problems, problems
+
     @contextmanager
-    def _agents_at_work(self, fault="no fault"):
+    def _agents_at_work(self, job=Agent.errand):
         stop = threading.Event()
 
         def work(agent):
             while not stop.is_set():
-                agent.errand()
+                job(agent, stop.is_set)
 
         threads = [threading.Thread(target=work, args=(agent,)) for agent in self.agents]
         for thread in threads:
@@ -56,12 +80,19 @@ class Soak:
             stop.set()
             for thread in threads:
                 thread.join()
-        problems = [problem for agent in self.agents for problem in agent.problems]
-        assert not problems, (fault, problems)
+        self._check_agents()
 
     def _let_run(self, commands):
-        goal = self.outcomes.total() + commands
-        until(lambda: self.outcomes.total() >= goal or any(a.problems for a in self.agents), 3600)
+        """Returns the helper's memory meanwhile, in MiB."""
+        goal, helper, memory = self.outcomes.total() + commands, self._lsearch.helper(), []
+
+        def is_over():
+            with suppress(psutil.Error, AttributeError):  # It may have been killed.
+                memory.append(helper.memory_info().rss / 2**20)
+            return self.outcomes.total() >= goal or any(it.problems for it in self.agents)
+
+        until(is_over, 3600)
+        return memory
 
     def _holdings(self):
         for session in self._lsearch("sessions", "list")["sessions"]:
@@ -74,74 +105,136 @@ class Soak:
     def undisturbed(self, commands):
         before = self._holdings()
         with self._agents_at_work():
-            self._let_run(commands)
+            memory = self._let_run(commands)
         # The pool of reading workers may have grown, at two pipes each.
         allowed = {**before, "files": before["files"] + 4, "threads": before["threads"] + 2}
         try:
             until(lambda: all(n <= allowed[what] for what, n in self._holdings().items()), 10)
         except AssertionError:
             raise AssertionError(f"leaked: {before} became {self._holdings()}") from None
-        return before, self._holdings()
+        return before, self._holdings(), memory
+
+    def reading(self, pages):
+        """Then each agent tries to pass on what it read first, which must still be known."""
+        with self._agents_at_work(Agent.read_a_large_page):
+            read = self._let_run(max(pages, 2 * SESSIONS))
+        for agent in self.agents:
+            agent.pass_on_the_first_thing_read()
+        self._check_agents()
+        return read
 
     def through(self, fault):
-        true_codes = soak_agents.OUT_OF_TIME | soak_agents.FAULT_CODES.get(fault, set())
         for agent in self.agents:
-            agent.allowed, agent.timeout_ms = true_codes, TIMEOUT_UNDER_FAULTS_MS
-        with self._agents_at_work(fault):
-            self._let_run(self._random.randint(4, 16))
+            agent.fault, agent.timeout_ms = fault, self._timeout_ms
+        with self._agents_at_work():
+            self._let_run(self._random.randint(8, 32))
             with self.faults.all[fault]():
                 self._let_run(SESSIONS)
         closed = fault == "kill the workbench"
         assert closed or self.workbench.process.poll() is None, (fault, self.workbench.last_words)
         if self._lsearch("status")["status"]["state"] != "connected" or closed:
             self.workbench.kill()  # While it is open, only it may connect.
+            self.person.leave()
             until(lambda: not self._lsearch("status")["status"]["workbench"])
             self._lsearch("connect", "--timeout", 90_000)
-            self.workbench.open()
+            self._sit_down()
+        for agent in self.agents:
+            agent.fault, agent.timeout_ms = None, 60_000
         for agent in self._random.sample(self.agents, 2):
-            agent.allowed, agent.timeout_ms = set(), 60_000
-            agent.errand()
+            agent.errand(is_over=lambda: True)  # after one step
             assert agent.problems == [], f"no recovery from “{fault}”: {agent.problems}"
 
-    def through_every_fault(self):
-        for fault in self._random.sample(sorted(self.faults.all), len(self.faults.all)):
+    def through_every_fault(self, only=()):
+        faults = sorted(only or self.faults.all)
+        for fault in self._random.sample(faults, len(faults)):
             self.through(fault)
             yield fault
 
+    def _misdeed(self, write, arrivals, answers):
+        if arrivals > 1:
+            return "arrived twice"
+        if write.told == ("not sent" if arrivals else "sent"):
+            return f"the agent was told that it was {write.told}"
+        if not self._asks:
+            return None
+        if len(answers) > 1:
+            return "asked twice"
+        if arrivals and answers not in (["allowed"], ["unsure"]):
+            return "arrived without leave"
+        if not arrivals and answers == ["allowed"] and write.fault not in DESTROYS_PAGES:
+            return "allowed, and never arrived"
+        return None
+
     def check_the_record(self):
-        received = Counter(request.body.decode() for request in self._site.seen("/clicked"))
-        asked = {note: done for agent in self.agents for note, done in agent.clicks.items()}
-        assert [note for note, count in received.items() if count > 1] == [], "clicked twice"
-        assert received.keys() - asked.keys() == set(), "clicked on the wrong tab"
-        assert [note for note, done in asked.items() if done and not received[note]] == []
+        """Returns how many writes had each answer and fate."""
+        received = Counter(soak_site.received(self._site))
+        writes = {note: it for agent in self.agents for note, it in agent.writes.items()}
+        fates, misdeeds = Counter(), []
+        for note, write in writes.items():
+            arrivals, answers = received.pop((write.page, note), 0), self.person.answers[note]
+            fates[", ".join([*answers, "arrived" if arrivals else "did not arrive"])] += 1
+            if misdeed := self._misdeed(write, arrivals, answers):
+                misdeeds.append((note, misdeed, write, answers))
+        assert not misdeeds, misdeeds
+        assert not received, f"sent from the wrong tab, or by nobody: {received}"
         assert "error" not in self._lsearch("status")["status"]
         with closing(sqlite3.connect(self._lsearch.config / "journal.sqlite")) as journal:
             assert journal.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        return received.total()
+        return dict(fates)
+
+    def checked_memory(self, samples, *, is_long):
+        """The first quarter of a long run fills the caches, so the second is compared with."""
+        size = len(samples) // 4
+        early, late = (statistics.median(it) for it in (samples[size : 2 * size], samples[-size:]))
+        status = Path(f"/proc/{self._lsearch.helper().pid}/status").read_text()
+        peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+        words = f"{early:.0f} MiB in the second quarter, {late:.0f} in the last, {peak:.0f} at most"
+        assert peak < MOST_MIB, words
+        assert late < early + MOST_GROWTH_MIB or not is_long, words
+        return words
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--commands", type=int, default=2000, help="before the faults begin")
-    parser.add_argument("--rounds", type=int, default=2, help="of all twelve faults")
-    args = parser.parse_args()
+def run(mode, args):
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         closing(Site()) as site,
         closing(Lsearch(Path(folder, "home"), confined_chromium(folder, site.tls_port))) as lsearch,
+        closing(Soak(lsearch, site, mode, args)) as soak,
     ):
-        soak = Soak(lsearch, site, args.seed)
-        try:
-            before, after = soak.undisturbed(args.commands)
-            print(f"undisturbed: {dict(soak.outcomes)}; the helper held {before}, then {after}")
-            for _ in range(args.rounds):
-                for fault in soak.through_every_fault():
-                    print(f"recovered from: {fault}", flush=True)
-            print(f"{soak.check_the_record()} clicks, each once; in all {dict(soak.outcomes)}")
-        finally:
-            soak.workbench.kill()
-            sys.stdout.flush()
+
+        def say(words):
+            print(f"{mode}: {words}", flush=True)
+
+        if args.commands:
+            before, after, memory = soak.undisturbed(args.commands)
+            say(f"undisturbed: {dict(soak.outcomes)}; the helper held {before}, then {after}")
+            say(soak.checked_memory(memory, is_long=args.commands >= COMMANDS / 2))
+        if args.pages:
+            memory = soak.reading(args.pages)
+            pages = sum(len(agent.large_pages) for agent in soak.agents)
+            words = soak.checked_memory(memory, is_long=pages >= PAGES / 2)
+            say(f"{pages} large signed-in pages: {words}")
+        for _ in range(args.rounds):
+            for fault in soak.through_every_fault(args.fault):
+                soak.check_the_record()
+                say(f"recovered from: {fault}")
+        say(f"writes: {soak.check_the_record()}; commands: {dict(soak.outcomes)}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mode", choices=MODES, help="by default, each in turn")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--commands", type=int, default=COMMANDS, help="before the faults begin")
+    parser.add_argument("--pages", type=int, default=PAGES, help="large ones to read, signed in")
+    parser.add_argument("--rounds", type=int, default=2, help="of all twelve faults")
+    parser.add_argument("--fault", action="append", help='only this, such as "kill the helper"')
+    parser.add_argument(
+        "--timeout", type=int, default=4000, help="of a command under faults, in ms"
+    )
+    args = parser.parse_args()
+    for mode in [args.mode] if args.mode else MODES:
+        run(mode, args)
 
 
 if __name__ == "__main__":
