@@ -17,9 +17,11 @@ from lsearch_tui.browser.requests import Trace, request_failed
 from lsearch_tui.browser.tab import Handlers
 
 _BLANK_PAGE = base64.b64encode(b'<!doctype html><link rel="icon" href="data:,">').decode()
+# Chrome 150 holds our isolated world's requests to the page's policy too.
+_POLICY = "default-src 'none'; connect-src 'self'; sandbox allow-same-origin"
 _INERT = [
     {"name": "Content-Type", "value": "text/html"},
-    {"name": "Content-Security-Policy", "value": "default-src 'none'; sandbox allow-same-origin"},
+    {"name": "Content-Security-Policy", "value": _POLICY},
     {"name": "Cache-Control", "value": "no-store"},
 ]
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
