@@ -117,7 +117,11 @@ def chrome(lasting_chromes, light_program, stock_chrome_program, tmp_path_factor
     program = light_program or stock_chrome_program
     if program not in lasting_chromes:
         lasting_chromes[program] = start_chrome(program, tmp_path_factory.mktemp("profile"))
-    return lasting_chromes[program]
+    browser = lasting_chromes[program]
+    before = browser.tabs()
+    yield browser
+    for leftover in browser.tabs() - before:  # such as a killed helper's
+        browser.close_tab(leftover)
 
 
 @pytest.fixture

@@ -45,19 +45,19 @@ def page_info(page: Page, deadline: Deadline) -> Heading:
             return {"url": page.url, "title": "", "readyState": "loading"}
 
 
-def _is_busy(call: Call, page: Page) -> bool:
+def _is_busy(call: Call, page: Page, shows_work: Callable[[Deadline], bool]) -> bool:
     with unless_unseen():
-        patience = call.deadline.within(_ASKING_SECONDS)
-        return page.is_requesting() or page.main.call("work.isWorking", deadline=patience)
+        return page.is_requesting() or shows_work(call.deadline.within(_ASKING_SECONDS))
     return not page.dialog
 
 
 def _arrived(call: Call, page: Page, prompts: Prompts) -> Arrived:
     looking.let_page_load(call, page)
+    shows_work = page.main.ask_ahead("work.isWorking")
     info = page_info(page, call.deadline)
     arrived: Arrived = {"page": info | {"url": shown_address(info["url"])}}
     arrived.update(cast(Arrived, looking.look_if_asked(call, page)))
-    if arrived["look"].get("busy") if "look" in arrived else _is_busy(call, page):
+    if arrived["look"].get("busy") if "look" in arrived else _is_busy(call, page, shows_work):
         arrived["busy"] = True
     if dialog := page.dialog:
         arrived["dialog"] = {"type": dialog.type, "message": dialog.message}

@@ -6,7 +6,7 @@ from lsearch_tui.base.redact import shown_address
 from lsearch_tui.catalogue.declarations import Effect, action
 from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core.call import Call
-from lsearch_tui.page import snapshot_diff
+from lsearch_tui.page import changes, snapshot_diff
 from lsearch_tui.page.snapshot import Element, UnreadFrame, take_snapshot
 from lsearch_tui.page.snapshot_diff import Removed
 
@@ -55,6 +55,8 @@ def snapshot(
         since = (call.session.refs.baseline(page.id) or {}) if diff else None
         chosen = snapshot_diff.select(taken, match, limit, since, all)
         call.session.refs.keep_baseline(page.id, chosen.baseline)
+        if within is None:
+            changes.prepare(page, call.session.refs)
     is_cut = chosen.total > len(chosen.elements) + len(chosen.removed)
     listing: Listing = {
         "url": shown_address(taken.url),

@@ -7,7 +7,9 @@ import queue
 import socket
 import ssl
 import threading
+import time
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -29,6 +31,7 @@ Reply = Future[Json]
 _MAX_MESSAGE_CHARS = 90_000_000  # Chrome drops the connection on a message of 100 MB.
 PING_SECONDS = 20.0  # Proxies drop a websocket that is idle for longer.
 _REFUSAL_SECONDS = 0.5
+_FAR_SECONDS, _WAITS_KEPT = 0.02, 24
 _log = logging.getLogger(__name__)
 
 
@@ -62,6 +65,12 @@ class Connection(ABC):
         self._unanswered: dict[int, tuple[Reply, str, str | None]] = {}
         self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._socket: socket.socket | None = None
+        self._waits: deque[float] = deque(maxlen=_WAITS_KEPT)
+
+    @property
+    def is_far(self) -> bool:
+        """Whether even the quickest of the latest answers was slow."""
+        return min(self._waits.copy(), default=0) > _FAR_SECONDS
 
     @abstractmethod
     def _on_event(self, message: Json) -> None: ...
@@ -136,7 +145,8 @@ class Connection(ABC):
     def send_to(self, session: str | None, method: str, params: Json) -> Reply:
         """Queue a call. Calls reach the browser in the order of this method's calls."""
         reply: Reply = Future()
-        number = next(self._numbers)
+        number, began = next(self._numbers), time.monotonic()
+        reply.add_done_callback(lambda _: self._waits.append(time.monotonic() - began))
         message = {"id": number, "method": method, "params": params}
         if session:
             message["sessionId"] = session

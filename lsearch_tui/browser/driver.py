@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
@@ -16,6 +17,7 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.logs import SeenWrite
 from lsearch_tui.browser.page import Page, TabInfo, unsupported
+from lsearch_tui.browser.request_work import LongPolls
 
 # The keys of the DevTools protocol's Cookie: name, value, domain, path, expires, httpOnly, …
 Cookie = dict[str, Any]
@@ -83,6 +85,10 @@ class Browser(ABC):
     holds_requests = False  # Its pages have `hook_requests`.
     keeps_tab_ids = False  # from one connection to the next; if not, lsearch's tabs go with it
 
+    @cached_property
+    def long_polls(self) -> LongPolls:
+        return LongPolls()
+
     def tell_of_write(self, tabs: tuple[str, ...], write: SeenWrite) -> None:  # noqa: B027
         """For its pages: pass this on to the listener."""
 
@@ -109,7 +115,11 @@ class Browser(ABC):
             yield page
         finally:
             with suppress(LsearchError):
-                self.close_tab(page.id, Deadline(_CLOSING_SECONDS))
+                self.discard_tab(page.id, Deadline(_CLOSING_SECONDS))
+
+    def discard_tab(self, tab: str, deadline: Deadline) -> None:
+        """Close a tab that was only a means, and of which nobody is told."""
+        self.close_tab(tab, deadline)
 
     @abstractmethod
     def focus_tab(self, tab: str, deadline: Deadline) -> None: ...

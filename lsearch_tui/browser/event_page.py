@@ -36,7 +36,9 @@ class EventPage(Page):
         self.id, self.browser, self.tab, self.context = tab.id, browser, tab, context
         self.openers: tuple[str, ...] = ()  # of a popup, nearest first
         self.open_requests = OpenRequests(
-            tab, lambda write: browser.tell_of_write((self.id, *self.openers), write)
+            tab,
+            lambda write: browser.tell_of_write((self.id, *self.openers), write),
+            browser.long_polls,
         )
         self.filter = RequestFilter(tab, self._sender, self.open_requests.creator_of)
 
@@ -61,8 +63,9 @@ class EventPage(Page):
     def _tracing(self, url: str, trace: Trace) -> Handlers:
         """Handlers that fill in the trace of a script's request."""
 
-    def _declining_logins(self, deadline: Deadline) -> AbstractContextManager[None]:
-        return nullcontext()
+    def _declining_logins(self) -> AbstractContextManager[list[Reply]]:
+        """It is in force once the replies have come."""
+        return nullcontext([])
 
     def _sender(self) -> Sender:
         return Sender((self.id, *self.openers), self.url, self.navigator.commits)
@@ -84,6 +87,9 @@ class EventPage(Page):
 
     def wait_for_requests(self, deadline: Deadline) -> bool:
         return self.open_requests.wait(deadline)
+
+    def has_unanswered_request(self) -> bool:
+        return bool(self.open_requests.awaited())
 
     def is_requesting(self, *, lately: float = 0) -> bool:
         return self.open_requests.is_working(lately=lately)
@@ -145,11 +151,13 @@ class EventPage(Page):
         with ExitStack() as cleanup:
             for _ in range(requests.MAX_REDIRECTS + 1):
                 self.filter.rules.check(request.url)
-                if not page._is_at(request.url):
-                    if not may_move:
-                        page, may_move = cleanup.enter_context(self.sibling(deadline)), True
-                    page._stand_at(origin_of(request.url), deadline)
-                with page._declining_logins(deadline):
+                if not (may_move or page._is_at(request.url)):
+                    page, may_move = cleanup.enter_context(self.sibling(deadline)), True
+                with page._declining_logins() as switching:
+                    if not page._is_at(request.url):
+                        page._stand_at(origin_of(request.url), deadline)
+                    for reply in switching:
+                        page.tab.result(reply, deadline)
                     response, location = page._request_once(request, deadline)
                 following = location and requests.redirected(request, response.status, location)
                 if not following:

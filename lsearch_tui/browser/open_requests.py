@@ -9,19 +9,20 @@ from urllib.parse import urljoin
 from lsearch_tui.base.bounded import Bounded
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, SeenWrite, Write
-from lsearch_tui.browser.request_work import Pending, Purposes
+from lsearch_tui.browser.request_work import LongPolls, Pending, Purposes
 from lsearch_tui.browser.tab import Tab
 
 FETCHES = ("fetch", "xhr")
 _LONG_POLL_SECONDS = 5.0
+_TOO_LATE_SECONDS = 2.0  # A request that has waited so long is not waited for on the next page.
 _MOST_WRITES = 200
 
 
 class OpenRequests:
     """Event handlers change this, holding the tab's lock. Kinds are those of `Exchange`."""
 
-    def __init__(self, tab: Tab, tell: Callable[[SeenWrite], None]) -> None:
-        self._tab, self._tell = tab, tell
+    def __init__(self, tab: Tab, tell: Callable[[SeenWrite], None], polls: LongPolls) -> None:
+        self._tab, self._tell, self._polls = tab, tell, polls
         self._followed: Bounded[Hashable, SeenWrite] = Bounded(_MOST_WRITES)
         self._has_had_input = False  # in this document
         self._open: dict[Hashable, Pending] = {}
@@ -74,6 +75,8 @@ class OpenRequests:
         if pending := self._open.get(request):
             pending.heard, exchange = time.monotonic(), pending.exchange
             self._purposes.note_answer(pending)
+            if pending.is_answered():
+                self._polls.note_answer(pending)
             is_creation = (exchange.method, exchange.status) == ("POST", 201)
             for name, value in exchange.response_headers if is_creation else ():
                 if name.lower() == "location":
@@ -89,6 +92,8 @@ class OpenRequests:
             self._tell(write)
         if pending := self._open.pop(request, None):
             self._purposes.ended(pending)
+            if pending.exchange.status and not pending.exchange.error:
+                self._polls.note_answer(pending)
 
     def clear(self) -> None:
         self._open.clear()
@@ -119,21 +124,30 @@ class OpenRequests:
             is_working = any(it.is_work() for it in self._open.values())
             return is_working or bool(lately and self._purposes.may_go_on(lately))
 
-    def any_since(self, since: float, kinds: tuple[str, ...], *, top_only: bool = False) -> bool:
+    def _unanswered(self, since: float, kinds: tuple[str, ...]) -> list[Pending]:
         with self._tab.changed:
-            return any(
-                it.began >= since and it.kind in kinds and (it.in_top_frame or not top_only)
-                for it in self._open.values()
-                if not it.is_standing and not it.is_answered()
-            )
+            begun = (it for it in self._open.values() if it.began >= since and it.kind in kinds)
+            return [it for it in begun if not it.is_standing and not it.is_answered()]
+
+    def any_since(self, since: float, kinds: tuple[str, ...]) -> bool:
+        return bool(self._unanswered(since, kinds))
+
+    def awaited(self, kinds: tuple[str, ...] = FETCHES) -> list[Pending]:
+        """The top frame's recent requests that may yet bring it something to show."""
+        recent = self._unanswered(time.monotonic() - _LONG_POLL_SECONDS, kinds)
+        return [
+            it for it in recent if it.in_top_frame and it.exchange.mime_type != "text/event-stream"
+        ]
 
     def wait(self, deadline: Deadline) -> bool:
         """As `Page.wait_for_requests`."""
-        since = time.monotonic() - _LONG_POLL_SECONDS
 
-        def busy() -> bool:
-            return self.any_since(since, (*FETCHES, "script"), top_only=True)
+        def left() -> list[Pending]:
+            return [it for it in self.awaited((*FETCHES, "script")) if it not in self._polls]
 
-        if were_any := busy():
-            self._tab.wait_briefly(lambda: not busy() or self._tab.dialog, deadline)
+        if were_any := bool(left()):
+            self._tab.wait_briefly(lambda: not left() or self._tab.dialog, deadline)
+            for pending in left():
+                if time.monotonic() - pending.began > _TOO_LATE_SECONDS:
+                    self._polls.note_unanswered(pending)
         return were_any

@@ -4,7 +4,7 @@ import base64
 import mimetypes
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -122,6 +122,9 @@ class Delivery:
     asks_password: bool = False  # in a way that only the browser's own prompt answers
 
 
+Stroke = tuple[Key, Sequence[Modifier]] | str  # a key, or a character that has none
+
+
 @dataclass(frozen=True)
 class MouseClick:
     point: Point
@@ -193,6 +196,10 @@ class Watch(ABC):
         A navigation that is still loading at the deadline is reported, not raised.
         """
 
+    def is_quiet(self) -> bool:
+        """Whether the input is known to have set off nothing so far, not even a request."""
+        return False
+
     def download(self, deadline: Deadline) -> File:
         """Wait for the whole file. Only for a watch that keeps downloads."""
         raise unsupported("hand over downloads")
@@ -218,6 +225,13 @@ class Frame(ABC):
         """Call `module.function` from js/ with JSON arguments, and return its JSON result."""
         return scripts.call(self.run, function, args, deadline)
 
+    def ask_ahead(self, function: str, *args: Any) -> "Callable[[Deadline], Any]":
+        """Begin a `call`, so that it shares its round trip with the next. Call for its result.
+
+        A driver may put it off until then.
+        """
+        return lambda deadline: self.call(function, *args, deadline=deadline)
+
     def run_in_page(self, source: str, deadline: Deadline) -> None:  # noqa: B027
         """Call a function, given as source, in the page's own world, if the driver can."""
 
@@ -225,8 +239,11 @@ class Frame(ABC):
     def introduce(self, child: "Frame", deadline: Deadline) -> None:
         """Record the element that holds `child` in this frame's `revealed.frames`."""
 
-    def reveal(self, deadline: Deadline, *, listeners: bool) -> None:  # noqa: B027
-        """Record what scripts cannot find alone (see js/revealed.js), as far as the driver can."""
+    def reveal(self, deadline: Deadline, *, listeners: bool) -> bool | None:  # noqa: B027
+        """Record what scripts cannot find alone (see js/revealed.js), as far as the driver can.
+
+        True if that shows more of the page than a call that was asked ahead could see.
+        """
 
     def set_files(self, files: Sequence[File], deadline: Deadline) -> None:
         """Give files to the input that a script left in `revealed.handle`.
@@ -309,8 +326,13 @@ class Page(ABC):
     def wait_for_requests(self, deadline: Deadline) -> bool:
         """Wait for the page's recent fetches and scripts, and say whether there were any.
 
-        The deadline ends the wait quietly, since a request may be a long poll.
+        The deadline ends the wait quietly, since a request may be a long poll. One that ends
+        this way is not waited for again, in any tab, until it has been seen to get an answer.
         """
+        return False
+
+    def has_unanswered_request(self) -> bool:
+        """Whether a recent fetch may yet bring the page something, or be a long poll."""
         return False
 
     def is_requesting(self, *, lately: float = 0) -> bool:
@@ -336,6 +358,10 @@ class Page(ABC):
 
     def awake(self, deadline: Deadline) -> AbstractContextManager[None]:
         """Within this, a background tab paints, animates and takes input like the front one."""
+        return nullcontext()
+
+    def ready_for_input(self) -> AbstractContextManager[None]:
+        """Begin now what a `watch` within this would otherwise have to wait for."""
         return nullcontext()
 
     @abstractmethod
@@ -369,6 +395,18 @@ class Page(ABC):
     @abstractmethod
     def insert_text(self, text: str, deadline: Deadline) -> None:
         """Replace the selection with trusted input, as an input method would."""
+
+    @property
+    def is_far(self) -> bool:
+        """Whether a round trip takes so long that `type_ahead` is worth its coarser account."""
+        return False
+
+    def type_ahead(self, strokes: Sequence[Stroke], deadline: Deadline) -> int:
+        """Type without waiting for each key, until a dialog or a navigation. How many were sent.
+
+        None reaches a document that has no guard standing.
+        """
+        raise unsupported("type ahead")
 
     @abstractmethod
     def answer_dialog(self, accept: bool, text: str | None, deadline: Deadline) -> None: ...

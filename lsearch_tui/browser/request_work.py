@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -66,6 +67,33 @@ class Pending:
         return is_own and now - self.began < (
             _FOR_A_SCRIPT if self.kind == "script" else _FOR_A_LOAD
         )
+
+
+class LongPolls:
+    """The requests that a browser's pages have left unanswered for as long as they were awaited."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._known: Bounded[tuple[str, ...], None] = Bounded(500)
+
+    @staticmethod
+    def _shape(pending: Pending) -> tuple[str, ...]:
+        """A poll's cursor and clock change each time."""
+        exchange = pending.exchange
+        rest = f"{exchange.url.partition('?')[2]} {exchange.request_body or ''}"[:1000]
+        return exchange.method, pending.endpoint[1][:1000], re.sub(r"\d+", "", rest)
+
+    def __contains__(self, pending: Pending) -> bool:
+        return pending.kind != "script" and self._shape(pending) in self._known
+
+    def note_unanswered(self, pending: Pending) -> None:
+        with self._lock:
+            self._known[self._shape(pending)] = None
+
+    def note_answer(self, pending: Pending) -> None:
+        if self._known and time.monotonic() - pending.began < _FOR_A_LOAD:
+            with self._lock:
+                self._known.pop(self._shape(pending), None)
 
 
 def _endpoint(exchange: Exchange) -> tuple[str, str]:

@@ -44,7 +44,7 @@ def _with_dependencies(name: str, found: dict[str, str]) -> dict[str, str]:
     return found
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def with_module(name: str, function: str, present: frozenset[str] = frozenset()) -> str:
     """Source for a function that installs a module, then calls `function(module, …arguments)`."""
     factories = ",".join(
@@ -63,8 +63,20 @@ def module_function(function: str) -> str:
     return with_module(module, f"(module, ...rest) => module.{name}(...rest)")
 
 
-def _then_call() -> str:
-    return f"(_, request) => (\n{source('call')}\n)(request)"
+@cache
+def modules_for(name: str) -> frozenset[str]:
+    return frozenset(_with_dependencies(name, {}))
+
+
+def caller(module: str, present: frozenset[str]) -> str:
+    """Source that answers a request, and first installs its module unless that is present."""
+    if module in present:
+        return source("call")
+    return with_module(module, f"(_, request) => (\n{source('call')}\n)(request)", present)
+
+
+def request_for(function: str, args: Sequence[Any]) -> str:
+    return json.dumps([*function.split("."), args])
 
 
 def evaluated(answer: str | None) -> Any:
@@ -89,15 +101,19 @@ def _depth(value: Any) -> int:
 
 
 def call(
-    run: Callable[[str, str, Deadline], str], function: str, args: Sequence[Any], deadline: Deadline
+    run: Callable[[str, str, Deadline], str],
+    function: str,
+    args: Sequence[Any],
+    deadline: Deadline,
+    answer: str | None = None,
 ) -> Any:
-    module, name = function.split(".")
-    request = json.dumps([module, name, args])
-    outcome = from_json(run(source("call"), request, deadline))
+    """`answer` is what the page said, if the request has been made already."""
+    module, request = function.split(".")[0], request_for(function, args)
+    outcome = from_json(answer or run(source("call"), request, deadline))
     while "onlyInstalled" in outcome:  # Nothing has run yet.
         deadline.check("installing the page scripts")
         present = frozenset(outcome["onlyInstalled"])
-        outcome = from_json(run(with_module(module, _then_call(), present), request, deadline))
+        outcome = from_json(run(caller(module, present), request, deadline))
     if error := outcome.get("error"):
         raise LsearchError(error["code"], error["message"], error.get("hint"), error.get("details"))
     return outcome.get("value")

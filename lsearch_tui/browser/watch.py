@@ -48,6 +48,10 @@ class EventWatch(Watch):
     def _moving(self) -> bool:
         return self._navigator.leaving or self._has_new_document()
 
+    def _has_requested(self, kinds: tuple[str, ...]) -> bool:
+        begun = self._page.open_requests.last_begun
+        return any(begun.get(kind, 0) >= self._began for kind in kinds)
+
     def _fetching(self) -> bool:
         return self._page.open_requests.any_since(self._began, self._awaited)
 
@@ -58,9 +62,7 @@ class EventWatch(Watch):
         tab, followed = self._tab, Followed()
         try:
             self._let_handlers_finish(deadline)
-            begun = self._page.open_requests.last_begun
-            has_fetched = any(begun.get(kind, 0) >= self._began for kind in self._awaited)
-            if has_fetched and not self._has_new_document():
+            if self._has_requested(self._awaited) and not self._has_new_document():
                 patience = deadline.within(_FETCH_PATIENCE)
                 tab.wait_briefly(lambda: self._decided() or not self._fetching(), patience)
                 self._let_handlers_finish(deadline)

@@ -1,12 +1,12 @@
 """An action's turn at a page, from before its input to the account of what that did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Generic, TypeVar, cast
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
-from lsearch_tui.browser.page import Followed, Page
+from lsearch_tui.browser.page import Followed, Page, Watch
 from lsearch_tui.core import looking
 from lsearch_tui.core.call import Call
 from lsearch_tui.network.sent import as_sent
@@ -14,6 +14,7 @@ from lsearch_tui.page import changes_text, gestures
 from lsearch_tui.page.changes import UNSEEN, Observer
 from lsearch_tui.page.consequences import Consequences, consequences
 from lsearch_tui.page.prompts import Prompts
+from lsearch_tui.page.steps import Answers, Step
 from lsearch_tui.page.targets import ElementTarget, HeldElement
 
 T = TypeVar("T")
@@ -27,12 +28,12 @@ class Acted(looking.WithLook, Generic[T]):
     result: T
 
 
-class Act:
+class Act(gestures.Witness):
     def __init__(self, call: Call, page: Page) -> None:
         self._call, self.page, self._url = call, page, page.url
         self._observer = Observer(page, call.session.refs, call.rules)
         self._prompts = Prompts(page)
-        self._has_begun = False
+        self._has_begun = self._is_whole_action = False
         self._secrets: list[str] = []
         self.followed = Followed()
 
@@ -42,25 +43,29 @@ class Act:
 
     def perform(self, gesture: gestures.Gesture[T], target: ElementTarget | None = None) -> T:
         """On the call's `element`, unless another target is given."""
-        call, target = self._call, target or self._call.target(self.page)
-        on_found = target.on_found
+        call = self._call
+        self._is_whole_action = target is None
+        target = target or call.target(self.page)
+        self.followed, result = gestures.perform(target, gesture, call.deadline, self)
+        return result
 
-        def found(element: HeldElement) -> None:
-            on_found(element)
-            self._observer.aim_at(
-                element, self._for_seeing(), is_edit=call.action.gesture == "edit"
-            )
-            self._prepare_record()
+    def opening(self) -> Sequence[Step]:
+        return () if self._has_begun else (self._observer.opening,)
 
+    def before(self, element: HeldElement, opened: Answers) -> None:
         if not self._has_begun:
             self._has_begun = True
-            self._observer.begin(self._for_seeing())
-        target.on_found = found
-        try:
-            self.followed, result = gestures.perform(target, gesture, call.deadline)
-        finally:
-            target.on_found = on_found
-        return result
+            self._observer.begin(opened, self._for_seeing())
+        if self._is_whole_action:
+            is_edit = self._call.action.gesture == "edit"
+            self._observer.aim_at(element, self._for_seeing(), is_edit=is_edit)
+            self._prepare_record()
+
+    def after(self, watch: Watch) -> None:
+        call, page = self._call, self.page
+        waits = call.params.get("look") or page.is_requesting() or call.attendance.held
+        if self._is_whole_action and not waits and looking.may_read(call, page.url):
+            self._observer.report_ahead(watch)
 
     def _prepare_record(self) -> None:
         """The page may send what it filled in itself, or have a worker send out of sight."""

@@ -99,6 +99,7 @@ class DocumentLoader:
             return self._file(facts["url"], facts["contentType"])
         is_cut_off = self.page.delivery.is_cut_off
         is_loading = "mayChange" in facts and not (is_cut_off or self._settle(frame, self.deadline))
+        awaits_answer = "mayChange" in facts and self.page.has_unanswered_request()
         is_partly_scrolled = self.scrolls and not self._gather(frame, self.deadline)
         if within is not None:
             found = locate(self.page, self.call.session.refs, within, self.deadline)
@@ -118,6 +119,7 @@ class DocumentLoader:
         source = self._with_frames(frame, facts, [MAX_FRAMES])
         source.is_loading, source.is_cut_off = is_loading, self.page.delivery.is_cut_off
         source.is_partly_scrolled |= is_partly_scrolled
+        source.awaits_answer = awaits_answer
         source.lost_script = self._lost_script(facts.get("scripts", []))
         return source
 
@@ -140,9 +142,11 @@ class DocumentLoader:
         return Source(self.page.url, markup="<body/>")
 
     def _capture(self, frame: Frame, deadline: Deadline, **options: Any) -> Facts:
-        frame.reveal(deadline, listeners=False)
         options["isGathered"] = self.scrolls and "ifStatic" not in options
-        return self._scrubbed(frame.call("reading.capture", options, deadline=deadline))
+        captured = frame.ask_ahead("reading.capture", options)
+        if frame.reveal(deadline, listeners=False):
+            captured = frame.ask_ahead("reading.capture", options)
+        return self._scrubbed(captured(deadline))
 
     def _scrubbed(self, facts: Facts) -> Facts:
         """The address stays whole until the result is scrubbed: it tells baselines apart."""

@@ -290,7 +290,7 @@ class TabLease(ExitStack):
     def discard(self, page: Page) -> None:
         """Close a tab of ours, even when the request is out of time or cancelled."""
         with suppress(LsearchError):
-            self.link.browser.close_tab(page.id, Deadline(CLEAN_UP_SECONDS))
+            self.link.browser.discard_tab(page.id, Deadline(CLEAN_UP_SECONDS))
 
     # Tabs that may be someone else's
 

@@ -19,6 +19,8 @@ CHOOSER_SECONDS = 3.0  # A browser lets a click open a file chooser for little l
 class SetChecked(Pressing[bool | None]):
     """The result is whether it changed: None if a dialog or a new page keeps that from view."""
 
+    reads_ahead = True
+
     def __init__(self, wanted: bool) -> None:
         super().__init__()
         self._wanted, self.read_back = wanted, [("choices.toggled", wanted)]

@@ -18,6 +18,8 @@ T = TypeVar("T")
 Guard = Literal["pointer", "keys"] | None
 TIDY_SECONDS = 0.5
 LONGEST_GUARD_SECONDS = 120
+_ASK_GUARD: Sequence[Step] = (("guard.collect",), ("guard.allPassed",))
+_Ahead = Callable[[Deadline], Answers]
 _OUT_OF_REACH = ("stale_ref", "dialog_open", "target_not_found")
 
 
@@ -34,6 +36,7 @@ class Attempt:
     element: HeldElement
     deadline: Deadline
     guarded: list[Frame]  # those in which a guard may be standing
+    witness: "Witness | None" = None
     watch: Watch = field(init=False)
     followed: Followed = field(default_factory=Followed)
     was_delivered: bool = True  # as far as a guard can say
@@ -52,6 +55,7 @@ class Gesture(Generic[T]):
     guard: Guard = None  # what `checks` or `confirm` puts a guard on
     is_repeatable = False  # It is no input in the sense of `inputSent`.
     keeps_download = False
+    reads_ahead = False  # Its `read_back` can be run early, and again if more was to come.
     read_back: Sequence[Step] = ()  # They run in the call that collects the guard's report.
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
@@ -78,16 +82,43 @@ class Gesture(Generic[T]):
         raise NotImplementedError
 
 
-def perform(target: ElementTarget, gesture: Gesture[T], deadline: Deadline) -> tuple[Followed, T]:
+class Witness:
+    """Sees the page before and after a gesture, in round trips that it makes anyway."""
+
+    def opening(self) -> Sequence[Step]:
+        """To run before the gesture's checks. False from one leaves those undone."""
+        return ()
+
+    def before(self, element: HeldElement, opened: Answers) -> None:
+        """`opened` is empty if `opening` could not run in the call that found the element."""
+
+    def after(self, watch: Watch) -> None:
+        """The input is in, and nothing has followed so far."""
+
+
+def perform(
+    target: ElementTarget, gesture: Gesture[T], deadline: Deadline, witness: Witness | None = None
+) -> tuple[Followed, T]:
     """Try until the page is ready for the gesture, and never again once it has had some of it."""
-    page = target.page
+    page, witness = target.page, witness or Witness()
+
+    def find() -> tuple[HeldElement, Answers | None]:
+        opening = witness.opening()
+        element, ran = target.find_and_check([*opening, *gesture.checks(deadline)], deadline)
+        opened = ran.values[: len(opening)] if ran else []
+        witness.before(element, Answers(opened))
+        if not ran or ran == Answers([]):
+            return element, ran
+        has_opened = len(opened) == len(opening) and False not in opened
+        return element, Answers(ran.values[len(opened) :], ran.failure) if has_opened else None
 
     def once() -> tuple[Followed, T]:
         # Checks for keys leave a guard, even if the call that makes them is never answered.
-        with _dismissing([page.main] if gesture.guard == "keys" else []) as guarded:
+        guards = [page.main] if gesture.guard == "keys" else []
+        with _dismissing(guards) as guarded, page.ready_for_input():
             with sending.approaching() if gesture.guard == "keys" else nullcontext():
-                element, checked = target.find_and_check(gesture.checks(deadline), deadline)
-            attempt = Attempt(page, element, deadline, guarded)
+                element, checked = find()
+            attempt = Attempt(page, element, deadline, guarded, witness)
             result = _carry_out(gesture, attempt, checked)
             return attempt.followed, result
 
@@ -103,7 +134,9 @@ def perform_within(outer: Attempt, gesture: Gesture[T]) -> T:
 def _carry_out(gesture: Gesture[T], attempt: Attempt, checked: Answers | None = None) -> T:
     element, deadline = attempt.element, attempt.deadline
     attempt.guarded[:] = [element.frame] if gesture.guard == "keys" else []
-    if not gesture.aim(attempt, checked or gesture.check_apart(attempt)):
+    with sending.approaching() if gesture.guard == "keys" else nullcontext():
+        checked = checked or gesture.check_apart(attempt)
+    if not gesture.aim(attempt, checked):
         return gesture.report(attempt, Answers([]))
     with attempt.page.watch(keep_download=gesture.keeps_download) as attempt.watch:
         attempt.guarded[:] = [element.frame] if gesture.guard else []
@@ -116,8 +149,9 @@ def _carry_out(gesture: Gesture[T], attempt: Attempt, checked: Answers | None = 
             sending.mark()
         with _irrevocably():
             gesture.send(attempt)
+            ahead = _read_ahead(gesture, attempt)
             attempt.followed = settle(attempt.watch, deadline)
-            miss, read = _look_back(gesture, attempt)
+            miss, read = _look_back(gesture, attempt, ahead)
             if not miss:
                 return gesture.report(attempt, read)
             if attempt.was_delivered:
@@ -126,15 +160,36 @@ def _carry_out(gesture: Gesture[T], attempt: Attempt, checked: Answers | None = 
         raise error_of(miss)
 
 
-def _look_back(gesture: Gesture[T], attempt: Attempt) -> tuple[ScriptFailure | None, Answers]:
+def _read_ahead(gesture: Gesture[T], attempt: Attempt) -> _Ahead | None:
+    """Most input sets off nothing, and then one round trip settles it and reads it back."""
+    if not (gesture.reads_ahead and attempt.watch.is_quiet()):
+        return None
+    steps = [*(_ASK_GUARD if gesture.guard else ()), *gesture.read_back]
+    ahead = attempt.element.run_ahead(("waiting.nextTask",), *steps)
+    if attempt.witness:
+        attempt.witness.after(attempt.watch)
+    return ahead
+
+
+def _read(attempt: Attempt, steps: Sequence[Step], ahead: _Ahead | None) -> Answers:
+    if ahead and not attempt.is_eventful:
+        early = ahead(attempt.deadline)
+        if attempt.watch.is_quiet():
+            return Answers(early.values[1:], early.failure)
+    return attempt.ask(*steps)
+
+
+def _look_back(
+    gesture: Gesture[T], attempt: Attempt, ahead: _Ahead | None
+) -> tuple[ScriptFailure | None, Answers]:
     """Why the guards held input back, if they did, and what the gesture reads back."""
     followed, deadline = attempt.followed, attempt.deadline
     # The input did something then, and the page may be in no state to answer.
     is_busy = followed.dialog or followed.navigation_error or followed.download
     asks_guard = bool(gesture.guard and not is_busy and not gesture.keeps_download)
-    steps: list[Step] = [("guard.dismiss",), ("guard.allPassed",)] if asks_guard else []
+    steps: list[Step] = [*_ASK_GUARD] if asks_guard else []
     steps += () if followed.navigation_error else gesture.read_back
-    read = afterwards(lambda: attempt.ask(*steps)) or Answers([])
+    read = afterwards(lambda: _read(attempt, steps, ahead)) or Answers([])
     is_gone = read.failure and read.failure["code"] in _OUT_OF_REACH
     values, miss = read.values, None
     if asks_guard:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NotRequired, TypedDict, TypeVar, get_args
 
 from lsearch_tui.base.deadline import Deadline
@@ -17,6 +18,7 @@ from lsearch_tui.page.steps import Answers, Step
 T = TypeVar("T")
 MAX_FILLED = 1_000_000
 MAX_TYPED = 10_000
+_KEYS_AHEAD = 100
 Place = Literal["all", "end", "caret"]  # what the text replaces, or where it is added
 _CHOICE_LEFT = "No option is chosen. If the field needs one it will drop this text: use `select`."
 _UNSETTLED = "The page has yet to commit this. The next step that leaves the field checks it."
@@ -77,6 +79,7 @@ class EnterText(_Focusing[FieldValue]):
     # Called once the field is known, with whether it is a password.
     on_field: Callable[[bool], None] = lambda is_secret: None
     before_typing: Callable[[], None] = lambda: None
+    reads_ahead = True
 
     def __post_init__(self) -> None:
         limit = MAX_TYPED if self.place == "end" else MAX_FILLED
@@ -142,9 +145,12 @@ class EnterText(_Focusing[FieldValue]):
             self.outcome["reformatted"] = True
 
     def _type(self, attempt: Attempt) -> None:
-        page, url = attempt.page, attempt.page.url
-        for index, character in enumerate(self.text):
-            share = f"{index} of {len(self.text)} characters"
+        page, url, field = attempt.page, attempt.page.url, self.field
+        # A secret, a code in boxes and an editor get each key only once the last has been judged.
+        is_plain = field["kind"] == "field" and not (field["isSecret"] or field["isSplit"])
+        index = judged = 0
+        while index < len(self.text):
+            share = f"{'at most ' * (index > judged + 1)}{index} of {len(self.text)} characters"
             try:
                 goes_on = not index or afterwards(lambda: attempt.ask(("fields.proceed",)).last())
             except LsearchError as error:
@@ -156,13 +162,25 @@ class EnterText(_Focusing[FieldValue]):
                 code = "dialog_open" if page.dialog else "action_had_no_effect"
                 self._shortfall = LsearchError(code, f"Typing stopped after {share}: {cause}.")
                 return
-            # A line break or a tab goes in as text: as a key it would submit, or move the focus.
-            if chord := keys.for_character(character):
-                page.press(chord.key, attempt.deadline, chord.modifiers)
-            elif character in "\n\t" and self.field["kind"] != "field":
-                Editor(attempt, self.field).paste(character)
-            else:
-                page.insert_text(character, attempt.deadline)
+            # The last key may well take the page away, so it goes by itself.
+            judged, run = index, self.text[index : min(index + _KEYS_AHEAD, len(self.text) - 1)]
+            if is_plain and len(run) > 2 and page.is_far:
+                strokes = [keys.for_character(it) or it for it in run]
+                sent = afterwards(partial(page.type_ahead, strokes, attempt.deadline))
+                if sent != 0:
+                    index += sent or len(run)
+                    continue
+            self._type_one(attempt, self.text[index])
+            index += 1
+
+    def _type_one(self, attempt: Attempt, character: str) -> None:
+        # A line break or a tab goes in as text: as a key it would submit, or move the focus.
+        if chord := keys.for_character(character):
+            attempt.page.press(chord.key, attempt.deadline, chord.modifiers)
+        elif character in "\n\t" and self.field["kind"] != "field":
+            Editor(attempt, self.field).paste(character)
+        else:
+            attempt.page.insert_text(character, attempt.deadline)
 
     def showing(self, value: str) -> FieldValue:
         return {"value": REDACTED if self.field["isSecret"] and value else value[:MAX_FILLED]}
@@ -225,6 +243,7 @@ class PressKey(_Focusing[bool]):
     def __post_init__(self) -> None:
         self.guard = "keys" if self.is_aimed else None
         self.read_back = [("leaving.checkAfterKey",)] if self.chord.key.key == "Tab" else []
+        self.reads_ahead = not self.read_back
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
         before = ("fields.beforeKey", {"isAimed": self.is_aimed, "lifetime": lifetime(deadline)})

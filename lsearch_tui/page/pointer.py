@@ -52,18 +52,27 @@ class Pressing(Gesture[T]):
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
         self.spot = spot_on(attempt.element, checked.last(), attempt.deadline)
+        self._ahead = None
+        if not attempt.element.frame.parent:
+            attempt.guarded[:] = [attempt.element.frame]
+            self._ahead = attempt.element.run_ahead(
+                ("pointer.awaitMove",), *self._guarding(attempt)
+            )
         with sending.approaching():
             attempt.page.move_mouse(self.spot.point, attempt.deadline)
         return True
 
+    def _guarding(self, attempt: Attempt) -> Sequence[Step]:
+        ms = lifetime(attempt.deadline)
+        options = {"count": self.count, "isDrag": self.is_drag, "lifetime": ms}
+        return ("guard.overClick", self.spot.number, options), copies.watching(self.count)
+
     def confirm(self, attempt: Attempt) -> None:
         """Hovering can bring a frame over the element, and no guard sees a press in that."""
         element, deadline = attempt.element, attempt.deadline
-        options = {"count": self.count, "isDrag": self.is_drag, "lifetime": lifetime(deadline)}
-        guard = ("guard.overClick", self.spot.number, options)
-        copies.finish_watching(
-            element, attempt.ask(guard, copies.watching(self.count)).last(), deadline
-        )
+        watching = self._ahead and self._ahead(deadline).last()
+        watching = watching or attempt.ask(*self._guarding(attempt)).last()
+        copies.finish_watching(element, watching, deadline)
         now = spot_on(element, [self.spot.local], deadline, may_scroll=False)
         if math.dist(now.point, self.spot.point) > 0.5:
             raise NotYet("element_unstable", f"The frame of {element.label} is still moving.")
@@ -80,6 +89,8 @@ class Pressing(Gesture[T]):
 
 class Click(Pressing[None]):
     """An option of a closed list is out of the pointer's reach, so a script chooses it."""
+
+    reads_ahead = True
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
         return [("options.holdList",), AIM]

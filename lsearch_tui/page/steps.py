@@ -1,5 +1,6 @@
 """Several functions of js/elements in one script call, with their failures as typed errors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
 
@@ -41,6 +42,12 @@ class Answers:
         if self.failure:
             raise error_of(self.failure)
         return self.values[-1] if self.values else None
+
+
+def run_ahead(frame: Frame, key: str, *steps: Step) -> Callable[[Deadline], Answers]:
+    """As `Frame.ask_ahead`."""
+    result = frame.ask_ahead("steps.run", key, steps)
+    return lambda deadline: Answers(**result(deadline))
 
 
 def run(frame: Frame, key: str, *steps: Step, deadline: Deadline) -> Answers:

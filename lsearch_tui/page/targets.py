@@ -56,6 +56,9 @@ class HeldElement:
     def run(self, *work: Step, deadline: Deadline) -> Answers:
         return steps.run(self.frame, self.hold, *work, deadline=deadline) if work else Answers([])
 
+    def run_ahead(self, *work: Step) -> Callable[[Deadline], Answers]:
+        return steps.run_ahead(self.frame, self.hold, *work)
+
     def call(self, function: str, *args: Any, deadline: Deadline) -> Any:
         return self.run((function, *args), deadline=deadline).last()
 

@@ -63,6 +63,8 @@ def notes_on(source: Source) -> list[str]:
         )
     if source.is_loading:
         notes.append("The page may still be loading. Read again, or wait for an element.")
+    elif source.awaits_answer:
+        notes.append("A request of the page's has no answer yet. Read again if a part is missing.")
     if source.is_partly_scrolled:
         notes.append("Scrolling ran out of time before the end. A longer `timeout` gathers more.")
     if source.unread_frames:

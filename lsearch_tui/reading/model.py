@@ -32,6 +32,7 @@ class Source:
     # By the `data-frame` number of the element that holds each.
     frames: dict[int, "Source"] = field(default_factory=dict)
     is_loading: bool = False
+    awaits_answer: bool = False  # to a request of its own, which may be a long poll
     is_cut_off: bool = False
     is_partly_scrolled: bool = False
     has_failed: bool = False  # of a frame that shows the browser's error page

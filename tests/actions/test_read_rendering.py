@@ -154,3 +154,11 @@ def test_a_very_deep_page_is_read_or_marked(lsearch, site):
 
     assert nested(900)["text"].endswith("bottom")
     assert nested(1500)["truncated"] is True
+
+
+def test_a_request_that_was_not_answered_in_time_is_told(lsearch, site):
+    site.hang("/updates")
+    asking = "<script>fetch('/updates?since=' + Date.now())</script>"
+    url = site.page(f"<main>{f'<p>{PROSE}</p>' * 12}</main>{asking}")
+    first = lsearch("read", url, "--format", "markdown")["page"]
+    assert any("no answer yet" in note for note in first["notes"])

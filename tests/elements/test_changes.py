@@ -176,3 +176,18 @@ def test_every_input_can_add_a_look():
     inputs = [it for it in actions().values() if it.is_input]
     assert inputs
     assert [it.name for it in inputs if "look" not in (p.name for p in it.parameters)] == []
+
+
+def test_a_request_that_begins_after_the_click_is_waited_for_and_all_is_told_once(stage, site):
+    site.serve("/stock", Reply("Two left", type="text/plain"))
+    stage.show(
+        """<p id=first>Idle</p><p id=second>Unknown</p><button id=go>Go</button><button id=nothing>
+        Nothing</button><script>go.onclick = () => {
+          first.textContent = "Asking";
+          setTimeout(async () => (second.textContent = await (await fetch("/stock")).text()));
+        }</script>"""
+    )
+    stage("snapshot")
+    told = " ".join(changes(stage("click", "#go")))
+    assert "Asking" in told and "Two left" in told
+    assert changes(stage("click", "#nothing")) == []

@@ -1,6 +1,7 @@
 """Real browsers that can reach nothing but loopback."""
 
 import contextlib
+import json
 import os
 import shlex
 import shutil
@@ -9,6 +10,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
@@ -91,6 +93,17 @@ class Chrome:
     @property
     def port(self):
         return urlsplit(self.url).port
+
+    def _ask(self, path):
+        with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{self.port}/json{path}") as got:
+            return got.read()
+
+    def tabs(self):
+        return {it["id"] for it in json.loads(self._ask("")) if it["type"] == "page"}
+
+    def close_tab(self, tab):
+        with contextlib.suppress(OSError):
+            self._ask(f"/close/{tab}")
 
     def kill(self):
         end_process(self.pid)

@@ -15,7 +15,7 @@ _WILL_DO = {
     "cli": "agent_guides program",
     "core": "approvals command_line settings stored_text",
     "elements": """changes editors forms frames guessing leaving library look names pointer points
-        refs snapshot sorting values words""",
+        refs slow_line snapshot sorting values words""",
     "helper": "lifecycle stopping",
     "mcp": "clients lifetime tools waiting",
     "record": "entries receipts steering",

@@ -6,6 +6,7 @@ from contextlib import suppress
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import DEBUGGING_IS_CLOSED, SiteRules
+from lsearch_tui.base.timers import call_later
 from lsearch_tui.browser.cdp.connected_profile import ConnectedProfile
 from lsearch_tui.browser.cdp.connection import CdpConnection
 from lsearch_tui.browser.cdp.debugging_port import DebuggingPortGuard
@@ -37,6 +38,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
         super().__init__(connection := CdpConnection(endpoint))
         self._targets: dict[str, TabInfo] = {}
         self._contexts: set[str] = set()
+        self._discarded: set[str] = set()  # tabs that have yet to go
         self._sockets: OpenSockets = {}
         self.popup_holder = PopupHolder(connection)
         self._workers = SharedWorkers(connection, self.popup_holder, self._owner_of_worker)
@@ -148,6 +150,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
 
     def _on_destroyed(self, tab: str) -> None:
         self._workers.free.pop(tab, None)
+        self._discarded.discard(tab)
         self._drop_page(tab)
         if tab in self._targets:
             self._listener.tab_closed(tab)
@@ -170,6 +173,7 @@ class CdpBrowser(EventBrowser[CdpPage]):
         with self._changed:
             order = {tab: position for position, tab in enumerate(self._targets)}
         tabs = [self._describe(target) for target in targets if _is_tab(target)]
+        tabs = [tab for tab in tabs if tab.id not in self._discarded]
         return sorted(tabs, key=lambda tab: order.get(tab.id, len(order)))
 
     def new_tab(self, deadline: Deadline, context: str | None = None) -> CdpPage:
@@ -256,6 +260,19 @@ class CdpBrowser(EventBrowser[CdpPage]):
                 if tab not in self._targets:
                     return
             deadline.check(what)
+
+    def discard_tab(self, tab: str, deadline: Deadline) -> None:
+        """On a slow line, the word that it has gone is not waited for."""
+        if not (self.connection.is_far and (page := self._pages.get(tab))):
+            return self.close_tab(tab, deadline)
+        page.restrictions.before_closing(deadline)
+        self._discarded.add(tab)
+        return self._close_until_gone(tab)
+
+    def _close_until_gone(self, tab: str) -> None:
+        if tab in self._targets and not self.connection.failure:
+            self.connection.send("Target.closeTarget", targetId=tab)
+            call_later(_CLOSE_AGAIN_AFTER, lambda: self._close_until_gone(tab))
 
     def focus_tab(self, tab: str, deadline: Deadline) -> None:
         self._check_exists(tab, deadline)

@@ -1,15 +1,18 @@
 """A tab's frames, kept current from events, and the isolated world in each."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
+from lsearch_tui.browser import scripts
 from lsearch_tui.browser.cdp import reveal
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
-from lsearch_tui.browser.cdp.world import World, is_gone, never_ran
+from lsearch_tui.browser.cdp.world import WORLD_NAME, World, is_gone, never_ran
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.page import DocumentGone, File, Frame
 from lsearch_tui.browser.scripts import module_function
@@ -34,11 +37,12 @@ class CdpFrame(Frame):
         self.children: dict[str, CdpFrame] = {}
         self.documents = 0  # counts up whenever the frame's document is replaced
         self.removed = False
+        self.announced: Json | None = None  # our world's context, once the browser tells of it
         self._world: World | None = None
 
     def forget_document(self) -> None:
         self.documents += 1
-        self._world = None
+        self._world = self.announced = None
 
     def begin(self, function: str) -> Reply | None:
         """Call `module.function` without waiting, if scripts have been here before."""
@@ -52,7 +56,7 @@ class CdpFrame(Frame):
                 raise DocumentGone()
             documents = self.documents
             try:
-                world = World(self.tab, self.session, self.id, deadline)
+                world = World(self.tab, self.session, self.id, self.announced, deadline)
             except (Refused, DocumentGone):
                 self.tab.check_alive()
                 if documents == self.documents:
@@ -64,13 +68,44 @@ class CdpFrame(Frame):
 
     @contextmanager
     def world(self, deadline: Deadline) -> Iterator[World]:
+        with self._minding_loss(world := self._current_world(deadline)):
+            yield world
+
+    @contextmanager
+    def _minding_loss(self, world: World) -> Iterator[None]:
         try:
-            yield self._current_world(deadline)
+            yield
         except Refused as error:
             if not is_gone(error):
                 raise
-            self._world = None
+            if self._world is world:
+                self._world = self.announced = None
             raise DocumentGone() from error
+
+    def call(self, function: str, *args: Any, deadline: Deadline) -> Any:
+        deadline.check_cancelled()
+        return self._ask(self._current_world(deadline), function, args)(deadline)
+
+    def ask_ahead(self, function: str, *args: Any) -> Callable[[Deadline], Any]:
+        if self._world or self.announced:
+            with suppress(LsearchError):  # The call will raise it again.
+                return self._ask(self._current_world(Deadline(0)), function, args)
+        return super().ask_ahead(function, *args)
+
+    def _ask(self, world: World, function: str, args: Sequence[Any]) -> Callable[[Deadline], Any]:
+        reply = world.begin_call(function, args)
+
+        def result(deadline: Deadline) -> Any:
+            answer = None
+            try:
+                with self._minding_loss(world):
+                    answer = str(world.value_of(reply, deadline))
+            except DocumentGone as error:
+                if not never_ran(error.__cause__):
+                    raise
+            return scripts.call(self.run, function, args, deadline, answer)
+
+        return result
 
     def run(self, source: str, argument: str, deadline: Deadline) -> str:
         try:
@@ -82,9 +117,14 @@ class CdpFrame(Frame):
         with self.world(deadline) as world:
             return str(world.call(source, [{"value": argument}], deadline))
 
+    @property
+    def _is_session_root(self) -> bool:
+        """Its page's own world is then the one in which the session evaluates."""
+        return not self.parent or self.parent.session is not self.session
+
     def run_in_page(self, source: str, deadline: Deadline) -> None:
         with self.world(deadline) as world:
-            if not self.parent or self.parent.session is not self.session:
+            if self._is_session_root:
                 world.ask("Runtime.evaluate", deadline, expression=f"({source}\n)()")
                 return
             its = world.node_for_page("copies.root", deadline)
@@ -112,9 +152,11 @@ class CdpFrame(Frame):
                 return self._copies.write(files)
         return []
 
-    def reveal(self, deadline: Deadline, *, listeners: bool) -> None:
+    def reveal(self, deadline: Deadline, *, listeners: bool) -> bool:
         with self.world(deadline) as world:
-            reveal.hidden_parts(world, deadline, listeners=listeners)
+            if listeners and self._is_session_root and not world.page_document:
+                world.page_document = world.session.send("Runtime.evaluate", expression="document")
+            return reveal.hidden_parts(world, deadline, listeners=listeners)
 
 
 class FrameTree:
@@ -131,6 +173,7 @@ class FrameTree:
                 "detached": self._on_session_gone,
                 "Page.frameAttached": self._on_frame,
                 "Page.frameNavigated": self._on_navigated,
+                "Runtime.executionContextCreated": self._on_context,
                 "Page.navigatedWithinDocument": self._on_moved,
                 "Page.frameDetached": self._on_removed,
                 "Inspector.targetCrashed": self._on_crashed,
@@ -226,6 +269,13 @@ class FrameTree:
                 for other in self._tab.sessions.values():
                     if other.has_frames:
                         self._list(other)
+
+    def _on_context(self, session: TargetSession, params: Json) -> None:
+        context, about = params["context"], params["context"].get("auxData", {})
+        frame = self._by_id.get(about.get("frameId"))
+        is_ours = context["name"] == WORLD_NAME and about.get("type") == "isolated"
+        if is_ours and frame and frame.session is session:
+            frame.announced = context
 
     def _on_moved(self, _: TargetSession, params: Json) -> None:
         if frame := self._by_id.get(params["frameId"]):

@@ -1,16 +1,20 @@
 """Trusted mouse and keyboard input."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import chain
 
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.parts import PageParts
-from lsearch_tui.browser.connection import Json, Reply
-from lsearch_tui.browser.page import Key, Modifier, MouseClick, Point, in_steps
+from lsearch_tui.browser.cdp.tab import TargetSession
+from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
+from lsearch_tui.browser.connection import Json, Refused, Reply
+from lsearch_tui.browser.page import Key, Modifier, MouseClick, Point, Stroke, in_steps
 
 Event = tuple[str, Json]
 
+_KEY_SECONDS = 0.01  # between keys that are sent ahead, in which the page's timers can run
 _MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 _MODIFIER_CODES = {"Alt": 18, "Control": 17, "Meta": 91, "Shift": 16}
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
@@ -37,6 +41,10 @@ def _key(kind: str, key: Key, modifiers: Sequence[Modifier], **params: object) -
     }
 
 
+def _insertion(text: str) -> Event:
+    return "Input.insertText", {"text": text}
+
+
 def _holding(modifiers: Sequence[Modifier], events: list[Event]) -> list[Event]:
     for count in range(len(modifiers), 0, -1):
         name = modifiers[count - 1]
@@ -46,17 +54,33 @@ def _holding(modifiers: Sequence[Modifier], events: list[Event]) -> list[Event]:
     return events
 
 
+@contextmanager
+def _swallowing_stray_keys(session: TargetSession, deadline: Deadline) -> Iterator[None]:
+    added = run_everywhere(session, "stray-keys.start", deadline.remaining() * 1000)
+    try:
+        yield
+    finally:
+        withdraw(session, added)
+        withdraw(session, run_everywhere(session, "stray-keys.stop"))
+
+
 class PageInput(PageParts):
     is_mac: bool
 
+    def ready_for_input(self) -> AbstractContextManager[None]:
+        return self.readiness.held()
+
     def _dispatch(self, events: Sequence[Event], deadline: Deadline) -> None:
         """Send the events together, so that no key or button is ever left down."""
-        if (readying := self.tab.readying) and not readying.done():
-            self.tab.result(readying, deadline)
+        self._await(self._send(events, deadline), deadline)
+
+    def _send(self, events: Sequence[Event], deadline: Deadline) -> list[Reply]:
+        if (awaited := self.readiness.awaited) and not awaited.done():
+            with suppress(Refused):  # Its document has gone, which the guards will tell.
+                self.tab.result(awaited, deadline)
         self.tab.check_usable()
         deadline.check("before the input was sent")
-        replies = [self.tab.send(method, **params) for method, params in events]
-        self._await(replies, deadline)
+        return [self.tab.send(method, **params) for method, params in events]
 
     def _await(self, replies: Sequence[Reply], deadline: Deadline) -> None:
         try:
@@ -102,7 +126,7 @@ class PageInput(PageParts):
             released = self.tab.send(method, **params)
         self._await([released], deadline)
 
-    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
+    def _stroke(self, key: Key, modifiers: Sequence[Modifier]) -> list[Event]:
         text = key.text if set(modifiers) <= {"Shift"} else ""
         command = self.is_mac and list(modifiers) == ["Meta"] and _MAC_COMMANDS.get(key.key)
         down = _key(
@@ -113,7 +137,33 @@ class PageInput(PageParts):
             unmodifiedText=text,
             commands=[command] if command else [],
         )
-        self._dispatch(_holding(modifiers, [down, _key("keyUp", key, modifiers)]), deadline)
+        return _holding(modifiers, [down, _key("keyUp", key, modifiers)])
+
+    def press(self, key: Key, deadline: Deadline, modifiers: Sequence[Modifier] = ()) -> None:
+        self._dispatch(self._stroke(key, modifiers), deadline)
 
     def insert_text(self, text: str, deadline: Deadline) -> None:
-        self._dispatch([("Input.insertText", {"text": text})], deadline)
+        self._dispatch([_insertion(text)], deadline)
+
+    @property
+    def is_far(self) -> bool:
+        return self.tab.connection.is_far
+
+    def type_ahead(self, strokes: Sequence[Stroke], deadline: Deadline) -> int:
+        tab, navigator, commits = self.tab, self.navigator, self.navigator.commits
+
+        def is_cut_short() -> object:
+            return tab.dialog or navigator.leaving or navigator.commits != commits
+
+        with ExitStack() as cleanup:
+            for session in tab.frame_sessions():
+                cleanup.enter_context(_swallowing_stray_keys(session, deadline))
+            sent: list[Reply] = []
+            for stroke in strokes:
+                if is_cut_short():
+                    break
+                events = [_insertion(stroke)] if isinstance(stroke, str) else self._stroke(*stroke)
+                sent.append(self._send(events, deadline)[-1])
+                tab.wait_briefly(is_cut_short, deadline.within(_KEY_SECONDS))
+            self._await(sent, deadline)
+        return len(sent)

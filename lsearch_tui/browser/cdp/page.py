@@ -2,8 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -169,13 +169,9 @@ class CdpPage(PageInput):
     def _tracing(self, url: str, trace: Trace) -> Handlers:
         return requests.tracing(url, trace)
 
-    @contextmanager
-    def _declining_logins(self, deadline: Deadline) -> Iterator[None]:
+    def _declining_logins(self) -> AbstractContextManager[list[Reply]]:
         declining = Intercept("Request", lambda *_: False, "XHR", declines_login=True)
-        with self.interceptor.during(declining) as switched:
-            for reply in switched:
-                self.tab.result(reply, deadline)
-            yield
+        return self.interceptor.during(declining)
 
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
         return cookies.sent_to(self.tab, url, deadline)

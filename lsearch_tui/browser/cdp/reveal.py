@@ -43,9 +43,11 @@ def as_handle(world: World, node: int, deadline: Deadline) -> None:
     _hand_over(world, "setHandle", {node: None}, deadline)
 
 
-def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> None:
+def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> bool:
+    """Whether it found closed roots that scripts did not know."""
     # Markup is by far the cheapest thing to ask for that shows whether closed roots exist.
-    markup = world.session.send("DOM.getOuterHTML", objectId=world.document, includeShadowDOM=True)
+    document = world.document(deadline)
+    markup = world.session.send("DOM.getOuterHTML", objectId=document, includeShadowDOM=True)
     if listeners:
         _reveal_listeners(world, deadline)
     closed = world.tab.result(markup, deadline)["outerHTML"].count(_CLOSED_ROOT)
@@ -55,20 +57,27 @@ def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> None:
             for node in _nodes(world, deadline, shadows=True)
             if node.get("shadowRootType") == "closed"
         }
-        _hand_over(world, "addRoots", dict.fromkeys(roots - world.closed_roots), deadline)
+        _hand_over(world, "addRoots", dict.fromkeys(new := roots - world.closed_roots), deadline)
         world.closed_roots = roots
+        return bool(new)
+    return False
+
+
+def _page_document(world: World, deadline: Deadline) -> str:
+    if not world.page_document:
+        ours = world.ask("DOM.describeNode", deadline, objectId=world.document(deadline))
+        node = ours["node"]["backendNodeId"]
+        world.page_document = world.session.send("DOM.resolveNode", backendNodeId=node)
+    found = world.tab.result(world.page_document, deadline)
+    return str((found.get("object") or found["result"])["objectId"])
 
 
 def _reveal_listeners(world: World, deadline: Deadline) -> None:
     # Asked of the isolated world's document, this corrupts that world and crashes the renderer.
-    node = world.ask("DOM.describeNode", deadline, objectId=world.document)["node"]["backendNodeId"]
-    document = world.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"]
-    try:
-        found = world.ask(
-            "DOMDebugger.getEventListeners", deadline, objectId=document, depth=-1, pierce=True
-        )
-    finally:
-        world.session.send("Runtime.releaseObject", objectId=document)
+    document = _page_document(world, deadline)
+    found = world.ask(
+        "DOMDebugger.getEventListeners", deadline, objectId=document, depth=-1, pierce=True
+    )
     types: defaultdict[int, set[str]] = defaultdict(set)
     for listener in found["listeners"]:
         if listener["type"] in _EVENTS and "backendNodeId" in listener:
@@ -105,7 +114,7 @@ def _nodes(world: World, deadline: Deadline, *, shadows: bool) -> Iterator[Json]
     def describe(**start: Any) -> Reply:
         return world.session.send("DOM.describeNode", depth=_DEPTH_AT_ONCE, pierce=shadows, **start)
 
-    pending = [world.tab.result(describe(objectId=world.document), deadline)["node"]]
+    pending = [world.tab.result(describe(objectId=world.document(deadline)), deadline)["node"]]
     while pending:
         node = pending.pop()
         if node.get("childNodeCount") and "children" not in node:
@@ -136,6 +145,7 @@ def _hand_over(world: World, function: str, facts: Mapping[int, Any], deadline: 
                     found = world.tab.result(reply, deadline)["object"]
                     nodes.append({"objectId": found["objectId"]})
                     kept.append(fact)
-            world.use(f"revealed.{function}", [{"value": kept}, *nodes], deadline)
+            # Whatever is asked next comes after this, so its answer is not waited for.
+            world.begin(module_function(f"revealed.{function}"), [{"value": kept}, *nodes])
         finally:
             world.session.send("Runtime.releaseObjectGroup", objectGroup=group)

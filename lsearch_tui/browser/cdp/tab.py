@@ -41,7 +41,6 @@ class CdpTab(Tab):
         self.info = info
         self.session = TargetSession(connection, session, info.id, "page")
         self.sessions: dict[str, TargetSession] = {}
-        self.readying: Reply | None = None  # must be answered before input, which could overtake it
         self._parents: dict[str, TargetSession] = {}
         self.subscribe(
             {

@@ -13,12 +13,14 @@ from lsearch_tui.browser.cdp.interception import response_headers
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Reply, succeeded
+from lsearch_tui.browser.open_requests import FETCHES
 from lsearch_tui.browser.page import File, Followed, Frame, TabInfo, Watch
 from lsearch_tui.browser.tab import Handlers
 from lsearch_tui.browser.watch import PATIENCE, EventWatch
 
 _NEXT_TASK = "new Promise((done) => setTimeout(done))"
 _OTHER_PROCESS_PATIENCE = 0.1
+_TELLING = (*FETCHES, "ping", "script", "document", "message")
 
 
 @contextmanager
@@ -32,14 +34,7 @@ def watching(
         )
         watch = _Watch(page, tabs, capture)
         cleanup.enter_context(page.tab.subscribed(watch.handlers))
-        for session in page.tab.frame_sessions():
-            # A file dialog would open on the person's screen, where no agent can answer it.
-            intercepting = session.send("Page.setInterceptFileChooserDialog", enabled=True)
-            if session is page.tab.session:
-                page.tab.readying = intercepting
-            cleanup.callback(session.send, "Page.setInterceptFileChooserDialog", enabled=False)
-        for frame in page.tree.known():
-            frame.begin("settle.begin")
+        cleanup.enter_context(page.readiness.held())
         yield watch
 
 
@@ -122,6 +117,12 @@ class _Watch(EventWatch):
 
     def _decided(self) -> object:
         return super()._decided() or self._caught()
+
+    def is_quiet(self) -> bool:
+        with self._tab.changed:
+            signs = self._windows, self._popups, self._chooser, self._loading_frames, self._file()
+            has_moved = self._decided() or self._page.url != self._url
+            return not (has_moved or any(signs) or self._has_requested(_TELLING))
 
     def _let_handlers_finish(self, deadline: Deadline) -> None:
         """A reply from the page's next task comes after every event that the input caused."""

@@ -7,13 +7,19 @@ from typing import Any
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.text import one_line
+from lsearch_tui.browser import scripts
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.page import DocumentGone
 from lsearch_tui.browser.scripts import module_function
 
 WORLD_NAME = "lsearch"
-_NEVER_RAN = ("Cannot find context", "Could not find object", "Session with given id not found")
+_NEVER_RAN = (
+    "Cannot find context",
+    "uniqueContextId not found",
+    "Could not find object",
+    "Session with given id not found",
+)
 _GONE = (*_NEVER_RAN, "context was destroyed", "navigated or closed", "Promise was collected")
 
 
@@ -56,32 +62,51 @@ def withdraw(session: TargetSession, added: Reply | None) -> None:
 
 
 class World:
-    """Calls go through the document's object id, which no other document can have.
+    """Calls go by an id that no other document can have: its context's unique one, or its own.
 
     Context numbers repeat between processes, so after a navigation one could name a page's own.
     """
 
-    def __init__(self, tab: CdpTab, session: TargetSession, frame: str, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        tab: CdpTab,
+        session: TargetSession,
+        frame: str,
+        announced: Json | None,
+        deadline: Deadline,
+    ) -> None:
+        """Nothing is waited for where the browser has `announced` the world's context."""
         self.tab, self.session = tab, session
-        made = self.ask(
+        self._check(deadline)
+        made = session.send(
             "Page.createIsolatedWorld",
-            deadline,
             frameId=frame,
             worldName=WORLD_NAME,
             contentSecurityPolicy="object-src 'none'",  # Having one frees it from the page's.
         )
-        self.context: int = made["executionContextId"]
-        found = self.ask(
-            "Runtime.evaluate", deadline, expression="document", contextId=self.context
+        self.context: int = (
+            announced["id"] if announced else tab.result(made, deadline)["executionContextId"]
         )
-        self.document: str = result_of(found)["objectId"]
+        where = {"uniqueContextId": announced["uniqueId"]} if announced else {}
+        self._document = session.send(
+            "Runtime.evaluate", expression="document", **where or {"contextId": self.context}
+        )
+        self._receiver = where or {"objectId": self.document(deadline)}
+        self.page_document: Reply | None = None  # the same, as the page's own world has it
+        self._modules: frozenset[str] = frozenset()
         # What js/revealed.js has been told already, by node id and by frame id.
         self.closed_roots: set[int] = set()
         self.listeners: dict[int, frozenset[str]] = {}
         self.owners: set[str] = set()
 
+    def document(self, deadline: Deadline) -> str:
+        return str(result_of(self.tab.result(self._document, deadline))["objectId"])
+
     def _check(self, deadline: Deadline) -> None:
         deadline.check_cancelled()
+        self._check_process()
+
+    def _check_process(self) -> None:
         if self.session.crashed:
             raise self.tab.crash_error()
 
@@ -92,16 +117,28 @@ class World:
     def begin(self, source: str, arguments: Sequence[Json], *, by_value: bool = True) -> Reply:
         return self.session.send(
             "Runtime.callFunctionOn",
-            objectId=self.document,
+            **self._receiver,
             functionDeclaration=source,
             arguments=arguments,
             awaitPromise=True,
             returnByValue=by_value,
         )
 
+    def begin_call(self, function: str, args: Sequence[Any]) -> Reply:
+        """The modules that it lacks go with the call."""
+        self._check_process()
+        module = function.split(".")[0]
+        request = [{"value": scripts.request_for(function, args)}]
+        reply = self.begin(scripts.caller(module, self._modules), request)
+        self._modules |= scripts.modules_for(module)
+        return reply
+
+    def value_of(self, reply: Reply, deadline: Deadline) -> Any:
+        return result_of(self.tab.result(reply, deadline)).get("value")
+
     def call(self, source: str, arguments: Sequence[Json], deadline: Deadline) -> Any:
         self._check(deadline)
-        return result_of(self.tab.result(self.begin(source, arguments), deadline)).get("value")
+        return self.value_of(self.begin(source, arguments), deadline)
 
     def use(self, function: str, arguments: Sequence[Json], deadline: Deadline) -> Any:
         return self.call(module_function(function), arguments, deadline)

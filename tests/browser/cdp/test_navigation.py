@@ -4,6 +4,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser import navigation
 from tests.support.driving import TARGET, click, failure, soon
 from tests.support.site import Reply, redirect
+from tests.support.waiting import until
 
 
 def title(page):
@@ -142,3 +143,21 @@ def test_a_dialog_while_loading_is_left_for_the_caller(page, site):
     page.answer_dialog(True, None, soon())
     assert title(page) == "Ada"
     assert failure(page.answer_dialog, True, None, soon()).code == "no_dialog"
+
+
+def test_a_long_poll_is_waited_for_once_until_it_is_seen_to_be_answered(page, site):
+    url = site.page("<script>asked = fetch('/feed?since=' + Date.now()).then(Boolean)</script>")
+
+    def is_waited_for(seconds):
+        page.navigate(url, soon())
+        until(page.has_unanswered_request)
+        return page.wait_for_requests(Deadline(seconds))
+
+    site.hang("/feed")
+    assert is_waited_for(2.1)
+    assert not is_waited_for(2.1)
+    site.serve("/feed", "[]")
+    page.navigate(url, soon())
+    page.evaluate("asked", soon())
+    site.hang("/feed")
+    assert is_waited_for(0)

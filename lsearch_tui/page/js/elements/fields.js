@@ -290,8 +290,12 @@
     if (place === "all" && isPlain && !controls.isPicker(field)) selectAll(field);
     // A block editor takes Control+A, with all of a block selected, to mean all of its blocks.
     if (place === "all" && field.isContentEditable && !getSelection().isCollapsed) getSelection().collapseToEnd();
-    guard.overKeys(() => follow(hold), { lifetime });
+    guard.overKeys(() => (noteChange(hold), follow(hold)), { lifetime });
     return { hasText: before !== "" || field.validity?.badInput === true };
+  }
+
+  function noteChange({ entering }) {
+    entering.hasChanged ||= entering.fields.at(-1).value !== entering.before;
   }
 
   // Between keys. A full box gets a moment to hand the focus on.
@@ -300,7 +304,7 @@
     const miss = guard.report()?.miss;
     if (miss) throw miss;
     const field = hold.entering.fields.at(-1);
-    hold.entering.hasChanged ||= field.value !== hold.entering.before;
+    noteChange(hold);
     const isSpent = () =>
       hold.entering.isPlain &&
       field.value?.length === field.maxLength &&

@@ -160,7 +160,8 @@
     return dismissed;
   }
 
+  const collect = () => (active ? dismiss() : dismissed);
   const allPassed = () => !dismissed?.miss;
 
-  return { allPassed, dismiss, overClick, overFrame, overKeys, report };
+  return { allPassed, collect, dismiss, overClick, overFrame, overKeys, report };
 };

@@ -14,6 +14,7 @@
   );
   const MAX_BOXES = 6;
   const POINTS_IN_A_FRAME = 25; // Something outside the frame may cover some of them.
+  const MOVE_MS = 100;
   const REST_MS = 120;
   const WOBBLE_MS = 1200;
 
@@ -177,7 +178,11 @@
   function awaitArrival(hold) {
     stopAwaiting?.();
     hold.arrived = false;
+    const moved = Promise.withResolvers();
+    hold.moved = moved.promise;
     const note = (event) => {
+      const isOurs = hold.points.some(([x, y]) => Math.hypot(event.clientX - x, event.clientY - y) < 1.5);
+      if (isOurs && event.type === "pointermove") moved.resolve(true);
       hold.arrived ||= reaches(tree.elementAt(event.clientX, event.clientY), hold.element);
     };
     const mouseover = (event) => {
@@ -222,6 +227,16 @@
     throw hit && !tree.contains(hit, hold.surface) ? targets.covered(hold, hit) : unstable(hold);
   }
 
+  // For a call that is sent along with the pointer's move. False if it must be made again after it.
+  async function awaitMove(key) {
+    const began = performance.now();
+    const late = new Promise((resolve) => setTimeout(resolve, MOVE_MS, false));
+    const hasMoved = await Promise.race([targets.held(key).moved, late]);
+    await new Promise((resolve) => setTimeout(resolve));
+    // After a dialog, nobody is waiting for this any more.
+    return hasMoved && performance.now() - began < MOVE_MS;
+  }
+
   // After the pointer has moved to the chosen point.
   async function confirm(key, index, { enabled, onlyHover }) {
     const hold = targets.held(key);
@@ -238,5 +253,5 @@
     stopAwaiting();
   }
 
-  return { aim, checkHit, confirm, reaches };
+  return { aim, awaitMove, checkHit, confirm, reaches };
 };

@@ -4,6 +4,7 @@
   /** @typedef {[string, ...unknown[]]} Step "module.function", and its arguments after the key. */
   /** @type {Record<string, ReturnType<Use>>} */
   const modules = {
+    changes: use("changes"),
     choices: use("choices"),
     copies: use("copies"),
     describe: use("describe"),
@@ -26,6 +27,7 @@
     submitting: use("submitting"),
     surroundings: use("surroundings"),
     targets: use("targets"),
+    waiting: use("waiting"),
   };
 
   /**

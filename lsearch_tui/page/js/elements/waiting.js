@@ -42,5 +42,7 @@
     return visible ? found.some(targets.isShown) : found.length > 0;
   }
 
-  return { change, hasMatch, hasText };
+  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+  return { change, hasMatch, hasText, nextTask };
 };

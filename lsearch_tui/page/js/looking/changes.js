@@ -11,9 +11,11 @@
   const transcript = use("transcript");
   const comparing = use("comparing");
   const stirring = use("stirring");
+  const waiting = use("waiting");
   const work = use("work");
   const MOST_BOOKS = 8;
   const MOST_ELEMENTS = 30_000; // Past these, each action would take seconds.
+  const QUICK_ELEMENTS = 3000;
   const MOST_TOLD = 40; // lines of each sign; far fewer fit in a result
   const LONGEST_PART = 20_000;
   const QUICK_WALK_MS = 25;
@@ -82,6 +84,17 @@
     }
     Object.assign(latest(book), { at: performance.now(), url: location.href });
     return { secrets: [...controls.secretValues], hasWorker: !!navigator.serviceWorker?.controller };
+  }
+
+  /** After a snapshot, while the agent thinks, the walk that its first action would wait for. @param {string} _key @param {string} book */
+  function prepare(_key, book) {
+    if (!seenBy.has(book) && document.getElementsByTagName("*").length <= QUICK_ELEMENTS) walk(book);
+  }
+
+  /** The same as a gesture's first step. @param {string} _key @param {string} book */
+  function open(_key, book) {
+    const found = begin(book, false);
+    return found !== REVEAL && found;
   }
 
   /** @param {Said} said */
@@ -171,12 +184,16 @@
    * @param {string} book
    * @param {boolean} isRevealed
    * @param {string | null} hold of an element whose new value the action tells by itself
+   * @param {boolean} isAhead The session has not seen this report until it says to `keep` it.
    */
-  async function report(book, isRevealed, hold) {
+  async function report(book, isRevealed, hold, isAhead = false) {
+    unkept = undefined;
+    if (isAhead) await waiting.nextTask();
     checkSize();
     const was = seenBy.get(book);
     if (!isRevealed && was) await stirring.calm(was, CALMING_MS);
     if (was?.additions !== stirring.counts.additions && !isRevealed) return REVEAL;
+    if (was) seenBy.set(book, { ...was });
     // A fingerprint misses a few things that only CSS shows, so a page that is quick to walk is walked.
     if (!was || was.took < QUICK_WALK_MS || was.fingerprint !== stirring.fingerprint()) walk(book);
     const hasMoved = !!was && was.url !== location.href;
@@ -192,7 +209,7 @@
       return !(isClock && comparing.isTick({ sign, now, was: old }));
     };
     const differences = comparing.differences(was?.lines ?? [], was ? lines : fromItsStart(lines)).filter(matters);
-    return {
+    const account = {
       ...told(book, differences),
       passed: takePassed(book, was?.lines),
       url: location.href,
@@ -201,7 +218,21 @@
       hasMoved,
       isBusy: work.isWorking(),
     };
+    if (isAhead && was) {
+      unkept = latest(book);
+      seenBy.set(book, was);
+    }
+    return account;
   }
 
-  return { begin, report, takePassed, walk };
+  /** @type {Seen | undefined} */
+  let unkept;
+
+  /** @param {string} book */
+  function keep(book) {
+    if (unkept) seenBy.set(book, unkept);
+    unkept = undefined;
+  }
+
+  return { begin, keep, open, prepare, report, takePassed, walk };
 };
