@@ -15,7 +15,7 @@ from lsearch_tui.core import file_documents
 from lsearch_tui.core.call import Call
 from lsearch_tui.network.redaction import Redactor
 from lsearch_tui.page import screenshots
-from lsearch_tui.page.secret_fields import passwords_in, telling
+from lsearch_tui.page.secret_fields import covered, passwords_in, telling
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.page.staging import Stage, staged
 
@@ -93,10 +93,12 @@ def screenshot(
     result: Screenshot = {"mimeType": f"image/{format}"}
     with call.tabs.awake() as page, _staged(call, page, full_page, element) as stage:
         shot = Shot(stage.area, full_page, jpeg_quality)
-        if annotate:
-            picture, result["annotations"] = _annotated(call, page, shot)
-        else:
-            picture = page.screenshot(shot, call.deadline)
+        with _covered(call, page) as notes:
+            if annotate:
+                picture, result["annotations"] = _annotated(call, page, shot)
+            else:
+                picture = page.screenshot(shot, call.deadline)
+        stage.notes += notes
         call.session.pictured = None
         with suppress(LsearchError):  # A page that runs no script still gives its picture.
             call.session.pictured = screenshots.note(
@@ -119,6 +121,10 @@ def _staged(
     if element is None and not full_page:
         return nullcontext(Stage())
     return staged(page, None if full_page else call.target(page), call.rules, call.deadline)
+
+
+def _covered(call: Call, page: Page) -> AbstractContextManager[list[str]]:
+    return nullcontext([]) if call.caller.is_person else covered(page, call.rules, call.deadline)
 
 
 def _annotated(call: Call, page: Page, shot: Shot) -> tuple[bytes, list[Label]]:
@@ -146,7 +152,8 @@ def pdf(call: Call, path: Path) -> Saved:
             if b"%PDF" not in (data := response.body)[:1024]:
                 raise file_documents.not_given_again(response)
         else:
-            data = page.pdf(call.deadline)
+            with _covered(call, page):
+                data = page.pdf(call.deadline)
     return _save(call, path, data)
 
 

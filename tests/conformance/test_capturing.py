@@ -184,3 +184,15 @@ def test_pdf_of_a_pdf_is_the_document(browser, site):
     browser("open", site.serve("/dues", Reply(body, type="application/pdf")))
     browser("pdf", "copy.pdf")
     assert (browser.cwd / "copy.pdf").read_bytes() == body
+
+
+@only("chromium", "firefox")
+def test_no_picture_shows_what_a_secret_field_holds(browser, site):
+    style = "color:red;background:none;font-size:40px;border:0"
+    card = f"<input autocomplete=cc-number value=4242424242424242 style='{style}'>"
+    site.page(card, "/pay")
+    plain = f"<input name=town value=Lisbon style='{style};color:blue'>"
+    browser("open", site.page(f"{card}{plain}<iframe src={site.other('/pay')}></iframe>"))
+    colours = {it for _, it in picture(browser).getcolors(1 << 24)}
+    assert BLUE in colours and not any(red > green + 99 for red, green, *_ in colours)
+    assert value(browser, "document.getAnimations().length") == 0
