@@ -185,10 +185,11 @@ def _facts(action: Action) -> str:
 
 
 def _entry(command: Command) -> str:
+    lines = dict.fromkeys([help_text.synopsis(command), f"lsearch {command.example}".strip()])
     parts = [
         f"### {command.name}",
         _prose(command.description),
-        f"```text\n{help_text.synopsis(command)}\nlsearch {command.example}\n```",
+        "\n".join(["```text", *lines, "```"]),
         _parameter_table(command).rstrip(),
         _facts(command) if isinstance(command, Action) else "",
     ]

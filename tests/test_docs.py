@@ -55,6 +55,17 @@ def test_links_lead_to_files_and_the_readme_lists_every_page():
     assert set(PAGES[1:]) <= linked(PAGES[0])
 
 
+def test_every_variable_that_is_read_is_documented():
+    reading = re.compile(
+        r'env(?:iron)?(?:\.get\(|\[)"([A-Z_]+)"|"([A-Z_]+)" in (?:os\.)?env|"(LOCAL_\w+[A-Z])"'
+    )
+    sources = (it.read_text("utf-8") for it in (ROOT / "lsearch_tui").rglob("*.py"))
+    names = {"".join(found) for source in sources for found in reading.findall(source)}
+    page = (ROOT / "docs" / "configuration.md").read_text()
+    assert len(names) > 20
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
 def test_every_setting_is_documented():
     page = (ROOT / "docs" / "configuration.md").read_text()
     assert [key for key in SETTINGS if f"`{key}`" not in page] == []

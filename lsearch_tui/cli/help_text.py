@@ -95,7 +95,8 @@ def _details(command: Command) -> list[str]:
     lines = [f"Usage: {synopsis(command)}", "", command.description]
     if parameters := _parameters(command):
         lines += ["", *parameters]
-    return [*lines, "", f"Example: lsearch {command.example}"]
+    example = f"lsearch {command.example}"
+    return lines if example == synopsis(command) else [*lines, "", f"Example: {example}"]
 
 
 def about(topic: str, commands: Mapping[str, Command]) -> str:
