@@ -10,8 +10,7 @@
   let covers = [];
 
   /** @param {HTMLInputElement} field */
-  const showsSecret = (field) => 
-    !/password|hidden/.test(field.type) && field.value && controls.isSecret(field);
+  const showsSecret = (field) => !/password|hidden/.test(field.type) && field.value && controls.isSecret(field);
 
   /** @param {number} ms When to end, should `uncover` never come. */
   function cover(ms) {
