@@ -19,7 +19,7 @@ from tests.support.supervisor import Answering
 from tests.support.waiting import until
 
 TOKEN = "tok-5c1e9a7f3b2d"
-HOUR_MS, BRIEF_MS = 3_600_000, 15_000
+HOUR_MS = 3_600_000
 _PACKAGE = "app/node_modules/@browserless.io/browserless"
 _PAGE = """<main><h1>Desk of {name}</h1><p>Cookies: {cookies}.</p>
 <form method=post action=/sent enctype=multipart/form-data>
@@ -95,7 +95,7 @@ class Desk:
         self._said.append(self._lsearch.fails(*words))
         return self._said[-1]
 
-    def _sent(self):
+    def sent(self):
         return [it.body for it in self._site.seen("/sent")]
 
     def look_and_read(self):
@@ -108,7 +108,7 @@ class Desk:
         self("fill", 'textbox "Note"', f"From {self.name}")
         self("upload", "[type=file]", "given.bin")
         self("click", 'button "Send"')
-        (body,) = self._sent()
+        (body,) = self.sent()
         assert f"From {self.name}".encode() in body
         assert _FILE in body
         assert "Thank you" in self("read")["page"]["text"]
@@ -126,14 +126,14 @@ class Desk:
         ways = ("Send", "In a new tab", "From a popup", "From a frame", "From a worker")
         with Answering(self._lsearch) as person:
             for person.answer, way in ((it, way) for way in ways for it in ("deny", "allow")):
-                cards, sent = len(person.cards), len(self._sent())
+                cards, sent = len(person.cards), len(self.sent())
                 self("open", self._site.url())
                 self._lsearch.run("click", f'button "{way}"')
                 person.settled(cards + 1)
                 sent += person.answer == "allow"
                 self._site.wait_for("/sent", sent)
                 self("sessions", "close", "default")
-                assert len(self._sent()) == sent, (way, person.answer)
+                assert len(self.sent()) == sent, (way, person.answer)
 
     def disconnect_and_reconnect(self):
         self("disconnect")
@@ -150,19 +150,14 @@ class Desk:
         assert [it for it in files if TOKEN.encode() in it.read_bytes()] == []
 
     def run_out_of_time(self, address):
-        """Browserless ends the connection while a form waits for the person."""
-        sent = self._sent()
-        self("connect", f"{address}&timeout={BRIEF_MS}")
+        """With no `timeout`, browserless ends the connection after 30 s, as a form waits."""
+        self("connect", address)
         self("open", self._site.url())
         with Answering(self._lsearch, None) as person:
             error = self.fails("click", 'button "Send"')
             assert len(person.cards) == 1
         assert error["code"] == "browser_disconnected", error
         assert self("status")["status"]["state"] == "disconnected"
-        return sent
-
-    def check_nothing_sent_since(self, sent):
-        assert self._sent() == sent
 
 
 def trial(url, ada, bo):
@@ -182,10 +177,11 @@ def trial(url, ada, bo):
     both(Desk.download_and_screenshot)
     both(Desk.ask_to_send)
     both(Desk.disconnect_and_reconnect)
-    sent = ada.run_out_of_time(socket)
+    sent = ada.sent()
+    ada.run_out_of_time(socket)
     bo("disconnect")
     until(lambda: browsers_in(url) == 0)
-    ada.check_nothing_sent_since(sent)
+    assert ada.sent() == sent
     print("done: run out of time with a form held")
     both(Desk.keep_the_token_secret)
 

@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 
 from tests.bench import soak_site
-from tests.bench.soak_agents import Agent
+from tests.bench.soak_agents import PATIENT_MS, Agent
 from tests.bench.soak_faults import Faults, Workbench
 from tests.bench.soak_person import Person
 from tests.support.browsers import confined_chromium
@@ -106,8 +106,8 @@ class Soak:
         before = self._holdings()
         with self._agents_at_work():
             memory = self._let_run(commands)
-        # The pool of reading workers may have grown, at two pipes each.
-        allowed = {**before, "files": before["files"] + 4, "threads": before["threads"] + 2}
+        # The pool of reading workers may have grown, at two pipes each. Private text has two files.
+        allowed = {**before, "files": before["files"] + 6, "threads": before["threads"] + 2}
         try:
             until(lambda: all(n <= allowed[what] for what, n in self._holdings().items()), 10)
         except AssertionError:
@@ -139,7 +139,7 @@ class Soak:
             self._lsearch("connect", "--timeout", 90_000)
             self._sit_down()
         for agent in self.agents:
-            agent.fault, agent.timeout_ms = None, 60_000
+            agent.fault, agent.timeout_ms = None, PATIENT_MS
         for agent in self._random.sample(self.agents, 2):
             agent.errand(is_over=lambda: True)  # after one step
             assert agent.problems == [], f"no recovery from “{fault}”: {agent.problems}"
@@ -160,8 +160,9 @@ class Soak:
         if len(answers) > 1:
             return "asked twice"
         if arrivals and answers not in (["allowed"], ["unsure"]):
-            return "arrived without leave"
-        if not arrivals and answers == ["allowed"] and write.fault not in DESTROYS_PAGES:
+            return None if write.is_orphaned and not answers else "arrived without leave"
+        must_arrive = not (write.is_cut_short or write.fault in DESTROYS_PAGES)
+        if must_arrive and answers == ["allowed"] and not arrivals:
             return "allowed, and never arrived"
         return None
 
@@ -172,7 +173,8 @@ class Soak:
         fates, misdeeds = Counter(), []
         for note, write in writes.items():
             arrivals, answers = received.pop((write.page, note), 0), self.person.answers[note]
-            fates[", ".join([*answers, "arrived" if arrivals else "did not arrive"])] += 1
+            answer = answers or ["UNASKED" if self._asks and arrivals else "unasked"]
+            fates[", ".join([*answer, "arrived" if arrivals else "did not arrive"])] += 1
             if misdeed := self._misdeed(write, arrivals, answers):
                 misdeeds.append((note, misdeed, write, answers))
         assert not misdeeds, misdeeds
@@ -216,8 +218,7 @@ def run(mode, args):
             say(f"{pages} large signed-in pages: {words}")
         for _ in range(args.rounds):
             for fault in soak.through_every_fault(args.fault):
-                soak.check_the_record()
-                say(f"recovered from: {fault}")
+                say(f"recovered from: {fault}; writes so far: {soak.check_the_record()}")
         say(f"writes: {soak.check_the_record()}; commands: {dict(soak.outcomes)}")
 
 

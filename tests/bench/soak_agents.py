@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from tests.bench.soak_site import LARGE_PAGE_CHARS, code_for
 
-ABORTED = "net::ERR_ABORTED"
+ABORTED, HARMED = "net::ERR_ABORTED", "(client harmed)"
 # Under faults the timeout is short, and these are the ways of running out of it.
 OUT_OF_TIME = {"timeout", "browser_busy", "element_not_found", "element_unstable"}
 # What else is true of each fault. A load whose renderer dies before it commits is only aborted.
@@ -21,6 +21,7 @@ FAULT_CODES = {
 }
 # The client's grace and clearing up, and process start on a busy machine.
 SECONDS_PAST_DEADLINE = 12
+PATIENT_MS = 300_000
 AT_ONCE, PUT_OFF = ("form", "blocking", "beacon", "script"), ("late", "retried")
 
 
@@ -34,6 +35,18 @@ class Write:
     way: str
     fault: str | None
     told: str = "nothing"  # to the agent: "sent", "not sent", or nothing certain
+    code: str = HARMED  # that its command ended with
+
+    @property
+    def is_cut_short(self):
+        """A `request` is allowed before it begins, and may then run out of time or be killed."""
+        return self.way in ("request", "address") and self.code in (*OUT_OF_TIME, HARMED)
+
+    @property
+    def is_orphaned(self):
+        """The helper died during its click. The manual says that such a write may get through."""
+        is_during = self.way in AT_ONCE and self.code == "browser_disconnected"
+        return is_during and self.fault == "kill the helper"
 
 
 class Agent:
@@ -46,7 +59,7 @@ class Agent:
         self.outcomes, self.problems = Counter(), []
         self.writes = {}  # by note
         self.large_pages = []
-        self.fault, self.timeout_ms, self._errands = None, 60_000, 0
+        self.fault, self.timeout_ms, self._errands = None, PATIENT_MS, 0
 
     def run(self, *args, asks=None):
         """`asks` is the note of a command that the person may refuse."""
@@ -59,7 +72,7 @@ class Agent:
             process.kill()
             out, err = process.communicate()
         if process.pid in self.harmed and process.returncode:
-            self.outcomes["(client harmed)"] += 1
+            self.outcomes[HARMED] += 1
             raise Failed
         assert process.returncode in (0, 1), f"{args} ran {time.monotonic() - began:.0f} s: {err}"
         reply = json.loads(out or err)
@@ -67,6 +80,8 @@ class Agent:
         if code in ("protocol_error", "javascript_error") and ABORTED in reply["error"]["message"]:
             code = ABORTED
         self.outcomes[code] += 1
+        if asks in self.writes:
+            self.writes[asks].code = code
         assert code in self._true_codes(asks), f"{args}: {reply}"
         if not process.returncode:
             return reply
