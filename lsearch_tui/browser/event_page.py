@@ -149,8 +149,11 @@ class EventPage(Page):
         """Follow redirects one at a time, so that each meets the site rules and none meets CORS."""
         page, may_move = self, not self._is_at(request.url)
         with ExitStack() as cleanup:
-            for _ in range(requests.MAX_REDIRECTS + 1):
-                self.filter.rules.check(request.url)
+            for step in range(requests.MAX_REDIRECTS + 1):
+                rules = self.filter.rules
+                # The person has just allowed this write, whatever other one they refused there.
+                is_allowed = not step and request.method not in ("GET", "HEAD")
+                (replace(rules, refused=()) if is_allowed else rules).check(request.url)
                 if not (may_move or page._is_at(request.url)):
                     page, may_move = cleanup.enter_context(self.sibling(deadline)), True
                 with page._declining_logins() as switching:

@@ -180,6 +180,19 @@ def test_a_write_that_cannot_be_delivered_is_an_error(lsearch, person, site):
     assert "may have arrived" in lsearch.fails("click", "#lost")["hint"]
 
 
+def test_refusing_one_agents_request_does_not_stop_anothers(lsearch, person, site):
+    person.answer, post = None, ("request", site.serve("/api", "Thanks"), "--method", "POST")
+    allowed = lsearch.start(*post, "--body", "yes", "--session", "ada")
+    card = person.card()
+    lsearch("sessions", "pause", "ada")
+    person.give(card, "allow")
+    person.answer = "deny"
+    assert lsearch.fails(*post, "--body", "no")["code"] == "action_denied"
+    person.call("sessions resume", {"name": "ada"})
+    assert allowed.result()["response"]["text"] == "Thanks"
+    assert [it.body for it in site.seen("/api")] == [b"yes"]
+
+
 def test_a_standing_approval_is_for_one_endpoint_and_never_a_form(lsearch, person, site):
     draft = "<form method=post action=/edit><input id=t name=t oninput=\"post('/edit', t.value)\">"
     late = "<form onsubmit=\"setTimeout(post, 300, '/edit', u.value); return false\">"
