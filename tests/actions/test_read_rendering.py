@@ -49,6 +49,7 @@ def test_unseen_text_is_left_out(lsearch, site):
         "<pre>shown<span class=h0>UNSEEN in code</span></pre>"
         "<details><summary>More</summary><p class=h0>UNSEEN in details"
         "<p class=h9>UNSEEN far</details>"
+        "<button aria-expanded=false>More</button><div>Beside it <b hidden>UNSEEN</b></div>"
         "<div role=tabpanel hidden>UNSEEN with no tab</div><p>tag\U000e0055letters"
         "<iframe class=h2 srcdoc='UNSEEN frame'></iframe></main>"
     )
@@ -64,6 +65,8 @@ SEEN = [
     "<button role=tab aria-controls=t>Tab</button><div id=t role=tabpanel hidden><p>{}</div>",
     "<h3><button aria-expanded=false>Ask</button></h3>"
     "<div style='height:0;overflow:hidden'>{}</div>",
+    "<div role=button aria-expanded=false>Ask</div>"
+    "<div><div style='visibility:hidden;opacity:0'><p>{}</div></div>",
     "<a data-bs-toggle=collapse href=#c>Show</a><div id=c style='display:none'>{}</div>",
     "<div><h4>Ask</h4><div class=accordion-body style='visibility:hidden'><p>{}</div></div>",
     "<div hidden=until-found>{}</div>",
@@ -87,6 +90,24 @@ def test_what_a_person_can_reach_is_content(lsearch, site):
     body = "".join(case.format(f"seen{n}.") for n, case in enumerate(SEEN))
     text = read(lsearch, site.page(f"<main>{PROSE}{body}</main>"))
     assert [case for n, case in enumerate(SEEN) if f"seen{n}." not in text] == []
+
+
+def test_a_part_that_react_has_streamed_is_read_in_its_place(lsearch, site):
+    waiting = "<!--$?--><template id=B:{}></template>{}<!--/$-->".format
+    body = (
+        f"<p>one</p>{waiting(0, 'UNSEEN <!--$-->UNSEEN<!--/$--> UNSEEN')}<p>five</p>"
+        f"{waiting(3, 'six')}<div hidden id=S:9>UNSEEN</div>"
+        "<div hidden id=S:0><p>two</p><template id=P:1></template><p>four</p><p hidden>UNSEEN</div>"
+        "<div hidden id=S:1><p>three</p><template id=P:0></template></div>"
+    )
+    text = read(lsearch, site.page(body), "--full")
+    assert text.split() == ["one", "two", "three", "four", "five", "six"]
+
+
+def test_a_main_part_that_has_yet_to_fade_in_is_read(lsearch, site):
+    body = f"<main style=opacity:0>{PROSE * 3}<p style=opacity:0>UNSEEN</main>"
+    text = read(lsearch, site.page(body))
+    assert text.count("The harbour") == body.count("The harbour") and "UNSEEN" not in text
 
 
 CODE = "def f(x):\n    if x:\n\n        return '<&>'"

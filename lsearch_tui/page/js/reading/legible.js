@@ -51,6 +51,9 @@
       const before = element.previousElementSibling;
       const toggle = "[aria-expanded=false]:not([aria-haspopup], [aria-controls])";
       if (before?.matches(toggle) || before?.firstElementChild?.matches(toggle)) return true;
+      const wrapper = element.parentElement;
+      if (wrapper?.childElementCount === 1 && wrapper.previousElementSibling?.matches(toggle) && !wrapper.matches(POPUP) &&
+        wrapper.textContent.trim() === element.textContent.trim()) return true;
       if (!PANEL_NAME.test(element.getAttribute("class") ?? "")) return false;
       // Its title, or the panel that is showing, stands beside it.
       const parent = element.parentElement;
@@ -63,7 +66,7 @@
       if (style.position === "absolute" || style.position === "fixed") return false;
       // Some fade the whole page in. No comment or advertisement can wrap that much.
       const holdsMost = element.textContent.length > 1000 && element.innerText?.length > document.body.innerText.length / 2;
-      if (holdsMost && element.querySelector("h1")) return true;
+      if (holdsMost && (element.localName === "main" || element.querySelector("h1, main"))) return true;
       const eases = /opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
       const slides = style.transform.startsWith("matrix");
       return (eases || slides) && element.getBoundingClientRect().top > innerHeight * 0.8;

@@ -4,6 +4,7 @@
   const legible = use("legible");
   const formulas = use("formulas");
   const gaps = use("gaps");
+  const streamed = use("streamed");
   const tabNames = use("tab-names");
   const typography = use("typography");
   const { Node, Text } = window; // Each look-up on `window` first searches the page's ids.
@@ -79,6 +80,7 @@
   // `missing` says what each element has yet to draw, and `contents` stands in for its children.
   function markupOf(root, { missing = new Map(), contents = new Map(), isPart = true } = {}) {
     const judge = legible.judge();
+    const placed = streamed.placer();
     const out = [];
     const result = { truncated: false };
     const markers = new Map();
@@ -135,7 +137,7 @@
       (function gather(view) {
         const inRow = /flex/.test(view.style.display) ? view.style.flexDirection === "row" :
           view.style.display === "grid" && view.style.gridTemplateColumns.includes(" ");
-        for (const node of childrenOf(view.element)) {
+        for (const node of placed(childrenOf(view.element))) {
           if (node instanceof Text) {
             // A newline in the source between two line elements is the same break.
             if (justClosed && node.data === "\n") justClosed = false;
@@ -263,7 +265,7 @@
       if (tags[0] === "ol" || tags[0] === "ul") typography.markersOf(element).forEach((text, item) => markers.set(item, text));
       if (contents.has(element)) out.push(contents.get(element).join(""));
       const children = contents.has(element) ? [] : missing.get(element) === "rows" ? topDown(element) : childrenOf(element);
-      for (const node of children) {
+      for (const node of placed(children)) {
         if (node instanceof Text) {
           const plain = escape(textOf(node, view));
           const text = plain.includes("\n") && (view.lines ??= keepsLines(style)) ? plain.replaceAll("\n", "<br/>") : plain;
