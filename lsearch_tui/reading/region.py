@@ -136,6 +136,7 @@ def _choose(
     kept = _best_labelling(page.parts, worth, is_article)
     kept |= set(verdicts.within(one for part in kept if part.runs > 2 for one in _remarks(part)))
     kept -= unwanted
+    kept -= set(verdicts.within(verdicts.cloned_slides(page, kept)))
     kept -= verdicts.repeats(runs, kept, kinds) - needed
     kept |= {run for run, then in pairwise(runs) if run.tag in HEADINGS and then in kept}
     if not is_article:

@@ -109,6 +109,18 @@ def repeats(runs: Runs, kept: set[Part], kinds: Signals) -> set[Part]:
     return found
 
 
+def cloned_slides(page: Landmarks, kept: set[Part]) -> Iterator[Part]:
+    """A carousel copies its slides, so as to loop or to suit each size of screen."""
+    for holder in page.parts:
+        seen: set[tuple[str, ...]] = set()
+        for slide in holder.children:
+            if slide.runs > 1 and slide in kept and "slides" in slide.kinds:
+                lines = tuple(part.text for part in within([slide]) if part.text)
+                if lines in seen:
+                    yield slide
+                seen.add(lines)
+
+
 def is_application(page: Landmarks, source: Source) -> bool:
     """It has little prose, and tells search engines nothing of itself."""
     is_published = source.canonical or source.json_ld or source.meta.get("og:type") in _SUBJECTS

@@ -164,3 +164,10 @@ def test_an_application_keeps_its_working_parts():
     )
     text = page(f"<div class=menu>{links('CLUTTER')}</div>{app}")["text"]
     assert text.count("KEEP") == app.count("KEEP") and "CLUTTER" not in text
+
+
+def test_a_carousel_gives_each_slide_once():
+    slide = "<div class=slide><h3>Oar</h3><div>Made of ash</div><div>{}</div></div>".format
+    slides = "".join(map(slide, ("£40", "$40", "£40", "$40")))
+    text = page(f"<div class=menu>{links('CLUTTER')}</div><h1>Oars</h1><div>{slides}</div>")["text"]
+    assert text.split("\n\n") == ["Oars", "Oar", "Made of ash", "£40", "Oar", "Made of ash", "$40"]
