@@ -6,7 +6,6 @@ assert sys.platform == "win32"
 
 import ctypes  # noqa: E402
 import msvcrt  # noqa: E402
-import time  # noqa: E402
 
 _OBEYS_ESCAPES = 4  # ENABLE_VIRTUAL_TERMINAL_PROCESSING
 _kernel = ctypes.windll.kernel32
@@ -31,15 +30,19 @@ def write(descriptor: int, data: bytes) -> None:
 
 
 def typed(prompt: str, patience: float) -> str:
+    from lsearch_tui.base.deadline import Deadline
+    from lsearch_tui.base.errors import LsearchError
+
+    def ask() -> str:
+        with open("CONOUT$", "w") as screen, open("CONIN$") as keyboard:
+            while msvcrt.kbhit():  # Keys typed ahead are no answer.
+                msvcrt.getwch()
+            print(prompt, end="", file=screen, flush=True)
+            return keyboard.readline()
+
     if not _kernel.GetConsoleWindow():  # Agents run commands in a console that nobody sees.
         return ""
-    with open("CONOUT$", "w") as screen, open("CONIN$") as keyboard:
-        while msvcrt.kbhit():  # Keys typed ahead are no answer.
-            msvcrt.getwch()
-        print(prompt, end="", file=screen, flush=True)
-        ends = time.monotonic() + patience
-        while not msvcrt.kbhit():  # A console's handle is also signalled by the mouse and focus.
-            if time.monotonic() > ends:
-                return ""
-            time.sleep(0.05)
-        return keyboard.readline()
+    try:
+        return Deadline(patience).run(ask, "waiting for an answer")
+    except LsearchError:
+        return ""

@@ -3,13 +3,15 @@
 import json
 import os
 import select
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
-import time
+import threading
 import traceback
-from contextlib import ExitStack, closing, contextmanager
+import tty
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from tests.bench import wine
@@ -79,24 +81,25 @@ class Windows:
             holder.communicate(b"\n", SECONDS)
 
     @contextmanager
-    def console(self, *args):
+    def console(self, *command):
         """Wine shows a console on a terminal. Gives its keyboard, and a wait for words on it."""
         ours, theirs = os.openpty()
+        tty.setraw(theirs)
         shown = bytearray()
 
-        def shows(words):
-            ends = time.monotonic() + SECONDS
-            while words.encode() not in shown:
-                assert select.select([ours], [], [], max(0, ends - time.monotonic()))[0], shown
-                shown.extend(os.read(ours, 65536))
+        def watch():
+            with suppress(OSError):
+                while chunk := os.read(ours, 65536):
+                    shown.extend(chunk)
 
+        threading.Thread(target=watch, daemon=True).start()
         streams = dict.fromkeys(PIPES, theirs)
         with (
             open(ours, "wb", buffering=0) as keyboard,
             open(theirs, "rb"),
-            self.start(PROGRAM, *args, **streams, start_new_session=True) as process,
+            self.start(*command, **streams, start_new_session=True) as process,
         ):
-            yield process, keyboard, shows
+            yield process, keyboard, lambda words: until(lambda: words.encode() in shown, SECONDS)
 
 
 def connect(lsearch):
@@ -157,16 +160,34 @@ def mcp(lsearch):
 
 
 def a_console_shows_any_script(lsearch):
-    with lsearch.console("read", lsearch.site.page(SHOP), "--timeout", 60_000) as (_, _, shows):
+    page = lsearch.site.page(SHOP)
+    with lsearch.console(PROGRAM, "read", page, "--timeout", 60_000) as (_, _, shows):
         shows("Skúa")
         shows("港")
 
 
 def the_workbench_opens(lsearch):
-    with lsearch.console("ui") as (process, keyboard, shows):
+    with lsearch.console(PROGRAM, "ui") as (process, keyboard, shows):
         shows("Activity")
         keyboard.write(b"q")
-        until(lambda: process.poll() is not None, SECONDS)
+        assert process.wait(SECONDS) == 0
+
+
+def control_c_ends_a_command(lsearch):
+    slow = ("open", lsearch.site.hang("/slow"), "--timeout", 600_000)
+    with lsearch.console(PROGRAM, *slow) as (process, _, _):
+        lsearch.site.wait_for("/slow", timeout=SECONDS)
+        os.killpg(process.pid, signal.SIGINT)  # Wine makes Ctrl+C of it.
+        until(lambda: lsearch("journal")["entries"][-1]["outcome"] != "running", SECONDS)
+
+
+def only_a_person_at_a_console_confirms(lsearch):
+    code = "from lsearch_tui.helper.terminal import confirmed; print(f'={confirmed(\"Sure?\")}=')"
+    assert lsearch.run(PYTHON, "-c", code).stdout.strip() == "=False="
+    with lsearch.console(PYTHON, "-c", code) as (_, keyboard, shows):
+        shows("[y/N]")
+        keyboard.write(b"y\r")
+        shows("=True=")
 
 
 def the_journal_is_followed(lsearch):
@@ -177,6 +198,7 @@ def the_journal_is_followed(lsearch):
 
 
 def a_profile_in_use_is_not_deleted(lsearch):
+    assert lsearch("cleanup")["pids"] == []
     lsearch("profile", "create", "work")
     (folder := lsearch.config / "profiles/work").mkdir(parents=True)
     with lsearch.holding(folder / "lockfile"):  # as Chrome does
@@ -225,6 +247,8 @@ CHECKS = [
     mcp,
     a_console_shows_any_script,
     the_workbench_opens,
+    control_c_ends_a_command,
+    only_a_person_at_a_console_confirms,
     the_journal_is_followed,
     a_profile_in_use_is_not_deleted,
     settings_change_while_they_are_read,
