@@ -1,7 +1,6 @@
 """Following a tab's top frame by its events, and taking it somewhere else."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from lsearch_tui.base.deadline import Deadline
@@ -196,11 +195,6 @@ class CdpNavigator(Navigator):
     def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
         return self._go("Page.navigate", {"url": url}, url, deadline, until_parsed)
 
-    def try_at_once(self, url: str, deadline: Deadline) -> None:
-        """Leave a page that runs no script. A new tab's own first load may get in the way."""
-        with self._guard.on(), suppress(LsearchError):
-            self._load("Page.navigate", {"url": url}, url, deadline, True, may_be_stuck=False)
-
     def reload(self, deadline: Deadline) -> None:
         def refuse_forms(session: TargetSession, paused: Json) -> bool:
             is_ours = paused.get("frameId") == self._tab.id and self.commits == commits
@@ -231,21 +225,14 @@ class CdpNavigator(Navigator):
             return self._load(method, params, url, deadline, until_parsed)
 
     def _load(
-        self,
-        method: str,
-        params: Json,
-        url: str,
-        deadline: Deadline,
-        until_parsed: bool,
-        *,
-        may_be_stuck: bool = True,
+        self, method: str, params: Json, url: str, deadline: Deadline, until_parsed: bool
     ) -> Loaded:
         tab = self._tab
         files: list[Json] = []
         refusals = {"fileRefused": self._if_top(files.append)}
         if self.leaving:
             tab.send("Page.stopLoading")
-        with recovery.freed(tab, deadline, may_be_stuck=may_be_stuck), tab.subscribed(refusals):
+        with recovery.freed(tab, deadline), tab.subscribed(refusals):
             with tab.changed:
                 self._tab.refusal = None
                 attempt = _Attempt(

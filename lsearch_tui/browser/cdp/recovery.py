@@ -42,7 +42,7 @@ def _stop_scripts(tab: CdpTab, deadline: Deadline) -> None:
 
 
 @contextmanager
-def freed(tab: CdpTab, deadline: Deadline, *, may_be_stuck: bool) -> Iterator[None]:
+def freed(tab: CdpTab, deadline: Deadline) -> Iterator[None]:
     """Within this, the present document cannot hold the tab, except by asking before unload."""
     session, dismissed, replaced = tab.session, 0, False
 
@@ -64,7 +64,7 @@ def freed(tab: CdpTab, deadline: Deadline, *, may_be_stuck: bool) -> Iterator[No
     with tab.subscribed(handlers):
         if tab.dialog:
             dismiss()
-        if may_be_stuck and not session.crashed:
+        if not session.crashed:
             probe = _probe(tab)
             patience = deadline.within(min(STUCK_AFTER, deadline.remaining() / 3))
             tab.wait_briefly(lambda: probe.done() or dismissed > 1, patience)

@@ -65,13 +65,8 @@ def stand_at(page: PageParts, origin: str, deadline: Deadline) -> None:
                 page.interceptor.during(Intercept("Response", answer_instead, "Document"))
             )
         page.tab.send("Network.setBypassServiceWorker", bypass=True)
-        stand = f"{origin}/favicon.ico"
-        if trusted and page.tab.connection.is_far:  # No server hears of it, so it can be repeated.
-            page.navigator.try_at_once(stand, deadline)
-            if page.url == stand and not page.navigator.document.failed:
-                return
         try:
-            page.navigator.navigate(stand, deadline, until_parsed=True)
+            page.navigator.navigate(f"{origin}/favicon.ico", deadline, until_parsed=True)
         except LsearchError as error:
             if "netError" not in error.details:
                 raise
