@@ -32,6 +32,11 @@ def many_rules(bench):
     with bench.another("ruled", f"[policy]\nblock = {sites}") as ruled:
         works = (lambda t=t: t.timed("open", bench.article)[0] for t in (ruled, bench.lsearch))
         ratio("`open` with 10,000 block rules", *bench.medians(*works), "none")
+        works = (
+            lambda t=t: t.timed("read", bench.article, "--new-tab")[0]
+            for t in (ruled, bench.lsearch)
+        )
+        ratio("`read --new-tab` with them", *bench.medians(*works, rounds=3), "none")
 
 
 def big_table(bench):

@@ -48,9 +48,8 @@ def url_patterns(site: Site) -> list[str]:
         hosts = [host, _escaped(f"[::ffff:{a << 8 | b:x}:{c << 8 | d:x}]")]
     elif host.startswith("["):
         hosts = [host]
-    else:
-        names = [f"*.{host}"] if site.subdomains_only else [host, f"*.{host}"]
-        hosts = [name + dot for name in names for dot in ("", ".")]
+    else:  # One pattern, since Chrome compiles each anew for every tab.
+        hosts = [("*." if site.subdomains_only else "{*.}?") + host + "{.}?"]
     paths = [_escaped(site.path), _escaped(site.path) + "/*"] if site.path else ["/*"]
     usual = {80: ("http", "ws"), 443: ("https", "wss")}.get(site.port or 0, ())
     port = f":{site.port or '*'}"

@@ -146,3 +146,14 @@ def test_a_shared_worker_that_no_rule_binds_starts(browser, page, site):
     url = site.page("<script>worker = new SharedWorker('/worker.js')</script>")
     browser.new_tab(soon()).navigate(url, soon())
     site.wait_for("/started")
+
+
+def test_a_block_stops_the_websockets_of_just_its_hosts(page, site):
+    page.restrict(SiteRules(block=(Site.parse("a.example"), Site.parse("*.b.example"))), soon())
+    page.navigate(site.page(""), soon())
+    blocked = ["a.example", "a.example.", "x.y.a.example", "x.b.example", "x.b.example."]
+    others = ["xa.example", "a.example.org", "b.example"]
+    opens = """Promise.all(HOSTS.map((host) => new Promise((done) => Object.assign(
+      new WebSocket(`wss://${host}/socket`), {onopen: () => done(host), onerror: () => done()}
+    ))))""".replace("HOSTS", str(blocked + others))
+    assert list(filter(None, page.evaluate(opens, soon()))) == others
