@@ -139,6 +139,12 @@ class OpenRequests:
             it for it in recent if it.in_top_frame and it.exchange.mime_type != "text/event-stream"
         ]
 
+    def are_only_polls(self) -> bool:
+        with self._tab.changed:
+            asked = [it for it in self._open.values() if not it.is_answered()]
+            polls = [it.kind in FETCHES and (it.is_standing or it in self._polls) for it in asked]
+            return bool(polls) and all(polls)
+
     def wait(self, deadline: Deadline) -> bool:
         """As `Page.wait_for_requests`."""
 

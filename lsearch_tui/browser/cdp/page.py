@@ -99,6 +99,9 @@ class CdpPage(PageInput):
 
     def navigate(self, url: str, deadline: Deadline, *, until_parsed: bool = False) -> Loaded:
         self.adopt()
+        # A page that is kept for Back keeps its poll too, and six of those use up a host's lines.
+        if self.open_requests.are_only_polls():
+            self.tab.send("Page.stopLoading")
         return self.navigator.navigate(url, deadline, until_parsed=until_parsed)
 
     def keeping_files(self) -> AbstractContextManager[list[Response]]:

@@ -161,3 +161,12 @@ def test_a_long_poll_is_waited_for_once_until_it_is_seen_to_be_answered(page, si
     page.evaluate("asked", soon())
     site.hang("/feed")
     assert is_waited_for(0)
+
+
+def test_the_polls_of_pages_that_were_left_do_not_stall_their_site(page, site):
+    site.hang("/poll")
+    for number in range(1, 9):
+        page.navigate(
+            site.page(f"<script>fetch('/poll?{number}')</script>", f"/{number}"), Deadline(20)
+        )
+        site.wait_for("/poll", number, timeout=10)
