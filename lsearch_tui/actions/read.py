@@ -145,7 +145,7 @@ def fetch(
     max_tokens: MaxTokens = None,
     new_tab: documents.NewTab = False,
 ) -> Read:
-    """Read a page and its fields: `read` under worbrow's names."""
+    """Read a page and its fields, with the flags and keys of the tool worbrow."""
     return read(
         call,
         url,
