@@ -310,7 +310,7 @@ class Methods(ABC):
             format: Literal["markdown", "text", "json"] | None = None, focus: str | None = None,
             max_tokens: int | None = None, new_tab: bool = False,
             **options: Unpack[CallOptions]) -> _read.Read:
-        """Read a page and its fields: `read` under worbrow's names.
+        """Read a page and its fields, with the flags and keys of the tool worbrow.
 
         url: The page to read
         extract: Fields to find, with commas between: title, author, published_at, price,

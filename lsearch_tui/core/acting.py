@@ -52,10 +52,11 @@ class Act(gestures.Witness):
     def opening(self) -> Sequence[Step]:
         return () if self._has_begun else (self._observer.opening,)
 
-    def before(self, element: HeldElement, opened: Answers) -> None:
-        if not self._has_begun:
-            self._has_begun = True
-            self._observer.begin(opened, self._for_seeing())
+    def begin(self, opened: Answers) -> None:
+        self._has_begun = True
+        self._observer.begin(opened, self._for_seeing())
+
+    def before(self, element: HeldElement) -> None:
         if self._is_whole_action:
             is_edit = self._call.action.gesture == "edit"
             self._observer.aim_at(element, self._for_seeing(), is_edit=is_edit)

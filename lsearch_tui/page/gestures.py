@@ -86,11 +86,14 @@ class Witness:
     """Sees the page before and after a gesture, in round trips that it makes anyway."""
 
     def opening(self) -> Sequence[Step]:
-        """To run before the gesture's checks. False from one leaves those undone."""
+        """Until it has begun: to run before a gesture's checks. False leaves those undone."""
         return ()
 
-    def before(self, element: HeldElement, opened: Answers) -> None:
-        """`opened` is empty if `opening` could not run in the call that found the element."""
+    def begin(self, opened: Answers) -> None:
+        """`opened` is empty if `opening` could not run in the call that finds the element."""
+
+    def before(self, element: HeldElement) -> None:
+        """At each try."""
 
     def after(self, watch: Watch) -> None:
         """The input is in, and nothing has followed so far."""
@@ -102,27 +105,35 @@ def perform(
     """Try until the page is ready for the gesture, and never again once it has had some of it."""
     page, witness = target.page, witness or Witness()
 
-    def find() -> tuple[HeldElement, Answers | None]:
-        opening = witness.opening()
-        element, ran = target.find_and_check([*opening, *gesture.checks(deadline)], deadline)
-        opened = ran.values[: len(opening)] if ran else []
-        witness.before(element, Answers(opened))
-        if not ran or ran == Answers([]):
-            return element, ran
-        has_opened = len(opened) == len(opening) and False not in opened
-        return element, Answers(ran.values[len(opened) :], ran.failure) if has_opened else None
-
     def once() -> tuple[Followed, T]:
         # Checks for keys leave a guard, even if the call that makes them is never answered.
         guards = [page.main] if gesture.guard == "keys" else []
         with _dismissing(guards) as guarded, page.ready_for_input():
             with sending.approaching() if gesture.guard == "keys" else nullcontext():
-                element, checked = find()
+                element, checked = _find(target, gesture.checks(deadline), witness, deadline)
             attempt = Attempt(page, element, deadline, guarded, witness)
             result = _carry_out(gesture, attempt, checked)
             return attempt.followed, result
 
     return patiently(page, deadline, once)
+
+
+def _find(
+    target: ElementTarget, checks: Sequence[Step], witness: Witness, deadline: Deadline
+) -> tuple[HeldElement, Answers | None]:
+    found: tuple[HeldElement, Answers | None] | None = None
+    opened = []
+    if (opening := witness.opening()) and target.is_found_in_one_call:
+        element, ran = target.find_and_check([*opening, *checks], deadline)
+        opened = ran.values[: len(opening)] if ran else []
+        if ran and len(opened) == len(opening) and False not in opened:
+            found = element, Answers(ran.values[len(opening) :], ran.failure)
+    if opening:
+        witness.begin(Answers(opened))
+    # Otherwise it is found after the witness's walk, which tells its row.
+    found = found or target.find_and_check(checks, deadline)
+    witness.before(found[0])
+    return found
 
 
 def perform_within(outer: Attempt, gesture: Gesture[T]) -> T:

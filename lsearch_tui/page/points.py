@@ -69,6 +69,10 @@ class PointTarget(ElementTarget):
         self._found_in: Frame | None = None
         self._to_view = Matrix()
 
+    @property
+    def is_found_in_one_call(self) -> bool:
+        return False
+
     def in_view(self, offset: Point) -> Point:
         """An offset in the units of `points`, in those of the tab's viewport. It follows `find`."""
         return self._to_view._replace(e=0, f=0).point(*offset)

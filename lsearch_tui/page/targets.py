@@ -86,6 +86,13 @@ class ElementTarget:
     _hold: str = field(default_factory=lambda: os.urandom(8).hex())
     _doubted_until: float | None = None
 
+    @property
+    def is_found_in_one_call(self) -> bool:
+        """As a ref or a selector mostly is."""
+        if self.text is None or len(self.text) > MAX_TARGET_CHARS:
+            return False
+        return not (said := words.parse(self.text)) or said.ref is not None
+
     def find(self, deadline: Deadline) -> HeldElement:
         return self.find_and_check((), deadline)[0]
 
