@@ -10,7 +10,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -44,13 +44,15 @@ def _with_dependencies(name: str, found: dict[str, str]) -> dict[str, str]:
     return found
 
 
-@lru_cache(maxsize=32)
+@cache
+def modules_for(name: str) -> frozenset[str]:
+    return frozenset(_with_dependencies(name, {}))
+
+
 def with_module(name: str, function: str, present: frozenset[str] = frozenset()) -> str:
     """Source for a function that installs a module, then calls `function(module, …arguments)`."""
     factories = ",".join(
-        f"{json.dumps(module)}: (\n{text}\n)"
-        for module, text in _with_dependencies(name, {}).items()
-        if module not in present
+        f'"{module}": (\n{source(module)}\n)' for module in sorted(modules_for(name) - present)
     )
     names = f"{json.dumps(name)}, {json.dumps(sorted(present))}"
     module = f"(\n{source('install')}\n)({{{factories}}}, {names})"
@@ -61,11 +63,6 @@ def module_function(function: str) -> str:
     """Source that calls `module.function` from js/ with objects, where `Frame.call` takes JSON."""
     module, name = function.split(".")
     return with_module(module, f"(module, ...rest) => module.{name}(...rest)")
-
-
-@cache
-def modules_for(name: str) -> frozenset[str]:
-    return frozenset(_with_dependencies(name, {}))
 
 
 def caller(module: str, present: frozenset[str]) -> str:

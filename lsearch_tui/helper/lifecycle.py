@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from lsearch_tui.catalogue.declarations import StuckHelper
 
 HOST_MODULE = "lsearch_tui.cli.host"
+# glibc would give each request's thread a heap that keeps what its largest page needed.
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 READY = b"ready\n"
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
@@ -83,7 +85,7 @@ def _spawn(folder: str, env: Mapping[str, str]) -> None:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         cwd=Path(folder).anchor,
-        env=env,
+        env={**_ONE_HEAP, **env},
         **DETACHED,
     )
     pipe = process.stdout

@@ -48,7 +48,9 @@ def main(folder: str, serve_command_line: Handler) -> None:
         server = Server(hub, {wire.COMMAND_LINE: serve_command_line, wire.REQUEST: requests.handle})
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         gc.freeze()
-        gc.set_threshold(20_000)  # A large snapshot makes many objects, and few cycles.
+        # A large snapshot makes many objects, and few cycles. But a command that is running
+        # survives a collection, and would otherwise keep its page's text for long afterwards.
+        gc.set_threshold(20_000, 1, 1)
         _announce_ready()
         with suppress(KeyboardInterrupt):
             server.run()
