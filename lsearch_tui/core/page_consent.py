@@ -54,14 +54,10 @@ def _look(call: Call, page: Page, *, scroll: bool) -> _Look:
     if (dialog := page.dialog) and not targets:
         call.record.touched("dialog", dialog.type, dialog.message)
         return _Look((page.url, page.id, dialog), [], page.url)
-    described = []
-    for name in targets:
-        one = describe(call.target(page, name), call.deadline, scroll=scroll, around=True)
-        if call.action.gesture in ("click", "any") and not one.submits:
-            found = call.target(page, name).wait(call.deadline)
-            one = replace(one, submits=found.call("submitting.mightSubmit", deadline=call.deadline))
-        described.append(one)
-    document = page.main.call("document-mark.identity", deadline=call.deadline)
+    how = {"scroll": scroll, "around": True, "for_click": call.action.gesture in ("click", "any")}
+    described = [describe(call.target(page, it), call.deadline, **how) for it in targets]
+    # An element's fingerprint tells its document already.
+    document = bool(described) or page.main.call("document-mark.identity", deadline=call.deadline)
     url = described[0].url if described and described[0].url.startswith("http") else page.url
     return _Look(
         (page.url, page.id, document, *(it.fingerprint for it in described)), described, url

@@ -7,6 +7,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.page import Box
 from lsearch_tui.page import frames
 from lsearch_tui.page.retrying import patiently
+from lsearch_tui.page.steps import Step
 from lsearch_tui.page.targets import ElementTarget
 
 
@@ -47,13 +48,22 @@ class Described:
 
 
 def describe(
-    sought: ElementTarget, deadline: Deadline, *, scroll: bool = False, around: bool = False
+    sought: ElementTarget,
+    deadline: Deadline,
+    *,
+    scroll: bool = False,
+    around: bool = False,
+    for_click: bool = False,
 ) -> Described:
-    """Only `scroll` acts."""
+    """Only `scroll` acts. `for_click`: it `submits` if a click on it might, as on a label."""
+    steps: list[Step] = [("describe.describe", scroll)]
+    steps += [("surroundings.around",)] * around + [("submitting.mightSubmit",)] * for_click
 
     def attempt() -> Described:
-        found = sought.find(deadline)
-        seen = found.call("describe.describe", scroll, deadline=deadline)
+        found, ran = sought.find_and_check(steps, deadline)
+        ran = ran or found.run(*steps, deadline=deadline)
+        last, seen = ran.last(), ran.values[0]
+        seen["submits"] = seen["submits"] or (for_click and last)
         x, y, width, height = seen.pop("box")
         if scroll and seen["is_visible"]:
             point = [x + width / 2, y + height / 2]
@@ -61,7 +71,7 @@ def describe(
                 point = parent.call("owners.show", child.id, point, deadline=deadline)
         box = frames.matrix_of(found.frame, deadline).box(x, y, width, height)
         if around:
-            near = found.call("surroundings.around", deadline=deadline)
+            near = ran.values[1]
             seen["around"] = Surroundings(
                 [PageField(**it) for it in near["fields"]], near["prices"]
             )

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 
 from lsearch_tui.base import acting_links
 from lsearch_tui.base.credential_names import is_sensitive
@@ -36,10 +37,12 @@ def _has_login_cookie(page: Page, url: str, deadline: Deadline) -> bool:
 def is_signed_in(page: Page, url: str, deadline: Deadline, *, needs_cookie: bool) -> bool:
     """In doubt, yes. With `needs_cookie`, a page without one is not troubled with a script."""
     has_cookie, deadline = True, Deadline(_LOOK_SECONDS, deadline.cancellation)
+    ask = partial(page.main.ask_ahead, "signing-in.signs")
+    asked = ask() if url == page.url and not needs_cookie else None
     with suppress(LsearchError):
         has_cookie = _has_login_cookie(page, url, deadline)
         if url == page.url and (has_cookie or not needs_cookie):
-            signs = page.main.call("signing-in.signs", deadline=deadline)
+            signs = (asked or ask())(deadline)
             if signs["offers_out"] and (has_cookie or not acting_links.is_documentation(url)):
                 return True
             return bool((has_cookie or signs["has_token"]) and not signs["offers_in"])

@@ -15,6 +15,8 @@ OUT_OF_TIME = {"timeout", "browser_busy", "element_not_found", "element_unstable
 # What else is true of each fault. A load whose renderer dies before it commits is only aborted.
 FAULT_CODES = {
     "kill renderers": {"page_crashed", "target_not_found", "send_failed", ABORTED},
+    "freeze renderers": {"send_failed"},  # An allowed write cannot leave yet.
+    "freeze the browser": {"send_failed"},
     "kill the browser": {"browser_disconnected"},
     "kill the helper": {"browser_disconnected"},
     "fill the disk": {"io_error"},

@@ -25,8 +25,9 @@ def _is_in_own_partition(cookie: Cookie, url: str) -> bool:
 
 def sent_to(tab: CdpTab, url: str, deadline: Deadline) -> list[Cookie]:
     """Of partitioned cookies, Chrome gives only those under the tab's own page."""
+    every = tab.send("Storage.getCookies")
     found: list[Cookie] = tab.ask_browser("Network.getCookies", deadline, urls=[url])["cookies"]
-    stored = tab.ask_browser("Storage.getCookies", deadline)["cookies"]
+    stored = deadline.result(every, "waiting for the cookies")["cookies"]
     known = [_only(it, _IDENTITY) for it in found]
     own = (it for it in stored if _is_in_own_partition(it, url))
     return found + [it for it in own if _only(it, _IDENTITY) not in known]
