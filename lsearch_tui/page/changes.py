@@ -104,6 +104,7 @@ class Observer:
     def aim_at(self, element: HeldElement, deadline: Deadline, *, is_edit: bool) -> None:
         """An edit's result gives its element's value, so that is no news."""
         self._edited = element if is_edit else None
+        self._ahead = None  # An earlier try's report says nothing of this one.
         if element.frame.id not in self._begun:
             self._begin(element.frame, deadline)
 
