@@ -185,5 +185,4 @@ def personal_tab(chrome, site):
         )
     )
     yield tab
-    with contextlib.suppress(OSError):
-        direct.open(f"{address}/close/{tab}")
+    chrome.close_tab(tab)

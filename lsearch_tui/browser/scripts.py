@@ -105,12 +105,11 @@ def call(
     answer: str | None = None,
 ) -> Any:
     """`answer` is what the page said, if the request has been made already."""
-    module, request = function.split(".")[0], request_for(function, args)
-    outcome = from_json(answer or run(source("call"), request, deadline))
+    outcome = from_json(answer or run(source("call"), request_for(function, args), deadline))
     while "onlyInstalled" in outcome:  # Nothing has run yet.
         deadline.check("installing the page scripts")
-        present = frozenset(outcome["onlyInstalled"])
-        outcome = from_json(run(caller(module, present), request, deadline))
+        installing = caller(function.split(".")[0], frozenset(outcome["onlyInstalled"]))
+        outcome = from_json(run(installing, request_for(function, args), deadline))
     if error := outcome.get("error"):
         raise LsearchError(error["code"], error["message"], error.get("hint"), error.get("details"))
     return outcome.get("value")

@@ -8,6 +8,7 @@
   const { listen } = use("listening");
   const scrolling = use("scrolling");
   const { listensFor } = use("survey");
+  const { nextTask } = use("waiting");
   // Places to try in a box, as fractions of its width and height, the centre first.
   const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) =>
     [0.5, 0.25, 0.75, 0.08, 0.92].map((x) => [x, y]),
@@ -232,7 +233,7 @@
     const began = performance.now();
     const late = new Promise((resolve) => setTimeout(resolve, MOVE_MS, false));
     const hasMoved = await Promise.race([targets.held(key).moved, late]);
-    await new Promise((resolve) => setTimeout(resolve));
+    await nextTask();
     // After a dialog, nobody is waiting for this any more.
     return hasMoved && performance.now() - began < MOVE_MS;
   }
