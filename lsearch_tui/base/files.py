@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _SHARING_SECONDS = 2.0
 
 
-def patiently(use: "Callable[[], T]") -> "T":
+def once_unshared(use: "Callable[[], T]") -> "T":
     """Windows replaces no file while another reads it, and opens none while it is replaced."""
     ends = time.monotonic() + _SHARING_SECONDS
     while sys.platform == "win32" and time.monotonic() < ends:
@@ -58,7 +58,7 @@ def write_whole(path: "str | os.PathLike[str]", data: bytes, *, private: bool = 
                 os.fsync(descriptor)
         if not private and os.path.exists(target):
             os.chmod(draft, os.stat(target).st_mode & 0o777)
-        patiently(lambda: os.replace(draft, target))
+        once_unshared(lambda: os.replace(draft, target))
     except BaseException:
         os.unlink(draft)
         raise

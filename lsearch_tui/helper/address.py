@@ -15,10 +15,10 @@ def socket_path(folder: str) -> str:
 
 
 def _port_and_token(path: str) -> list[bytes]:
-    from lsearch_tui.base.files import is_held_open, patiently
+    from lsearch_tui.base.files import is_held_open, once_unshared
 
     if is_held_open(path):  # Or its helper is gone, and anyone may have taken the port.
-        with patiently(lambda: open(path, "rb")) as note:
+        with once_unshared(lambda: open(path, "rb")) as note:
             if len(words := note.read().split()) == 2:
                 return words
     raise ConnectionRefusedError

@@ -3,8 +3,8 @@
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import Page
-from lsearch_tui.page.frames import MAX_FRAMES, share_of
-from lsearch_tui.page.targets import skipping_faults
+from lsearch_tui.page.frames import share_of
+from lsearch_tui.page.targets import readable_frames, skipping_faults
 
 
 def holds_input(page: Page, deadline: Deadline) -> bool:
@@ -14,7 +14,7 @@ def holds_input(page: Page, deadline: Deadline) -> bool:
     try:
         if page.main.call("unsaved.holdsInput", deadline=(patience := share_of(deadline))):
             return True
-        for frame in (it for it in page.frames(patience)[:MAX_FRAMES] if it.parent):
+        for frame in readable_frames(page, None, patience):
             with skipping_faults(patience) as share:
                 if frame.call("unsaved.holdsInput", deadline=share):
                     return True

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from lsearch_tui.base.errors import LsearchError, config_error
-from lsearch_tui.base.files import decode, patiently, write_whole
+from lsearch_tui.base.files import decode, once_unshared, write_whole
 from lsearch_tui.storage import toml_text
 
 T = TypeVar("T")
@@ -78,7 +78,7 @@ class TomlFile(Generic[T]):
         try:
             if self.path.exists() and not self.path.is_file():
                 raise config_error(f"{self.path} is not a file.")
-            with patiently(lambda: self.path.open("rb")) as stream:
+            with once_unshared(lambda: self.path.open("rb")) as stream:
                 data = stream.read(MAX_BYTES + 1)
             if len(data) > MAX_BYTES:
                 raise config_error(f"{self.path} is longer than {MAX_BYTES:,} bytes.")

@@ -23,7 +23,7 @@ from lsearch_tui.browser.cdp.interception import (
 )
 from lsearch_tui.browser.cdp.popups import PopupHolder
 from lsearch_tui.browser.cdp.tab import FRAMES, CdpTab, TargetSession
-from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
+from lsearch_tui.browser.cdp.world import run_everywhere, stop_everywhere, withdraw
 from lsearch_tui.browser.connection import Json, Reply, succeeded
 from lsearch_tui.browser.page import Response
 
@@ -123,8 +123,7 @@ class FileGuard:
                 return
             self._interceptor.remove(self._hook)
             for session in self._tab.frame_sessions():
-                withdraw(session, self._scripts.pop(session, None))
-                withdraw(session, run_everywhere(session, "file-guard.stop"))
+                stop_everywhere(session, "file-guard", self._scripts.pop(session, None))
             popups, self._popups = self._popups, []
             held, self._holds_popups = self._holds_popups, False
         if held:

@@ -8,7 +8,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import TargetSession
-from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
+from lsearch_tui.browser.cdp.world import run_everywhere, stop_everywhere
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.page import Key, Modifier, MouseClick, Point, Stroke, in_steps
 
@@ -60,8 +60,7 @@ def _swallowing_stray_keys(session: TargetSession, deadline: Deadline) -> Iterat
     try:
         yield
     finally:
-        withdraw(session, added)
-        withdraw(session, run_everywhere(session, "stray-keys.stop"))
+        stop_everywhere(session, "stray-keys", added)
 
 
 class PageInput(PageParts):

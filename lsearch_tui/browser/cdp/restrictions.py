@@ -25,7 +25,7 @@ from lsearch_tui.browser.cdp.interception import (
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.sockets import OpenSockets, Sockets
 from lsearch_tui.browser.cdp.tab import FRAMES, SHARED_WORKERS, TargetSession
-from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
+from lsearch_tui.browser.cdp.world import run_everywhere, stop_everywhere
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.page import DocumentGone, TabInfo
 from lsearch_tui.browser.request_hook import PausedRequest, RequestHook, UnheldRoute
@@ -213,8 +213,7 @@ class Restrictions:
         if self._filter.is_on and session.id not in self._scripts:
             self._scripts[session.id] = run_everywhere(session, "fence.start")
         elif not self._filter.is_on and (added := self._scripts.pop(session.id, None)):
-            withdraw(session, added)
-            withdraw(session, run_everywhere(session, "fence.stop"))
+            stop_everywhere(session, "fence", added)
 
     def _on_navigated(self, _: TargetSession, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:

@@ -61,6 +61,12 @@ def withdraw(session: TargetSession, added: Reply | None) -> None:
         added.add_done_callback(remove)
 
 
+def stop_everywhere(session: TargetSession, module: str, added: Reply | None) -> None:
+    """Undo `run_everywhere` of a module's `start`, in the documents that have run it too."""
+    withdraw(session, added)
+    withdraw(session, run_everywhere(session, f"{module}.stop"))
+
+
 class World:
     """Calls go by an id that no other document can have: its context's unique one, or its own.
 
