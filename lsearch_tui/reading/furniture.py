@@ -16,16 +16,18 @@ _CONSENT_ANSWER = re.compile(
     r"accept|agree|allow|reject|decline|got it|akzept|acept|\bok\b", re.IGNORECASE
 )
 _LONGEST_NOTICE = 400
+_FOR_SCREEN_READERS = re.compile(r"\bsr-?only|visually.?hidden|screen.?reader", re.IGNORECASE)
 
 
 def drop_furniture(root: HtmlElement) -> list[HtmlElement]:
-    """Take out navigation, the footer and cookie banners, unless the page is nothing else."""
+    """Take out navigation, the footer, banners and spoken labels, unless they are the page."""
     found: list[HtmlElement] = []
 
     def search(holder: HtmlElement) -> None:
         for element in holder:
             is_block = element.tag not in INLINE
-            if is_block and (_is_navigation(element) or _is_consent_banner(element)):
+            is_named = is_block and (_is_navigation(element) or _is_consent_banner(element))
+            if is_named or _is_spoken_label(element):
                 found.append(element)
             else:
                 search(element)
@@ -67,6 +69,16 @@ def _is_navigation(element: HtmlElement) -> bool:
         return not (is_own or has_notes or _holds(element, *_CONTENT, "h1"))
     is_named = element.tag == "nav" or element.get("role") in _NAVIGATION_ROLES
     return is_named and not _holds(element, *_CONTENT)
+
+
+def _is_spoken_label(element: HtmlElement) -> bool:
+    """Meant for screen readers alone. It shows where the page's style sheet has not come."""
+    names = element.get("class")
+    if not (names and _FOR_SCREEN_READERS.search(names)) or "not-sr-only" in names:
+        return False
+    # In a table it is a heading, or all that a cell with an icon says.
+    is_needed = _holds(element, *_CONTENT, "h1") or _lies_in(element, "table", "pre")
+    return not is_needed and _size(element) < _LONGEST_NOTICE
 
 
 def _is_consent_banner(element: HtmlElement) -> bool:

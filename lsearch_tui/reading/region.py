@@ -4,6 +4,7 @@ A model gives each run of text the chance that it is content, and a few verdicts
 containers are then kept or dropped, so that prose never gets holes.
 """
 
+import copy
 import math
 from bisect import bisect_left
 from collections import Counter
@@ -26,7 +27,7 @@ from lsearch_tui.reading.tree import HEADINGS, line_of
 
 _WORDS_WORTH_A_NOTE = 250
 # An article's content is the plainest to see, so a doubtful run there is likelier to be clutter.
-_LENIENCE, _STRICTNESS = 0.93, 0.75
+_STRICTNESS = 0.7
 _BELOW_THE_BEST = 0.85  # so that a page where all is doubtful keeps its likeliest text
 _SWITCH_WORDS = 0.05  # what must be gained to treat a container unlike the one around it
 _VITAL_WORDS = 10_000.0
@@ -55,15 +56,29 @@ def keep_content(
     page = landmarks_of(parts_of(root), source.title)
     kept, comments = _plain_content(page), list[Part]()
     if kept is None:
-        model = model or fitted()
-        runs, kinds = runs_of(page, source), model.kinds_of(page_signals(page, source))
-        chances = model.chances_of(runs, kinds)
+        runs, model = runs_of(page, source), model or fitted()
+        kinds, chances = model.judge(runs, about := page_signals(page, source))
+        if not (kinds["article"] > 0.5 or about["states forum"] or about["forum address"]):
+            kinds = _kinds_if_commented_article(page, source, model) or kinds
         kept, comments = _choose(page, source, runs, kinds, chances, with_captions)
     _prune(page.parts[0], kept, rest)
     if with_rest:
         _append_rest(root, rest, source.url)
         return []
     return _notes([run for run in page.runs if run not in kept], set(verdicts.within(comments)))
+
+
+def _kinds_if_commented_article(page: Landmarks, source: Source, model: Model) -> Signals | None:
+    """Under enough comments any page looks like a thread, so it is judged again without them."""
+    if not (comments := verdicts.comments_under_prose(page)):
+        return None
+    root = page.parts[0].element
+    twins = dict(zip(root.iter(), copy.deepcopy(root).iter(), strict=True))
+    for part in comments:
+        twins[part.element].clear(keep_tail=True)
+    bare = landmarks_of(parts_of(twins[root]), source.title)
+    kinds, _ = model.judge(runs_of(bare, source), page_signals(bare, source))
+    return kinds if kinds["article"] > 0.5 else None
 
 
 def _notes(dropped: list[Part], comments: set[Part]) -> list[str]:
@@ -122,14 +137,14 @@ def _choose(
         menus = verdicts.menus(page)
         needed |= (page.declared & runs.keys()) - menus
         comments, unwanted = [], menus - needed if needed else set()
-    vital = needed | verdicts.said_in(replies, runs)
+    vital = needed | verdicts.said_in(replies, runs, chances)
     if is_article := kinds["article"] > 0.5:
         captions = set(verdicts.within(verdicts.captions(page)))
         if with_captions:
             vital |= {part for part in captions if page.body.holds(part)}
         unwanted |= (captions | verdicts.teasers(page)) - vital
     threshold = _threshold({**chances, **dict.fromkeys(vital & runs.keys(), 1)})
-    threshold *= _LENIENCE + _STRICTNESS * kinds["article"]
+    threshold *= 1 + _STRICTNESS * kinds["article"]
     threshold = min(threshold, _BELOW_THE_BEST * _typical(chances))
     worth = {run: len(run.words) * (chance - threshold) for run, chance in chances.items()}
     worth |= dict.fromkeys(vital, _VITAL_WORDS) | dict.fromkeys(unwanted, 0)

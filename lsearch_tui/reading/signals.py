@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,6 +14,7 @@ from lsearch_tui.reading.second_opinion import extracted_shares
 from lsearch_tui.reading.tree import HEADINGS, INLINE
 
 Signals = dict[str, float]
+BAGS = ("names", "near names", "words", "marks")  # of a run's terms
 
 _ELSEWHERE = re.compile(
     r"\b(related|similar|recommended|also (like|bought|viewed|read)|you m(ay|ight)|recently|"
@@ -20,6 +22,7 @@ _ELSEWHERE = re.compile(
     r"sign up|follow us|share|reviews|leave a|about the author)\b",
     re.IGNORECASE,
 )
+_PUNCTUATION = re.compile(r"[^\w\s]")
 _SERIAL = re.compile(r"\d{2,}")
 _SCOPES = {"close": 12, "near": 40, "around": 250, "far": 1000}  # the least words in each
 _LANDMARK_TAGS = frozenset(
@@ -33,7 +36,13 @@ _MOST_OF_THE_PAGE = 0.6  # A name on so much, such as `has-sidebar`, says nothin
 @dataclass(frozen=True, slots=True)
 class Run:
     signals: Signals
-    names: Names  # of the parts around it
+    terms: tuple[Names, ...]  # as in `BAGS`
+    groups: tuple[Hashable, ...]  # Each is shared with the runs that are like it in one way.
+
+    @property
+    def names(self) -> Names:
+        """Of the parts around it."""
+        return self.terms[0]
 
 
 @dataclass(slots=True)
@@ -42,7 +51,9 @@ class _Setting:
 
     signals: Signals
     names: Names
+    near_names: Names
     scopes: tuple[Part, ...]
+    holder: Part  # the nearest with several runs
     shape: tuple[str, ...]  # the same for each post of a thread, or card of a listing
 
 
@@ -54,7 +65,7 @@ def _settings(page: Landmarks) -> dict[Part, _Setting]:
     root = page.parts[0]
     top: Signals = {"shared with the body": 1, "shared with the title": 1, "depth": 0}
     top["in the body"] = page.body is root
-    settings = {root: _Setting(top, frozenset(), (root,) * len(_SCOPES), ())}
+    settings = {root: _Setting(top, frozenset(), frozenset(), (root,) * len(_SCOPES), root, ())}
     for parent in page.parts:
         children = {child: _look(child) for child in parent.children if child.total}
         if not children:
@@ -72,11 +83,14 @@ def _settings(page: Landmarks) -> dict[Part, _Setting]:
                 signals |= _about(part, "item")
                 signals |= {"repeats": repeats[look], "list share": parent.total / root.total}
             is_most = part.total >= _MOST_OF_THE_PAGE * root.total
+            is_near = parent.total <= max(_SCOPES["near"], part.total)
             scopes = zip(_SCOPES.values(), outer.scopes, strict=True)
             settings[part] = _Setting(
                 signals,
                 outer.names if is_most else outer.names | part.names,
+                outer.near_names | part.names if is_near else part.names,
                 tuple([part if part.total >= size else scope for size, scope in scopes]),
+                part if part.runs > 1 else outer.holder,
                 (*outer.shape[-3:], look),
             )
     return settings
@@ -160,6 +174,13 @@ def _wording(run: Part) -> Signals:
     }
 
 
+def _spelling(run: Part) -> Names:
+    """Its tags, its punctuation, and how it begins and ends."""
+    ends = f"first {run.words[0]}", f"last {run.words[-1]}", f"end {run.text[-1]}"
+    tags = f"tag {run.tag}", *(f"holds {child.tag!s}" for child in run.element)
+    return frozenset((*ends, *tags, *_PUNCTUATION.findall(run.text)))
+
+
 def _wrapping(run: Part) -> tuple[Names, Signals]:
     """From the inline elements that hold most of a run, such as a byline's <span>."""
     names: Names = frozenset()
@@ -178,7 +199,7 @@ def _wrapping(run: Part) -> tuple[Names, Signals]:
 
 
 def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
-    """Named numbers for each part that has words of its own."""
+    """For each part that has words of its own."""
     root, body, runs = page.parts[0], page.body, page.runs
     settings = _settings(page)
     likeness, about = _likeness(runs, settings), cache(_about)
@@ -198,7 +219,7 @@ def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
                 away = run
             elif away and run.tag <= away.tag:
                 away = None
-        setting, words, into_body = settings[run], set(run.words), run.start - body.start
+        setting, words, into_body = settings[run], frozenset(run.words), run.start - body.start
         names, wrapping = _wrapping(run)
         signals = {
             **setting.signals,
@@ -235,7 +256,9 @@ def runs_of(page: Landmarks, source: Source) -> dict[Part, Run]:
                 signals[f"sibling {side}"] = other.parent is run.parent
         for name, scope in zip(_SCOPES, setting.scopes, strict=True):
             signals |= about(scope, name)
-        found[run] = Run(signals, setting.names | names)
+        terms = setting.names | names, setting.near_names | names, words, _spelling(run)
+        groups = *setting.scopes, setting.holder, setting.shape, heading, run.text
+        found[run] = Run(signals, terms, groups)
         seen.add(run.text)
         prose_before += run.prose_words
         since_heading += 1

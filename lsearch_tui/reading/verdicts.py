@@ -21,6 +21,8 @@ _LONGEST_NOTICE = 120
 _LONGEST_BYLINE = 12
 _PRICE_REACH = 150  # words from the title
 _SHORTEST_REPEAT = 8
+_SMALL_PRINT_WORDS = 500
+_PLAINLY_CLUTTER = 0.08
 _ENTRIES = frozenset(("pre", "li", "dd", "td", "th", *HEADINGS))
 _MENUS = frozenset(("menu", "header", "aside", "footer"))
 _GRAVE = frozenset(("warning", "caution", "danger", "correction", "admonition"))
@@ -46,22 +48,30 @@ def _outermost(top: Part, kinds: frozenset[str], title: Part | None) -> Iterator
             yield from _outermost(part, kinds, title)
 
 
+def _replies(page: Landmarks) -> list[Part]:
+    return list(_outermost(page.parts[0], _REPLIES, page.title))
+
+
+def comments_under_prose(page: Landmarks) -> list[Part] | None:
+    """None if the page has too little else to be an article."""
+    inside = set(within(named := _replies(page)))
+    article = [run for run in page.runs if run.prose_words and run not in inside]
+    if sum(run.prose_words for run in article) < _SHORTEST_ARTICLE:
+        return None
+    end = max((run.start for run in article if page.body.holds(run)), default=article[0].start)
+    return [part for part in named if part.start > end and "comment" in part.kinds]
+
+
 def discussion(
     page: Landmarks, kinds: Signals, chances: Mapping[Part, float]
 ) -> tuple[list[Part], list[Part]]:
     """The replies that are the page's content, and the comments under an article, which are not."""
-    named = list(_outermost(page.parts[0], _REPLIES, page.title))
-    inside = set(within(named))
-    said = sum(part.prose_words for part in inside)
-    belief = sum(run.prose_words * chances[run] for run in page.runs if run in inside) / (said or 1)
-    article = [run for run in page.runs if run.prose_words and run not in inside]
-    # Each kind is judged by itself, and many comments make a page less like all of them.
-    is_article = 2 * kinds["article"] > min(max(sum(kinds.values()), 0.4), 1)
-    is_thread = not is_article and max(kinds["forum"], belief) > 0.45
-    if is_thread or sum(run.prose_words for run in article) < _SHORTEST_ARTICLE:
-        return named, []
-    end = max((run.start for run in article if page.body.holds(run)), default=article[0].start)
-    return [], [part for part in named if part.start > end and "comment" in part.kinds]
+    named, comments = _replies(page), comments_under_prose(page)
+    said = [run for run in within(named) if run.prose_words]
+    belief = sum(run.prose_words * chances[run] for run in said)
+    belief /= sum(run.prose_words for run in said) or 1
+    is_thread = kinds["article"] <= 0.5 and max(kinds["forum"], belief) > 0.45
+    return (named, []) if is_thread or comments is None else ([], comments)
 
 
 def captions(page: Landmarks) -> list[Part]:
@@ -144,6 +154,8 @@ def vital(page: Landmarks, runs: Runs, kinds: Signals) -> set[Part]:
             is_special = _is_notice(part, page) or _is_data_table(part, page)
             if is_special and not _is_off_to_the_side(part, page):
                 whole.append(part)
+    if kinds["product"] + kinds["collection"] > 0.5:  # Pages of terms would bury what is sold.
+        whole = list(set(whole) - set(within(filter(_is_small_print, whole))))
     found = {part for part in within(whole) if part.words}
     if kinds["article"] + kinds["forum"] > 0.5:
         return found
@@ -154,18 +166,23 @@ def vital(page: Landmarks, runs: Runs, kinds: Signals) -> set[Part]:
     return found
 
 
+def _is_small_print(part: Part) -> bool:
+    return "footnote" in part.kinds and part.total > _SMALL_PRINT_WORDS
+
+
 def _is_plain(signals: Signals) -> bool:
     shares = signals["links"], signals["links, near"], signals["controls"]
     return max(shares) < 0.5 and _CLUTTER_SIGNALS.isdisjoint(signals)
 
 
-def said_in(replies: list[Part], runs: Runs) -> set[Part]:
-    """What their writers wrote, unlike the figures and buttons around it."""
+def said_in(replies: list[Part], runs: Runs, chances: Mapping[Part, float]) -> set[Part]:
+    """What their writers wrote, unlike the figures, buttons and invitations around it."""
     return {
         part
         for part in within(replies)
         if (part.prose_words or (part.tag == "p" and part.words and not part.is_links))
         and runs[part].signals["copies"] == 1
+        and chances[part] > _PLAINLY_CLUTTER
         and _AROUND_A_REPLY.isdisjoint(runs[part].signals)
     }
 

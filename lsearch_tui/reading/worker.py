@@ -4,6 +4,7 @@ Parsing is slow and documents can be hostile, so it never happens in the helper 
 """
 
 import contextlib
+import os
 import pickle
 import subprocess
 import sys
@@ -150,6 +151,7 @@ def _start() -> "subprocess.Popen[bytes]":
         [sys.executable, "-P", "-c", _MAIN, _PACKAGES],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # Or NumPy takes memory for every core.
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     assert process.stdout

@@ -1,11 +1,10 @@
-"""Fit reading/region_weights.json to the reading corpus, with its `more/` if it has one.
+"""Fit reading/region_weights.npz to the reading corpus, with its `more/` if it has one.
 
 It prints the score of pages whose sites were held out of the fit, five folds in turn, then fits
 them all.
 """
 
 import argparse
-import dataclasses
 import json
 import pickle
 import zlib
@@ -27,11 +26,11 @@ from lsearch_tui.reading.page_kind import page_signals
 from lsearch_tui.reading.parts import parts_of, words_of
 from lsearch_tui.reading.render import join, render
 from lsearch_tui.reading.second_opinion import coverage
-from lsearch_tui.reading.signals import runs_of
-from tests.bench.read_fitting import FOLDS, KIND_WEIGHTS, Example, fit
+from lsearch_tui.reading.signals import BAGS, runs_of
+from tests.bench.read_fitting import KIND_WEIGHTS, Example, fit
 from tests.bench.read_support import browser, corpus, driven, load_script
 
-RUNS_A_PAGE = 150  # about as many are drawn, the more important the likelier
+FOLDS = 5
 SITES = PublicSuffixList()
 
 
@@ -66,21 +65,14 @@ def example_of(source, truth):
     drop_furniture(root)
     page = landmarks_of(parts_of(root), source.title)
     site = SITES.privatesuffix(urlsplit(truth["url"]).hostname)
-    example = Example(truth["type"], site, page_signals(page, source))
-    if not page.runs:
-        return example
+    runs = list(runs_of(page, source).values()) if page.runs else []
     content = truth["main_content"].replace("\\n", "\n")
     labels = labels_of(page.runs, content)
     sizes = np.array([len(run.words) for run in page.runs])
     # Roughly what a run does to its page's F1. A label that is not on the page teaches nothing.
-    importance = sizes / (sizes @ labels + 0.3 * sizes.sum())
-    importance *= min(1, sizes @ labels / max(1, len(words_of(content)))) ** 2
-    draws = np.random.default_rng(zlib.crc32(truth["url"].encode())).random(len(sizes))
-    rows = zip(runs_of(page, source).items(), labels, importance * RUNS_A_PAGE, draws, strict=True)
-    for (part, run), label, weight, draw in rows:
-        if draw < weight:
-            example.add(run, set(part.words), label, max(weight, 1) / RUNS_A_PAGE)
-    return example
+    weights = sizes / (sizes @ labels + 0.3 * sizes.sum())
+    weights *= min(1, sizes @ labels / max(1, len(words_of(content)))) ** 2
+    return Example(truth["type"], site, page_signals(page, source), runs, labels, weights)
 
 
 def text_of(source, model):
@@ -106,9 +98,14 @@ def report(scorer, pages, texts):
 
 
 def write(model):
-    fields = dataclasses.asdict(model).items()
-    lines = (f'"{name}":{json.dumps(value, separators=(",", ":"))}' for name, value in fields)
-    chances.WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    arrays = {
+        f"*{name}": np.float16([network[name] for network in model.networks])
+        for name in model.networks[0]
+    }
+    for name, scale in (("pages", model.page_scale), ("runs", model.run_scale)):
+        arrays |= {name: scale.measures, f"{name} signals": scale.names}
+    arrays |= {f"bag of {bag}": list(it) for bag, it in zip(BAGS, model.vocabularies, strict=True)}
+    np.savez_compressed(chances.WEIGHTS_FILE, **arrays)
 
 
 def main():

@@ -1,39 +1,29 @@
 """Fitting the model of reading/chances.py to labelled runs of text."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import lightgbm
+import jax
+import jax.numpy as jnp
 import numpy as np
-from scipy import optimize, sparse, special
+import optax
 
-from lsearch_tui.reading.chances import Model
+from lsearch_tui.reading.chances import KINDS, Model, Scale, numbered_throughout, squashed, table
+from lsearch_tui.reading.network import Inputs, forward
+from lsearch_tui.reading.signals import BAGS
 
-FOLDS = 5
 # The pages of each kind in WCXB's test split, as its authors publish them.
-KIND_WEIGHTS = {
-    "article": 257,
-    "service": 59,
-    "forum": 51,
-    "documentation": 42,
-    "listing": 40,
-    "collection": 34,
-    "product": 28,
-}
-TREES_SHARE = 0.6  # of the log-odds; the linear model has the rest
-REPEATABLE = {"objective": "cross_entropy", "num_threads": 1, "force_col_wise": True, "verbose": -1}
-KIND_TREES = {"num_leaves": 5, "learning_rate": 0.2, "min_data_in_leaf": 8, "num_iterations": 40}
-RUN_TREES = {
-    "num_leaves": 40,
-    "learning_rate": 0.09,
-    "min_sum_hessian_in_leaf": 12,
-    "lambda_l2": 50,
-    "num_iterations": 120,
-}
-RIDGE = 6
+KIND_WEIGHTS = dict(zip(KINDS, (257, 59, 51, 42, 40, 34, 28), strict=True))
 # A term is learnt only if so many sites use it, which keeps any one site's names out.
-NAME_SITES, WORD_SITES = 10, 20
-SIGNAL_SCALE, NAME_SCALE, WORD_SCALE = 0.15, 0.7, 1.3  # the larger, the less the ridge holds them
+LEAST_SITES = {"names": 12, "near names": 10, "words": 25, "marks": 20}
+NETWORKS, EPOCHS, RATE, DECAY = 6, 8, 4e-3, 0.4
+WIDTH, TOLD_WIDTH, TERM_WIDTH, PAGE_WIDTH = 48, 16, 8, 8
+KIND_LOSS, TERM_RATE = 0.2, 0.35  # as shares of the runs' loss, and of the rate
+# So few pages are soon learnt by heart, unless each showing leaves much of them out.
+DROPPED_SIGNALS, DROPPED_PAGE_SIGNALS, DROPPED_TERMS, DROPPED_BAGS = 0.3, 0.5, 0.5, 0.2
+# Batches have one shape, so that a step is compiled once. The last page takes the padding.
+ROWS, PAGES, TERMS, LONGEST_PIECE = 1536, 24, 36_000, 800
 
 
 @dataclass
@@ -41,117 +31,158 @@ class Example:
     kind: str
     site: str
     page: dict
-    signals: list = field(default_factory=list)  # these five have an entry for each run
-    names: list = field(default_factory=list)
-    words: list = field(default_factory=list)
-    labels: list = field(default_factory=list)
-    weights: list = field(default_factory=list)
-
-    def add(self, run, words, label, weight):
-        self.signals.append(run.signals)
-        self.names.append(run.names)
-        self.words.append(words)
-        self.labels.append(label)
-        self.weights.append(weight)
+    runs: list
+    labels: np.ndarray
+    weights: np.ndarray
 
 
-def table(rows):
+class Lesson(NamedTuple):
+    inputs: Inputs
+    labels: np.ndarray
+    weights: np.ndarray
+    kinds: np.ndarray  # a row for each page, with a one for its kind
+
+
+def scale_of(rows):
     names = sorted(set().union(*rows))
-    column = {name: number for number, name in enumerate(names)}
-    x = np.zeros((len(rows), len(names)), np.float32)
-    for line, row in zip(x, rows, strict=True):
-        line[list(map(column.get, row))] = list(row.values())
-    return names, x
+    values = table(rows, names)
+    unit = np.array([np.median(abs(it[it != 0])) if it.any() else 1 for it in values.T]).clip(max=4)
+    values = squashed(values / unit)
+    return Scale(names, np.array([unit, values.mean(0), values.std(0).clip(0.3)], np.float32))
 
 
-def boosted(x, y, settings, weights=None):
-    settings = REPEATABLE | {"feature_fraction": 0.15, "max_bin": 31} | settings
-    return lightgbm.train(settings, lightgbm.Dataset(x, y, weight=weights))
-
-
-def trees_of(booster, names, share=1.0):
-    def plain(node):
-        if "leaf_value" in node:
-            return round(share * node["leaf_value"], 3)
-        limit = float(f"{round(node['threshold'], 6):.4g}")
-        sides = plain(node["left_child"]), plain(node["right_child"])
-        return [names[node["split_feature"]], limit, *sides]
-
-    return [plain(one["tree_structure"]) for one in booster.dump_model()["tree_info"]]
-
-
-def fit_kinds(examples):
-    """Trees for each kind, and each page's chances as trees that never saw its site give them."""
-    names, x = table([example.page for example in examples])
-    sites = sorted({example.site for example in examples})
-    folds = np.array([sites.index(example.site) % FOLDS for example in examples])
-    trees, unseen = {}, np.zeros((len(examples), len(KIND_WEIGHTS)), np.float32)
-    for column, kind in enumerate(KIND_WEIGHTS):
-        y = np.array([example.kind == kind for example in examples], float)
-        trees[kind] = trees_of(boosted(x, y, KIND_TREES), names)
-        for out in (folds == fold for fold in range(FOLDS)):
-            booster = boosted(x[~out], y[~out], KIND_TREES)
-            unseen[out, column] = booster.predict(x[out], num_threads=1)
-    return trees, unseen
-
-
-def vocabulary(examples, name, least_sites):
-    """The terms that enough sites use, and a row of them for each run."""
-    used = defaultdict(set)
+def vocabulary(examples, bag):
+    used, place = defaultdict(set), BAGS.index(bag)
     for example in examples:
-        used[example.site].update(*getattr(example, name))
+        used[example.site].update(*(run.terms[place] for run in example.runs))
     sites = Counter(term for terms in used.values() for term in terms)
-    terms = sorted(term for term in sites if sites[term] >= least_sites and not term.isdigit())
-    column = {term: number for number, term in enumerate(terms)}
-    runs = (run for example in examples for run in getattr(example, name))
-    rows = [sorted(map(column.get, column.keys() & run)) for run in runs]
-    sizes = np.array([len(row) for row in rows])
-    values = np.repeat(np.maximum(sizes, 1) ** -0.5, sizes)
-    columns = [number for row in rows for number in row]
-    shape = len(rows), len(terms)
-    return terms, sparse.csr_matrix((values, columns, np.r_[0, sizes.cumsum()]), shape)
+    return sorted(it for it in sites if sites[it] >= LEAST_SITES[bag] and not it[-1].isdigit())
 
 
-def fit_linear(examples, signals, x, y, weights):
-    """Logistic regression with a ridge. Returns the bias, then weights by signal, name and word."""
-    x = np.sign(x) * np.log1p(abs(x))
-    mean, scale = x.mean(0), SIGNAL_SCALE / np.maximum(x.std(0), 0.3)
-    dense = np.c_[np.ones(len(x), np.float32), (x - mean) * scale]
-    names, name_rows = vocabulary(examples, "names", NAME_SITES)
-    words, word_rows = vocabulary(examples, "words", WORD_SITES)
-    terms = sparse.hstack([name_rows * NAME_SCALE, word_rows * WORD_SCALE]).tocsr()
-    width = dense.shape[1]
+def lessons_of(model, examples):
+    """A long page is taught in pieces."""
+    counts = Counter(example.kind for example in examples)
+    share = {it: KIND_WEIGHTS[it] / sum(KIND_WEIGHTS.values()) / counts[it] for it in counts}
+    for example in examples:
+        weights = example.weights * (share[example.kind] * len(examples)) ** 0.8
+        kinds = np.array([[kind == example.kind for kind in KINDS]], np.float32)
+        for start in range(0, len(example.runs), LONGEST_PIECE):
+            piece = slice(start, start + LONGEST_PIECE)
+            inputs = model.inputs(example.runs[piece], example.page)
+            yield Lesson(inputs, example.labels[piece], weights[piece], kinds)
 
-    def loss(v):
-        odds = dense @ v[:width].astype(np.float32) + terms @ v[width:]
-        errors = weights * (special.expit(odds) - y)
-        slope = np.r_[errors.astype(np.float32) @ dense, terms.T @ errors] + RIDGE * v
-        return weights @ (np.logaddexp(0, odds) - y * odds) + RIDGE / 2 * v @ v, slope
 
-    start = np.zeros(width + terms.shape[1])
-    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60}).x
-    bias, by_signal, by_name, by_word = np.split(
-        found * (1 - TREES_SHARE), [1, width, width + len(names)]
+def thinned(values, dropped, random):
+    return values * (random.random(values.shape, np.float32) > dropped) / np.float32(1 - dropped)
+
+
+def blurred(given, known_terms, random):
+    shares = thinned(np.ones(known_terms, np.float32), DROPPED_TERMS, random)[given.terms]
+    shares *= (random.random(len(BAGS)) > DROPPED_BAGS)[given.term_bags % len(BAGS)]
+    return given._replace(
+        pages=thinned(given.pages, DROPPED_PAGE_SIGNALS, random),
+        signals=thinned(given.signals, DROPPED_SIGNALS, random),
+        terms=given.terms[kept := shares > 0],
+        term_bags=given.term_bags[kept],
+        term_shares=(given.term_shares * shares[:, None])[kept],
     )
-    by_signal = by_signal * scale
-    parts = (signals, by_signal), (names, by_name * NAME_SCALE), (words, by_word * WORD_SCALE)
-    tables = [dict(zip(keys, values.round(3).tolist(), strict=True)) for keys, values in parts]
-    return round(float(bias[0] - by_signal @ mean), 3), *tables
+
+
+def stacked(arrays, length, filler=0):
+    whole = np.concatenate(arrays)[:length]
+    padding = np.full((length - len(whole), *whole.shape[1:]), filler, whole.dtype)
+    return np.concatenate([whole, padding])
+
+
+def batch_of(lessons):
+    given, labels, weights, kinds = zip(*lessons, strict=True)
+    starts = np.cumsum([0, *map(len, labels[:-1])])
+    placed = list(zip(given, starts, strict=True))
+    groups = stacked([it.groups.T + start for it, start in placed], ROWS, ROWS - 1).T
+    groups[0] = stacked([it.groups[0] + page for page, it in enumerate(given)], ROWS, PAGES - 1)
+    inputs = Inputs(
+        stacked([it.pages for it in given], PAGES),
+        stacked([it.signals for it in given], ROWS),
+        stacked([it.sizes for it in given], ROWS, 1),
+        groups,
+        stacked([it.neighbours.T + start for it, start in placed], ROWS).T,
+        stacked([it.terms for it in given], TERMS),
+        stacked([it.term_bags + start * len(BAGS) for it, start in placed], TERMS),
+        stacked([it.term_shares for it in given], TERMS),
+    )
+    return Lesson(inputs, stacked(labels, ROWS), stacked(weights, ROWS), stacked(kinds, PAGES))
+
+
+def shuffled_together(lessons, random):
+    """One epoch, in lists that fit a batch."""
+    together = []
+    for lesson in map(lessons.__getitem__, random.permutation(len(lessons))):
+        rows = sum(len(it.labels) for it in (*together, lesson))
+        if rows >= ROWS or len(together) == PAGES - 1:
+            yield together
+            together = []
+        together.append(lesson)
+    yield together
+
+
+def first_weights(given, known_terms, random):
+    shapes = {
+        "page": (given.pages.shape[1], PAGE_WIDTH),
+        "alone": (given.signals.shape[1] + TERM_WIDTH * len(BAGS) + PAGE_WIDTH, WIDTH),
+        "told": (WIDTH, TOLD_WIDTH),
+        "together": (WIDTH + TOLD_WIDTH * (len(given.groups) + len(given.neighbours)), WIDTH),
+        "content": (WIDTH, 1),
+        "kind": (WIDTH + PAGE_WIDTH, len(KINDS)),
+    }
+    weights = {name: random.uniform(-1, 1, it) / it[0] ** 0.5 for name, it in shapes.items()}
+    weights |= {f"{name} bias": np.zeros(it[1]) for name, it in shapes.items()}
+    weights["terms"] = random.normal(0, 0.01, (known_terms, TERM_WIDTH))
+    return {name: values.astype(np.float32) for name, values in weights.items()}
+
+
+def loss(weights, batch):
+    given = batch.inputs
+    odds, says = forward(weights, given, len(BAGS), jnp, jax.ops.segment_sum)
+    voices = given.sizes * (jax.lax.stop_gradient(jax.nn.sigmoid(odds))[:, None] + 1e-3)
+    said, voiced = (
+        jax.ops.segment_sum(it, given.groups[0], PAGES) for it in (says * voices, voices)
+    )
+    of_kinds = optax.softmax_cross_entropy(said / (voiced + 1e-6), batch.kinds).sum()
+    of_runs = batch.weights @ optax.sigmoid_binary_cross_entropy(odds, batch.labels)
+    return of_runs + KIND_LOSS * of_kinds
+
+
+OPTIMISER = optax.chain(optax.clip_by_global_norm(3), optax.adamw(1, weight_decay=DECAY))
+
+
+@jax.jit
+def step(weights, state, batch, rate):
+    changes, state = OPTIMISER.update(jax.grad(loss)(weights, batch), state, weights)
+    changes["terms"] *= TERM_RATE
+    return jax.tree.map(lambda it, change: it + rate * change, weights, changes), state
+
+
+def fit_network(lessons, known_terms, seed):
+    random = np.random.default_rng(seed)
+    plan = [together for _ in range(EPOCHS) for together in shuffled_together(lessons, random)]
+    schedule = optax.warmup_cosine_decay_schedule(RATE / 25, RATE, len(plan) // 7, len(plan))
+    weights = first_weights(lessons[0].inputs, known_terms, random)
+    state = OPTIMISER.init(weights)
+    for together, rate in zip(plan, np.array(schedule(np.arange(len(plan)))), strict=True):
+        shown = [it._replace(inputs=blurred(it.inputs, known_terms, random)) for it in together]
+        weights, state = step(weights, state, batch_of(shown), rate)
+    # Rounded as the file has them.
+    return {name: np.float32(np.float16(values)) for name, values in weights.items()}
 
 
 def fit(examples):
-    kind_trees, kinds = fit_kinds(examples)
-    signals, x = table([row for example in examples for row in example.signals])
-    y = np.concatenate([example.labels for example in examples])
-    counts = Counter(example.kind for example in examples)
-    weights = np.concatenate(
-        [
-            np.array(one.weights) * (KIND_WEIGHTS[one.kind] / counts[one.kind]) ** 0.8
-            for one in examples
-        ]
+    examples = [example for example in examples if example.runs]
+    model = Model(
+        scale_of([example.page for example in examples]),
+        scale_of([run.signals for example in examples for run in example.runs]),
+        numbered_throughout(vocabulary(examples, bag) for bag in BAGS),
+        [],
     )
-    weights *= 90 * len(examples) / weights.sum()  # the scale that the penalties were chosen at
-    with_kinds = np.c_[x, kinds.repeat([len(example.labels) for example in examples], 0)]
-    booster = boosted(with_kinds, y, RUN_TREES, weights)
-    trees = trees_of(booster, [*signals, *KIND_WEIGHTS], TREES_SHARE)
-    return Model(kind_trees, trees, *fit_linear(examples, signals, x, y, weights))
+    lessons, known_terms = list(lessons_of(model, examples)), sum(map(len, model.vocabularies))
+    model.networks.extend(fit_network(lessons, known_terms, seed) for seed in range(NETWORKS))
+    return model

@@ -120,14 +120,27 @@ def story(inside="", after=""):
     )
 
 
-def test_comments_under_an_article_are_left_out_with_a_note():
+@pytest.mark.parametrize("count", [3, 30, 300])
+def test_comments_under_an_article_are_left_out_with_a_note(count):
     comment = "<li class=comment><b>user{n}</b><p>REPLY {n}: I have fished from that pier for "
     comment += "years, and it was never once safe to stand on in a wind.</p></li>"
-    article = story(after=f"<section id=comments><ol>{many(comment, 30)}</ol></section>")
+    article = story(after=f"<section id=comments><ol>{many(comment, count)}</ol></section>")
     found = page(article)
     assert found["text"].count("On day") == 16 and "REPLY" not in found["text"]
-    assert found["notes"] == ["The comments (690 words) are left out. A `full` read has them."]
-    assert page(article, full=True)["text"].count("REPLY") == 30
+    note = f"The comments ({23 * count} words) are left out. A `full` read has them."
+    assert found["notes"] == [note]
+    assert page(article, full=True)["text"].count("REPLY") == count
+
+
+def test_labels_for_screen_readers_go_unless_they_show_or_fill_a_cell():
+    article = story(
+        "<p>The fare is <span class=visually-hidden>CLUTTER price</span> KEEP £4.</p>"
+        "<p>Boats leave <span class='sr-only md:not-sr-only'>KEEP hourly</span> from the pier.</p>"
+        "<table><tr><th>Day<th>Open<tr><td>Monday<td><span class=sr-only>KEEP yes</span></table>"
+    )
+    text = page(article)["text"]
+    assert text.count("KEEP") == 3 and "CLUTTER" not in text
+    assert "CLUTTER price" in page(article, full=True)["text"]
 
 
 def test_an_article_loses_its_captions_teasers_and_pull_quotes():
