@@ -13,6 +13,7 @@ from lsearch_tui.catalogue.params import Param
 from lsearch_tui.core import looking
 from lsearch_tui.core.call import Call
 from lsearch_tui.core.looking import AndLook
+from lsearch_tui.page import steps
 from lsearch_tui.page.changes import unless_unseen
 from lsearch_tui.page.consequences import ShownDialog
 from lsearch_tui.page.prompts import Prompts
@@ -95,7 +96,9 @@ def open_page(
     with call.tabs.kept_on_success() if new_tab else call.tabs.work() as page:
         prompts = Prompts(page)
         status = load(page, url, call.deadline)
-        return {**_arrived(call, page, prompts), "targetId": page.id, "status": status}
+        arrived = _arrived(call, page, prompts)
+        steps.install_ahead(page.main)
+        return {**arrived, "targetId": page.id, "status": status}
 
 
 def _move(call: Call, how: Callable[[Page], None], *, leaving: bool) -> Arrived:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 LONGEST_ADDRESS = 4000  # Signed and single-sign-on addresses fit. readable.js knows this too.
@@ -10,6 +11,7 @@ _KEPT_OF_ADDRESS = 200  # A cut address leads nowhere, so it need only be recogn
 # What the caller asked for as data, and text that has a limit of its own.
 _DATA = ("value", "html", "body", "requestBody", "base64", "records", "rows", "schema")
 _WHOLE = frozenset((*_DATA, "command", "text", "markdown"))
+_LISTS = (list, tuple)
 _ADDRESS_KEY = re.compile(r"(url|href|redirectedFrom|location)$", re.IGNORECASE)
 _SCHEME = r"(?:https?|wss?|ftp|file|blob|data|about|mailto|tel|javascript):"
 _ADDRESS_IN_TEXT = re.compile(rf"(?<!\S)(?=\W{{0,3}}{_SCHEME})\S{{{LONGEST_ADDRESS + 1},}}")
@@ -19,14 +21,25 @@ def short_address(url: str) -> str:
     return url if len(url) <= LONGEST_ADDRESS else url[:_KEPT_OF_ADDRESS] + "…"
 
 
-def shortened(value: Any, hide: Callable[[str], str] = str, key: str = "") -> Any:
+def shortened(value: Any, hide: Callable[[str], str] = str) -> Any:
     """JSON with its huge addresses and titles cut. `hide` is first: a cut could halve a secret."""
-    if isinstance(value, dict):
-        return {k: shortened(it, hide, key if key in _WHOLE else str(k)) for k, it in value.items()}
-    if isinstance(value, list | tuple):
-        return [shortened(item, hide, key) for item in value]
-    if not isinstance(value, str) or len(value := hide(value)) <= LONGEST_TITLE or key in _WHOLE:
-        return value
+    hide = cache(hide)  # A long list says the same few words in every item.
+
+    def visit(it: Any, key: str) -> Any:
+        if isinstance(it, str):
+            return it if len(it := hide(it)) <= LONGEST_TITLE or key in _WHOLE else _cut(it, key)
+        if isinstance(it, dict):
+            is_whole = key in _WHOLE
+            return {
+                name: one if type(one) is int else visit(one, key if is_whole else str(name))
+                for name, one in it.items()
+            }
+        return [visit(one, key) for one in it] if isinstance(it, _LISTS) else it
+
+    return visit(value, "")
+
+
+def _cut(value: str, key: str) -> str:
     if key.endswith("title"):
         return value[: LONGEST_TITLE - 1] + "…"
     if _ADDRESS_KEY.search(key):

@@ -436,6 +436,10 @@ class Page(ABC):
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
         """The cookies that a request to `url` would carry, with the DevTools protocol's keys."""
 
+    def cookies_ahead(self, url: str) -> Callable[[Deadline], list[dict[str, Any]]]:
+        """`cookies`, begun as by `Frame.ask_ahead`."""
+        return lambda deadline: self.cookies(url, deadline)
+
     @abstractmethod
     def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None: ...
 

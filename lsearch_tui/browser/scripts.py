@@ -23,6 +23,8 @@ MAX_EVAL_CHARS = 10_000_000
 _MAX_EVAL_DEPTH = 200
 _PACKAGE = Path(__file__).parents[1]
 _USE = re.compile(r'\buse\("([\w-]+)"\)')
+# Indentation, and lines of comment. Every document is sent its scripts anew.
+_FOR_READERS = re.compile(r"^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)?\n|^ +", re.MULTILINE)
 
 
 @cache
@@ -33,7 +35,7 @@ def source(name: str) -> str:
             f" WORD_BREAK: /{WORD_BREAK}/g, ISSUED_CARD: /^({ISSUED_CARD})$/}})"
         )
     (path,) = _PACKAGE.glob(f"*/js/**/{name}.js")
-    return path.read_text(encoding="utf-8").rstrip().removesuffix(";")
+    return _FOR_READERS.sub("", path.read_text(encoding="utf-8")).rstrip().removesuffix(";")
 
 
 def _with_dependencies(name: str, found: dict[str, str]) -> dict[str, str]:

@@ -67,6 +67,7 @@ class Act(gestures.Witness):
         waits = call.params.get("look") or page.is_requesting() or call.attendance.held
         if self._is_whole_action and not waits and looking.may_read(call, page.url):
             self._observer.report_ahead(watch)
+            call.private.look_ahead(page, watch.is_quiet)
 
     def _prepare_record(self) -> None:
         """The page may send what it filled in itself, or have a worker send out of sight."""

@@ -105,6 +105,7 @@ class DocumentLoader:
             found = locate(self.page, self.call.session.refs, within, self.deadline)
             frame = found.frame
             options = {"isGathered": self.scrolls}
+            self.call.private.look_ahead(self.page)
             facts |= self._scrubbed(
                 frame.call("within.serialise", found.hold, options, deadline=self.deadline)
             )
@@ -144,6 +145,8 @@ class DocumentLoader:
     def _capture(self, frame: Frame, deadline: Deadline, **options: Any) -> Facts:
         options["isGathered"] = self.scrolls and "ifStatic" not in options
         captured = frame.ask_ahead("reading.capture", options)
+        if not frame.parent:
+            self.call.private.look_ahead(self.page)
         if frame.reveal(deadline, listeners=False):
             captured = frame.ask_ahead("reading.capture", options)
         return self._scrubbed(captured(deadline))

@@ -1,11 +1,12 @@
 """Noticing that a command reads a signed-in page, and remembering what it read there."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from lsearch_tui.base import acting_links
+from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.registered_sites import owner_of
@@ -16,6 +17,7 @@ from lsearch_tui.core.admission import Admission
 from lsearch_tui.page import signing_in
 from lsearch_tui.supervision.private_text import PrivateText
 
+_Answer = Callable[[Deadline], bool]
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,40})\]\(<?(https?://[^\s)>]+)")
 
 
@@ -36,6 +38,7 @@ class PrivateReading:
     def __init__(self, private: PrivateText, request: ActionRequest, admission: Admission) -> None:
         self._private, self._request, self._admission = private, request, admission
         self._looked_at: dict[str, bool] = {}  # by address: whether it is signed in
+        self._ahead: dict[tuple[str, str], tuple[_Answer, Callable[[], bool]]] = {}
 
     @property
     def _gives_text_apart(self) -> bool:
@@ -44,20 +47,35 @@ class PrivateReading:
         names_file = any(it.is_path and request.params[it.name] for it in request.action.parameters)
         return names_file or request.action.group in ("Capture", "Search")
 
+    def _minds(self, url: str) -> bool:
+        is_watched = self._request.is_agent_in_browser and self._admission.mode != "allow"
+        return is_watched and url.startswith("http")
+
+    def _ask(self, page: Page, url: str, *, thoroughly: bool) -> _Answer:
+        if owner_of(url) in self._private.sites:
+            return lambda _: True
+        request = self._request
+        only_acts = request.action.group == "Act" and request.effect is not Effect.READS
+        return signing_in.ask_if_signed_in(page, url, needs_cookie=only_acts and not thoroughly)
+
+    def look_ahead(self, page: Page, while_true: Callable[[], bool] = lambda: True) -> None:
+        """Begin `look_at` in the round trip that reads the page."""
+        if self._minds(url := page.url) and url not in self._looked_at:
+            self._ahead[page.id, url] = self._ask(page, url, thoroughly=False), while_true
+
     def look_at(self, page: Page, url: str | None = None, *, thoroughly: bool = False) -> None:
         """Call while the tab still shows what was read, or else give that thing's address."""
         request, url = self._request, url or page.url
-        if not request.is_agent_in_browser or self._admission.mode == "allow":
+        if not self._minds(url) or (url in self._looked_at and not thoroughly):
             return
-        if (url in self._looked_at and not thoroughly) or not url.startswith("http"):
-            return
-        site = owner_of(url)
-        only_acts = request.action.group == "Act" and request.effect is not Effect.READS
+        site, ahead = owner_of(url), self._ahead.pop((page.id, url), None)
         if request.effect is not Effect.CHANGES:
             self._private.wait_for_index(request.deadline, wholly=False)
-        self._looked_at[url] = is_private = site in self._private.sites or signing_in.is_signed_in(
-            page, url, request.deadline, needs_cookie=only_acts and not thoroughly
-        )
+        if ahead and ahead[1]() and not thoroughly:
+            answer = ahead[0]
+        else:
+            answer = self._ask(page, url, thoroughly=thoroughly)
+        self._looked_at[url] = is_private = site in self._private.sites or answer(request.deadline)
         if is_private and self._gives_text_apart and url == page.url:
             with suppress(LsearchError):
                 self._private.read_signed_in(site, signing_in.text_of(page, request.deadline))

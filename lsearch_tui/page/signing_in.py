@@ -1,8 +1,10 @@
 """Whether the person is signed in to a page."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from lsearch_tui.base import acting_links
 from lsearch_tui.base.credential_names import is_sensitive
@@ -26,27 +28,30 @@ def may_hold_a_login(cookie_header: str) -> bool:
     return any(name and not _NO_LOGIN.search(name) for name in names)
 
 
-def _has_login_cookie(page: Page, url: str, deadline: Deadline) -> bool:
-    return any(
-        (it.get("httpOnly") or is_sensitive(it["name"]) or _LOGIN.search(it["name"]))
-        and not _NO_LOGIN.search(it["name"])
-        for it in page.cookies(url, deadline)
-    )
+def _is_login(cookie: dict[str, Any]) -> bool:
+    name = cookie["name"]
+    may_be = cookie.get("httpOnly") or is_sensitive(name) or _LOGIN.search(name)
+    return bool(may_be) and not _NO_LOGIN.search(name)
 
 
-def is_signed_in(page: Page, url: str, deadline: Deadline, *, needs_cookie: bool) -> bool:
+def ask_if_signed_in(page: Page, url: str, *, needs_cookie: bool) -> Callable[[Deadline], bool]:
     """In doubt, yes. With `needs_cookie`, a page without one is not troubled with a script."""
-    has_cookie, deadline = True, Deadline(_LOOK_SECONDS, deadline.cancellation)
     ask = partial(page.main.ask_ahead, "signing-in.signs")
     asked = ask() if url == page.url and not needs_cookie else None
-    with suppress(LsearchError):
-        has_cookie = _has_login_cookie(page, url, deadline)
-        if url == page.url and (has_cookie or not needs_cookie):
-            signs = (asked or ask())(deadline)
-            if signs["offers_out"] and (has_cookie or not acting_links.is_documentation(url)):
-                return True
-            return bool((has_cookie or signs["has_token"]) and not signs["offers_in"])
-    return has_cookie
+    cookies = page.cookies_ahead(url)
+
+    def answer(deadline: Deadline) -> bool:
+        has_cookie, deadline = True, Deadline(_LOOK_SECONDS, deadline.cancellation)
+        with suppress(LsearchError):
+            has_cookie = any(map(_is_login, cookies(deadline)))
+            if url == page.url and (has_cookie or not needs_cookie):
+                signs = (asked or ask())(deadline)
+                if signs["offers_out"] and (has_cookie or not acting_links.is_documentation(url)):
+                    return True
+                return bool((has_cookie or signs["has_token"]) and not signs["offers_in"])
+        return has_cookie
+
+    return answer
 
 
 def text_of(page: Page, deadline: Deadline) -> str:

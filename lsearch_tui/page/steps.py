@@ -50,6 +50,11 @@ def run_ahead(frame: Frame, key: str, *steps: Step) -> Callable[[Deadline], Answ
     return lambda deadline: Answers(**result(deadline))
 
 
+def install_ahead(frame: Frame) -> None:
+    """While the agent thinks, the scripts that its next look or action would wait for."""
+    run_ahead(frame, "")
+
+
 def run(frame: Frame, key: str, *steps: Step, deadline: Deadline) -> Answers:
     """`key` is each function's first argument: an element's hold, or a child frame's id."""
     return Answers(**frame.call("steps.run", key, steps, deadline=deadline))

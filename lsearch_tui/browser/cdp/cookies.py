@@ -1,5 +1,7 @@
 """The cookies of an address, whatever page the tab shows."""
 
+from collections.abc import Callable
+
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.registered_sites import owner_of
@@ -31,6 +33,12 @@ def sent_to(tab: CdpTab, url: str, deadline: Deadline) -> list[Cookie]:
     known = [_only(it, _IDENTITY) for it in found]
     own = (it for it in stored if _is_in_own_partition(it, url))
     return found + [it for it in own if _only(it, _IDENTITY) not in known]
+
+
+def of_own_origin(tab: CdpTab, url: str) -> Callable[[Deadline], list[Cookie]]:
+    """For the origin that the tab shows, which needs no search through a whole profile's."""
+    reply = tab.send("Network.getCookies", urls=[url])
+    return lambda deadline: list(deadline.result(reply, "waiting for the cookies")["cookies"])
 
 
 def set_value(tab: CdpTab, name: str, value: str, url: str, deadline: Deadline) -> None:

@@ -179,6 +179,11 @@ class CdpPage(PageInput):
     def cookies(self, url: str, deadline: Deadline) -> list[dict[str, Any]]:
         return cookies.sent_to(self.tab, url, deadline)
 
+    def cookies_ahead(self, url: str) -> Callable[[Deadline], list[dict[str, Any]]]:
+        if not self._is_at(url):
+            return super().cookies_ahead(url)
+        return cookies.of_own_origin(self.tab, url)
+
     def set_cookie(self, name: str, value: str, url: str, deadline: Deadline) -> None:
         cookies.set_value(self.tab, name, value, url, deadline)
 
