@@ -1,7 +1,16 @@
 """Choosing the content: clutter goes, and nothing that a reader came for does."""
 
-import pytest
+from collections import Counter
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsearch_tui.reading import tree, verdicts
+from lsearch_tui.reading.chances import KINDS
+from lsearch_tui.reading.landmarks import landmarks_of
+from lsearch_tui.reading.parts import parts_of, words_of
+from lsearch_tui.reading.signals import runs_of
 from tests.reading.samples import PROSE, page, source
 
 
@@ -184,3 +193,32 @@ def test_a_carousel_gives_each_slide_once():
     slides = "".join(map(slide, ("£40", "$40", "£40", "$40")))
     text = page(f"<div class=menu>{links('CLUTTER')}</div><h1>Oars</h1><div>{slides}</div>")["text"]
     assert text.split("\n\n") == ["Oars", "Oar", "Made of ash", "£40", "Oar", "Made of ash", "$40"]
+
+
+def test_a_shops_short_footnotes_stay_whatever_the_model_says_and_pages_of_terms_need_not():
+    def forced(words):
+        body = f"<h1>Oar</h1><p>£40</p><div class=footnotes><p>{'terms ' * words}</p></div>"
+        shop = source(body)
+        found = landmarks_of(parts_of(tree.parse(shop)), shop.title)
+        kinds = dict.fromkeys(KINDS, 0) | {"product": 1}
+        return max(len(it.words) for it in verdicts.vital(found, runs_of(found, shop), kinds))
+
+    assert forced(500) == 500 and forced(501) == 1
+
+
+LINES = st.sampled_from(["", "£4", "Мир", "港口", "<a href=https://example.com>go</a>", PROSE])
+NAMES = st.sampled_from(["", "comment", "menu", "sr-only", "footnotes", "card", "slide"])
+TAGS = st.sampled_from(["div", "main", "aside", "section", "span", "pre"])
+PAGES = st.recursive(
+    LINES,
+    lambda inner: st.builds(
+        lambda tag, name, held: f"<{tag} class='{name}'>{' '.join(held)}</{tag}>",
+        *(TAGS, NAMES, st.lists(inner, max_size=5)),
+    ),
+)
+
+
+@given(PAGES)
+def test_choosing_only_leaves_words_out(body):
+    whole, chosen = (Counter(words_of(page(body, full=it)["text"])) for it in (True, False))
+    assert chosen <= whole
