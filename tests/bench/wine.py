@@ -1,6 +1,7 @@
 """Windows' Python under Wine, with lsearch installed from a wheel. It is kept inside .venv."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -83,10 +84,13 @@ def install():
     if not (SCRIPTS / "pip.exe").exists():
         _make_venv()
     (PACKAGES / "sitecustomize.py").write_text(_STRICT_WINSOCK)
+    locked = (ROOT / "requirements.lock").read_text()
+    # NumPy 2 crashes Wine 8.
+    (pins := FOLDER / "pins.txt").write_text(re.sub(r"(?m)^numpy==.*", "numpy<2", locked))
     _run(
         *(_UV, "pip", "install", "--quiet", "--system-certs", "--python", sys.executable),
         *("--python-platform", "windows", "--python-version", "3.11", "--target", PACKAGES),
-        *("--requirement", ROOT / "pyproject.toml", "--constraint", ROOT / "requirements.lock"),
+        *("--requirement", ROOT / "pyproject.toml", "--constraint", pins),
     )
     pip = (SCRIPTS / "python.exe", "-m", "pip", "--disable-pip-version-check")
     with tempfile.TemporaryDirectory() as built:
