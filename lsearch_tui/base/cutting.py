@@ -23,23 +23,20 @@ def short_address(url: str) -> str:
 
 def shortened(value: Any, hide: Callable[[str], str] = str) -> Any:
     """JSON with its huge addresses and titles cut. `hide` is first: a cut could halve a secret."""
-    hide = cache(hide)  # A long list says the same few words in every item.
-
-    def visit(it: Any, key: str) -> Any:
-        if isinstance(it, str):
-            return it if len(it := hide(it)) <= LONGEST_TITLE or key in _WHOLE else _cut(it, key)
-        if isinstance(it, dict):
-            is_whole = key in _WHOLE
-            return {
-                name: one if type(one) is int else visit(one, key if is_whole else str(name))
-                for name, one in it.items()
-            }
-        return [visit(one, key) for one in it] if isinstance(it, _LISTS) else it
-
-    return visit(value, "")
+    return _shortened(value, cache(hide), "")  # A long list says the same words in every item.
 
 
-def _cut(value: str, key: str) -> str:
+def _shortened(value: Any, hide: Callable[[str], str], key: str) -> Any:
+    if isinstance(value, dict):
+        is_whole = key in _WHOLE
+        return {
+            name: it if type(it) is int else _shortened(it, hide, key if is_whole else str(name))
+            for name, it in value.items()
+        }
+    if not isinstance(value, str):
+        return [_shortened(it, hide, key) for it in value] if isinstance(value, _LISTS) else value
+    if len(value := hide(value)) <= LONGEST_TITLE or key in _WHOLE:
+        return value
     if key.endswith("title"):
         return value[: LONGEST_TITLE - 1] + "…"
     if _ADDRESS_KEY.search(key):

@@ -16,7 +16,9 @@ _CONSENT_ANSWER = re.compile(
     r"accept|agree|allow|reject|decline|got it|akzept|acept|\bok\b", re.IGNORECASE
 )
 _LONGEST_NOTICE = 400
-_FOR_SCREEN_READERS = re.compile(r"\bsr-?only|visually.?hidden|screen.?reader", re.IGNORECASE)
+_FOR_SCREEN_READERS = re.compile(
+    r"\bsr-?only|visually.?hidden|screen.?reader.?(text|only)|\bscreenreader\b", re.IGNORECASE
+)
 
 
 def drop_furniture(root: HtmlElement) -> list[HtmlElement]:
@@ -41,6 +43,8 @@ def drop_furniture(root: HtmlElement) -> list[HtmlElement]:
 def taken(element: HtmlElement) -> HtmlElement:
     """What the element held. It stays behind, empty, to keep the text on either side apart."""
     holder = html.Element("div")
+    if element.tag == "a":  # It is about to lose its address.
+        element.tag = "span"
     holder.text = element.text
     holder.extend(element)
     if element.tag not in ("li", "tr", "td", "th", "thead", "tbody", "tfoot"):
@@ -78,7 +82,7 @@ def _is_spoken_label(element: HtmlElement) -> bool:
         return False
     # In a table it is a heading, or all that a cell with an icon says.
     is_needed = _holds(element, *_CONTENT, "h1") or _lies_in(element, "table", "pre")
-    return not is_needed and _size(element) < _LONGEST_NOTICE
+    return not is_needed and 0 < _size(element) < _LONGEST_NOTICE
 
 
 def _is_consent_banner(element: HtmlElement) -> bool:

@@ -145,10 +145,13 @@ def test_labels_for_screen_readers_go_unless_they_show_or_fill_a_cell():
     article = story(
         "<p>The fare is <span class=visually-hidden>CLUTTER price</span> KEEP £4.</p>"
         "<p>Boats leave <span class='sr-only md:not-sr-only'>KEEP hourly</span> from the pier.</p>"
+        "<p><a class=screen-reader-text href=https://example.com/top>CLUTTER back to the top</a>"
+        "<p class=tag-screen-readers>KEEP, for the board heard that its site defeats them.</p>"
         "<table><tr><th>Day<th>Open<tr><td>Monday<td><span class=sr-only>KEEP yes</span></table>"
     )
-    text = page(article)["text"]
-    assert text.count("KEEP") == 3 and "CLUTTER" not in text
+    found = page(article)
+    assert found["text"].count("KEEP") == 4 and "CLUTTER" not in found["text"]
+    assert all(link["url"] for link in found["links"])
     assert "CLUTTER price" in page(article, full=True)["text"]
 
 
