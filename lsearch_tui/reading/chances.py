@@ -69,7 +69,7 @@ class Model:
 
     def judge(self, runs: Mapping[Part, Run], page: Signals) -> tuple[Signals, dict[Part, float]]:
         given = self.inputs(list(runs.values()), page)
-        answers = [forward(network, given, len(BAGS), np, _sums) for network in self.networks]
+        answers = [forward(network, given, np, _sums) for network in self.networks]
         odds, says = (np.mean(each, 0, float) for each in zip(*answers, strict=True))
         chances = 0.5 + 0.5 * np.tanh(odds / 2)
         # The content has the say, or an article with many comments would pass for a thread.

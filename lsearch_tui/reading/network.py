@@ -7,6 +7,8 @@ the cards of one grid, or the paragraphs under one heading, tend to stand or fal
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from lsearch_tui.reading.signals import BAGS
+
 Array = Any  # NumPy's or JAX's
 Sums = Callable[[Array, Array, int], Array]  # of rows, by their labels, of which there are so many
 
@@ -25,7 +27,7 @@ class Inputs(NamedTuple):
 
 
 def forward(
-    weights: Mapping[str, Array], given: Inputs, bags: int, numpy: Any, sums: Sums
+    weights: Mapping[str, Array], given: Inputs, numpy: Any, sums: Sums
 ) -> tuple[Array, Array]:
     """The log-odds that each run is content, and its say on each kind that its page may be."""
     count = len(given.signals)
@@ -38,7 +40,7 @@ def forward(
         return (own := totals[labels])[:, :-1] / own[:, -1:]
 
     terms = weights["terms"][given.terms] * given.term_shares
-    said = sums(terms, given.term_bags, count * bags).reshape(count, -1)
+    said = sums(terms, given.term_bags, count * len(BAGS)).reshape(count, -1)
     page = numpy.tanh(layer("page", given.pages))[given.groups[0]]
     alone = numpy.maximum(layer("alone", given.signals, said, page), 0)
     told = layer("told", alone)

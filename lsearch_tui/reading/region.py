@@ -70,7 +70,7 @@ def keep_content(
 
 def _kinds_if_commented_article(page: Landmarks, source: Source, model: Model) -> Signals | None:
     """Under enough comments any page looks like a thread, so it is judged again without them."""
-    if not (comments := verdicts.comments_under_prose(page)):
+    if not (comments := verdicts.comments_under_prose(page, verdicts.named_replies(page))):
         return None
     root = page.parts[0].element
     twins = dict(zip(root.iter(), copy.deepcopy(root).iter(), strict=True))

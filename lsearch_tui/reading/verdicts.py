@@ -48,13 +48,13 @@ def _outermost(top: Part, kinds: frozenset[str], title: Part | None) -> Iterator
             yield from _outermost(part, kinds, title)
 
 
-def _replies(page: Landmarks) -> list[Part]:
+def named_replies(page: Landmarks) -> list[Part]:
     return list(_outermost(page.parts[0], _REPLIES, page.title))
 
 
-def comments_under_prose(page: Landmarks) -> list[Part] | None:
+def comments_under_prose(page: Landmarks, named: list[Part]) -> list[Part] | None:
     """None if the page has too little else to be an article."""
-    inside = set(within(named := _replies(page)))
+    inside = set(within(named))
     article = [run for run in page.runs if run.prose_words and run not in inside]
     if sum(run.prose_words for run in article) < _SHORTEST_ARTICLE:
         return None
@@ -66,7 +66,8 @@ def discussion(
     page: Landmarks, kinds: Signals, chances: Mapping[Part, float]
 ) -> tuple[list[Part], list[Part]]:
     """The replies that are the page's content, and the comments under an article, which are not."""
-    named, comments = _replies(page), comments_under_prose(page)
+    named = named_replies(page)
+    comments = comments_under_prose(page, named)
     said = [run for run in within(named) if run.prose_words]
     belief = sum(run.prose_words * chances[run] for run in said)
     belief /= sum(run.prose_words for run in said) or 1

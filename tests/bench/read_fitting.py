@@ -142,7 +142,7 @@ def first_weights(given, known_terms, random):
 
 def loss(weights, batch):
     given = batch.inputs
-    odds, says = forward(weights, given, len(BAGS), jnp, jax.ops.segment_sum)
+    odds, says = forward(weights, given, jnp, jax.ops.segment_sum)
     voices = given.sizes * (jax.lax.stop_gradient(jax.nn.sigmoid(odds))[:, None] + 1e-3)
     said, voiced = (
         jax.ops.segment_sum(it, given.groups[0], PAGES) for it in (says * voices, voices)
