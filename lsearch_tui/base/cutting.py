@@ -28,11 +28,13 @@ def shortened(value: Any, hide: Callable[[str], str] = str) -> Any:
 
 def _shortened(value: Any, hide: Callable[[str], str], key: str) -> Any:
     if isinstance(value, dict):
-        is_whole = key in _WHOLE
-        return {
-            name: it if type(it) is int else _shortened(it, hide, key if is_whole else str(name))
-            for name, it in value.items()
-        }
+        changed = dict(value)
+        for name, it in value.items():
+            if type(it) is str and len(hidden := hide(it)) <= LONGEST_TITLE:  # as nearly all are
+                changed[name] = hidden
+            elif it and type(it) is not int:
+                changed[name] = _shortened(it, hide, key if key in _WHOLE else str(name))
+        return changed
     if not isinstance(value, str):
         return [_shortened(it, hide, key) for it in value] if isinstance(value, _LISTS) else value
     if len(value := hide(value)) <= LONGEST_TITLE or key in _WHOLE:

@@ -58,4 +58,6 @@ def to_json(value: Any, *, pretty: bool = False) -> str:
         indent=2 if pretty else None,
         separators=None if pretty else (",", ":"),
     )
+    if text.isascii() and "\x7f" not in text:
+        return text
     return _RAW_CONTROL_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", well_formed(text))

@@ -1,6 +1,7 @@
 """Addresses, parsed by the same standard that browsers follow."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import ada_url
@@ -10,6 +11,7 @@ from lsearch_tui.base.redact import redact_urls, without_userinfo
 from lsearch_tui.base.text import one_line, well_formed
 
 MAX_URL_CHARS = 2_000_000
+_LONGEST_KEPT = 2000
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")
 _LOCAL_HOST = re.compile(r"(.+\.)?localhost|[^.]+|[\d.]+|\[.*\]")
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
@@ -27,6 +29,12 @@ class Address(NamedTuple):
 
 
 def parse(url: str) -> Address | None:
+    """Each command and each request asks about the same few addresses many times."""
+    return _parse(url) if len(url) <= _LONGEST_KEPT else _parse.__wrapped__(url)
+
+
+@lru_cache(maxsize=128)
+def _parse(url: str) -> Address | None:
     try:
         parts = ada_url.URL(well_formed(url))
     except ValueError:

@@ -46,11 +46,6 @@ class Parsed:
     switches: dict[str, Any] = field(default_factory=dict)
 
 
-def _flags(command: Command) -> dict[str, Parameter]:
-    flags = (p for p in command.parameters if not p.positional and not p.spec.prompted)
-    return {name: flag for flag in flags for name in (flag.flag, *flag.spec.aliases)}
-
-
 def _usage_error(message: str, command: Command | None) -> LsearchError:
     hint = f"Run `lsearch help {command.name}`." if command else None
     return LsearchError("usage_error", message, hint)
@@ -80,11 +75,9 @@ def _find_command(
     argv: Sequence[str], commands: Mapping[str, Command]
 ) -> tuple[Command | None, list[int]]:
     """The command, and where its words stand. A first word that names none is a search."""
-    shared = _flags(OPTIONS) | _flags(SWITCHES)
+    shared = OPTIONS.flags | SWITCHES.flags
     taking_values = {
-        name
-        for name, flag in (_flags(commands["search"]) | shared).items()
-        if flag.kind is not bool
+        name for name, flag in (commands["search"].flags | shared).items() if flag.kind is not bool
     }
     places: list[int] = []
     index, forced = 0, False
@@ -142,7 +135,7 @@ def parse(argv: Sequence[str], commands: Mapping[str, Command]) -> Parsed:
             (OPTIONS, parsed.options),
             *([(command, parsed.params)] if command else []),
         )
-        for name, flag in _flags(source).items()
+        for name, flag in source.flags.items()
     }
     words = iter(word for index, word in enumerate(argv) if index not in places)
     for word in words:
@@ -196,7 +189,7 @@ def _assign_positionals(parsed: Parsed, command: Command) -> None:
 
 def _flag_words(command: Command, values: Mapping[str, Any]) -> list[str]:
     words = []
-    for parameter in dict.fromkeys(_flags(command).values()):
+    for parameter in dict.fromkeys(command.flags.values()):
         value = values.get(parameter.name)
         if value is None or value == parameter.default:
             continue

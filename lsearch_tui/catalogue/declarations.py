@@ -64,6 +64,12 @@ class Command:
     def parameters(self) -> tuple[Parameter, ...]:
         return parameters_of(self.function)
 
+    @cached_property
+    def flags(self) -> dict[str, Parameter]:
+        """By each name that a command line may use."""
+        flags = (p for p in self.parameters if not p.positional and not p.spec.prompted)
+        return {name: flag for flag in flags for name in (flag.flag, *flag.spec.aliases)}
+
     @property
     def description(self) -> str:
         return inspect.getdoc(self.function) or ""

@@ -56,8 +56,10 @@ class Refs:
             elif last_id > known:
                 own.append(self._allot(document, known + 1, last_id - known))
 
+        first_ids = [block.first_id for block in own]
+
         def ref(element_id: int) -> str:
-            block = own[bisect_right(own, element_id, key=lambda each: each.first_id) - 1]
+            block = own[bisect_right(first_ids, element_id) - 1]
             return f"@e{block.first_ref + element_id - block.first_id}"
 
         return ref

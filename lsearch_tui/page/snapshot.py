@@ -1,7 +1,7 @@
 """The elements of a tab, across its frames, each with its ref."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict, cast
@@ -77,7 +77,7 @@ class UnreadFrame(TypedDict):
 
 
 Part = str | Mapping[str, Any]  # text, or an element
-FOR_A_LOOK = ("hasLines", "isUnnamed", "isDescribedInSight")
+FOR_A_LOOK = frozenset(("hasLines", "isUnnamed", "isDescribedInSight"))
 
 
 class Line(NamedTuple):
@@ -94,8 +94,8 @@ class Place(TypedDict):
 
 def as_listed(element: Element) -> Element:
     """Without what only says how a look prints it."""
-    for key in FOR_A_LOOK:
-        cast(dict[str, object], element).pop(key, None)
+    for key in FOR_A_LOOK.intersection(element):
+        del cast(dict[str, object], element)[key]
     return element
 
 
@@ -156,12 +156,12 @@ class _Survey:
         snapshot.cut = snapshot.cut or part["cut"]
         is_outside = is_outside and not (self.scope and self.scope.frame is frame)
         framed: dict[int, list[Line]] = {}
+        part["entries"] = [_unpacked(it, ref) if type(it) is list else it for it in part["entries"]]
         for number, entry in enumerate(part["entries"]):
             outside = entry.pop("isOutside", False) or is_outside
             if "isFrame" in entry:
                 framed[number] = self._add_frame(entry, deadline, matrix, outside)
                 continue
-            entry["ref"] = ref(entry.pop("id"))
             if outside:
                 snapshot.outside.add(entry["ref"])
             if entry.pop("isExtra", False):
@@ -215,6 +215,21 @@ class _Survey:
         if is_error_page(part["url"]):
             return "It failed to load, or refuses to be framed."
         return "It has not loaded yet." if part["isPending"] else part
+
+
+def _unpacked(packed: list[Any], ref: Callable[[int], str]) -> dict[str, Any]:
+    number, role, name, text, tag, href, value, x, y, width, height, rest = packed
+    return {
+        "ref": ref(number),
+        "role": role,
+        "name": name,
+        "text": name if text is None else text,
+        "tag": tag,
+        "href": href,
+        "value": value,
+        "bounds": {"x": x, "y": y, "width": width, "height": height},
+        **rest,
+    }
 
 
 def _lines(part: dict[str, Any], framed: dict[int, list[Line]], is_outside: bool) -> list[Line]:

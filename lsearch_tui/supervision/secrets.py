@@ -128,7 +128,7 @@ class Vault:
         for part, (pattern, mark) in self._in_addresses.items():
             if part in text:
                 text = re.sub(pattern, mark, text)
-        if "@" in text:
+        if "@" in text and "://" in text:
             text = _LINKS_USERINFO.sub(r"\1", text)
         return self._scrubbed.hide(text)
 

@@ -18,10 +18,14 @@ def _project_file(path: str) -> TomlFile[dict[str, Any]]:
     return TomlFile(Path(path), interpret_project)
 
 
+@lru_cache(maxsize=32)
+def _places_for_project_file(cwd: str) -> list[str]:
+    return [os.path.join(it, PROJECT_FILE) for it in (Path(cwd), *Path(cwd).parents) if cwd]
+
+
 def project_files(cwd: str) -> list[str]:
     """Every .lsearch.toml at or above a folder, nearest first. One that is broken counts too."""
-    folders = (Path(cwd), *Path(cwd).parents) if cwd else ()
-    return [path for it in folders if os.path.lexists(path := os.path.join(it, PROJECT_FILE))]
+    return list(filter(os.path.lexists, _places_for_project_file(cwd)))
 
 
 def find_project_file(cwd: str) -> str | None:

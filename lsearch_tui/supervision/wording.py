@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import asdict
 from typing import Any
 
 from lsearch_tui.base import urls
@@ -117,7 +116,7 @@ class Wording:
         return map_strings(value, lambda _: REDACTED)
 
     def _clean(self, text: str) -> str:
-        return self._vault.for_journal(text)
+        return text and self._vault.for_journal(text)
 
     def _brief(self, text: str, limit: int) -> str:
         return one_line(self._clean(text), limit)
@@ -184,7 +183,7 @@ class Wording:
 
     def _rendered(self, action: Command, params: dict[str, Any], *, is_whole: bool = True) -> str:
         """Values are cleaned and cut before they are quoted, so neither can undo a quote."""
-        options = asdict(self._request.options) | {"why": None}
+        options = vars(self._request.options) | {"why": None}
         if options["cdp"] and not _PLAIN_ENDPOINT.fullmatch(options["cdp"]):
             options["cdp"] = REDACTED
         given = [params, options]

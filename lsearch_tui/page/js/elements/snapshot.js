@@ -83,6 +83,11 @@
     rows.place(items.filter((item) => !item.isExtra && item.naming !== "scroller"));
   }
 
+  // Keys that every entry has would be over half of what crosses the wire. snapshot.py unpacks this.
+  function packed({ id, role, name, text, tag, href, value, bounds: { x, y, width, height }, ...rest }) {
+    return [id, role, name, text === name ? null : text, tag, href, value, x, y, width, height, rest];
+  }
+
   const take = (book, options) => numbered(book, survey(options), options);
 
   // The elements in order, with a marker where each frame's own belong.
@@ -96,7 +101,7 @@
       if (item.context) entry.context = item.context;
       if (scope && !tree.contains(scope, item.element)) entry.isOutside = true;
       if (selectors && !item.isFrame) entry.selector = selectorOf(item.element);
-      return entry;
+      return item.isFrame ? entry : packed(entry);
     });
     ledgers.prune(ledger);
     const isPending =
