@@ -172,6 +172,7 @@ class Response:
     status_text: str
     headers: Mapping[str, str]  # lower-case names
     body: bytes
+    cookie_names: Sequence[str] | None = None  # of those sent and set, if the driver saw both
 
 
 @dataclass
@@ -234,6 +235,10 @@ class Frame(ABC):
 
     def run_in_page(self, source: str, deadline: Deadline) -> None:  # noqa: B027
         """Call a function, given as source, in the page's own world, if the driver can."""
+
+    def run_in_page_ahead(self, source: str, deadline: Deadline) -> None:
+        """The same, but sure to have run only once a later call is answered."""
+        self.run_in_page(source, deadline)
 
     @abstractmethod
     def introduce(self, child: "Frame", deadline: Deadline) -> None:

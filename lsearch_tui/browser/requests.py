@@ -25,6 +25,13 @@ class Trace:
     ours: set[str] = field(default_factory=set)
     redirects: dict[str, Response] = field(default_factory=dict)
     error: str = ""
+    cookies_sent: dict[str, list[str]] = field(default_factory=dict)  # their names
+    cookies_set: dict[str, list[str]] = field(default_factory=dict)
+
+    def cookie_names(self) -> list[str] | None:
+        if not (self.ours and self.ours <= self.cookies_sent.keys() & self.cookies_set.keys()):
+            return None
+        return [name for it in self.ours for name in self.cookies_sent[it] + self.cookies_set[it]]
 
     def redirect(self) -> list[Response]:
         return [self.redirects[it] for it in self.ours if it in self.redirects]
@@ -90,4 +97,5 @@ def send_request(
     if not got:
         return None
     url, body = request.url if trace else got["url"], base64.b64decode(got["body"])
-    return Response(url, got["status"], got["statusText"], got["headers"], body)
+    cookies = trace.cookie_names() if trace else None
+    return Response(url, got["status"], got["statusText"], got["headers"], body, cookies)

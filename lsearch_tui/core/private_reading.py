@@ -10,7 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.registered_sites import owner_of
-from lsearch_tui.browser.page import Page
+from lsearch_tui.browser.page import Page, Response
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.core.admission import Admission
@@ -79,6 +79,13 @@ class PrivateReading:
         if is_private and self._gives_text_apart and url == page.url:
             with suppress(LsearchError):
                 self._private.read_signed_in(site, signing_in.text_of(page, request.deadline))
+
+    def look_at_response(self, page: Page, response: Response) -> None:
+        """Where no login went or came with it, the browser need not be asked for one."""
+        names = response.cookie_names
+        if names is not None and not any(map(signing_in.may_be_a_login, names)):
+            self._ahead[page.id, response.url] = (lambda _: False), lambda: True
+        self.look_at(page, response.url)
 
     def remember(self, result: Mapping[str, Any]) -> None:
         if not self._looked_at or self._request.action.group == "Search":

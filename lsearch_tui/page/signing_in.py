@@ -23,15 +23,19 @@ _NO_LOGIN = re.compile(
 _LOGIN = re.compile(r"sess|login|logged|user|remember|account", re.IGNORECASE)
 
 
+def may_be_a_login(cookie_name: str) -> bool:
+    return not _NO_LOGIN.search(cookie_name)
+
+
 def may_hold_a_login(cookie_header: str) -> bool:
     names = (it.partition("=")[0].strip() for it in cookie_header.split(";"))
-    return any(name and not _NO_LOGIN.search(name) for name in names)
+    return any(map(may_be_a_login, filter(None, names)))
 
 
 def _is_login(cookie: dict[str, Any]) -> bool:
     name = cookie["name"]
     may_be = cookie.get("httpOnly") or is_sensitive(name) or _LOGIN.search(name)
-    return bool(may_be) and not _NO_LOGIN.search(name)
+    return bool(may_be) and may_be_a_login(name)
 
 
 def ask_if_signed_in(page: Page, url: str, *, needs_cookie: bool) -> Callable[[Deadline], bool]:

@@ -11,6 +11,7 @@ from lsearch_tui.browser.page import Request
 from lsearch_tui.page.gestures import perform
 from lsearch_tui.page.keyboard import EnterText
 from lsearch_tui.page.refs import Refs
+from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.page.targets import ElementTarget
 from tests.support.driving import soon
 from tests.support.slow_line import SlowLine
@@ -78,6 +79,13 @@ def test_a_dialog_stops_them(far_page, site):
     url = site.page("<input id=field oninput=\"if (value == 'abc') alert('Enough')\">")
     assert stopped(far_page, url).code == "dialog_open"
     far_page.answer_dialog(True, None, soon())
+
+
+def test_a_closed_root_is_found_in_each_new_document(far_page, site):
+    for word in ("first", "second"):
+        root = f"<template shadowrootmode=closed><button>{word}</button></template>"
+        far_page.navigate(site.page(f"<div>{root}</div>", f"/{word}"), soon())
+        assert [it["name"] for it in take_snapshot(far_page, Refs(), soon()).elements] == [word]
 
 
 def test_the_tab_of_a_request_is_unlisted_at_once_and_then_gone(browser, site):

@@ -287,6 +287,23 @@ def test_what_a_page_does_by_itself_and_research_ask_nothing(lsearch, person, si
     assert person.cards == []
 
 
+def test_a_response_is_private_if_a_login_came_or_went_with_it(lsearch, person, site):
+    def is_asked_about(code):
+        asked = len(person.cards)
+        lsearch.run("open", f"https://news.example/?q={code}")
+        return len(person.cards) > asked
+
+    def requested(host, code, cookie=None):
+        headers = {"Set-Cookie": cookie} if cookie else {}
+        lsearch("request", site.serve(f"{host}/api", Reply(f"Door code {code}", headers=headers)))
+        return code
+
+    assert not is_asked_about(requested("weather.example", "1101-KV", "_ga=1"))
+    assert is_asked_about(requested("bank.example", "2202-QX", "sid=1; HttpOnly"))
+    person.call("cookies set", {"name": "sid", "value": "1", "url": "https://clinic.example"})
+    assert is_asked_about(requested("clinic.example", "3303-ZP"))
+
+
 def test_input_to_a_page_with_a_socket_is_asked_about_until_it_stands(lsearch, person, site):
     connect = f"line = new WebSocket('ws://127.0.0.1:{site.port}/socket')"
     late = button("join", f"{connect}; line.onopen = () => line.send('hello')")

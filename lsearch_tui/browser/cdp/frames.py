@@ -39,10 +39,22 @@ class CdpFrame(Frame):
         self.removed = False
         self.announced: Json | None = None  # our world's context, once the browser tells of it
         self._world: World | None = None
+        self._page_document: Reply | None = None  # as in `World`, but from before there is one
+        self._expected: Reply | None = None
 
     def forget_document(self) -> None:
         self.documents += 1
-        self._world = self.announced = None
+        self._world = self.announced = self._page_document = None
+
+    def expect_document(self) -> None:
+        """Chrome puts a call off until a navigation ends, so its answer comes with the new page."""
+
+        def keep(reply: Reply) -> None:
+            if succeeded(reply) and "exceptionDetails" not in reply.result():
+                self._page_document = reply
+
+        self._expected = self.session.send("Runtime.evaluate", expression="document")
+        self._expected.add_done_callback(keep)
 
     def begin(self, function: str) -> Reply | None:
         """Call `module.function` without waiting, if scripts have been here before."""
@@ -130,6 +142,12 @@ class CdpFrame(Frame):
             its = world.node_for_page("copies.root", deadline)
             world.ask("Runtime.callFunctionOn", deadline, objectId=its, functionDeclaration=source)
 
+    def run_in_page_ahead(self, source: str, deadline: Deadline) -> None:
+        if self._is_session_root:
+            self.session.send("Runtime.evaluate", expression=f"({source}\n)()")
+        else:
+            self.run_in_page(source, deadline)
+
     def introduce(self, child: Frame, deadline: Deadline) -> None:
         with self.world(deadline) as world:
             reveal.frame_owner(world, child.id, deadline)
@@ -154,6 +172,10 @@ class CdpFrame(Frame):
 
     def reveal(self, deadline: Deadline, *, listeners: bool) -> bool:
         with self.world(deadline) as world:
+            if self._expected and not self._expected.done():  # It may just trail the load event.
+                with suppress(Refused):
+                    self.tab.result(self._expected, deadline)
+            world.page_document = world.page_document or self._page_document
             if listeners and self._is_session_root and not world.page_document:
                 world.page_document = world.session.send("Runtime.evaluate", expression="document")
             return reveal.hidden_parts(world, deadline, listeners=listeners)
@@ -172,6 +194,7 @@ class FrameTree:
                 "attached": self._on_session,
                 "detached": self._on_session_gone,
                 "Page.frameAttached": self._on_frame,
+                "Fetch.requestPaused": self._on_paused,
                 "Page.frameNavigated": self._on_navigated,
                 "Runtime.executionContextCreated": self._on_context,
                 "Page.navigatedWithinDocument": self._on_moved,
@@ -254,6 +277,11 @@ class FrameTree:
 
     def _on_frame(self, session: TargetSession, params: Json) -> None:
         self._place(session, params["frameId"], params["parentFrameId"])
+
+    def _on_paused(self, _: TargetSession, paused: Json) -> None:
+        is_top = paused["resourceType"] == "Document" and paused.get("frameId") == self.main.id
+        if is_top and paused.get("responseStatusCode") == 200:
+            self.main.expect_document()
 
     def _on_navigated(self, session: TargetSession, params: Json) -> None:
         described = params["frame"]

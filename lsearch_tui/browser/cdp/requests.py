@@ -85,7 +85,14 @@ def tracing(url: str, trace: Trace) -> Handlers:
         elif params["request"]["url"] == url and params.get("type") == "Fetch":
             trace.ours.add(params["requestId"])
 
+    def on_sent(_: TargetSession, params: Json) -> None:
+        names = [it["cookie"]["name"] for it in params["associatedCookies"]]
+        trace.cookies_sent.setdefault(params["requestId"], []).extend(names)
+
     def on_headers(_: TargetSession, params: Json) -> None:
+        given = (text for name, text in params["headers"].items() if name.lower() == "set-cookie")
+        names = [line.partition("=")[0] for text in given for line in text.split("\n")]
+        trace.cookies_set.setdefault(params["requestId"], []).extend(names)
         if 300 < params["statusCode"] < 400:
             note_redirect(params["requestId"], params["statusCode"], params["headers"])
 
@@ -95,6 +102,7 @@ def tracing(url: str, trace: Trace) -> Handlers:
 
     return {
         "Network.requestWillBeSent": on_request,
+        "Network.requestWillBeSentExtraInfo": on_sent,
         "Network.responseReceivedExtraInfo": on_headers,
         "Network.loadingFailed": on_failure,
     }

@@ -46,7 +46,8 @@ def as_handle(world: World, node: int, deadline: Deadline) -> None:
 def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> bool:
     """Whether it found closed roots that scripts did not know."""
     # Markup is by far the cheapest thing to ask for that shows whether closed roots exist.
-    document = world.document(deadline)
+    is_at_hand = world.page_document and world.page_document.done()
+    document = _page_document(world, deadline) if is_at_hand else world.document(deadline)
     markup = world.session.send("DOM.getOuterHTML", objectId=document, includeShadowDOM=True)
     if listeners:
         _reveal_listeners(world, deadline)
