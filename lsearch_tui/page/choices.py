@@ -8,7 +8,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.page import File
 from lsearch_tui.page.gestures import Attempt, Gesture, afterwards, settle
-from lsearch_tui.page.pointer import AIM, Pressing, spot_on
+from lsearch_tui.page.pointer import AIM, BEFORE_PRESS, Pressing, spot_on
 from lsearch_tui.page.retrying import patiently
 from lsearch_tui.page.steps import Answers, Step
 from lsearch_tui.page.targets import HeldElement
@@ -26,7 +26,7 @@ class SetChecked(Pressing[bool | None]):
         self._wanted, self.read_back = wanted, [("choices.toggled", wanted)]
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
-        return [("choices.toggle", self._wanted), AIM]
+        return [("choices.toggle", self._wanted), *BEFORE_PRESS]
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
         self._needs_click = bool(checked.last())
@@ -87,7 +87,7 @@ class Upload(Pressing[None]):
         self._files = files
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
-        return [("choices.needsChooser", len(self._files)), AIM]
+        return [("choices.needsChooser", len(self._files)), *BEFORE_PRESS]
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
         self._clicks = bool(checked.last())

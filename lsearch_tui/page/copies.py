@@ -6,9 +6,11 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser import scripts
-from lsearch_tui.browser.page import Frame, Page
+from lsearch_tui.browser.page import Page
 from lsearch_tui.page.steps import Step
 from lsearch_tui.page.targets import HeldElement, readable_frames, skipping_faults
+
+LACKS_TAP: Step = ("copies.lacksTap",)
 
 
 class Copy(TypedDict):
@@ -16,16 +18,24 @@ class Copy(TypedDict):
     at: float
 
 
-def _install(frame: Frame, deadline: Deadline) -> None:
+def _taps() -> str:
     """The tap on permissions goes in with it, since each call is a round trip."""
     taps = "".join(f"(\n{scripts.source(it)}\n)();" for it in ("permission-tap", "clipboard-tap"))
-    frame.run_in_page(f"() => {{{taps}}}", deadline)
+    return f"() => {{{taps}}}"
 
 
 def tap(element: HeldElement, deadline: Deadline) -> None:
     """From now on the page's calls to the clipboard can be seen, and refused."""
     if element.call("copies.needsTap", deadline=deadline):
-        _install(element.frame, deadline)
+        element.frame.run_in_page(_taps(), deadline)
+
+
+def tap_ahead(element: HeldElement, answer: dict[str, bool], deadline: Deadline) -> list[Step]:
+    """With the answer to `LACKS_TAP`. Its steps go first in the next call, before `watching`."""
+    if not answer["needsTap"]:
+        return []
+    element.frame.run_in_page_ahead(_taps(), deadline)
+    return [("copies.needsTap",)]
 
 
 def watching(presses: int) -> Step:
@@ -35,7 +45,7 @@ def watching(presses: int) -> Step:
 
 def finish_watching(element: HeldElement, answer: dict[str, bool], deadline: Deadline) -> None:
     if answer["needsTap"]:
-        _install(element.frame, deadline)
+        element.frame.run_in_page(_taps(), deadline)
 
 
 def latest(page: Page, rules: SiteRules, deadline: Deadline) -> str:

@@ -17,6 +17,7 @@ from lsearch_tui.page.targets import HeldElement
 
 T = TypeVar("T")
 AIM: Step = ("pointer.aim", {"enabled": True, "mayScroll": True})
+BEFORE_PRESS = (copies.LACKS_TAP, AIM)  # how the checks of a `Pressing` end
 
 
 class Spot(NamedTuple):
@@ -48,15 +49,16 @@ class Pressing(Gesture[T]):
     is_drag = False
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
-        return [AIM]
+        return BEFORE_PRESS
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
         self.spot = spot_on(attempt.element, checked.last(), attempt.deadline)
         self._ahead = None
         if not attempt.element.frame.parent:
             attempt.guarded[:] = [attempt.element.frame]
+            tapping = copies.tap_ahead(attempt.element, checked.values[-2], attempt.deadline)
             self._ahead = attempt.element.run_ahead(
-                ("pointer.awaitMove",), *self._guarding(attempt)
+                *tapping, ("pointer.awaitMove",), *self._guarding(attempt)
             )
         with sending.approaching():
             attempt.page.move_mouse(self.spot.point, attempt.deadline)
@@ -93,7 +95,7 @@ class Click(Pressing[None]):
     reads_ahead = True
 
     def checks(self, deadline: Deadline) -> Sequence[Step]:
-        return [("options.holdList",), AIM]
+        return [("options.holdList",), *BEFORE_PRESS]
 
     def aim(self, attempt: Attempt, checked: Answers) -> bool:
         points = checked.last()

@@ -102,6 +102,14 @@ def test_only_what_the_agents_own_input_copied_can_be_read(stage):
     assert stage("clipboard", "read") == {"text": "<redacted>"}
 
 
+def test_the_clipboard_is_tapped_once_however_many_clicks_follow(stage):
+    stage.show(COPY_BUTTON + "<script>original = Clipboard.prototype.writeText</script>")
+    stage("click", "#copy")
+    assert stage.eval("(tapped = Clipboard.prototype.writeText) !== original")
+    stage("click", "#copy")
+    assert stage.eval("tapped === Clipboard.prototype.writeText")
+
+
 def test_a_copy_that_follows_another_press_is_not_the_agents(stage):
     """The keys of `type` stand in for the person's: they are trusted, and nothing awaits them."""
     stage.show(f"""{COPY_BUTTON}<input oninput="navigator.clipboard.writeText('diary')">""")

@@ -18,7 +18,7 @@
     /** @type {HTMLInputElement[]} */
     const fields = tree.queryAll("input, textarea").filter(showsSecret);
     covers = fields.map((it) => it.animate([COVER, COVER], ms));
-    return { count: fields.length, mayHaveClosedRoots: markup.passwords().mayHaveClosedRoots };
+    return { count: fields.length, mayHaveClosedRoots: tree.queryAll("*").some(markup.mayHostClosedRoot) };
   }
 
   function uncover() {

@@ -5,16 +5,20 @@
   const HOSTS = /^(div|span|p|section|article|aside|main|header|footer|nav|body)$/;
   const COPIES = / (value|data-[\w-]+)="[^"]*"|<script\b[^]*?<\/script>/g;
 
+  const mayHostClosedRoot = (element) =>
+    !shadowOf(element) &&
+    (element.localName.includes("-") || (!element.firstChild && HOSTS.test(element.localName) && element.offsetHeight > 0));
+
   /** Each secret field's value, now or earlier, with whether the document has that text anyway. */
   const passwords = () => {
     const found = new Set();
     let mayHaveClosedRoots = false;
     const search = (root) => {
       for (const element of root.querySelectorAll("*")) {
-        const [tag, shadow] = [element.localName, shadowOf(element)];
-        if (tag === "input" && isSecret(element)) found.add(element.value).add(element.defaultValue);
+        const shadow = shadowOf(element);
+        if (element.localName === "input" && isSecret(element)) found.add(element.value).add(element.defaultValue);
         if (shadow) search(shadow);
-        else mayHaveClosedRoots ||= tag.includes("-") || (!element.firstChild && HOSTS.test(tag) && element.offsetHeight > 0);
+        else mayHaveClosedRoots ||= mayHostClosedRoot(element);
       }
     };
     search(document);
@@ -38,5 +42,5 @@
     return markup;
   };
 
-  return { passwords, html };
+  return { html, mayHostClosedRoot, passwords };
 };

@@ -41,9 +41,11 @@
   });
 
   let isTapped = false;
+  const lacksTap = () => ({ needsTap: !isTapped && isSecureContext });
+
   /** True once for each document. */
   function needsTap() {
-    const isNeeded = !isTapped && isSecureContext;
+    const isNeeded = lacksTap().needsTap;
     isTapped = true;
     return isNeeded;
   }
@@ -75,5 +77,5 @@
 
   const root = () => document;
 
-  return { needsTap, read, root, shield, watch };
+  return { lacksTap, needsTap, read, root, shield, watch };
 };

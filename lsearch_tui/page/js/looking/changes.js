@@ -39,28 +39,25 @@
   /** @type {Map<string, Seen>} */
   const seenBy = new Map();
 
-  /** The one walk behind a look and a change. What it finds is from then on what the session has seen. @param {string} book */
-  function walk(book) {
+  /** The one walk behind a look and a change. */
+  function observe() {
     const began = performance.now();
     const { found, root, cut } = survey({ withText: true });
     for (const item of found) if (!item.isFrame) item.entry = snapshot.entryOf(item);
     const written = root ? transcript.write(root, found) : { lines: [] };
-    const { at = began, clocks = new WeakSet() } = seenBy.get(book) ?? {};
     const [lines, fingerprint] = [comparing.keyed(written.lines), stirring.fingerprint()];
+    const seen = { ...stirring.counts, lines, found, fingerprint, url: location.href, took: performance.now() - began };
+    return { began, seen, walked: { found, lines: written.lines, cut: cut ?? written.cut } };
+  }
+
+  /** What it finds is from then on what the session has seen. @param {string} book */
+  function walk(book, { began, seen, walked } = observe()) {
+    const { at = began, clocks = new WeakSet() } = seenBy.get(book) ?? {};
     seenBy.delete(book);
-    seenBy.set(book, {
-      ...stirring.counts,
-      lines,
-      found,
-      fingerprint,
-      url: location.href,
-      at,
-      clocks,
-      took: performance.now() - began,
-    });
+    seenBy.set(book, { ...seen, at, clocks });
     if (seenBy.size > MOST_BOOKS) seenBy.delete(seenBy.keys().next().value ?? "");
     stirring.watch(() => seenBy.clear());
-    return { found, lines: written.lines, cut: cut ?? written.cut };
+    return walked;
   }
 
   function checkSize() {
@@ -191,11 +188,18 @@
     if (isAhead) await waiting.nextTask();
     checkSize();
     const was = seenBy.get(book);
-    if (!isRevealed && was) await stirring.calm(was, CALMING_MS);
+    const isQuick = !was || was.took < QUICK_WALK_MS;
+    /** @type {ReturnType<typeof observe> | undefined} */
+    let early;
+    const walkEarly = () => {
+      if (isQuick && was?.additions === stirring.counts.additions) early ??= observe();
+    };
+    if (!isRevealed && was) await stirring.calm(was, CALMING_MS, walkEarly);
     if (was?.additions !== stirring.counts.additions && !isRevealed) return REVEAL;
     if (was) seenBy.set(book, { ...was });
+    if (early && early.seen.fingerprint === stirring.fingerprint()) walk(book, early);
     // A fingerprint misses a few things that only CSS shows, so a page that is quick to walk is walked.
-    if (!was || was.took < QUICK_WALK_MS || was.fingerprint !== stirring.fingerprint()) walk(book);
+    else if (isQuick || was.fingerprint !== stirring.fingerprint()) walk(book);
     const hasMoved = !!was && was.url !== location.href;
     const { lines, clocks } = Object.assign(latest(book), { url: location.href });
     const ledger = ledgers.open(book);

@@ -103,12 +103,15 @@
   /**
    * Waits for the frames in which a page draws its answer. One that has not stirred gets a single frame.
    * @param {{redraws: number, at: number}} before @param {number} limit milliseconds
+   * @param {() => void} meanwhile for the wait between a still frame and the one that confirms it
    */
-  async function calm(before, limit) {
+  async function calm(before, limit, meanwhile) {
     const ends = performance.now() + limit;
     let [seen, still] = [counts.redraws, counts.redraws > before.redraws ? 0 : 1];
-    while (still < 2 && performance.now() < ends) {
-      await tree.nextFrame();
+    for (let frames = 0; still < 2 && performance.now() < ends; frames++) {
+      const frame = tree.nextFrame();
+      if (still && frames) meanwhile();
+      await frame;
       await new Promise((resolve) => setTimeout(resolve));
       const isMoving =
         counts.redraws > before.redraws && document.getAnimations().some((it) => isFading(it, before.at));
