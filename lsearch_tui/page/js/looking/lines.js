@@ -40,7 +40,7 @@
 
     /** Text whose white space collapses. @param {string} text @param {View} view @param {Place} place */
     addWords(text, view, place) {
-      const spaced = text.replace(/[ \t\n\r\f]+/g, " ");
+      const spaced = text.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ");
       const words = spaced.replace(/^ | $/g, "");
       if (spaced.startsWith(" ")) this.separate(" ");
       if (words) this.add(words, view, place);
