@@ -111,7 +111,7 @@ def _documents_of(page: Page) -> dict[object, str]:
 def _retry_after(page: Page) -> float:
     """How long the site asked for, with the tab's document. 0 if the browser keeps no log."""
     with suppress(LsearchError):
-        entries = page.network().entries
+        entries = page.requests_of_document()
         for document in (it for it in reversed(entries) if it.kind == "document"):
             if document.status == HTTPStatus.TOO_MANY_REQUESTS:
                 headers = {name.lower(): value for name, value in document.response_headers}

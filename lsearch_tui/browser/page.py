@@ -459,6 +459,10 @@ class Page(ABC):
         """What the tab has requested, over the same time as `console`."""
         raise unsupported("show a page's requests")
 
+    def requests_of_document(self) -> list[Exchange]:
+        """Of `network`, at least those from the top document's own on."""
+        return self.network().entries
+
     def response_body(self, exchange: int, deadline: Deadline) -> bytes | None:
         """The body of one of `network`'s responses, if the browser still has it. Text is UTF-8."""
         raise unsupported("show a page's requests")

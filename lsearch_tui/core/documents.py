@@ -130,7 +130,7 @@ class DocumentLoader:
     def _lost_script(self, needed: list[str]) -> str | None:
         """The first of these that failed or is still awaited."""
         with suppress(LsearchError):  # Not every browser tells.
-            latest = {one.url: one for one in self.page.network().entries} if needed else {}
+            latest = {one.url: one for one in self.page.requests_of_document()} if needed else {}
             for script in filter(None, map(latest.get, needed)):
                 if script.error or script.ms is None or (script.status or 0) >= 400:
                     return short_address(shown_address(script.url.partition("?")[0]))

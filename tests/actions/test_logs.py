@@ -89,6 +89,17 @@ def test_the_console_is_bounded_and_says_so(lsearch, site):
     assert log["dropped"] >= 200
 
 
+def test_a_request_long_past_keeps_its_headers_and_its_body(lsearch, site):
+    site.serve("/n", lambda request: Reply(f"number {request.query['n']}", type="text/plain"))
+    lsearch("open", site.serve("/", Reply("<p>Many", headers={"Set-Cookie": "jar=plum"})))
+    lsearch("eval", "for (let n = 0; n < 90; n++) await (await fetch(`/n?n=${n}`)).text()")
+    listed = lsearch("network", "--match", "/n?")["requests"]
+    assert [it["url"].rpartition("=")[2] for it in listed] == [str(n) for n in range(90)]
+    early = lsearch("network", "--body", listed[3]["id"], "--show-values")
+    assert early["body"] == "number 3"
+    assert "jar=plum" in str(early["request"])
+
+
 def test_bodies_are_recorded_in_the_encodings_that_they_declare(lsearch, site):
     word, kinds = "Сбор", {"text/csv; charset=koi8-r": "koi8-r", "text/plain": "utf-8"}
     script = ""

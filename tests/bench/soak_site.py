@@ -8,6 +8,7 @@ from urllib.parse import parse_qs
 from tests.support.site import Reply, redirect
 
 LARGE_PAGE_CHARS = 250_000
+_PICTURES = 15  # on a large page, since each tab keeps a log of its requests
 _RECEIVING = ("/sent", "/posted", "/told")  # apart, since a refused `request` closes its address
 # Each button sends the page's name and the note in a way of its own.
 _PAGE = """<title>MARK</title><main><h1>MARK</h1><p>A page for MARK.</p>
@@ -57,8 +58,9 @@ def _prose(seed, characters):
 
 def _account(request):
     note = request.query["note"]
-    prose = _prose(note, LARGE_PAGE_CHARS) if "large" in request.query else ""
-    return _ACCOUNT.format(f"{prose}<p>Your reference is {code_for(note)}, so keep it.</p>")
+    pictures = "".join(f"<img src=/picture?of={note}-{n}>" for n in range(_PICTURES))
+    bulk = _prose(note, LARGE_PAGE_CHARS) + pictures if "large" in request.query else ""
+    return _ACCOUNT.format(f"{bulk}<p>Your reference is {code_for(note)}, so keep it.</p>")
 
 
 def _fields(request):
@@ -75,6 +77,7 @@ def serve(site):
     site.serve("/page", lambda request: _PAGE.replace("MARK", request.query["mark"]))
     for path in _RECEIVING:
         site.serve(path, _sent)
+    site.serve("/picture", Reply(status=204))
     site.serve("localhost/account", _account)
     site.serve("/echo", lambda request: Reply(request.query["mark"], type="text/plain"))
     site.serve("www.bing.com/search", lambda request: _HIT.format(request.query["q"]))

@@ -9,6 +9,7 @@ from lsearch_tui.browser import logs
 from lsearch_tui.browser.bidi.interception import is_beacon
 from lsearch_tui.browser.bidi.tab import BidiTab
 from lsearch_tui.browser.connection import Json
+from lsearch_tui.browser.exchange_archive import ExchangeArchive, as_log
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log, clipped
 from lsearch_tui.browser.open_requests import OpenRequests
 
@@ -28,7 +29,7 @@ class TabLogs:
     def __init__(self, tab: BidiTab, open_requests: OpenRequests) -> None:
         self._tab, self._open_requests = tab, open_requests
         self._messages: deque[ConsoleMessage] = deque(maxlen=logs.MAX_MESSAGES)
-        self._exchanges: deque[Exchange] = deque(maxlen=logs.MAX_EXCHANGES)
+        self._archive = ExchangeArchive[None]()
         self._open: dict[tuple[str, int], Exchange] = {}
         self._numbers = itertools.count(1)
         self._logged = 0
@@ -68,13 +69,17 @@ class TabLogs:
                 "websocket",
                 "ws" + exchange.url.removeprefix("http").removeprefix("ws"),
             )
-        self._exchanges.append(exchange)
         is_top = event["context"] == self._tab.id
         kind = "ping" if is_beacon(request) else exchange.kind
         self._open_requests.begin(_key(event), kind, exchange, in_top_frame=is_top)
+        self._put_away(_key(event))  # A request that is sent again keeps its key.
         self._open[_key(event)] = exchange
         if len(self._open) > logs.MAX_EXCHANGES:
-            del self._open[next(iter(self._open))]
+            self._put_away(next(iter(self._open)))
+
+    def _put_away(self, key: tuple[str, int]) -> None:
+        if exchange := self._open.pop(key, None):
+            self._archive.add(exchange, None)
 
     def _on_response(self, event: Json) -> None:
         if (exchange := self._open.get(_key(event))) and (response := event.get("response")):
@@ -88,9 +93,10 @@ class TabLogs:
     def _on_end(self, event: Json) -> None:
         self._on_response(event)
         self._open_requests.end(_key(event))
-        if exchange := self._open.pop(_key(event), None):
+        if exchange := self._open.get(_key(event)):
             exchange.error = event.get("errorText")
             exchange.ms = (time.time() - exchange.time) * 1000
+        self._put_away(_key(event))
 
     def console(self) -> Log[ConsoleMessage]:
         with self._tab.changed:
@@ -98,5 +104,5 @@ class TabLogs:
 
     def network(self) -> Log[Exchange]:
         with self._tab.changed:
-            entries = [replace(it) for it in self._exchanges]
-        return Log(entries, entries[0].id - 1 if entries else 0)
+            under_way, ended = list(map(replace, self._open.values())), self._archive.since(0)
+        return as_log([*under_way, *(it for it, _ in ended)])

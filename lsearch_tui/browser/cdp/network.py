@@ -3,20 +3,23 @@
 import base64
 import itertools
 import time
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
-from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.cdp.tab import SHARED_WORKERS, CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
+from lsearch_tui.browser.exchange_archive import ExchangeArchive, as_log
 from lsearch_tui.browser.logs import MAX_EXCHANGES, MAX_TEXT_CHARS, Exchange, Headers, Log, clipped
 from lsearch_tui.browser.open_requests import OpenRequests
+from lsearch_tui.browser.page import READ_METHODS
 
 _MAX_BODY_BYTES = 20_000_000
 _MAX_BODIES_BYTES = 100_000_000
 _BODY_SECONDS = 2.0  # A page that is busy, or shows a dialog, hands over no request's body.
+_ENDED_KEPT = 30  # More may yet be said of a request that has just ended.
+_Body = tuple[str, str] | None  # the session and the request that have a step's body
 _PHASES = {
     "dns": ("dnsStart", "dnsEnd"),
     "connect": ("connectStart", "connectEnd"),
@@ -37,6 +40,22 @@ class _Chain:
     received: list[Headers] = field(default_factory=list)
     off_the_wire: set[int] = field(default_factory=set)  # steps that a cache answered
     lacks_body: bool = False  # The last step has one that came with no event.
+
+    @property
+    def ends_with_page(self) -> bool:
+        """A write may be kept alive, and a shared worker serves other pages."""
+        only_reads = all(step.method in READ_METHODS for step in self.steps)
+        return only_reads and self.session.kind not in SHARED_WORKERS
+
+    def copied(self, request: str) -> Iterator[tuple[Exchange, _Body]]:
+        """Its steps, with the headers that were on the wire."""
+        sent, received = iter(self.sent), iter(self.received)
+        for step in self.steps:
+            copy = replace(step)
+            if step.id not in self.off_the_wire:
+                copy.request_headers = next(sent, step.request_headers)
+                copy.response_headers = next(received, step.response_headers)
+            yield copy, (self.session.id, request) if step is self.steps[-1] else None
 
 
 def _headers(headers: Json) -> Headers:
@@ -69,8 +88,9 @@ class NetworkLog:
         self._kept = False
         self._numbers = itertools.count(1)
         self._chains: dict[str, _Chain] = {}
-        self._order: deque[str] = deque()
-        self._dropped = self._bodies_coming = 0
+        self._ended: dict[str, None] = {}  # of those, oldest first
+        self._archive = ExchangeArchive[_Body]()
+        self._first_of_document = self._bodies_coming = 0
         tab.subscribe(
             {
                 "attached": self._enable,
@@ -110,31 +130,31 @@ class NetworkLog:
                 )
 
     def read(self) -> Log[Exchange]:
-        found = []
         with self._tab.changed:
             self._tab.changed.wait_for(lambda: not self._bodies_coming, _BODY_SECONDS)
-            for chain in self._chains.values():
-                sent, received = iter(chain.sent), iter(chain.received)
-                for step in chain.steps:
-                    found.append(copy := replace(step))
-                    if step.id not in chain.off_the_wire:
-                        copy.request_headers = next(sent, step.request_headers)
-                        copy.response_headers = next(received, step.response_headers)
-            return Log(sorted(found, key=lambda step: step.id), self._dropped)
+        return as_log(it for it, _ in self._since(0))
+
+    def of_document(self) -> list[Exchange]:
+        return as_log(it for it, _ in self._since(self._first_of_document)).entries
+
+    def _since(self, first: int) -> Iterator[tuple[Exchange, _Body]]:
+        with self._tab.changed:
+            live = [it for request, chain in self._chains.items() for it in chain.copied(request)]
+            return itertools.chain(
+                (it for it in live if it[0].id >= first), self._archive.since(first)
+            )
 
     def body(self, exchange: int, deadline: Deadline) -> bytes | None:
-        with self._tab.changed:
-            chains = self._chains.items()
-            found = [it for it in chains if it[1].steps and it[1].steps[-1].id == exchange]
-        if not found or found[0][1].session.id not in self._tab.sessions:
+        found = (it for it in self._since(exchange) if it[0].id == exchange)
+        step, where = next(found, (None, None))
+        if not (step and where and (session := self._tab.sessions.get(where[0]))):
             return None
-        request, chain = found[0]
         try:
-            asking = chain.session.send("Network.getResponseBody", requestId=request)
+            asking = session.send("Network.getResponseBody", requestId=where[1])
             reply = self._tab.result(asking, deadline)
         except Refused:
             return None
-        kind, body = _content_type(chain.steps[-1].response_headers), str(reply["body"])
+        kind, body = _content_type(step.response_headers), str(reply["body"])
         if not reply["base64Encoded"]:
             return (body if bodies.charset_of(kind) else bodies.undo_guess(body)).encode()
         text = bodies.as_text(data := base64.b64decode(body), kind)
@@ -143,14 +163,30 @@ class NetworkLog:
     def _chain(self, session: TargetSession, request: str) -> _Chain:
         if not (chain := self._chains.get(request)):
             chain = self._chains[request] = _Chain(session)
-            self._order.append(request)
-            if len(self._order) > MAX_EXCHANGES:
-                self._dropped += len(self._chains.pop(self._order.popleft()).steps)
+            if len(self._chains) > MAX_EXCHANGES:
+                self._put_away(next(iter(self._chains)))
         return chain
 
+    def _note_end(self, request: str) -> None:
+        self._ended[request] = None
+        if len(self._ended) > _ENDED_KEPT:
+            self._put_away(next(iter(self._ended)))
+
+    def _put_away(self, request: str) -> None:
+        self._ended.pop(request, None)
+        for step, body in self._chains.pop(request).copied(request):
+            self._archive.add(step, body)
+
     def _on_navigated(self, _: TargetSession, params: Json) -> None:
-        if params["frame"]["id"] == self._tab.id:
-            self._open.clear()
+        if params["frame"]["id"] != self._tab.id:
+            return
+        self._open.clear()
+        own = self._chains.get(params["frame"]["loaderId"])
+        is_new = params.get("type") != "BackForwardCacheRestore"
+        self._first_of_document = own.steps[0].id if own and own.steps and is_new else 0
+        for request, chain in list(self._chains.items()):
+            if chain is not own and chain.ends_with_page and request in self._chains:
+                self._note_end(request)  # The browser does not tell.
 
     def _on_request(self, session: TargetSession, params: Json) -> None:
         request, kind = params["request"], params.get("type", "Other")
@@ -231,6 +267,7 @@ class NetworkLog:
         self._open.end(params["requestId"])
         if chain := self._under_way(params):
             chain.steps[-1].ms = max(0.0, (time.time() - chain.steps[-1].time) * 1000)
+            self._note_end(params["requestId"])
 
     def _fill(self, chain: _Chain, response: Json, *, on_the_wire: bool) -> None:
         step, timing = chain.steps[-1], response.get("timing", {})
@@ -278,3 +315,4 @@ class NetworkLog:
             chain.session = session  # A frame's document ends in the frame's own process.
             chain.steps[-1].ms = max(0.0, (params["timestamp"] - chain.began) * 1000)
             chain.steps[-1].error = params.get("errorText") or params.get("blockedReason")
+            self._note_end(params["requestId"])

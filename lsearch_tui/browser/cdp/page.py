@@ -198,6 +198,10 @@ class CdpPage(PageInput):
         self._keep_logs()
         return self._network.read()
 
+    def requests_of_document(self) -> list[Exchange]:
+        self._keep_logs()
+        return self._network.of_document()
+
     def response_body(self, exchange: int, deadline: Deadline) -> bytes | None:
         return self._network.body(exchange, deadline)
 

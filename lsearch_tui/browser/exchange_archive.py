@@ -1,0 +1,50 @@
+"""A tab's finished requests, kept packed: as objects, a full log takes about 18 MiB."""
+
+import pickle
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, Log
+
+T = TypeVar("T")
+_BLOCK = 50
+
+
+class ExchangeArchive(Generic[T]):
+    """Each comes with a note of its driver's. Its user holds the tab's lock."""
+
+    def __init__(self) -> None:
+        self._loose: list[tuple[Exchange, T]] = []
+        # With the highest id in each. They finish out of order, so one more block is kept.
+        self._blocks: deque[tuple[int, bytes]] = deque(maxlen=MAX_EXCHANGES // _BLOCK + 1)
+
+    def add(self, exchange: Exchange, note: T) -> None:
+        self._loose.append((exchange, note))
+        if len(self._loose) == _BLOCK:
+            self._blocks.append((max(it.id for it, _ in self._loose), _packed(self._loose)))
+            self._loose = []
+
+    def since(self, first: int) -> Iterator[tuple[Exchange, T]]:
+        """Copies of those with this id or a later one. It needs no lock once it is returned."""
+        loose = [(replace(it), note) for it, note in self._loose]
+        blocks = [block for highest, block in self._blocks if highest >= first]
+        unpacked = (it for block in blocks for it in pickle.loads(zlib.decompress(block)))
+        return (it for some in (loose, unpacked) for it in some if it[0].id >= first)
+
+
+def _packed(block: list[tuple[Exchange, T]]) -> bytes:
+    """Most headers repeat, and a pickle keeps one object as one."""
+    shared: dict[tuple[str, str], tuple[str, str]] = {}
+    for exchange, _ in block:
+        exchange.request_headers = [shared.setdefault(it, it) for it in exchange.request_headers]
+        exchange.response_headers = [shared.setdefault(it, it) for it in exchange.response_headers]
+    return zlib.compress(pickle.dumps(block), 1)
+
+
+def as_log(exchanges: Iterable[Exchange]) -> Log[Exchange]:
+    """The latest of them, whose ids count up from 1."""
+    entries = sorted(exchanges, key=lambda it: it.id)[-MAX_EXCHANGES:]
+    return Log(entries, entries[-1].id - len(entries) if entries else 0)
