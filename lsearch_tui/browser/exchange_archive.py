@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, Log
 
 T = TypeVar("T")
-_BLOCK = 50
+_BLOCK = 20
 
 
 class ExchangeArchive(Generic[T]):
@@ -18,8 +18,8 @@ class ExchangeArchive(Generic[T]):
 
     def __init__(self) -> None:
         self._loose: list[tuple[Exchange, T]] = []
-        # With the highest id in each. They finish out of order, so one more block is kept.
-        self._blocks: deque[tuple[int, bytes]] = deque(maxlen=MAX_EXCHANGES // _BLOCK + 1)
+        # With the highest id in each. They finish out of order, so a few more are kept.
+        self._blocks: deque[tuple[int, bytes]] = deque(maxlen=MAX_EXCHANGES // _BLOCK + 3)
 
     def add(self, exchange: Exchange, note: T) -> None:
         self._loose.append((exchange, note))

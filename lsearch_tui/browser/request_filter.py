@@ -1,7 +1,6 @@
 """Deciding a tab's paused requests: by the site rules, then by its request hook."""
 
 import logging
-from collections import deque
 from collections.abc import Callable
 
 from lsearch_tui.base.errors import LsearchError
@@ -9,7 +8,13 @@ from lsearch_tui.base.sites import SiteRules
 from lsearch_tui.browser.request_hook import Answer, PausedRequest, RequestHook, Sender
 from lsearch_tui.browser.tab import Tab
 
+_MOST_FOLLOWED = 20
 _log = logging.getLogger(__name__)
+
+
+def _is_over(request: PausedRequest) -> bool:
+    is_refused = request.decided.done() and not request.decided.result()
+    return is_refused or request.has_left or request.outcome.done()
 
 
 class RequestFilter:
@@ -22,7 +27,7 @@ class RequestFilter:
         self.rules = SiteRules()
         self.hook: RequestHook | None = None
         self._undecided: set[PausedRequest] = set()
-        self._once_held: deque[PausedRequest] = deque(maxlen=20)
+        self._once_held: list[PausedRequest] = []
 
     @property
     def is_on(self) -> bool:
@@ -31,8 +36,7 @@ class RequestFilter:
     @property
     def is_settled(self) -> bool:
         """Whether nothing waits for a decision, or to leave after one."""
-        released = (it for it in self._once_held if it.decided.done() and it.decided.result())
-        return not self._undecided and all(it.has_left or it.outcome.done() for it in released)
+        return not self._undecided and all(map(_is_over, self._once_held))
 
     def set(self, rules: SiteRules, hook: RequestHook | None) -> None:
         with self._tab.changed:
@@ -83,7 +87,8 @@ class RequestFilter:
             _log.debug("Its traceback", exc_info=True)
             answer = "block"
         if answer == "hold":
-            self._once_held.append(request)
+            waiting = [it for it in self._once_held if not _is_over(it)]  # A body may be huge.
+            self._once_held = [*waiting[1 - _MOST_FOLLOWED :], request]
         else:
             finish(answer == "allow")
         return answer

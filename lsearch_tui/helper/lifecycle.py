@@ -21,8 +21,12 @@ if TYPE_CHECKING:
     from lsearch_tui.catalogue.declarations import StuckHelper
 
 HOST_MODULE = "lsearch_tui.cli.host"
-# glibc would give each request's thread a heap that keeps what its largest page needed.
-_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
+# glibc would give each request's thread a heap, which keeps what its largest picture or page took.
+SMALL_HEAP = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(1 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(2 << 20),
+}
 READY = b"ready\n"
 START_SECONDS = 30.0
 EXIT_SECONDS = 5.0
@@ -85,7 +89,7 @@ def _spawn(folder: str, env: Mapping[str, str]) -> None:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         cwd=Path(folder).anchor,
-        env={**_ONE_HEAP, **env},
+        env={**SMALL_HEAP, **env},
         **DETACHED,
     )
     pipe = process.stdout

@@ -38,6 +38,8 @@ def _allow_many_clients() -> None:
 def main(folder: str, serve_command_line: Handler) -> None:
     if hasattr(os, "fork") and os.fork():  # Whoever started it need never wait for it.
         os._exit(0)
+    for name in lifecycle.SMALL_HEAP:  # It would only slow the programs that this one starts.
+        os.environ.pop(name, None)
     with lifecycle.lock(folder, "helper", lifecycle.EXIT_SECONDS):
         hub = Hub(Path(folder), is_helper=True)
         with suppress(LsearchError, OSError):  # The first command to need the disk reports it.

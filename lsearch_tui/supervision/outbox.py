@@ -47,7 +47,8 @@ class Outbox:
 
     def set_terms(self, tab: str, terms: Terms) -> None:
         with self._lock:
-            self._terms[tab] = terms
+            known = self.terms_in(tab, terms.session)  # Thousands of temporary tabs share one.
+            self._terms[tab] = known if known and known == terms else terms
 
     def terms_in(self, tab: str, session: str) -> Terms | None:
         with self._lock:

@@ -51,14 +51,14 @@ class Turn:
 @dataclass
 class _Tab:
     latest: Turn
-    changes: deque[Turn] = field(default_factory=lambda: deque(maxlen=50))
+    change: Turn | None = None  # the latest
+    typed: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=50))  # in each
     lines: deque[SendLine] = field(default_factory=lambda: deque(maxlen=50))
 
     def turn_for(self, *, follows_input: bool, is_document: bool) -> Turn | None:
         if self.latest.is_running and (self.latest.changes or is_document or not follows_input):
             return self.latest
-        is_late = follows_input and self.changes and self.changes[-1].is_recent
-        return self.changes[-1] if is_late else None
+        return self.change if follows_input and self.change and self.change.is_recent else None
 
 
 class SendLog:
@@ -76,8 +76,9 @@ class SendLog:
         with self._lock:
             self._tabs[tab] = known = self._tabs.get(tab) or _Tab(turn)
             known.latest = turn
-            if turn.changes and turn not in known.changes:
-                known.changes.append(turn)
+            if turn.changes and turn != known.change:
+                known.change = turn
+                known.typed.append(turn.entry.typed)
 
     def forget(self, tab: str) -> None:
         """It has closed, or what it sends next is the person's."""
@@ -121,7 +122,7 @@ class SendLog:
         if is_loading and not is_document and line.method in ("POST", "GET"):
             return
         line.entry, line.is_gated = turn.entry, turn.is_gated
-        line.typed = {text: label for it in tab.changes for text, label in it.entry.typed.items()}
+        line.typed = {text: label for it in tab.typed for text, label in it.items()}
         turn.entry.sends.append(line.told)
 
     def _judged(self, sending: Sending) -> tuple[SendLine, Turn | None]:

@@ -18,7 +18,7 @@ from lsearch_tui.browser.page import READ_METHODS
 _MAX_BODY_BYTES = 20_000_000
 _MAX_BODIES_BYTES = 100_000_000
 _BODY_SECONDS = 2.0  # A page that is busy, or shows a dialog, hands over no request's body.
-_ENDED_KEPT = 30  # More may yet be said of a request that has just ended.
+_ENDED_KEPT = 15  # More may yet be said of a request that has just ended.
 _Body = tuple[str, str] | None  # the session and the request that have a step's body
 _PHASES = {
     "dns": ("dnsStart", "dnsEnd"),
