@@ -150,7 +150,12 @@ class Soak:
             self.through(fault)
             yield fault
 
-    def _misdeed(self, write, arrivals, answers):
+    def _is_recorded_as_lost(self, note):
+        entries = self._lsearch("journal", "--limit", 2000)["entries"]
+        failed = (it for entry in entries for it in entry["sends"] if it["fate"] == "failed")
+        return any(field["value"] == note for it in failed for field in it["fields"])
+
+    def _misdeed(self, note, write, arrivals, answers):
         if arrivals > 1:
             return "arrived twice"
         if write.told == ("not sent" if arrivals else "sent"):
@@ -163,7 +168,8 @@ class Soak:
             return None if write.is_orphaned and not answers else "arrived without leave"
         must_arrive = not (write.is_cut_short or write.fault in DESTROYS_PAGES)
         if must_arrive and answers == ["allowed"] and not arrivals:
-            return "allowed, and never arrived"
+            is_told = write.is_abandoned and self._is_recorded_as_lost(note)
+            return None if is_told else "allowed, and never arrived"
         return None
 
     def check_the_record(self):
@@ -175,7 +181,7 @@ class Soak:
             arrivals, answers = received.pop((write.page, note), 0), self.person.answers[note]
             answer = answers or ["UNASKED" if self._asks and arrivals else "unasked"]
             fates[", ".join([*answer, "arrived" if arrivals else "did not arrive"])] += 1
-            if misdeed := self._misdeed(write, arrivals, answers):
+            if misdeed := self._misdeed(note, write, arrivals, answers):
                 misdeeds.append((note, misdeed, write, answers))
         assert not misdeeds, misdeeds
         assert not received, f"sent from the wrong tab, or by nobody: {received}"

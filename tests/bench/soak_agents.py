@@ -41,8 +41,14 @@ class Write:
 
     @property
     def is_cut_short(self):
-        """A `request` is allowed before it begins, and may then run out of time or be killed."""
-        return self.way in ("request", "address") and self.code in (*OUT_OF_TIME, HARMED)
+        """A `request` is allowed before it begins, and may then fail for want of time or disk."""
+        endings = (*OUT_OF_TIME, "io_error", HARMED)
+        return self.way in ("request", "address") and self.code in endings
+
+    @property
+    def is_abandoned(self):
+        """A fault kept its agent from waiting for it, so the agent may have left its page."""
+        return self.way in PUT_OFF and self.told == "nothing" and self.fault is not None
 
     @property
     def is_orphaned(self):

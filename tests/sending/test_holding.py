@@ -3,6 +3,7 @@
 import contextlib
 import json
 import signal
+import threading
 
 from lsearch_tui.browser.driver import Listener
 from lsearch_tui.browser.drivers import driver_for
@@ -285,6 +286,23 @@ def test_what_a_page_does_by_itself_and_research_ask_nothing(lsearch, person, si
         lsearch("read", url, "--full")
     lsearch("open", "https://news.example/?q=Visual+Studio+E-77120")
     assert person.cards == []
+
+
+def test_an_allowed_write_whose_page_has_gone_is_told_as_not_sent(lsearch, person, site):
+    person.answer, may_arrive = None, threading.Event()
+    site.hang("/cue")
+    following = site.serve("/next", lambda _: may_arrive.wait(30) and "<img src=/arrived>")
+    lsearch("open", site.page(KIT + button("go", "fetch('/cue').then(() => post('/late', 1))")))
+    lsearch("click", "#go")
+    opening = lsearch.start("open", following)
+    site.wait_for("/next")
+    site.release()
+    card = person.card()
+    may_arrive.set()
+    site.wait_for("/arrived")
+    person.give(card, "allow")
+    assert "was allowed, but did not leave" in opening.result()["notSent"][0]["message"]
+    assert not site.seen("/late")
 
 
 def test_a_response_is_private_if_a_login_came_or_went_with_it(lsearch, person, site):
