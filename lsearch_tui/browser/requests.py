@@ -29,9 +29,10 @@ class Trace:
     cookies_set: dict[str, list[str]] = field(default_factory=dict)
 
     def cookie_names(self) -> list[str] | None:
-        if not (self.ours and self.ours <= self.cookies_sent.keys() & self.cookies_set.keys()):
+        ours = self.ours.copy()  # The driver's thread may still add to it.
+        if not (ours and ours <= self.cookies_sent.keys() & self.cookies_set.keys()):
             return None
-        return [name for it in self.ours for name in self.cookies_sent[it] + self.cookies_set[it]]
+        return [name for it in ours for name in self.cookies_sent[it] + self.cookies_set[it]]
 
     def redirect(self) -> list[Response]:
         return [self.redirects[it] for it in self.ours if it in self.redirects]

@@ -100,6 +100,15 @@ def test_a_request_long_past_keeps_its_headers_and_its_body(lsearch, site):
     assert "jar=plum" in str(early["request"])
 
 
+def test_a_burst_of_uploads_keeps_each_body(lsearch, site):
+    site.serve("/up", "Thanks")
+    lsearch("open", site.page("<p>Files"))
+    post = "fetch('/up', {method: 'POST', body: new Blob([`file ${n}`])}).then((it) => it.text())"
+    lsearch("eval", f"Promise.all([...Array(60).keys()].map((n) => {post}))")
+    first = lsearch("network", "--match", "/up")["requests"][0]
+    assert "file 0" in str(lsearch("network", "--body", first["id"])["request"])
+
+
 def test_bodies_are_recorded_in_the_encodings_that_they_declare(lsearch, site):
     word, kinds = "Сбор", {"text/csv; charset=koi8-r": "koi8-r", "text/plain": "utf-8"}
     script = ""

@@ -171,11 +171,13 @@ class CdpFrame(Frame):
         return []
 
     def reveal(self, deadline: Deadline, *, listeners: bool) -> bool:
+        if self._expected and not self._expected.done():  # It may just trail the load event.
+            with suppress(Refused):
+                self.tab.result(self._expected, deadline)
         with self.world(deadline) as world:
-            if self._expected and not self._expected.done():  # It may just trail the load event.
-                with suppress(Refused):
-                    self.tab.result(self._expected, deadline)
-            world.page_document = world.page_document or self._page_document
+            with self.tab.changed:
+                if self._world is world and not world.page_document:
+                    world.page_document = self._page_document
             if listeners and self._is_session_root and not world.page_document:
                 world.page_document = world.session.send("Runtime.evaluate", expression="document")
             return reveal.hidden_parts(world, deadline, listeners=listeners)

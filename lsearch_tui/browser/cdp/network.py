@@ -169,7 +169,7 @@ class NetworkLog:
 
     def _note_end(self, request: str) -> None:
         self._ended[request] = None
-        if len(self._ended) > _ENDED_KEPT:
+        while len(self._ended) > _ENDED_KEPT and not self._bodies_coming:
             self._put_away(next(iter(self._ended)))
 
     def _put_away(self, request: str) -> None:

@@ -189,12 +189,8 @@
     checkSize();
     const was = seenBy.get(book);
     const isQuick = !was || was.took < QUICK_WALK_MS;
-    /** @type {ReturnType<typeof observe> | undefined} */
-    let early;
-    const walkEarly = () => {
-      if (isQuick && was?.additions === stirring.counts.additions) early ??= observe();
-    };
-    if (!isRevealed && was) await stirring.calm(was, CALMING_MS, walkEarly);
+    const walkEarly = () => isQuick && was?.additions === stirring.counts.additions && observe();
+    const early = !isRevealed && was && (await stirring.calm(was, CALMING_MS, walkEarly));
     if (was?.additions !== stirring.counts.additions && !isRevealed) return REVEAL;
     if (was) seenBy.set(book, { ...was });
     if (early && early.seen.fingerprint === stirring.fingerprint()) walk(book, early);

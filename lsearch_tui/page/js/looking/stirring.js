@@ -103,14 +103,15 @@
   /**
    * Waits for the frames in which a page draws its answer. One that has not stirred gets a single frame.
    * @param {{redraws: number, at: number}} before @param {number} limit milliseconds
-   * @param {() => void} meanwhile for the wait between a still frame and the one that confirms it
+   * @param {() => unknown} meanwhile is run after a still frame. Its result is returned if the next one is still too.
    */
   async function calm(before, limit, meanwhile) {
     const ends = performance.now() + limit;
     let [seen, still] = [counts.redraws, counts.redraws > before.redraws ? 0 : 1];
+    let early;
     for (let frames = 0; still < 2 && performance.now() < ends; frames++) {
       const frame = tree.nextFrame();
-      if (still && frames) meanwhile();
+      early = still && frames ? meanwhile() : undefined;
       await frame;
       await new Promise((resolve) => setTimeout(resolve));
       const isMoving =
@@ -118,6 +119,7 @@
       still = counts.redraws > seen || isMoving ? 0 : still + 1;
       seen = counts.redraws;
     }
+    return still === 2 ? early : undefined;
   }
 
   return { calm, counts, fingerprint, messages, watch };
