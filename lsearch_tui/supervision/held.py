@@ -92,7 +92,9 @@ class Attendant:
     def caused(self, held: Held) -> bool:
         if self.input:
             return held.sending.cause is self.input
-        is_its_own = held.sending.request.is_top_document or not held.sending.writes
+        # The form of an earlier input may set out just as this command does.
+        is_load = held.sending.request.is_top_document and not held.sending.cause
+        is_its_own = is_load or not held.sending.writes
         return self.request.effect is Effect.NAVIGATES and is_its_own
 
     def attend(self, held: Held, *, shows: bool = True) -> None:

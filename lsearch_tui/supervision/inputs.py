@@ -60,6 +60,14 @@ class _TabInputs:
     recent: deque[Input] = field(default_factory=lambda: deque(maxlen=20))
     site: str = ""
     given_here: Input | None = None  # `latest` may have been given in another tab
+    left: int | None = None  # the document that was left after that input
+
+    def parting_input(self, request: PausedRequest) -> Input | None:
+        """A page that is being left still acts on its own agent's input, not on another's."""
+        own, now = self.given_here, time.monotonic()
+        is_recent = own and now - own.at < _PUT_OFF_SECONDS and own.covered_until < now
+        is_anothers = own and self.latest and self.latest.session != own.session
+        return own if is_recent and is_anothers and request.sender.document == self.left else None
 
     def is_busy_apart_from(self, given: Input) -> bool:
         """Whether another agent is at work here, so that what the page sends is its doing."""
@@ -83,7 +91,7 @@ class Inputs:
 
     def add(self, tab: str, given: Input) -> None:
         own, site = self._tabs.setdefault(tab, _TabInputs()), owner_of(given.page_url)
-        own.site, own.given_here = site, given
+        own.site, own.given_here, own.left = site, given, None
         last = own.latest  # A key that names no control goes to the field that was just edited.
         is_in_field = last and last.is_edit and given.control in (None, last.control)
         if given.submits or given.link or not (given.is_edit or is_in_field):
@@ -139,6 +147,7 @@ class Inputs:
         is_linked = tab.latest and tab.latest.link and _page(tab.latest.link) == request.url
         if is_opened or is_linked:
             tab.fresh_after, tab.left_at = request.sender.document, time.monotonic()
+            tab.left = tab.fresh_after if tab.latest is tab.given_here else None
             tab.recent.clear()
             request.is_fresh = True
 
@@ -150,7 +159,7 @@ class Inputs:
         if request.from_shared_worker and (given := self.has_had_input(sender.page_url)):
             return given
         if tab.latest and self._is_under(tab, request):
-            return tab.latest
+            return tab.parting_input(request) or tab.latest
         # A page may keep what it was asked to send, and send that when it is loaded again.
         referrer = request.headers.get("referer")
         if given := self._by_page.get(_page(sender.page_url)):

@@ -37,3 +37,17 @@ def test_an_agents_write_is_not_put_down_to_another_agent(traits):
 def test_otherwise_tabs_of_a_site_may_hand_each_other_work(traits):
     first, second = Input("click", PAGE, **traits), Input("click", OTHER, session="bo")
     assert cause_after(first, second) is second
+
+
+def test_what_a_page_sends_as_it_is_left_stays_with_its_own_agent():
+    def from_document(number):
+        request = PausedRequest("https://a.example/send", "POST", "fetch", False, {})
+        request.sender = Sender(("one",), PAGE, number)
+        return request
+
+    inputs = Inputs()
+    inputs.add("one", click := Input("click", PAGE, session="ada"))
+    inputs.note_leaving(from_document(1), is_opened=True)
+    inputs.add("two", others := Input("click", OTHER, session="bo"))
+    assert inputs.cause_of(from_document(1)) is click
+    assert inputs.cause_of(from_document(2)) is others
