@@ -168,12 +168,13 @@ class CdpBrowser(EventBrowser[CdpPage]):
             self._workers.on_tab_gone(page)
 
     def tabs(self, deadline: Deadline) -> list[TabInfo]:
+        discarded = set(self._discarded)  # One may go just after the browser has listed it.
         # Events do not report every change of title, but they do give the order of opening.
         targets = self.connection.call("Target.getTargets", deadline)["targetInfos"]
         with self._changed:
             order = {tab: position for position, tab in enumerate(self._targets)}
         tabs = [self._describe(target) for target in targets if _is_tab(target)]
-        tabs = [tab for tab in tabs if tab.id not in self._discarded]
+        tabs = [tab for tab in tabs if tab.id not in discarded]
         return sorted(tabs, key=lambda tab: order.get(tab.id, len(order)))
 
     def new_tab(self, deadline: Deadline, context: str | None = None) -> CdpPage:
