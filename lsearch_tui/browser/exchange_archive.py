@@ -1,4 +1,4 @@
-"""A tab's finished requests, kept packed: as objects, a full log takes about 18 MiB."""
+"""A tab's finished requests, kept packed: as objects, a full log takes many MiB."""
 
 import pickle
 import zlib
@@ -24,7 +24,8 @@ class ExchangeArchive(Generic[T]):
     def add(self, exchange: Exchange, note: T) -> None:
         self._loose.append((exchange, note))
         if len(self._loose) == _BLOCK:
-            self._blocks.append((max(it.id for it, _ in self._loose), _packed(self._loose)))
+            highest = max(it.id for it, _ in self._loose)
+            self._blocks.append((highest, zlib.compress(pickle.dumps(self._loose), 1)))
             self._loose = []
 
     def since(self, first: int) -> Iterator[tuple[Exchange, T]]:
@@ -33,15 +34,6 @@ class ExchangeArchive(Generic[T]):
         blocks = [block for highest, block in self._blocks if highest >= first]
         unpacked = (it for block in blocks for it in pickle.loads(zlib.decompress(block)))
         return (it for some in (loose, unpacked) for it in some if it[0].id >= first)
-
-
-def _packed(block: list[tuple[Exchange, T]]) -> bytes:
-    """Most headers repeat, and a pickle keeps one object as one."""
-    shared: dict[tuple[str, str], tuple[str, str]] = {}
-    for exchange, _ in block:
-        exchange.request_headers = [shared.setdefault(it, it) for it in exchange.request_headers]
-        exchange.response_headers = [shared.setdefault(it, it) for it in exchange.response_headers]
-    return zlib.compress(pickle.dumps(block), 1)
 
 
 def as_log(exchanges: Iterable[Exchange]) -> Log[Exchange]:

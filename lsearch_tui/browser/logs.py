@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -76,6 +77,16 @@ class SeenWrite:
     is_redirected: bool  # It is a later step of another.
     let_driver_finish: Callable[[], None]  # the event that it has just told of
     is_new: bool = True
+
+
+def header(name: str, value: str) -> tuple[str, str]:
+    """Most headers repeat, so requests share them."""
+    return _shared((name, clipped(value)))
+
+
+@lru_cache(maxsize=256)
+def _shared(pair: tuple[str, str]) -> tuple[str, str]:
+    return pair
 
 
 def clipped(text: str) -> str:

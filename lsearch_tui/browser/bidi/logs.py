@@ -18,7 +18,7 @@ _KINDS = {"iframe": "document", "style": "stylesheet", "xmlhttprequest": "xhr"}
 
 
 def _headers(message: Json) -> logs.Headers:
-    return [(it["name"], clipped(it["value"]["value"])) for it in message["headers"]]
+    return [logs.header(it["name"], it["value"]["value"]) for it in message["headers"]]
 
 
 def _key(event: Json) -> tuple[str, int]:

@@ -11,7 +11,15 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.tab import SHARED_WORKERS, CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.exchange_archive import ExchangeArchive, as_log
-from lsearch_tui.browser.logs import MAX_EXCHANGES, MAX_TEXT_CHARS, Exchange, Headers, Log, clipped
+from lsearch_tui.browser.logs import (
+    MAX_EXCHANGES,
+    MAX_TEXT_CHARS,
+    Exchange,
+    Headers,
+    Log,
+    clipped,
+    header,
+)
 from lsearch_tui.browser.open_requests import OpenRequests
 from lsearch_tui.browser.page import READ_METHODS
 
@@ -59,9 +67,7 @@ class _Chain:
 
 
 def _headers(headers: Json) -> Headers:
-    return [
-        (name, clipped(value)) for name, lines in headers.items() for value in lines.split("\n")
-    ]
+    return [header(name, value) for name, lines in headers.items() for value in lines.split("\n")]
 
 
 def _content_type(headers: Iterable[tuple[str, str]]) -> str:
