@@ -5,6 +5,7 @@ import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Generic, TypeVar
 
 from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, Log
@@ -30,10 +31,10 @@ class ExchangeArchive(Generic[T]):
 
     def since(self, first: int) -> Iterator[tuple[Exchange, T]]:
         """Copies of those with this id or a later one. It needs no lock once it is returned."""
-        loose = [(replace(it), note) for it, note in self._loose]
+        loose = [(replace(it), note) for it, note in self._loose if it.id >= first]
         blocks = [block for highest, block in self._blocks if highest >= first]
         unpacked = (it for block in blocks for it in pickle.loads(zlib.decompress(block)))
-        return (it for some in (loose, unpacked) for it in some if it[0].id >= first)
+        return chain(loose, (it for it in unpacked if it[0].id >= first))
 
 
 def as_log(exchanges: Iterable[Exchange]) -> Log[Exchange]:

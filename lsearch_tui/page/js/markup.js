@@ -6,8 +6,8 @@
   const COPIES = / (value|data-[\w-]+)="[^"]*"|<script\b[^]*?<\/script>/g;
 
   const mayHostClosedRoot = (element) =>
-    !shadowOf(element) &&
-    (element.localName.includes("-") || (!element.firstChild && HOSTS.test(element.localName) && element.offsetHeight > 0));
+    (element.localName.includes("-") || (!element.firstChild && HOSTS.test(element.localName) && element.offsetHeight > 0)) &&
+    !shadowOf(element);
 
   /** Each secret field's value, now or earlier, with whether the document has that text anyway. */
   const passwords = () => {
