@@ -56,8 +56,8 @@ class EventPage(Page):
         """Set the filter, and pause whatever it must see."""
 
     @abstractmethod
-    def _stand_at(self, origin: str, deadline: Deadline) -> None:
-        """Put the tab on an empty page of the origin, if possible without a word to its server."""
+    def _stand_for(self, request: Request, deadline: Deadline) -> None:
+        """Put the tab on an empty page of its origin, if possible without a word to the server."""
 
     @abstractmethod
     def _tracing(self, url: str, trace: Trace) -> Handlers:
@@ -156,12 +156,12 @@ class EventPage(Page):
                 (replace(rules, refused=()) if is_allowed else rules).check(request.url)
                 if not (may_move or page._is_at(request.url)):
                     page, may_move = cleanup.enter_context(self.sibling(deadline)), True
-                with page._declining_logins() as switching:
+                with page._declining_logins() as switching, page._traced(request) as (sent, trace):
                     if not page._is_at(request.url):
-                        page._stand_at(origin_of(request.url), deadline)
+                        page._stand_for(sent, deadline)
                     for reply in switching:
                         page.tab.result(reply, deadline)
-                    response, location = page._request_once(request, deadline)
+                    response, location = page._request_once(sent, trace, deadline)
                 following = location and requests.redirected(request, response.status, location)
                 if not following:
                     return response
@@ -171,21 +171,29 @@ class EventPage(Page):
 
     def redirect_of(self, url: str, deadline: Deadline) -> str | None:
         try:
-            return self._request_once(Request(url, max_bytes=None), deadline)[1]
+            with self._traced(Request(url, max_bytes=None)) as (request, trace):
+                return self._request_once(request, trace, deadline)[1]
         except LsearchError as error:
             if error.code != "javascript_error":
                 raise
             return None
 
-    def _request_once(self, request: Request, deadline: Deadline) -> tuple[Response, str | None]:
-        """The response, and where it redirects."""
+    @contextmanager
+    def _traced(self, request: Request) -> Iterator[tuple[Request, Trace]]:
+        """With the request as the browser will spell it."""
         address, trace = urls.parse(request.url), Trace()
         request = replace(request, url=(address.href if address else request.url).partition("#")[0])
         with self.tab.subscribed(self._tracing(request.url, trace)):
-            if response := requests.send_request(self.main, request, deadline, trace):
-                return response, None
-            what = "waiting to learn where the request was redirected"
-            redirect = self.tab.wait(trace.redirect, deadline.within(_EVENT_PATIENCE), what)[0]
+            yield request, trace
+
+    def _request_once(
+        self, request: Request, trace: Trace, deadline: Deadline
+    ) -> tuple[Response, str | None]:
+        """The response, and where it redirects."""
+        if response := requests.send_request(self.main, request, deadline, trace):
+            return response, None
+        what = "waiting to learn where the request was redirected"
+        redirect = self.tab.wait(trace.redirect, deadline.within(_EVENT_PATIENCE), what)[0]
         # A script would not be shown the cookies either.
         headers = {name: value for name, value in redirect.headers.items() if name != "set-cookie"}
         return replace(redirect, headers=headers), requests.destination(redirect)

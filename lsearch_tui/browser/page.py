@@ -197,6 +197,13 @@ class Watch(ABC):
         A navigation that is still loading at the deadline is reported, not raised.
         """
 
+    def click_ahead(self, click: MouseClick, deadline: Deadline) -> bool:
+        """Click in the top document and leave the waiting to `settle`, where that saves time.
+
+        Only `ask_ahead` may come between the two. False if nothing was sent.
+        """
+        return False
+
     def is_quiet(self) -> bool:
         """Whether the input is known to have set off nothing so far, not even a request."""
         return False

@@ -68,19 +68,24 @@ def request_failed(url: str, reason: str) -> LsearchError:
     return LsearchError("javascript_error", message, hint)
 
 
-def send_request(
-    frame: Frame, request: Request, deadline: Deadline, trace: Trace | None = None
-) -> Response | None:
-    """Fetch from within a page. With a trace a redirect is not followed, and gives None."""
-    options = {
+def script_options(request: Request, deadline: Deadline, *, follows: bool) -> dict[str, object]:
+    """For js/request.js."""
+    return {
         "method": request.method,
         "headers": dict(request.headers),
         "body": request.body,
-        "redirect": "manual" if trace else "follow",
+        "redirect": "follow" if follows else "manual",
         "cache": "force-cache" if request.prefers_cache else "default",
         "maxBytes": request.max_bytes,
         "ms": int(deadline.remaining() * 1000) + 100,
     }
+
+
+def send_request(
+    frame: Frame, request: Request, deadline: Deadline, trace: Trace | None = None
+) -> Response | None:
+    """Fetch from within a page. With a trace a redirect is not followed, and gives None."""
+    options = script_options(request, deadline, follows=not trace)
     if request.writes:
         sending.mark()
     try:

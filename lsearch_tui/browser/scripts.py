@@ -106,7 +106,7 @@ def call(
     deadline: Deadline,
     answer: str | None = None,
 ) -> Any:
-    """`answer` is what the page said, if the request has been made already."""
+    """`answer` is what the page said, if the request has been made already and has run."""
     outcome = from_json(answer or run(source("call"), request_for(function, args), deadline))
     while "onlyInstalled" in outcome:  # Nothing has run yet.
         deadline.check("installing the page scripts")

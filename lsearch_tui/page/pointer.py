@@ -79,9 +79,12 @@ class Pressing(Gesture[T]):
         if math.dist(now.point, self.spot.point) > 0.5:
             raise NotYet("element_unstable", f"The frame of {element.label} is still moving.")
 
+    @property
+    def _click(self) -> MouseClick:
+        return MouseClick(self.spot.point, self.button, self.count, tuple(self.modifiers))
+
     def send(self, attempt: Attempt) -> None:
-        point, deadline = self.spot.point, attempt.deadline
-        attempt.page.click(MouseClick(point, self.button, self.count, self.modifiers), deadline)
+        attempt.page.click(self._click, attempt.deadline)
 
     def check_reached(self, attempt: Attempt) -> None:
         if not (attempt.was_delivered or (attempt.is_eventful and not self.is_drag)):
@@ -117,7 +120,9 @@ class Click(Pressing[None]):
     def send(self, attempt: Attempt) -> None:
         if self._chooses:
             afterwards(lambda: attempt.ask(("choices.choose",)).last())
-        else:
+        elif attempt.element.frame.parent or not attempt.watch.click_ahead(
+            self._click, attempt.deadline
+        ):
             super().send(attempt)
 
     def report(self, attempt: Attempt, read: Answers) -> None:

@@ -4,16 +4,17 @@ from contextlib import closing
 
 import pytest
 
-from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.driver import Endpoint, Listener
 from lsearch_tui.browser.drivers import driver_for
 from lsearch_tui.browser.page import Request
 from lsearch_tui.page.gestures import perform
 from lsearch_tui.page.keyboard import EnterText
+from lsearch_tui.page.pointer import Click
 from lsearch_tui.page.refs import Refs
 from lsearch_tui.page.snapshot import take_snapshot
 from lsearch_tui.page.targets import ElementTarget
-from tests.support.driving import soon
+from tests.support.driving import failure, soon
+from tests.support.site import Reply
 from tests.support.slow_line import SlowLine
 from tests.support.waiting import until
 
@@ -45,9 +46,7 @@ def typed(page, url, text):
 
 
 def stopped(page, url):
-    with pytest.raises(LsearchError) as failure:
-        typed(page, url, "abc" + "x" * 60)
-    return failure.value
+    return failure(typed, page, url, "abc" + "x" * 60)
 
 
 def test_keys_sent_ahead_all_arrive_in_order(far_page, site):
@@ -94,3 +93,50 @@ def test_the_tab_of_a_request_is_unlisted_at_once_and_then_gone(browser, site):
     assert [it.path for it in site.requests] == ["/api"]
     assert page.id not in [it.id for it in browser.tabs(soon())]
     until(lambda: page.tab.failure)
+
+
+def clicked(page, site, html):
+    page.navigate(site.page(html), soon())
+    return perform(ElementTarget(page, Refs(), "#go"), Click(), soon())[0]
+
+
+BUSY = "for (const end = Date.now() + 400; Date.now() < end; );"
+
+
+@pytest.mark.parametrize(
+    "delay",
+    [
+        "",
+        f"onmousedown = () => {{ {BUSY} }}",
+        "addEventListener('pointerup', (e) => e.stopImmediatePropagation(), true)",
+    ],
+    ids=["at once", "slow press", "hidden release"],
+)
+def test_what_follows_a_click_is_asked_only_after_it(far_page, site, delay):
+    there = site.page("There", "/there")
+    html = f"""<button id=go onclick="setTimeout(() => location = '/there')">Go</button>"""
+    assert clicked(far_page, site, f"{html}<script>{delay}</script>").navigated_to == there
+
+
+@pytest.mark.parametrize("delay", ["", BUSY], ids=["at once", "slow press"])
+def test_the_guard_stands_until_the_release(far_page, site, delay):
+    html = f"""<button id=go onmousedown="{delay} style.marginTop = '200px'">Go</button>"""
+    assert "the release landed on" in failure(clicked, far_page, site, html).message
+
+
+def test_a_click_may_open_a_dialog(far_page, site):
+    html = "<button id=go onclick=\"alert('Sure')\">Go</button>"
+    assert clicked(far_page, site, html).dialog.message == "Sure"
+    far_page.answer_dialog(True, None, soon())
+    assert perform(ElementTarget(far_page, Refs(), "#go"), Click(), soon())[0].dialog
+    far_page.answer_dialog(True, None, soon())
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_each_step_of_a_request_is_sent_once(browser, site, method):
+    site.serve("/end", Reply("who?", status=401, headers={"WWW-Authenticate": "Basic"}))
+    url = site.serve("/start", Reply("", status=307, headers={"Location": "/end"}))
+    with browser.temporary_tab(soon()) as page:
+        got = page.fetch(Request(url, method), soon())
+    assert (got.status, got.body) == (401, b"who?")
+    assert [(it.method, it.path) for it in site.requests] == [(method, "/start"), (method, "/end")]

@@ -25,6 +25,7 @@ from lsearch_tui.browser.page import (
     DocumentGone,
     Frame,
     Loaded,
+    Request,
     Response,
     Screen,
     Shot,
@@ -219,7 +220,7 @@ class BidiPage(PageInput):
         printed = self.tab.call("browsingContext.print", deadline, context=self.id, background=True)
         return base64.b64decode(printed["data"])
 
-    def _stand_at(self, origin: str, deadline: Deadline) -> None:
+    def _stand_for(self, request: Request, deadline: Deadline) -> None:
         def answer(paused: Json) -> bool:
             if paused["navigation"]:
                 self.tab.send(
@@ -235,7 +236,7 @@ class BidiPage(PageInput):
             return bool(paused["navigation"])
 
         with self.interceptor.during("beforeRequestSent", answer, deadline):
-            self.navigate(f"{origin}/", deadline, until_parsed=True)
+            self.navigate(f"{origin_of(request.url)}/", deadline, until_parsed=True)
 
     def _tracing(self, url: str, trace: Trace) -> Handlers:
         def note(event: Json) -> None:

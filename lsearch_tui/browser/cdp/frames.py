@@ -59,7 +59,7 @@ class CdpFrame(Frame):
     def begin(self, function: str) -> Reply | None:
         """Call `module.function` without waiting, if scripts have been here before."""
         world = self._world
-        return world.begin(module_function(function), []) if world else None
+        return world.begin_in_turn(module_function(function), []) if world else None
 
     def _current_world(self, deadline: Deadline) -> World:
         self.tab.check_usable()

@@ -1,7 +1,8 @@
 """Trusted mouse and keyboard input."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import chain
 
 from lsearch_tui.base.deadline import Deadline
@@ -54,6 +55,17 @@ def _holding(modifiers: Sequence[Modifier], events: list[Event]) -> list[Event]:
     return events
 
 
+def _clicking(click: MouseClick) -> list[Event]:
+    point, button, modifiers, events = click.point, click.button, click.modifiers, []
+    for number in range(1, click.count + 1):
+        common = {"button": button, "clickCount": number, "modifiers": _bits(modifiers)}
+        events += [
+            _mouse("mousePressed", point, buttons=_BUTTON_BITS[button], force=0.5, **common),
+            _mouse("mouseReleased", point, buttons=0, **common),
+        ]
+    return _holding(modifiers, events)
+
+
 @contextmanager
 def _swallowing_stray_keys(session: TargetSession, deadline: Deadline) -> Iterator[None]:
     added = run_everywhere(session, "stray-keys.start", deadline.remaining() * 1000)
@@ -94,14 +106,16 @@ class PageInput(PageParts):
         self._dispatch([_mouse("mouseMoved", point)], deadline)
 
     def click(self, click: MouseClick, deadline: Deadline) -> None:
-        point, button, modifiers, events = click.point, click.button, click.modifiers, []
-        for number in range(1, click.count + 1):
-            common = {"button": button, "clickCount": number, "modifiers": _bits(modifiers)}
-            events += [
-                _mouse("mousePressed", point, buttons=_BUTTON_BITS[button], force=0.5, **common),
-                _mouse("mouseReleased", point, buttons=0, **common),
-            ]
-        self._dispatch(_holding(modifiers, events), deadline)
+        self._dispatch(_clicking(click), deadline)
+
+    def click_ahead(self, click: MouseClick, deadline: Deadline) -> Callable[[Deadline], None]:
+        """In the top document, whose calls then wait for it there. Call to wait for it here."""
+        with self.main.world(deadline) as world:
+            world.click = None
+            world.begin_call("release.expect", click.point)
+            replies = self._send(_clicking(click), deadline)
+            world.click = replies[-1]
+        return partial(self._await, replies)
 
     def drag_and_steer(
         self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline

@@ -26,7 +26,17 @@ from lsearch_tui.browser.cdp.watch import watching
 from lsearch_tui.browser.connection import Json, Refused, Reply
 from lsearch_tui.browser.driver import Browser
 from lsearch_tui.browser.logs import ConsoleMessage, Exchange, Log
-from lsearch_tui.browser.page import Frame, Heading, Loaded, Response, Screen, Shot, TabInfo, Watch
+from lsearch_tui.browser.page import (
+    Frame,
+    Heading,
+    Loaded,
+    Request,
+    Response,
+    Screen,
+    Shot,
+    TabInfo,
+    Watch,
+)
 from lsearch_tui.browser.request_hook import RequestHook, Sender, UnheldRoute
 from lsearch_tui.browser.requests import Trace
 from lsearch_tui.browser.tab import Handlers
@@ -166,8 +176,9 @@ class CdpPage(PageInput):
     def mhtml(self, deadline: Deadline) -> bytes:
         return capture.mhtml(self.tab, deadline)
 
-    def _stand_at(self, origin: str, deadline: Deadline) -> None:
-        requests.stand_at(self, origin, deadline)
+    def _stand_for(self, request: Request, deadline: Deadline) -> None:
+        with requests.beginning_on_arrival(self, request, deadline):
+            requests.stand_at(self, origin_of(request.url), deadline)
 
     def _tracing(self, url: str, trace: Trace) -> Handlers:
         return requests.tracing(url, trace)

@@ -3,7 +3,8 @@
 import base64
 import http.client
 import re
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
@@ -11,9 +12,10 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.cdp.interception import Intercept, is_redirect
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import TargetSession
+from lsearch_tui.browser.cdp.world import run_everywhere, withdraw
 from lsearch_tui.browser.connection import Json
-from lsearch_tui.browser.page import Response
-from lsearch_tui.browser.requests import Trace, request_failed
+from lsearch_tui.browser.page import Request, Response
+from lsearch_tui.browser.requests import Trace, request_failed, script_options
 from lsearch_tui.browser.tab import Handlers
 
 _BLANK_PAGE = base64.b64encode(b'<!doctype html><link rel="icon" href="data:,">').decode()
@@ -25,6 +27,19 @@ _INERT = [
     {"name": "Cache-Control", "value": "no-store"},
 ]
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|\[::1\]")
+
+
+@contextmanager
+def beginning_on_arrival(page: PageParts, request: Request, deadline: Deadline) -> Iterator[None]:
+    """The page that a blank tab goes to sends a GET at once, a round trip before it is asked to."""
+    session, added = page.tab.session, None
+    if page.is_far and page.url == "about:blank" and request.method == "GET" and not request.writes:
+        options = script_options(request, deadline, follows=False)
+        added = run_everywhere(session, "request.begin", request.url, options)
+    try:
+        yield
+    finally:
+        withdraw(session, added)
 
 
 def stand_at(page: PageParts, origin: str, deadline: Deadline) -> None:

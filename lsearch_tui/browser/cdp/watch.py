@@ -1,6 +1,6 @@
 """What Chromium's events say that a piece of input has set off."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
@@ -9,12 +9,14 @@ from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import downloads
 from lsearch_tui.browser.cdp import reveal
 from lsearch_tui.browser.cdp.download_capture import DownloadCapture, name_of_made_file
+from lsearch_tui.browser.cdp.input import PageInput
 from lsearch_tui.browser.cdp.interception import response_headers
 from lsearch_tui.browser.cdp.parts import PageParts
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
+from lsearch_tui.browser.cdp.world import TOO_EARLY
 from lsearch_tui.browser.connection import Json, Reply, succeeded
 from lsearch_tui.browser.open_requests import FETCHES
-from lsearch_tui.browser.page import File, Followed, Frame, TabInfo, Watch
+from lsearch_tui.browser.page import File, Followed, Frame, MouseClick, TabInfo, Watch
 from lsearch_tui.browser.tab import Handlers
 from lsearch_tui.browser.watch import PATIENCE, EventWatch
 
@@ -25,7 +27,7 @@ _TELLING = (*FETCHES, "ping", "script", "document", "message")
 
 @contextmanager
 def watching(
-    page: PageParts, tabs: Mapping[str, TabInfo], keep_download: bool, deadline: Deadline
+    page: PageInput, tabs: Mapping[str, TabInfo], keep_download: bool, deadline: Deadline
 ) -> Iterator[Watch]:
     with ExitStack() as cleanup:
         cleanup.enter_context(page.file_guard.on_with_popups(deadline))
@@ -39,11 +41,11 @@ def watching(
 
 
 class _Watch(EventWatch):
-    _page: PageParts
+    _page: PageInput
     _tab: CdpTab
 
     def __init__(
-        self, page: PageParts, tabs: Mapping[str, TabInfo], capture: DownloadCapture | None
+        self, page: PageInput, tabs: Mapping[str, TabInfo], capture: DownloadCapture | None
     ) -> None:
         super().__init__(page)
         self._tabs, self._capture = tabs, capture
@@ -56,6 +58,7 @@ class _Watch(EventWatch):
         self._download_state = ""  # of one that the browser has begun to save
         self._refused: Json | None = None
         self._link_name = ""
+        self._await_click: Callable[[Deadline], None] | None = None
         self.handlers: Handlers = {
             "window": lambda _, params: self._windows.append(params["url"]),
             "popup": lambda _, params: self._on_popup(params),
@@ -124,13 +127,23 @@ class _Watch(EventWatch):
             has_moved = self._decided() or self._page.url != self._url
             return not (has_moved or any(signs) or self._has_requested(_TELLING))
 
-    def _let_handlers_finish(self, deadline: Deadline) -> None:
-        """A reply from the page's next task comes after every event that the input caused."""
-        tab, main = self._tab, self._page.main
-        others = [frame.begin("settle.downloadAsked") for frame in self._page.tree.known()[1:]]
-        top = main.begin("settle.downloadAsked") or tab.send(
+    def click_ahead(self, click: MouseClick, deadline: Deadline) -> bool:
+        if self._page.is_far and click == MouseClick(click.point):
+            self._await_click = self._page.click_ahead(click, deadline)
+        return bool(self._await_click)
+
+    def _ask_top(self) -> Reply:
+        return self._page.main.begin("settle.downloadAsked") or self._tab.send(
             "Runtime.evaluate", expression=_NEXT_TASK, awaitPromise=True
         )
+
+    def _let_handlers_finish(self, deadline: Deadline) -> None:
+        """A reply from the page's next task comes after every event that the input caused."""
+        tab, top = self._tab, self._ask_top()
+        if await_click := self._await_click:
+            self._await_click = None
+            await_click(deadline)
+        others = [frame.begin("settle.downloadAsked") for frame in self._page.tree.known()[1:]]
         replies = [top, *filter(None, others)]
         for reply in replies:
             reply.add_done_callback(self._on_handlers_done)
@@ -139,6 +152,8 @@ class _Watch(EventWatch):
             lambda: self._decided() or all(it.done() for it in replies),
             deadline.within(_OTHER_PROCESS_PATIENCE),
         )
+        if succeeded(top) and top.result()["result"].get("value") == TOO_EARLY:
+            self._let_handlers_finish(deadline)
 
     def _on_handlers_done(self, reply: Reply) -> None:
         if asked := succeeded(reply) and reply.result()["result"].get("value"):

@@ -21,6 +21,12 @@ _NEVER_RAN = (
     "Session with given id not found",
 )
 _GONE = (*_NEVER_RAN, "context was destroyed", "navigated or closed", "Promise was collected")
+TOO_EARLY = ""  # The answer of a call that has not run, since the click before it had not come.
+
+
+def _behind_click(source: str) -> str:
+    has_come = 'await globalThis[Symbol.for("lsearch")]?.release?.wasHandled()'
+    return f'async (...args) => ({has_come}) ? (\n{source}\n)(...args) : "{TOO_EARLY}"'
 
 
 def never_ran(error: BaseException | None) -> bool:
@@ -100,6 +106,7 @@ class World:
         self._receiver = where or {"objectId": self.document(deadline)}
         self.page_document: Reply | None = None  # the same, as the page's own world has it
         self._modules: frozenset[str] = frozenset()
+        self.click: Reply | None = None  # Until this is answered, `begin_in_turn` waits for it.
         # What js/revealed.js has been told already, by node id and by frame id.
         self.closed_roots: set[int] = set()
         self.listeners: dict[int, frozenset[str]] = {}
@@ -130,12 +137,17 @@ class World:
             returnByValue=by_value,
         )
 
+    def begin_in_turn(self, source: str, arguments: Sequence[Json]) -> Reply:
+        """Input and calls reach a page by different ways, so either could overtake the other."""
+        is_behind = self.click and not self.click.done()
+        return self.begin(_behind_click(source) if is_behind else source, arguments)
+
     def begin_call(self, function: str, args: Sequence[Any]) -> Reply:
         """The modules that it lacks go with the call."""
         self._check_process()
         module = function.split(".")[0]
         request = [{"value": scripts.request_for(function, args)}]
-        reply = self.begin(scripts.caller(module, self._modules), request)
+        reply = self.begin_in_turn(scripts.caller(module, self._modules), request)
         self._modules |= scripts.modules_for(module)
         return reply
 

@@ -23,8 +23,19 @@
     return chunks.length ? base64(new Blob(chunks)) : "";
   };
 
-  const exchange = async (url, { method, headers, body, redirect, cache, maxBytes }, signal) => {
-    const response = await fetch(url, { method, headers, body, redirect, cache, signal, credentials: "include" });
+  const start = (url, { method, headers, body, redirect, cache, ms }) => {
+    const signal = AbortSignal.timeout(ms);
+    return { signal, answer: fetch(url, { method, headers, body, redirect, cache, signal, credentials: "include" }) };
+  };
+
+  // In a document that was made for this GET. The next `send` takes it over.
+  let begun = null;
+  const begin = (url, options) => {
+    if (window === top && location.href.startsWith(`${new URL(url).origin}/`)) begun = { url, ...start(url, options) };
+  };
+
+  const exchange = async (answer, maxBytes) => {
+    const response = await answer;
     if (response.type === "opaqueredirect") return null;
     return {
       url: response.url,
@@ -36,11 +47,12 @@
   };
 
   const send = (url, options) => {
-    const signal = AbortSignal.timeout(options.ms);
-    return exchange(url, options, signal).catch((error) => {
+    const { signal, answer } = begun?.url === url && options.method === "GET" ? begun : start(url, options);
+    begun = null;
+    return exchange(answer, options.maxBytes).catch((error) => {
       throw signal.aborted ? { code: "timeout", message: "Timed out waiting for the response." } : error;
     });
   };
 
-  return { send, base64 };
+  return { begin, send, base64 };
 };
