@@ -1,6 +1,8 @@
 """A browser that is far away, to which calls and keys are sent ahead of their answers."""
 
+from concurrent.futures import Future
 from contextlib import closing
+from threading import Timer
 
 import pytest
 
@@ -100,27 +102,30 @@ def clicked(page, site, html):
     return perform(ElementTarget(page, Refs(), "#go"), Click(), soon())[0]
 
 
-BUSY = "for (const end = Date.now() + 400; Date.now() < end; );"
+@pytest.fixture(params=[0, 0.1, 0.4], ids=["in order", "overtaken", "given up on"])
+def late_release(request, far_page, monkeypatch):
+    """Input and calls go different ways in a browser, which cannot be made to slow one of them."""
+    send = far_page.tab.send
+
+    def sending(method, **params):
+        if params.get("type") != "mouseReleased":
+            return send(method, **params)
+        reply = Future()
+        late = Timer(request.param, lambda: reply.set_result(send(method, **params).result()))
+        late.start()
+        return reply
+
+    monkeypatch.setattr(far_page.tab, "send", sending)
 
 
-@pytest.mark.parametrize(
-    "delay",
-    [
-        "",
-        f"onmousedown = () => {{ {BUSY} }}",
-        "addEventListener('pointerup', (e) => e.stopImmediatePropagation(), true)",
-    ],
-    ids=["at once", "slow press", "hidden release"],
-)
-def test_what_follows_a_click_is_asked_only_after_it(far_page, site, delay):
+def test_what_follows_a_click_is_asked_only_after_it(far_page, site, late_release):
     there = site.page("There", "/there")
-    html = f"""<button id=go onclick="setTimeout(() => location = '/there')">Go</button>"""
-    assert clicked(far_page, site, f"{html}<script>{delay}</script>").navigated_to == there
+    html = """<button id=go onclick="setTimeout(() => location = '/there')">Go</button>"""
+    assert clicked(far_page, site, html).navigated_to == there
 
 
-@pytest.mark.parametrize("delay", ["", BUSY], ids=["at once", "slow press"])
-def test_the_guard_stands_until_the_release(far_page, site, delay):
-    html = f"""<button id=go onmousedown="{delay} style.marginTop = '200px'">Go</button>"""
+def test_the_guard_stands_until_the_release(far_page, site, late_release):
+    html = """<button id=go onmousedown="style.marginTop = '200px'">Go</button>"""
     assert "the release landed on" in failure(clicked, far_page, site, html).message
 
 
