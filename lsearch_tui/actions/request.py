@@ -92,7 +92,7 @@ def request(
     call.attendance.only_fetches = True
     with call.tabs.temporary() as page:
         got = page.fetch(asked, call.deadline)
-        call.private.look_at_response(page, got)
+        call.private.look_at(page, got.url, exchanged=got.cookie_names)
     text = bodies.as_text(got.body, got.headers.get("content-type", ""))
     response: HttpResponse = {
         "url": shown_address(got.url),

@@ -1,6 +1,7 @@
 """A tab's finished requests, kept packed: as objects, a full log takes many MiB."""
 
 import pickle
+import sys
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from typing import Generic, TypeVar
 from lsearch_tui.browser.logs import MAX_EXCHANGES, Exchange, Log
 
 T = TypeVar("T")
+ALL_IDS = range(sys.maxsize)
 _BLOCK = 20
 
 
@@ -19,22 +21,22 @@ class ExchangeArchive(Generic[T]):
 
     def __init__(self) -> None:
         self._loose: list[tuple[Exchange, T]] = []
-        # With the highest id in each. They finish out of order, so a few more are kept.
-        self._blocks: deque[tuple[int, bytes]] = deque(maxlen=MAX_EXCHANGES // _BLOCK + 3)
+        # With the ids in each. They finish out of order, so a few more are kept.
+        self._blocks: deque[tuple[list[int], bytes]] = deque(maxlen=MAX_EXCHANGES // _BLOCK + 3)
 
     def add(self, exchange: Exchange, note: T) -> None:
         self._loose.append((exchange, note))
         if len(self._loose) == _BLOCK:
-            highest = max(it.id for it, _ in self._loose)
-            self._blocks.append((highest, zlib.compress(pickle.dumps(self._loose), 1)))
+            ids = [it.id for it, _ in self._loose]
+            self._blocks.append((ids, zlib.compress(pickle.dumps(self._loose), 1)))
             self._loose = []
 
-    def since(self, first: int) -> Iterator[tuple[Exchange, T]]:
-        """Copies of those with this id or a later one. It needs no lock once it is returned."""
-        loose = [(replace(it), note) for it, note in self._loose if it.id >= first]
-        blocks = [block for highest, block in self._blocks if highest >= first]
+    def numbered(self, ids: range = ALL_IDS) -> Iterator[tuple[Exchange, T]]:
+        """Copies of those with these ids. It needs no lock once it is returned."""
+        loose = [(replace(it), note) for it, note in self._loose if it.id in ids]
+        blocks = [block for held, block in self._blocks if any(it in ids for it in held)]
         unpacked = (it for block in blocks for it in pickle.loads(zlib.decompress(block)))
-        return chain(loose, (it for it in unpacked if it[0].id >= first))
+        return chain(loose, (it for it in unpacked if it[0].id in ids))
 
 
 def as_log(exchanges: Iterable[Exchange]) -> Log[Exchange]:

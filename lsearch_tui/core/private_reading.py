@@ -1,7 +1,7 @@
 """Noticing that a command reads a signed-in page, and remembering what it read there."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.known_values import map_strings
 from lsearch_tui.base.registered_sites import owner_of
-from lsearch_tui.browser.page import Page, Response
+from lsearch_tui.browser.page import Page
 from lsearch_tui.catalogue.declarations import Effect
 from lsearch_tui.catalogue.request import ActionRequest
 from lsearch_tui.core.admission import Admission
@@ -51,19 +51,30 @@ class PrivateReading:
         is_watched = self._request.is_agent_in_browser and self._admission.mode != "allow"
         return is_watched and url.startswith("http")
 
-    def _ask(self, page: Page, url: str, *, thoroughly: bool) -> _Answer:
+    def _ask(
+        self, page: Page, url: str, *, thoroughly: bool, exchanged: Sequence[str] | None = None
+    ) -> _Answer:
         if owner_of(url) in self._private.sites:
             return lambda _: True
         request = self._request
         only_acts = request.action.group == "Act" and request.effect is not Effect.READS
-        return signing_in.ask_if_signed_in(page, url, needs_cookie=only_acts and not thoroughly)
+        return signing_in.ask_if_signed_in(
+            page, url, needs_cookie=only_acts and not thoroughly, exchanged=exchanged
+        )
 
     def look_ahead(self, page: Page, while_true: Callable[[], bool] = lambda: True) -> None:
         """Begin `look_at` in the round trip that reads the page."""
         if self._minds(url := page.url) and url not in self._looked_at:
             self._ahead[page.id, url] = self._ask(page, url, thoroughly=False), while_true
 
-    def look_at(self, page: Page, url: str | None = None, *, thoroughly: bool = False) -> None:
+    def look_at(
+        self,
+        page: Page,
+        url: str | None = None,
+        *,
+        thoroughly: bool = False,
+        exchanged: Sequence[str] | None = None,
+    ) -> None:
         """Call while the tab still shows what was read, or else give that thing's address."""
         request, url = self._request, url or page.url
         if not self._minds(url) or (url in self._looked_at and not thoroughly):
@@ -74,18 +85,11 @@ class PrivateReading:
         if ahead and ahead[1]() and not thoroughly:
             answer = ahead[0]
         else:
-            answer = self._ask(page, url, thoroughly=thoroughly)
+            answer = self._ask(page, url, thoroughly=thoroughly, exchanged=exchanged)
         self._looked_at[url] = is_private = site in self._private.sites or answer(request.deadline)
         if is_private and self._gives_text_apart and url == page.url:
             with suppress(LsearchError):
                 self._private.read_signed_in(site, signing_in.text_of(page, request.deadline))
-
-    def look_at_response(self, page: Page, response: Response) -> None:
-        """Where no login went or came with it, the browser need not be asked for one."""
-        names = response.cookie_names
-        if names is not None and not any(map(signing_in.may_be_a_login, names)):
-            self._ahead[page.id, response.url] = (lambda _: False), lambda: True
-        self.look_at(page, response.url)
 
     def remember(self, result: Mapping[str, Any]) -> None:
         if not self._looked_at or self._request.action.group == "Search":

@@ -1,7 +1,7 @@
 """Whether the person is signed in to a page."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -23,23 +23,30 @@ _NO_LOGIN = re.compile(
 _LOGIN = re.compile(r"sess|login|logged|user|remember|account", re.IGNORECASE)
 
 
-def may_be_a_login(cookie_name: str) -> bool:
+def _may_be_a_login(cookie_name: str) -> bool:
     return not _NO_LOGIN.search(cookie_name)
 
 
 def may_hold_a_login(cookie_header: str) -> bool:
     names = (it.partition("=")[0].strip() for it in cookie_header.split(";"))
-    return any(map(may_be_a_login, filter(None, names)))
+    return any(map(_may_be_a_login, filter(None, names)))
 
 
 def _is_login(cookie: dict[str, Any]) -> bool:
     name = cookie["name"]
     may_be = cookie.get("httpOnly") or is_sensitive(name) or _LOGIN.search(name)
-    return bool(may_be) and may_be_a_login(name)
+    return bool(may_be) and _may_be_a_login(name)
 
 
-def ask_if_signed_in(page: Page, url: str, *, needs_cookie: bool) -> Callable[[Deadline], bool]:
-    """In doubt, yes. With `needs_cookie`, a page without one is not troubled with a script."""
+def ask_if_signed_in(
+    page: Page, url: str, *, needs_cookie: bool, exchanged: Sequence[str] | None = None
+) -> Callable[[Deadline], bool]:
+    """In doubt, yes. With `needs_cookie`, a page without one is not troubled with a script.
+
+    `exchanged` names the cookies that went and came with a bare response, where that is known.
+    """
+    if exchanged is not None and not any(map(_may_be_a_login, exchanged)):
+        return lambda _: False
     ask = partial(page.main.ask_ahead, "signing-in.signs")
     asked = ask() if url == page.url and not needs_cookie else None
     cookies = page.cookies_ahead(url)

@@ -27,7 +27,7 @@ def archive_of(numbers):
 @settings(max_examples=25)
 @given(st.permutations(range(1, 121)), st.integers(0, 122))
 def test_they_come_back_whole_in_whatever_order_they_ended(numbers, first):
-    found = sorted(archive_of(numbers).since(first), key=lambda it: it[0].id)
+    found = sorted(archive_of(numbers).numbered(range(first, 200)), key=lambda it: it[0].id)
     assert found == [(exchange(n), f"note {n}") for n in range(max(first, 1), 121)]
 
 
@@ -38,6 +38,6 @@ def test_the_latest_are_kept_in_little_memory_and_the_rest_counted():
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    log = as_log(it for it, _ in archive.since(0))
+    log = as_log(it for it, _ in archive.numbered())
     assert (log.dropped, len(log.entries), log.entries[0]) == (260, MAX_EXCHANGES, exchange(261))
     assert held < 1_000_000

@@ -3,7 +3,9 @@
 import re
 import threading
 
+from lsearch_tui.browser import scripts
 from lsearch_tui.catalogue.declarations import actions
+from tests.support.driving import soon
 from tests.support.site import Reply
 
 
@@ -191,3 +193,16 @@ def test_a_request_that_begins_after_the_click_is_waited_for_and_all_is_told_onc
     told = " ".join(changes(stage("click", "#go")))
     assert "Asking" in told and "Two left" in told
     assert changes(stage("click", "#nothing")) == []
+
+
+def test_a_walk_between_two_frames_counts_only_if_the_page_stays_still(page, site):
+    waiting = """async (stirring) => {
+      const stir = () => document.body.append("more");
+      const before = { ...stirring.counts, at: performance.now() };
+      let walks = 0;
+      stirring.watch(() => {});
+      await stir();
+      return `walk ${await stirring.calm(before, 30_000, () => (walks || stir(), ++walks))}`;
+    }"""
+    page.navigate(site.page("Still"), soon())
+    assert page.main.run(scripts.with_module("stirring", waiting), "", soon()) == "walk 2"

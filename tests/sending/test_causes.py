@@ -1,11 +1,15 @@
 """Whose input a request is put down to, when agents work in several tabs of one site."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 
 from lsearch_tui.browser.request_hook import PausedRequest, Sender
+from lsearch_tui.catalogue.declarations import Effect
+from lsearch_tui.supervision.held import Attendant
 from lsearch_tui.supervision.inputs import Input, Inputs
+from lsearch_tui.supervision.send_rules import Sending
 
 PAGE, OTHER = "https://a.example/one", "https://a.example/two"
 
@@ -51,3 +55,12 @@ def test_what_a_page_sends_as_it_is_left_stays_with_its_own_agent():
     inputs.add("two", others := Input("click", OTHER, session="bo"))
     assert inputs.cause_of(from_document(1)) is click
     assert inputs.cause_of(from_document(2)) is others
+
+
+@pytest.mark.parametrize("cause", [None, Input("click", PAGE)], ids=["its own", "a click's"])
+def test_a_command_that_loads_a_page_does_not_answer_for_an_earlier_form(cause):
+    opening = Attendant(SimpleNamespace(effect=Effect.NAVIGATES), print)
+    form = Sending(
+        PausedRequest("https://a.example/send", "POST", "document", True, {}), cause, [], []
+    )
+    assert opening.caused(SimpleNamespace(sending=form)) is (cause is None)

@@ -104,5 +104,5 @@ class TabLogs:
 
     def network(self) -> Log[Exchange]:
         with self._tab.changed:
-            under_way, ended = list(map(replace, self._open.values())), self._archive.since(0)
+            under_way, ended = list(map(replace, self._open.values())), self._archive.numbered()
         return as_log([*under_way, *(it for it, _ in ended)])

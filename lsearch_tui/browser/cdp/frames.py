@@ -39,8 +39,8 @@ class CdpFrame(Frame):
         self.removed = False
         self.announced: Json | None = None  # our world's context, once the browser tells of it
         self._world: World | None = None
-        self._page_document: Reply | None = None  # as in `World`, but from before there is one
-        self._expected: Reply | None = None
+        self._page_document: Reply | None = None  # `document`, in the page's own world
+        self._expected: Reply | None = None  # that of the next document
 
     def forget_document(self) -> None:
         self.documents += 1
@@ -91,7 +91,7 @@ class CdpFrame(Frame):
             if not is_gone(error):
                 raise
             if self._world is world:
-                self._world = self.announced = None
+                self._world = self.announced = self._page_document = None
             raise DocumentGone() from error
 
     def call(self, function: str, *args: Any, deadline: Deadline) -> Any:
@@ -176,11 +176,20 @@ class CdpFrame(Frame):
                 self.tab.result(self._expected, deadline)
         with self.world(deadline) as world:
             with self.tab.changed:
-                if self._world is world and not world.page_document:
-                    world.page_document = self._page_document
-            if listeners and self._is_session_root and not world.page_document:
-                world.page_document = world.session.send("Runtime.evaluate", expression="document")
-            return reveal.hidden_parts(world, deadline, listeners=listeners)
+                document = self._page_document if self._world is world else None
+            if listeners and not document:
+                document = self._ask_for_page_document(world, deadline)
+            return reveal.hidden_parts(world, document, deadline, listeners=listeners)
+
+    def _ask_for_page_document(self, world: World, deadline: Deadline) -> Reply:
+        if self._is_session_root:
+            asked = world.session.send("Runtime.evaluate", expression="document")
+        else:
+            asked = world.for_page(world.document(deadline), deadline)
+        with self.tab.changed:
+            if self._world is world:
+                self._page_document = asked
+        return asked
 
 
 class FrameTree:

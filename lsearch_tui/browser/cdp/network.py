@@ -10,7 +10,7 @@ from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.browser.cdp.tab import SHARED_WORKERS, CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
-from lsearch_tui.browser.exchange_archive import ExchangeArchive, as_log
+from lsearch_tui.browser.exchange_archive import ALL_IDS, ExchangeArchive, as_log
 from lsearch_tui.browser.logs import (
     MAX_EXCHANGES,
     MAX_TEXT_CHARS,
@@ -55,15 +55,16 @@ class _Chain:
         only_reads = all(step.method in READ_METHODS for step in self.steps)
         return only_reads and self.session.kind not in SHARED_WORKERS
 
-    def copied(self, request: str) -> Iterator[tuple[Exchange, _Body]]:
+    def copied(self, request: str, ids: range = ALL_IDS) -> Iterator[tuple[Exchange, _Body]]:
         """Its steps, with the headers that were on the wire."""
         sent, received = iter(self.sent), iter(self.received)
         for step in self.steps:
-            copy = replace(step)
+            asked, answered = step.request_headers, step.response_headers
             if step.id not in self.off_the_wire:
-                copy.request_headers = next(sent, step.request_headers)
-                copy.response_headers = next(received, step.response_headers)
-            yield copy, (self.session.id, request) if step is self.steps[-1] else None
+                asked, answered = next(sent, asked), next(received, answered)
+            if step.id in ids:
+                copy = replace(step, request_headers=asked, response_headers=answered)
+                yield copy, (self.session.id, request) if step is self.steps[-1] else None
 
 
 def _headers(headers: Json) -> Headers:
@@ -138,21 +139,18 @@ class NetworkLog:
     def read(self) -> Log[Exchange]:
         with self._tab.changed:
             self._tab.changed.wait_for(lambda: not self._bodies_coming, _BODY_SECONDS)
-        return as_log(it for it, _ in self._since(0))
+        return as_log(it for it, _ in self._numbered(ALL_IDS))
 
     def of_document(self) -> list[Exchange]:
-        return as_log(it for it, _ in self._since(self._first_of_document)).entries
+        return as_log(it for it, _ in self._numbered(ALL_IDS[self._first_of_document :])).entries
 
-    def _since(self, first: int) -> Iterator[tuple[Exchange, _Body]]:
+    def _numbered(self, ids: range) -> Iterator[tuple[Exchange, _Body]]:
         with self._tab.changed:
-            live = [it for request, chain in self._chains.items() for it in chain.copied(request)]
-            return itertools.chain(
-                (it for it in live if it[0].id >= first), self._archive.since(first)
-            )
+            live = [it for name, chain in self._chains.items() for it in chain.copied(name, ids)]
+            return itertools.chain(live, self._archive.numbered(ids))
 
     def body(self, exchange: int, deadline: Deadline) -> bytes | None:
-        found = (it for it in self._since(exchange) if it[0].id == exchange)
-        step, where = next(found, (None, None))
+        step, where = next(self._numbered(range(exchange, exchange + 1)), (None, None))
         if not (step and where and (session := self._tab.sessions.get(where[0]))):
             return None
         try:

@@ -43,14 +43,18 @@ def as_handle(world: World, node: int, deadline: Deadline) -> None:
     _hand_over(world, "setHandle", {node: None}, deadline)
 
 
-def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> bool:
-    """Whether it found closed roots that scripts did not know."""
+def hidden_parts(
+    world: World, page_document: Reply | None, deadline: Deadline, *, listeners: bool
+) -> bool:
+    """Whether it found closed roots that scripts did not know. `listeners` needs the document."""
+    if page_document and page_document.done():
+        document = world.object_in(page_document, deadline)
+    else:
+        document = world.document(deadline)
     # Markup is by far the cheapest thing to ask for that shows whether closed roots exist.
-    is_at_hand = world.page_document and world.page_document.done()
-    document = _page_document(world, deadline) if is_at_hand else world.document(deadline)
     markup = world.session.send("DOM.getOuterHTML", objectId=document, includeShadowDOM=True)
-    if listeners:
-        _reveal_listeners(world, deadline)
+    if listeners and page_document:
+        _reveal_listeners(world, world.object_in(page_document, deadline), deadline)
     closed = world.tab.result(markup, deadline)["outerHTML"].count(_CLOSED_ROOT)
     if closed and closed != world.use("revealed.countClosedRoots", [], deadline):
         roots = {
@@ -64,18 +68,8 @@ def hidden_parts(world: World, deadline: Deadline, *, listeners: bool) -> bool:
     return False
 
 
-def _page_document(world: World, deadline: Deadline) -> str:
-    if not world.page_document:
-        ours = world.ask("DOM.describeNode", deadline, objectId=world.document(deadline))
-        node = ours["node"]["backendNodeId"]
-        world.page_document = world.session.send("DOM.resolveNode", backendNodeId=node)
-    found = world.tab.result(world.page_document, deadline)
-    return str((found.get("object") or found["result"])["objectId"])
-
-
-def _reveal_listeners(world: World, deadline: Deadline) -> None:
+def _reveal_listeners(world: World, document: str, deadline: Deadline) -> None:
     # Asked of the isolated world's document, this corrupts that world and crashes the renderer.
-    document = _page_document(world, deadline)
     found = world.ask(
         "DOMDebugger.getEventListeners", deadline, objectId=document, depth=-1, pierce=True
     )

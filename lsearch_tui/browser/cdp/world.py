@@ -104,7 +104,6 @@ class World:
             "Runtime.evaluate", expression="document", **where or {"contextId": self.context}
         )
         self._receiver = where or {"objectId": self.document(deadline)}
-        self.page_document: Reply | None = None  # the same, as the page's own world has it
         self._modules: frozenset[str] = frozenset()
         self.click: Reply | None = None  # Until this is answered, `begin_in_turn` waits for it.
         # What js/revealed.js has been told already, by node id and by frame id.
@@ -113,7 +112,7 @@ class World:
         self.owners: set[str] = set()
 
     def document(self, deadline: Deadline) -> str:
-        return str(result_of(self.tab.result(self._document, deadline))["objectId"])
+        return self.object_in(self._document, deadline)
 
     def _check(self, deadline: Deadline) -> None:
         deadline.check_cancelled()
@@ -163,9 +162,18 @@ class World:
 
     def node_for_page(self, function: str, deadline: Deadline) -> str:
         """The node that a function returns, as an object of the page's own world."""
-        ours = self.object_from(function, deadline)
+        return self.object_in(
+            self.for_page(self.object_from(function, deadline), deadline), deadline
+        )
+
+    def for_page(self, ours: str, deadline: Deadline) -> Reply:
         node = self.ask("DOM.describeNode", deadline, objectId=ours)["node"]["backendNodeId"]
-        return str(self.ask("DOM.resolveNode", deadline, backendNodeId=node)["object"]["objectId"])
+        return self.session.send("DOM.resolveNode", backendNodeId=node)
+
+    def object_in(self, reply: Reply, deadline: Deadline) -> str:
+        """The id of what was resolved or evaluated."""
+        found = self.tab.result(reply, deadline)
+        return str((found.get("object") or result_of(found))["objectId"])
 
     def object_from(self, function: str, deadline: Deadline) -> str:
         self._check(deadline)
