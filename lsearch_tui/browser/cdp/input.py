@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import partial
 from itertools import chain
 
 from lsearch_tui.base.deadline import Deadline
@@ -115,7 +114,12 @@ class PageInput(PageParts):
             world.begin_call("release.expect", click.point)
             replies = self._send(_clicking(click), deadline)
             world.click = replies[-1]
-        return partial(self._await, replies)
+
+        def finish(deadline: Deadline) -> None:
+            world.click = None
+            self._await(replies, deadline)
+
+        return finish
 
     def drag_and_steer(
         self, path: Sequence[Point], onward: Iterable[Point], deadline: Deadline

@@ -152,7 +152,7 @@ class _Watch(EventWatch):
             lambda: self._decided() or all(it.done() for it in replies),
             deadline.within(_OTHER_PROCESS_PATIENCE),
         )
-        if succeeded(top) and top.result()["result"].get("value") == TOO_EARLY:
+        if await_click and succeeded(top) and top.result()["result"].get("value") == TOO_EARLY:
             self._let_handlers_finish(deadline)
 
     def _on_handlers_done(self, reply: Reply) -> None:
