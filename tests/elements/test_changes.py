@@ -195,6 +195,19 @@ def test_a_request_that_begins_after_the_click_is_waited_for_and_all_is_told_onc
     assert changes(stage("click", "#nothing")) == []
 
 
+def test_a_page_that_draws_every_second_frame_is_followed_to_its_end(stage):
+    stage.show(
+        """<p id=state>Idle</p><button id=go>Go</button><script>
+        const draw = ([first, ...rest]) => {
+          state.textContent = first;
+          if (rest.length) requestAnimationFrame(() => requestAnimationFrame(() => draw(rest)));
+        };
+        go.onclick = () => draw(["Opening", "Open"])</script>"""
+    )
+    stage("snapshot")
+    assert changes(stage("click", "#go")) == ["~ Open (was: Idle)"]
+
+
 def test_a_walk_between_two_frames_counts_only_if_the_page_stays_still(page, site):
     waiting = """async (stirring) => {
       const stir = () => document.body.append("more");

@@ -185,7 +185,9 @@
    */
   async function report(book, isRevealed, hold, isAhead = false) {
     unkept = undefined;
-    if (isAhead) await waiting.nextTask();
+    // After a click, a timer waits for a frame, which would then not count among the still ones.
+    const hasStirred = stirring.counts.redraws > (seenBy.get(book)?.redraws ?? Infinity);
+    if (isAhead && !hasStirred) await waiting.nextTask();
     checkSize();
     const was = seenBy.get(book);
     const isQuick = !was || was.took < QUICK_WALK_MS;
