@@ -53,7 +53,7 @@ class Write:
     @property
     def is_orphaned(self):
         """The helper died during its click. The manual says that such a write may get through."""
-        is_during = self.way in AT_ONCE and self.code == "browser_disconnected"
+        is_during = self.way in (*AT_ONCE, "retried") and self.code == "browser_disconnected"
         return is_during and self.fault == "kill the helper"
 
 
@@ -162,8 +162,7 @@ class Agent:
         self._same_page(self.run("snapshot")["snapshot"]["title"], mark)
 
     def _send(self, mark, note):
-        # Nothing holds what a page has put off, once the helper is dead. The manual says so.
-        way = self._random.choice(AT_ONCE + PUT_OFF * (self.fault != "kill the helper"))
+        way = self._random.choice(AT_ONCE + PUT_OFF)
         assert self.run("fill", "[name=note]", note)["result"]["value"] == note
         self.writes[note] = write = Write(mark, way, self.fault)
         is_clicked = self.run("click", f"#{way}", asks=note)

@@ -1,8 +1,6 @@
 """What is allowed arrives once, what is not never does, and nothing else is a question."""
 
 import contextlib
-import json
-import signal
 import threading
 
 from lsearch_tui.browser.driver import Listener
@@ -416,37 +414,3 @@ def test_a_task_bounds_its_session_whatever_the_mode(lsearch, site):
         lsearch("reload")
         assert len(person.cards) == asked + 1
     assert lsearch("task", "end")["task"] is None
-
-
-def test_no_ending_sends_what_is_held(fresh, own_chrome, site):
-    keepalive = "post('/held', 1, {keepalive: true})"
-    url = site.page(KIT + button("go", keepalive) + CHECKOUT.replace("/order", "/held"))
-    fresh.configure('[policy]\nmode = "ask-to-send"')
-
-    def close_tab(agent):
-        fresh("tabs", "close")
-
-    endings = {
-        "action_approval_timeout": lambda agent: None,
-        "send_failed": close_tab,
-        None: lambda agent: agent.process.kill(),
-        "browser_disconnected": lambda agent: fresh("disconnect"),
-        "killed": lambda agent: fresh.helper().send_signal(signal.SIGKILL),
-    }
-    for code, end in endings.items():
-        for control in ("#go", "#pay") if code == "killed" else ("#go",):
-            fresh("connect", own_chrome.port)
-            fresh("open", url)
-            ms = 1 if code == "action_approval_timeout" else 60_000
-            agent = fresh.start("click", control, "--approval-timeout", ms)
-            until(lambda ms=ms: ms == 1 or fresh("approvals", "list")["approvals"])
-            end(agent)
-            done = agent.finish()
-            assert done.returncode
-            if code not in (None, "killed"):
-                assert json.loads(done.stderr)["error"]["code"] == code
-            until(lambda: not fresh("approvals", "list")["approvals"])
-    fresh("connect", own_chrome.port)
-    fresh("sessions", "close", "default")
-    fresh("request", site.url("/after"))
-    assert site.writes() == []

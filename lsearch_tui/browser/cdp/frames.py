@@ -56,10 +56,10 @@ class CdpFrame(Frame):
         self._expected = self.session.send("Runtime.evaluate", expression="document")
         self._expected.add_done_callback(keep)
 
-    def begin(self, function: str) -> Reply | None:
+    def begin(self, function: str, *args: object) -> Reply | None:
         """Call `module.function` without waiting, if scripts have been here before."""
-        world = self._world
-        return world.begin_in_turn(module_function(function), []) if world else None
+        world, values = self._world, [{"value": it} for it in args]
+        return world.begin_in_turn(module_function(function), values) if world else None
 
     def _current_world(self, deadline: Deadline) -> World:
         self.tab.check_usable()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from lsearch_tui.base import bodies
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.browser.cdp import tripwire
 from lsearch_tui.browser.cdp.tab import SHARED_WORKERS, CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
 from lsearch_tui.browser.exchange_archive import ALL_IDS, ExchangeArchive, as_log
@@ -194,6 +195,8 @@ class NetworkLog:
 
     def _on_request(self, session: TargetSession, params: Json) -> None:
         request, kind = params["request"], params.get("type", "Other")
+        if request["url"] == tripwire.ADDRESS:
+            return
         is_kept = self._kept and request["url"].startswith(("http", "file:"))
         step = Exchange(
             next(self._numbers) if is_kept else 0,

@@ -5,6 +5,7 @@ that fails within the browser, and waits at that failure. A redirect to its own 
 """
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lsearch_tui.base.urls import origin_of
@@ -16,8 +17,22 @@ from lsearch_tui.browser.request_hook import PausedRequest
 _GAVE_UP = "the page had stopped waiting for it"
 
 
-def _named(headers: dict[str, str]) -> list[Json]:
-    return [{"name": name, "value": value} for name, value in headers.items()]
+def divert(
+    interceptor: Interceptor, session: TargetSession, paused: Json, arrived: Callable[[Json], bool]
+) -> None:
+    # With another origin here, it would lose its Origin header and its strict cookies.
+    nowhere = f"blob:{origin_of(paused['request']['url'])}/held"
+    interceptor.follow(session, paused, arrived, url=nowhere)
+
+
+def answer(session: TargetSession, paused: Json, status: int, headers: dict[str, str]) -> Reply:
+    return session.send(
+        "Fetch.fulfillRequest",
+        requestId=paused["requestId"],
+        responseCode=status,
+        body="",  # Without one, Chrome goes on with a parked request's failure.
+        responseHeaders=[{"name": name, "value": value} for name, value in headers.items()],
+    )
 
 
 def refuse(session: TargetSession, paused: Json, request: PausedRequest) -> None:
@@ -25,9 +40,7 @@ def refuse(session: TargetSession, paused: Json, request: PausedRequest) -> None
     if request.kind != "document":
         abort(session, paused, "BlockedByClient")
     elif request.from_shared_worker:
-        session.send(
-            "Fetch.fulfillRequest", requestId=paused["requestId"], responseCode=204, body=""
-        )
+        answer(session, paused, 204, {})
     else:
         abort(session, paused)
 
@@ -55,10 +68,7 @@ class Parking:
             self.carry_out(parked)
             return True
 
-        # With another origin here, it would lose its Origin header and its strict cookies.
-        self._interceptor.follow(
-            session, paused, arrived, url=f"blob:{origin_of(request.url)}/held"
-        )
+        divert(self._interceptor, session, paused, arrived)
         return parked
 
     def carry_out(self, parked: Parked) -> None:
@@ -79,13 +89,8 @@ class Parking:
                 request.end(_GAVE_UP)
 
         self._released = [it for it in self._released if not it.request.outcome.done()] + [parked]
-        session.send(
-            "Fetch.fulfillRequest",
-            requestId=paused["requestId"],
-            responseCode=307,
-            body="",  # Without one, Chrome goes on with the failure.
-            responseHeaders=_named(headers | {"Cache-Control": "no-store"}),
-        ).add_done_callback(redirected)
+        headers["Cache-Control"] = "no-store"
+        answer(session, paused, 307, headers).add_done_callback(redirected)
 
     def send_if_released(self, session: TargetSession, paused: Json, again: PausedRequest) -> bool:
         for parked in self._released:

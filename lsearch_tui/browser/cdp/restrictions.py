@@ -14,7 +14,7 @@ from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.base.sites import Site, SiteRules
-from lsearch_tui.browser.cdp import leaving, parking
+from lsearch_tui.browser.cdp import leaving, parking, tripwire
 from lsearch_tui.browser.cdp.interception import (
     Intercept,
     abort,
@@ -73,6 +73,7 @@ class Restrictions:
         self._page, self._tab, self._filter, self._tabs = page, page.tab, page.filter, tabs
         self._parking = parking.Parking(page.tab, page.interceptor)
         self._sockets = Sockets(page, sockets)
+        self._tripwire = tripwire.Tripwire(page, lambda: self.may_yet_send)
         self._last_input: float | None = None  # under a hook
         self._opener: PageParts | None = None
         self._popups: dict[str, Restrictions] = {}
@@ -111,6 +112,7 @@ class Restrictions:
         is_first, self._last_input = self._last_input is None, time.monotonic()
         if is_first:
             self._apply(self._filter.rules, self._filter.hook)
+        self._tripwire.lay()
         if is_allowed:
             self._sockets.stop_queueing()
         elif not (self._sockets.any_open or self._tab.dialog):
@@ -141,6 +143,7 @@ class Restrictions:
             self._filter.set(rules, hook)
             if not hook:
                 self._sockets.stop_queueing()
+                self._tripwire.lift()
             if not was_on and not self._filter.is_on:
                 return
             old, self._intercepts = self._intercepts, self._needed_intercepts()
@@ -218,6 +221,7 @@ class Restrictions:
     def _on_navigated(self, _: TargetSession, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:
             self._filter.has_stopped_any = False
+            self._tripwire.lift()
 
     def _on_popup(self, _: TargetSession, params: Json) -> None:
         if popup := params.get("page"):
@@ -240,6 +244,9 @@ class Restrictions:
         )
 
     def _on_request(self, session: TargetSession, paused: Json) -> bool:
+        if paused["request"]["url"] == tripwire.ADDRESS:
+            self._tripwire.park(session, paused)
+            return True
         request = described(session, paused, self._tab.id)
         if self._parking.send_if_released(session, paused, request):
             return True
@@ -262,8 +269,11 @@ class Restrictions:
             else:
                 resume(session, paused)
 
-        if self._filter.ask(request, finish, use_hook=self._is_for_hook(request)) == "hold":
+        answer = self._filter.ask(request, finish, use_hook=self._is_for_hook(request))
+        if answer == "hold":
             parked = self._parking.park(session, paused, request)
+        if answer != "allow" and self._filter.has_stopped_any:
+            self._tripwire.lay()
         if request.kind == "ping":
             self._page.open_requests.end(paused.get("networkId"))
         return True
