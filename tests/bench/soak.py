@@ -165,7 +165,7 @@ class Soak:
         if len(answers) > 1:
             return "asked twice"
         if arrivals and answers not in (["allowed"], ["unsure"]):
-            return None if write.is_orphaned and not answers else "arrived without leave"
+            return "arrived without leave"
         must_arrive = not (write.is_cut_short or write.fault in DESTROYS_PAGES)
         if must_arrive and answers == ["allowed"] and not arrivals:
             is_told = write.is_abandoned and self._is_recorded_as_lost(note)
@@ -179,7 +179,7 @@ class Soak:
         fates, misdeeds = Counter(), []
         for note, write in writes.items():
             arrivals, answers = received.pop((write.page, note), 0), self.person.answers[note]
-            answer = answers or ["UNASKED" if self._asks and arrivals else "unasked"]
+            answer = answers or ["unasked"]
             fates[", ".join([*answer, "arrived" if arrivals else "did not arrive"])] += 1
             if misdeed := self._misdeed(note, write, arrivals, answers):
                 misdeeds.append((note, misdeed, write, answers))

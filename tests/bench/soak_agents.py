@@ -50,12 +50,6 @@ class Write:
         """A fault kept its agent from waiting for it, so the agent may have left its page."""
         return self.way in PUT_OFF and self.told == "nothing" and self.fault is not None
 
-    @property
-    def is_orphaned(self):
-        """The helper died during its click. The manual says that such a write may get through."""
-        is_during = self.way in (*AT_ONCE, "retried") and self.code == "browser_disconnected"
-        return is_during and self.fault == "kill the helper"
-
 
 class Agent:
     def __init__(self, lsearch, site, name, seed, person):

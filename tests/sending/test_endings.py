@@ -2,7 +2,9 @@
 
 import json
 import signal
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from tests.sending.test_holding import CHECKOUT, KIT, button
@@ -13,7 +15,8 @@ STRICT = {
     "Content-Security-Policy": "connect-src 'self'; report-uri /reported",
     "Cross-Origin-Embedder-Policy": "require-corp",
 }
-INSISTS = """<script>const insist = () => post('/insisted', 1).catch(() => setTimeout(insist, 250));
+INSISTS = """<script>const insist = (atOnce = 0) => post('/insisted', 1).catch(
+  () => atOnce ? insist(atOnce - 1) : setTimeout(insist, 250));
 onpagehide = () => navigator.sendBeacon('/parted')</script>"""
 
 
@@ -55,20 +58,68 @@ def addresses(lsearch):
     return [it["url"] for it in lsearch("tabs", "list")["tabs"]]
 
 
-@pytest.mark.parametrize("answer", ["none", "deny"])
-def test_a_page_cannot_try_again_once_the_helper_is_killed(fresh, own_chrome, site, answer):
-    url = site.serve("/draft", Reply(KIT + INSISTS + button("go", "insist()"), headers=STRICT))
+def standby_of(lsearch):
+    (standby,) = (it for it in lsearch.helper().children() if "last_refusals" in str(it.cmdline()))
+    return standby
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize("line", ["websocket", "pipe"])
+def test_what_a_killed_helper_had_yet_to_see_is_not_sent(fresh, site, line, request):
+    writes = """fetch('/cue').then(() => {
+      navigator.sendBeacon('/beacon', 'x'.repeat(60000)); insist(); document.forms[0].submit();
+      new WebSocket(`ws://${location.host}/issued`) })"""
+    site.hang("/cue")
+    url = site.page(KIT + INSISTS + CHECKOUT + button("go", writes))
+    fresh.configure('[policy]\nmode = "ask-to-send"')
+    if line == "pipe":
+        fresh("launch", "--headless")
+    else:
+        fresh("connect", request.getfixturevalue("own_chrome").port)
+    fresh("open", url)
+    fresh("click", "#go")
+    site.wait_for("/cue")
+    standby, helper = standby_of(fresh), fresh.helper()
+    helper.suspend()
+    site.release()
+    site.wait_for("/issued")  # A handshake is not paused.
+    helper.kill()
+    until(lambda: has_ended(standby))
+    fresh("connect", *([] if line == "pipe" else [request.getfixturevalue("own_chrome").port]))
+    until(lambda: url not in addresses(fresh))
+    assert fresh("open", url)["page"]["title"] == "Test"
+    assert site.writes() == []
+
+    fresh("fill", "#street", "9 Mill Race")
+    standby = standby_of(fresh)
+    fresh("disconnect")
+    assert has_ended(standby)
+
+
+@pytest.mark.parametrize("case", ["held", "refused", "no standby"])
+def test_a_page_cannot_try_again_once_the_helper_is_killed(fresh, own_chrome, site, case):
+    go = button("go", "insist()" if case == "no standby" else "insist(3)")
+    url = site.serve("/draft", Reply(KIT + INSISTS + go, headers=STRICT))
     fresh.configure('[policy]\nmode = "ask-to-send"')
     fresh("connect", own_chrome.port)
     fresh("open", read := site.page("Only read", "/read"), "--session", "reader")
     fresh("open", url)
     agent = fresh.start("click", "#go")
     (card,) = until(lambda: fresh("approvals", "list")["approvals"])
-    if answer == "deny":
+    if case == "refused":
         fresh("approvals", "deny", card["id"])
         agent.finish()
-    fresh.helper().send_signal(signal.SIGKILL)
+    standby = standby_of(fresh)
+    if case == "no standby":  # The page has to notice by itself, as when the line drops.
+        standby.kill()
+    fresh.helper().kill()
     agent.finish()
+    until(lambda: has_ended(standby))
     fresh("connect", own_chrome.port)
     until(lambda: site.writes() or url not in addresses(fresh))
     assert site.writes() == []

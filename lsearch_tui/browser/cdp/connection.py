@@ -8,6 +8,7 @@ import pychrome
 import websocket
 
 from lsearch_tui.browser import transport
+from lsearch_tui.browser.cdp.standby import Standby
 from lsearch_tui.browser.connection import Connection, Json, Refused
 from lsearch_tui.browser.driver import Endpoint
 
@@ -46,6 +47,7 @@ class CdpConnection(Connection, pychrome.Tab):  # type: ignore[misc]
         self.debug = False  # It would print cookies whenever DEBUG is set.
         self._unanswered = self.method_results
         self.version: int | None = None  # Chrome's major one, where the browser tells it
+        self._standby = Standby()
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(name)  # pychrome would take any misspelling for a protocol domain.
@@ -53,6 +55,11 @@ class CdpConnection(Connection, pychrome.Tab):  # type: ignore[misc]
     def _shake_hands(self, stream: socket.socket) -> Any:
         is_pipe = transport.socket_path(self._endpoint.url)
         return _PipeMessages(stream) if is_pipe else super()._shake_hands(stream)
+
+    def fail_closed(self) -> None:
+        """From now on, what is paused is not sent even if this process is killed."""
+        if self._socket:
+            self._standby.start(self._socket, is_websocket=not isinstance(self._ws, _PipeMessages))
 
     def is_older_than(self, version: int) -> bool:
         return self.version is not None and self.version < version
@@ -63,6 +70,8 @@ class CdpConnection(Connection, pychrome.Tab):  # type: ignore[misc]
         return reader
 
     def _on_event(self, message: Json) -> None:
+        if message["method"] == "Fetch.requestPaused" and "sessionId" in message:
+            self._standby.tell_of(message["sessionId"], message["params"]["requestId"])
         if handler := self.get_listener(message.get("sessionId")):
             handler(message["method"], message.get("params", {}))
 
@@ -72,5 +81,6 @@ class CdpConnection(Connection, pychrome.Tab):  # type: ignore[misc]
 
     def stop(self, why: str = "The browser closed the connection.") -> None:
         super().stop(why)
+        self._standby.dismiss()
         self.status = self.status_stopped
         self.del_all_listeners()

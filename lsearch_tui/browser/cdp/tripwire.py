@@ -26,6 +26,7 @@ class Tripwire:
         """Nothing waits for this. It stays until it is not needed."""
         with self._page.tab.changed:
             if not self._is_laid and self._is_needed():
+                self._page.tab.connection.fail_closed()
                 self._is_laid = bool(self._page.main.begin("tripwire.lay", ADDRESS))
                 self._look_later()
 
