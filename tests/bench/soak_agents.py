@@ -77,7 +77,8 @@ class Agent:
             self.outcomes[HARMED] += 1
             raise Failed
         assert process.returncode in (0, 1), f"{args} ran {time.monotonic() - began:.0f} s: {err}"
-        reply = json.loads(out or err)
+        # A helper may be killed between its answer and the exit status, which is then an error.
+        reply = json.loads(err.splitlines()[-1] if process.returncode else out)
         code = reply["error"]["code"] if process.returncode else "ok"
         if code in ("protocol_error", "javascript_error") and ABORTED in reply["error"]["message"]:
             code = ABORTED
