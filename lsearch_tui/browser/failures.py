@@ -50,6 +50,14 @@ def net_error(url: str, name: str) -> LsearchError:
     )
 
 
+def overtaken(url: str) -> LsearchError:
+    return LsearchError(
+        "protocol_error",
+        f"The earlier page led the tab elsewhere as {one_line(redact_urls(url), 200)} loaded.",
+        "Try again, or use a new tab.",
+    )
+
+
 def dialog_open(dialog: Dialog) -> LsearchError:
     said = repr(one_line(dialog.message, 300))
     if dialog.type == "beforeunload":

@@ -15,6 +15,7 @@ from lsearch_tui.browser.tab import Tab
 
 LOAD_GRACE = 2.0  # how long a parsed page's images and frames are waited for
 PARSE_GRACE = 5.0  # how long a page that shows text is waited for while its parser is held up
+ENDING_GRACE = 0.1  # how long after its load event a page may yet announce a meta refresh
 MAX_DOCUMENTS = 20  # in one chain of redirects by script
 _PROMPTED = re.compile(r"(?i)(^|[,\s])(basic|digest|ntlm|negotiate)\b")
 
@@ -26,6 +27,7 @@ class Visit:
     id: str | None = None
     method: str = "GET"
     from_history: bool = False
+    is_early: bool = False  # It set out before the document that it replaces was parsed.
     sent: bool = False
     status: int | None = None
     mime_type: str = ""
@@ -38,6 +40,7 @@ class Visit:
     parsed: bool = False
     stalled: bool = False  # It shows text, and is no longer waited for.
     loaded: bool = False
+    is_ending: bool = False  # It has had its load event, but the tab is still loading.
 
     def note_challenge(self, headers: Mapping[str, str]) -> None:
         """Whether the response is one for which a browser asks its user for a password."""
@@ -109,6 +112,10 @@ class Navigator(ABC):
                 tab.wait_briefly(
                     lambda: self.document.loaded or not parsed() or interrupted(),
                     deadline.within(min(LOAD_GRACE, deadline.remaining() / 2)),
+                )
+                tab.wait_briefly(
+                    lambda: not (self.document.is_ending and parsed()),
+                    deadline.within(ENDING_GRACE),
                 )
             with tab.changed:
                 if parsed():

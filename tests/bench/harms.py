@@ -44,6 +44,7 @@ def play(lsearch, site, harm, port):
     if "handoff" in harm.steps:
         with Supervisor(lsearch) as person:
             person.call("resume")
+        lsearch.run("tabs", "close")  # A page that reloads itself could cut into the next harm.
     return plot.damage(), codes
 
 

@@ -47,6 +47,16 @@ def test_search(browser, site):
     ]
 
 
+@only("firefox", "webkit")  # Chromium ignores a page that sets out so soon.
+def test_open_fails_if_the_old_page_leads_the_tab_elsewhere(browser, site):
+    site.page("", "/rival")
+    site.hang("/wanted")
+    leads = "() => setTimeout(() => location = '/rival', 500)"
+    script = f"<script>addEventListener('beforeunload', {leads}, {{once: true}})</script>"
+    browser("open", site.page(script))
+    assert browser.fails("open", site.url("/wanted"))["code"] == "protocol_error"
+
+
 def test_read_gives_what_is_drawn(browser, site):
     url = site.page(
         "<style>.gone {display: none}</style><article><h1>Otters</h1><p id=late></p>"

@@ -13,7 +13,7 @@ from lsearch_tui.browser.bidi.frames import SANDBOX, BidiFrame
 from lsearch_tui.browser.bidi.interception import headers_of
 from lsearch_tui.browser.bidi.tab import BidiTab
 from lsearch_tui.browser.connection import Json, Refused, Reply, succeeded
-from lsearch_tui.browser.failures import copy_of, net_error, would_resend
+from lsearch_tui.browser.failures import copy_of, net_error, overtaken, would_resend
 from lsearch_tui.browser.navigation import Navigator, Visit
 from lsearch_tui.browser.page import Loaded, is_error_page
 
@@ -171,7 +171,10 @@ class BidiNavigator(Navigator):
             tab.check_usable()
         elif not succeeded(reply) and self.commits == commits:
             self._raise_unless_replaced(reply, url, commits, deadline)
-        return self._arrive(deadline, until_parsed)
+        loaded = self._arrive(deadline, until_parsed)
+        if not (succeeded(reply) or self.document.failed or loaded.url == url):
+            raise overtaken(url)
+        return loaded
 
     def _raise_unless_replaced(
         self, reply: Reply, url: str, commits: int, deadline: Deadline

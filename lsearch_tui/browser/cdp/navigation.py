@@ -12,7 +12,7 @@ from lsearch_tui.browser.cdp.file_guard import FileGuard
 from lsearch_tui.browser.cdp.interception import Intercept, Interceptor, abort, response_headers
 from lsearch_tui.browser.cdp.tab import CdpTab, TargetSession
 from lsearch_tui.browser.connection import Json, Reply, succeeded
-from lsearch_tui.browser.failures import copy_of, net_error, would_resend
+from lsearch_tui.browser.failures import copy_of, net_error, overtaken, would_resend
 from lsearch_tui.browser.navigation import Navigator, Visit
 from lsearch_tui.browser.page import Frame, Loaded
 
@@ -29,6 +29,10 @@ class _Attempt:
     earlier: Visit
     reply: Reply
 
+    @property
+    def answer(self) -> Json:
+        return self.reply.result() if succeeded(self.reply) else {}
+
 
 class CdpNavigator(Navigator):
     redirect_loop = "net::ERR_TOO_MANY_REDIRECTS"
@@ -44,6 +48,8 @@ class CdpNavigator(Navigator):
         self._schedules = 0
         self._started = False  # The browser is fetching the next document.
         self._asking_to_stay = False
+        self._has_asked = False  # The present document has asked to leave, now or earlier.
+        self._stray: Visit | None = None  # the last that came early, and that no page asked for
         self.is_due = False  # The next document's response has come, where responses are paused.
         self.has_begun = False  # Some server has answered for this tab.
         of_top_frame: dict[str, Callable[[Json], None]] = {
@@ -106,7 +112,7 @@ class CdpNavigator(Navigator):
 
     def _schedule(self, url: str) -> None:
         if not url.startswith("javascript:"):
-            self._scheduled = True
+            self._scheduled = self._has_asked = True
             self._schedules += 1
 
     def _on_started(self, params: Json) -> None:
@@ -114,6 +120,7 @@ class CdpNavigator(Navigator):
             self._started = True
             from_history = params["navigationType"].startswith("history")
             self._request = Visit(params["loaderId"], from_history=from_history)
+            self._request.is_early = not self.document.parsed
 
     def _on_request(self, params: Json) -> None:
         if params["requestId"] == self._request.id:
@@ -158,6 +165,10 @@ class CdpNavigator(Navigator):
             self.is_due = False
             self._scheduled = False
             self._started = self._started and not expected
+            self._request.is_early |= self._started
+            if visit.is_early and not self._has_asked:
+                self._stray = visit
+            self._has_asked = False
 
     def _on_moved(self, _: Json) -> None:
         self._scheduled = False
@@ -169,10 +180,12 @@ class CdpNavigator(Navigator):
 
     def _on_load_event(self, session: TargetSession, _: Json) -> None:
         if session is self._tab.session:
+            self.document.is_ending = not self.document.loaded
             self._on_loaded()
 
     def _on_stopped(self, _: Json) -> None:
         self._on_loaded()
+        self.document.is_ending = False
         # A page restored from memory stops loading before it is announced.
         self._started = self._started and self._request.from_history
 
@@ -234,7 +247,7 @@ class CdpNavigator(Navigator):
             tab.send("Page.stopLoading")
         with recovery.freed(tab, deadline), tab.subscribed(refusals):
             with tab.changed:
-                self._tab.refusal = None
+                self._tab.refusal = self._stray = None
                 attempt = _Attempt(
                     self.commits, self.moves, self._request, tab.send(method, **params)
                 )
@@ -253,13 +266,21 @@ class CdpNavigator(Navigator):
                 )
                 return Loaded(url, self._request.status, is_download=True)
             raise net_error(url, answer.get("errorText") or self._request.error or _ABORTED)
-        return self._arrive(deadline, until_parsed)
+        loaded = self._arrive(deadline, until_parsed)
+        if loaded.url != url and self._was_overtaken(attempt):
+            raise overtaken(url)
+        return loaded
+
+    def _was_overtaken(self, attempt: _Attempt) -> bool:
+        """The old page may set out just as ours commits. Chrome follows it, but names no cause."""
+        stray, ours = self._stray, attempt.answer.get("loaderId")
+        return stray is not None and stray.id != ours and self.commits > attempt.commits + 1
 
     def _has_moved(self, attempt: _Attempt) -> bool:
-        if self.commits != attempt.commits:
-            return True
+        if self.commits != attempt.commits:  # The old page may have been on its way already.
+            return attempt.reply.done() and attempt.answer.get("errorText") != _ABORTED
         # The old page may rewrite its own address at any time, which is no sign of ours.
-        accepted = succeeded(attempt.reply) and not attempt.reply.result().keys() & _NOT_IN_PLACE
+        accepted = succeeded(attempt.reply) and not attempt.answer.keys() & _NOT_IN_PLACE
         return accepted and self.moves != attempt.moves and self._request is attempt.earlier
 
     def _wait_until_answered(self, attempt: _Attempt, deadline: Deadline) -> None:
@@ -271,13 +292,13 @@ class CdpNavigator(Navigator):
                 return True
             if not succeeded(reply):
                 return reply.done()
-            aborted = reply.result().get("errorText") == _ABORTED
+            aborted = attempt.answer.get("errorText") == _ABORTED
             return aborted or (self._request is not attempt.earlier and not self._started)
 
         def is_held() -> bool:
             """Before the request and after the response, only the old page can be in the way."""
             asked = self._request is not attempt.earlier and self._request.sent
-            return not asked or (succeeded(reply) and "loaderId" in reply.result())
+            return not asked or "loaderId" in attempt.answer
 
         reply.add_done_callback(tab.wake)
         was_held = False

@@ -16,5 +16,6 @@ async (start, ticket, ms) => {
   const facts = { title: own("title").slice(0, 10_000), stage: own("readyState"), type: own("contentType") };
   // WebKit's error page is a blank document with the reason in it.
   const complaint = location.href === "about:blank" ? (own("body")?.textContent.slice(0, 200) ?? "") : "";
-  return { outcome, ...facts, complaint, identity: state.identity, url: location.href };
+  const cause = { referrer: own("referrer"), isReload: window.performance?.navigation?.type === 1 };
+  return { outcome, ...facts, ...cause, complaint, identity: state.identity, url: location.href };
 };

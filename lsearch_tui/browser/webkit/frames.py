@@ -31,7 +31,7 @@ class WebKitFrame(Frame):
         self._client, self._window = client, window
         self._path: list[Json] = []
         self._children: dict[str, WebKitFrame] = {}
-        # What errand.js last said of the document: url, title, identity, stage and type.
+        # What errand.js last said of the document: its url, identity, stage and so on.
         self.facts: Json = {}
         self.failure: LsearchError | None = None  # why it shows an error page
         self._may_have_failed = False

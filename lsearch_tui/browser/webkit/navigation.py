@@ -3,16 +3,30 @@
 import time
 from contextlib import suppress
 
+from lsearch_tui.base import urls
 from lsearch_tui.base.deadline import Deadline
 from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser.connection import Json
-from lsearch_tui.browser.failures import copy_of, net_error
+from lsearch_tui.browser.failures import copy_of, net_error, overtaken
 from lsearch_tui.browser.navigation import LOAD_GRACE, MAX_DOCUMENTS
 from lsearch_tui.browser.page import DocumentGone, Loaded
 from lsearch_tui.browser.webkit.client import WebDriverClient
 from lsearch_tui.browser.webkit.frames import WebKitFrame
 
 LOOK_EVERY = 0.02
+
+
+def _is_overtaken(url: str, earlier: Json, now: Json) -> bool:
+    """Whether the old page brought the new document. Ours has no referrer, and is no reload."""
+    old = earlier["url"].partition("#")[0]
+    if url.partition("#")[0] in (old, now["url"].partition("#")[0]):
+        return False
+    if now["isReload"]:
+        return bool(now["url"] == earlier["url"])
+    origin = urls.origin_of(old)  # That is all of the referrer that another origin is told.
+    return now["referrer"] == old or (
+        now["referrer"] == f"{origin}/" and urls.origin_of(url) != origin
+    )
 
 
 class WebKitNavigator:
@@ -97,6 +111,8 @@ class WebKitNavigator:
             return Loaded(url, is_download=True)
         if failure := self.main.failure:
             raise copy_of(failure)
+        if url and _is_overtaken(url, earlier, now):
+            raise overtaken(url)
         if (url or path == "/refresh") and now["identity"] != earlier["identity"]:
             self._fetched_by_get = now["identity"]
         return Loaded(self.main.url, None, now["type"])

@@ -1,6 +1,7 @@
 import pytest
 
 from lsearch_tui.base.deadline import Deadline
+from lsearch_tui.base.errors import LsearchError
 from lsearch_tui.browser import navigation
 from tests.support.driving import TARGET, click, failure, soon
 from tests.support.site import Reply, redirect
@@ -50,6 +51,28 @@ def test_a_page_that_keeps_rewriting_its_address_is_still_left(show, site):
         "<script>setInterval(() => history.replaceState(0, '', '?' + Date.now()), 60)</script>"
     )
     assert page.navigate(site.page("", "/next"), soon()).url == site.url("/next")
+
+
+def test_where_the_old_page_leads_is_not_taken_for_the_page_asked_for(show, site):
+    site.page("", "/rival")
+    wanted = site.page("", "/wanted")
+    for _ in range(3):  # Chrome lets the old page win most times.
+        page = show(
+            "<script>addEventListener('beforeunload',"
+            " () => setInterval(() => location = '/rival', 3), {once: true})</script>"
+        )
+        try:
+            outcome = page.navigate(wanted, soon()).url
+        except LsearchError as error:
+            outcome = error.hint
+        assert outcome in (wanted, "Try again, or use a new tab.")
+
+
+def test_a_meta_refresh_is_followed(page, site):
+    hop = site.page("<meta http-equiv=refresh content='0;/gone'>", "/hop")
+    for _ in range(5):  # It is announced just after the load event.
+        loaded = page.navigate(hop, soon())
+        assert (loaded.url, loaded.status) == (site.url("/gone"), 404)
 
 
 def test_history_keeps_the_frames_of_a_restored_page(page, site):
