@@ -98,7 +98,7 @@ def test_what_a_killed_helper_had_yet_to_see_is_not_sent(fresh, site, line, requ
     fresh("fill", "#street", "9 Mill Race")
     standby = standby_of(fresh)
     fresh("disconnect")
-    assert has_ended(standby)
+    until(lambda: has_ended(standby))
 
 
 @pytest.mark.parametrize("case", ["held", "refused", "no standby"])
