@@ -55,6 +55,7 @@ def wagtail(do, url):
     do("select-text", 'textbox in "Body"', "four")
     do("press", "Control+b")
     do("click", '"More actions"')
+    do("wait", "--text", "Saved")  # The first autosave begins later than `--quiet` waits for.
     do("wait", "--quiet")  # An autosave that ends after the publishing makes it a draft again.
     do("click", 'button "Publish"', "--look")
 
