@@ -6,7 +6,7 @@ import psutil
 from lsearch_tui.browser.processes import claim_port
 from tests.support.browsers import listening_ports
 from tests.support.site import Reply
-from tests.support.waiting import until
+from tests.support.waiting import has_ended, until
 
 
 def status(lsearch):
@@ -81,7 +81,7 @@ def test_a_browser_that_dies_fails_the_command_at_once(fresh, own_chrome, site):
     site.wait_for("/never")
     own_chrome.kill()
     assert waiting.error()["code"] == "browser_disconnected"
-    until(lambda: not helper.is_running() or helper.status() == psutil.STATUS_ZOMBIE)
+    until(lambda: has_ended(helper))
     assert status(fresh)["state"] == "disconnected"
 
 

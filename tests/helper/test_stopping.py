@@ -5,22 +5,14 @@ import shutil
 import signal
 import stat
 
-import psutil
 import pytest
 
 from lsearch_tui.core.sessions import MAX_SESSIONS
 from tests.support.program import error_of, result_of
 from tests.support.supervisor import Supervisor
-from tests.support.waiting import until
+from tests.support.waiting import has_ended, until
 
 NEWER = "from lsearch_tui.helper import wire; wire.VERSION = b'9/9'"
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def is_paused(lsearch):

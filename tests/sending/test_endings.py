@@ -2,14 +2,12 @@
 
 import json
 import signal
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from tests.sending.test_holding import CHECKOUT, KIT, button
 from tests.support.site import Reply
-from tests.support.waiting import until
+from tests.support.waiting import has_ended, until
 
 STRICT = {
     "Content-Security-Policy": "connect-src 'self'; report-uri /reported",
@@ -61,12 +59,6 @@ def addresses(lsearch):
 def standby_of(lsearch):
     (standby,) = (it for it in lsearch.helper().children() if "last_refusals" in str(it.cmdline()))
     return standby
-
-
-def has_ended(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 @pytest.mark.parametrize("line", ["websocket", "pipe"])
